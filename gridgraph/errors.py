@@ -1,0 +1,54 @@
+"""The errors that a user can cause. Each is a GridGraphError and also the built-in that fits."""
+
+import reprlib
+
+
+class GridGraphError(Exception):
+    """The base of every error that bad input or usage can cause."""
+
+
+class InputError(GridGraphError, ValueError):
+    """A map, position or option has a value that cannot be used."""
+
+
+class InputTypeError(GridGraphError, TypeError):
+    """An argument is the wrong kind of thing."""
+
+
+class RuleError(GridGraphError, ValueError):
+    """A rule failed, or returned something that is not a next state and a cost."""
+
+
+class LimitError(GridGraphError, ValueError):
+    """A request is past a stated limit."""
+
+
+class OutOfMemoryError(LimitError, MemoryError):
+    """A request needs more memory than is available."""
+
+
+class FileError(GridGraphError, OSError):
+    """A file cannot be read or written."""
+
+
+class MissingFileError(FileError, FileNotFoundError):
+    """A file does not exist."""
+
+
+class NotInstalledError(GridGraphError, ImportError):
+    """The compiled core, an optional library or a compiler is missing."""
+
+
+def file_error(action: str, path: object, cause: OSError) -> FileError:
+    """The error to raise when `action` ("read" or "write") failed on a file."""
+    kind = MissingFileError if isinstance(cause, FileNotFoundError) else FileError
+    return kind(f"cannot {action} {str(path)!r}: {cause.strerror or cause}")
+
+
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring = _BRIEF.maxother = 60
+
+
+def brief(value: object) -> str:
+    """A user's value for a message: short, and with control characters escaped."""
+    return _BRIEF.repr(value)

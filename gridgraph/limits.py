@@ -1,0 +1,52 @@
+"""The stated limits, and the checks that refuse a request before it starts."""
+
+import sys
+from contextlib import suppress
+
+from gridgraph.errors import LimitError, OutOfMemoryError
+
+MAX_CELLS = 1_000_000_000
+MAX_SYMBOLS = 4096
+MAX_MOVES = 1024
+MAX_STATES = 65_536
+MAX_TABLE_ENTRIES = 2_000_000
+MAX_SEARCH_NODES = 2**32 - 1  # The general kernel numbers its nodes in 32 bits.
+MAX_GRAPH_SIZE = 2**31 - 1  # Nodes, and edges: scipy's solvers take int32 indices.
+MAX_NATIVE_COST = 2**62 - 1  # Two of these still add up in 64 bits.
+MAX_FLOAT_COST = 2**53 - 1  # Past this, float64 skips whole numbers.
+
+REAL_TOLERANCE = 1e-9  # Real costs that differ by less than this share of their size are equal.
+
+# Asking the system costs more than a small job does.
+_UNCHECKED_BYTES = 64 * 2**20
+
+
+def require_at_most(count: int, limit: int, what: str, advice: str) -> None:
+    """Refuse `count` of `what` if that is past `limit`."""
+    if count > limit:
+        raise LimitError(f"{count:,} {what} is past the limit of {limit:,}; {advice}")
+
+
+def require_memory(size: int, job: str, advice: str = "use a smaller grid or fewer states") -> None:
+    """Refuse a job that needs `size` more bytes than this process can have."""
+    if size > _UNCHECKED_BYTES and size > (available := available_memory()):
+        raise OutOfMemoryError(
+            f"{job} needs about {size / 1e9:,.2f} GB of memory "
+            f"and {available / 1e9:,.2f} GB is available; {advice}"
+        )
+
+
+def available_memory() -> int:
+    """The bytes that are left under the tightest of free memory, address space and container cap."""
+    import psutil
+
+    process = psutil.Process()
+    used = process.memory_info()
+    room = [psutil.virtual_memory().available]
+    if sys.platform == "linux":
+        address_space, _ = process.rlimit(psutil.RLIMIT_AS)
+        if address_space != psutil.RLIM_INFINITY:
+            room.append(address_space - used.vms)
+        with suppress(OSError, ValueError), open("/sys/fs/cgroup/memory.max") as container_cap:
+            room.append(int(container_cap.read()) - used.rss)
+    return max(0, min(room))

@@ -1,0 +1,140 @@
+"""Turn arrays, nested lists and strings into one small code per cell and a symbol per code."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from gridgraph import limits
+from gridgraph.arrays import AnyArray, first_position
+from gridgraph.errors import InputError, InputTypeError, brief
+
+Encoded = tuple[AnyArray, tuple[str, ...]]
+
+
+def encode(cells: object) -> Encoded:
+    """A private C-ordered array of codes, and the symbols present, which the codes index."""
+    array = _as_array(cells)
+    if array.ndim != 2:
+        raise InputError(f"a grid has 2 dimensions, rows and columns; this one has shape {array.shape}")
+    if array.size == 0:
+        raise InputError(f"there is no map: the grid has shape {array.shape}")
+    limits.require_at_most(array.size, limits.MAX_CELLS, "cells", "crop the grid or split it")
+    limits.require_memory(array.size * (1 + array.itemsize), "the grid", "crop the grid or split it")
+    kind = array.dtype.kind
+    if kind in "US":
+        return _encode_strings(array)
+    if kind == "f":
+        array = _whole_numbers(array)
+    elif kind == "b":
+        # A bool array can hold any byte, as Pillow's do.
+        array = np.not_equal(array.view(np.uint8), 0).view(np.uint8)
+    elif kind not in "iu":
+        raise InputTypeError(f"a grid holds bools, whole numbers or strings, not {array.dtype}")
+    codes, values = _encode_numbers(array)
+    return codes, tuple(map(str, values))
+
+
+def _as_array(cells: Any) -> AnyArray:
+    if type(cells) is not np.ndarray:
+        if isinstance(cells, str | bytes):
+            raise InputTypeError("Grid takes rows; use Grid.from_text for text and read_grid for a file")
+        if isinstance(cells, list | tuple):
+            return _stack_rows(cells)
+        if not hasattr(cells, "__array__"):
+            raise InputTypeError(f"a grid is a 2-D array or a list of rows, not {type(cells).__name__}")
+        if getattr(cells, "_mask", np.False_).any():
+            raise InputError(f"the cell at {first_position(cells.mask)} is masked; fill the array first")
+        cells = np.asarray(cells)
+    if cells.dtype.kind in "OT" or (cells.ndim == 1 and cells.dtype.kind in "US"):
+        return _stack_rows(np.atleast_1d(cells).tolist())
+    return cells
+
+
+def _stack_rows(rows: Sequence[Any]) -> AnyArray:
+    for index, row in enumerate(rows):
+        if not isinstance(row, str | bytes | list | tuple) and np.ndim(row) != 1:
+            raise InputError(f"row {index} is {brief(row)}; a grid is a list of rows")
+        if len(row) != len(rows[0]):
+            raise InputError(f"row {index} has {len(row)} cells, not {len(rows[0])}")
+    shape = (len(rows), len(rows[0]) if rows else 0)
+    limits.require_at_most(shape[0] * shape[1], limits.MAX_CELLS, "cells", "crop the grid or split it")
+    if 0 in shape:
+        return np.empty(shape, np.uint8)
+    if all(isinstance(row, bytes) for row in rows):
+        return np.frombuffer(b"".join(rows), "S1").reshape(shape)
+    if all(isinstance(row, str) for row in rows):
+        text = "".join(rows)
+        if text.isascii():
+            return np.frombuffer(text.encode(), "S1").reshape(shape)
+        return np.array([text]).view("U1").reshape(shape)
+    if all(type(row) is list for row in rows):
+        try:  # Small whole numbers are the usual case, and bytes() reads them fastest.
+            return np.frombuffer(b"".join(map(bytes, rows)), np.uint8).reshape(shape)
+        except (TypeError, ValueError):
+            pass
+    return _stack_cells([list(row) if isinstance(row, str) else row for row in rows])
+
+
+def _stack_cells(rows: Sequence[Any]) -> AnyArray:
+    try:
+        array = np.array(rows)
+        if array.dtype.kind != "O":
+            return array
+    except ValueError:
+        pass
+    for row, cells in enumerate(rows):
+        for col, cell in enumerate(cells):
+            if not np.isscalar(cell) or np.asarray(cell).dtype.kind == "O":
+                raise InputError(f"the cell at {(row, col)} is {brief(cell)}, not a small number or a string")
+    raise InputError("the rows mix kinds of cell; use only whole numbers or only strings")
+
+
+def _whole_numbers(array: AnyArray) -> AnyArray:
+    with np.errstate(invalid="ignore"):
+        whole = array.astype(np.uint8)
+        if not (whole == array).all():
+            whole = array.astype(np.int64)
+            if (fractional := whole != array).any():
+                where = first_position(fractional)
+                raise InputError(f"the cell at {where} is {array[where]}, not a whole number")
+    return whole
+
+
+def _encode_numbers(array: AnyArray) -> tuple[AnyArray, list[int]]:
+    """Codes, and the distinct values in rising order."""
+    low, high = int(array.min()), int(array.max())
+    if (low, high) == (0, 1):
+        return array.astype(np.uint8, order="C"), [0, 1]
+    if low == high:
+        return np.zeros(array.shape, np.uint8), [low]
+    is_high = np.equal(array, high, order="C")
+    if np.count_nonzero(is_high) + np.count_nonzero(array == low) == array.size:
+        return is_high.view(np.uint8), [low, high]
+    if high - low < 256:
+        # Wrapping to one byte keeps such values apart, and bytes.translate is the fastest table look-up.
+        raw = array.astype(np.uint8, copy=False).tobytes()
+        values = [value for value in range(low, high + 1) if value % 256 in raw]
+        code_of = bytes.maketrans(bytes(value % 256 for value in values), bytes(range(len(values))))
+        return np.frombuffer(raw.translate(code_of), np.uint8).reshape(array.shape), values
+    return _encode_by_sorting(array)
+
+
+def _encode_by_sorting(array: AnyArray) -> tuple[AnyArray, list[Any]]:
+    values = np.unique(array)
+    limits.require_at_most(len(values), limits.MAX_SYMBOLS, "distinct symbols", "group them into fewer")
+    codes = np.searchsorted(values, array).astype(np.min_scalar_type(len(values) - 1), order="C")
+    return codes, values.tolist()
+
+
+def _encode_strings(array: AnyArray) -> Encoded:
+    character = np.dtype(np.uint8 if array.dtype.kind == "S" else np.uint32)
+    if array.itemsize == character.itemsize and array.dtype.isnative:
+        codes, values = _encode_numbers(array.view(character))
+        symbols = tuple(chr(value) if value else "" for value in values)
+    else:
+        codes, texts = _encode_by_sorting(array)
+        symbols = tuple(text.decode("latin-1") if isinstance(text, bytes) else text for text in texts)
+    if "" in symbols:
+        raise InputError(f"the cell at {first_position(codes == symbols.index(''))} is empty")
+    return codes, symbols
