@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
 from gridgraph.arrays import AnyArray, Bools, first_position, frozen
 from gridgraph.errors import InputError, InputTypeError, brief
-from gridgraph.symbols import encode
+from gridgraph.symbols import ALPHABETS, GOAL, MARKERS, START, default_wall, encode
 
 Position = tuple[int, int]
 SymbolSet = str | int | Iterable[str | int]
-
-START, GOAL = "S", "G"
-_ALPHABETS = (("0", "1"), (".", "#"))  # (open, wall)
 
 
 class Grid:
@@ -54,7 +52,7 @@ class Grid:
     @classmethod
     def from_text(cls, text: str, wall: SymbolSet | None = None) -> Grid:
         """The grid that `read_grid` would read from a file with this text."""
-        raise NotImplementedError
+        return map_from_text(text, wall).grid
 
     @cached_property
     def walls(self) -> Bools:
@@ -119,7 +117,11 @@ class Grid:
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         codes, symbols, wall_symbols, markers = state
         vars(self).update(
-            codes=frozen(codes), shape=codes.shape, symbols=symbols, wall_symbols=wall_symbols, markers=markers
+            codes=frozen(codes),
+            shape=codes.shape,
+            symbols=symbols,
+            wall_symbols=wall_symbols,
+            markers=markers,
         )
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
@@ -145,6 +147,40 @@ class Grid:
         return f"<Grid {self.shape[0]} x {self.shape[1]}, wall={list(self.wall_symbols)}>"
 
 
+class MapFile(NamedTuple):
+    """A grid, and the number of walls to break if its file gives one."""
+
+    grid: Grid
+    budget: int | None = None
+
+
+class UnknownSymbolError(InputError):
+    """A symbol could be a wall or not, and the user has not said which."""
+
+    row = 0
+
+
+def map_from_text(text: str, wall: SymbolSet | None = None) -> MapFile:
+    """The map in a text of any of the forms in docs/maps.md."""
+    from gridgraph.text import parse_map
+
+    if not isinstance(text, str):
+        raise InputTypeError(f"from_text takes a string, not {type(text).__name__}; read_grid takes a file")
+    named = None if wall is None else symbol_set(wall)
+    if isinstance(wall, str) and re.fullmatch(r"-?\d+(,-?\d+)+", wall):
+        named = symbol_set(wall.split(","))  # These commas are not walls, and may separate the cells.
+    elif not isinstance(wall, str) and named is not None:
+        wall = named  # An iterator can be read only once.
+    parsed = parse_map(text, named)
+    try:
+        grid = Grid(parsed.cells, parsed.wall if wall is None else wall, markers=parsed.markers)
+    except UnknownSymbolError as error:
+        if parsed.lines is None:
+            raise
+        raise UnknownSymbolError(f"{parsed.lines.where(error.row)}: {error}") from None
+    return MapFile(grid, parsed.budget)
+
+
 def symbol_set(named: SymbolSet, present: Collection[str] = ()) -> frozenset[str]:
     """The symbols that a user named. A string names each of its characters, unless it spells numbers
     of several digits that are `present`: "255", or "10,11".
@@ -161,20 +197,14 @@ def symbol_set(named: SymbolSet, present: Collection[str] = ()) -> frozenset[str
 
 
 def _default_wall(codes: AnyArray, symbols: tuple[str, ...]) -> tuple[str]:
-    terrain = set(symbols) - {START, GOAL}
-    for alphabet in _ALPHABETS:
-        if terrain.issubset(alphabet):
-            return (alphabet[1],)
+    if wall := default_wall(symbols):
+        return (wall,)
     # The stray symbol is the one outside the alphabet that most of the map uses.
-    strays = min(
-        (
-            np.array([symbol in terrain and symbol not in alphabet for symbol in symbols])[codes]
-            for alphabet in _ALPHABETS
-        ),
-        key=np.count_nonzero,
-    )
-    row, col = first_position(strays)
-    raise InputError(
+    outside = [np.array([symbol not in MARKERS.union(pair) for symbol in symbols]) for pair in ALPHABETS]
+    row, col = first_position(min((is_stray[codes] for is_stray in outside), key=np.count_nonzero))
+    error = UnknownSymbolError(
         f"unknown symbol {brief(symbols[codes[row, col]])} at row {row}, column {col} (counting from 0); "
         "a map is 0 and 1, or . and #, unless you say which symbols are walls with wall= or --wall"
     )
+    error.row = row
+    raise error

@@ -1,6 +1,6 @@
 """Turn arrays, nested lists and strings into one small code per cell and a symbol per code."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,16 +11,41 @@ from gridgraph.errors import InputError, InputTypeError, brief
 
 Encoded = tuple[AnyArray, tuple[str, ...]]
 
+START, GOAL = "S", "G"
+MARKERS = frozenset((START, GOAL))
+ALPHABETS = (("0", "1"), (".", "#"))  # (open, wall)
+
+
+def default_wall(symbols: Iterable[str]) -> str | None:
+    """The wall of a map with these symbols, if that goes without saying."""
+    terrain = set(symbols) - MARKERS
+    for alphabet in ALPHABETS:
+        if terrain.issubset(alphabet):
+            return alphabet[1]
+    return None
+
+
+def require_shape(shape: tuple[int, ...], bytes_per_cell: int = 1) -> None:
+    """Refuse what cannot be a grid, before it is built."""
+    if len(shape) != 2:
+        raise InputError(f"a grid has 2 dimensions, rows and columns; this one has shape {shape}")
+    if min(shape) <= 0:
+        raise InputError(f"there is no map: the grid has shape {shape}")
+    limits.require_at_most(shape[0] * shape[1], limits.MAX_CELLS, "cells", "crop the grid or split it")
+    limits.require_memory(shape[0] * shape[1] * bytes_per_cell, "the grid", "crop the grid or split it")
+
+
+def characters(text: str, shape: tuple[int, ...]) -> AnyArray:
+    """An array with one character to an element, of one byte each where that is enough."""
+    if text.isascii():
+        return np.frombuffer(text.encode(), "S1").reshape(shape)
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<U1").reshape(shape)
+
 
 def encode(cells: object) -> Encoded:
     """A private C-ordered array of codes, and the symbols present, which the codes index."""
     array = _as_array(cells)
-    if array.ndim != 2:
-        raise InputError(f"a grid has 2 dimensions, rows and columns; this one has shape {array.shape}")
-    if array.size == 0:
-        raise InputError(f"there is no map: the grid has shape {array.shape}")
-    limits.require_at_most(array.size, limits.MAX_CELLS, "cells", "crop the grid or split it")
-    limits.require_memory(array.size * (1 + array.itemsize), "the grid", "crop the grid or split it")
+    require_shape(array.shape, 1 + array.itemsize)
     kind = array.dtype.kind
     if kind in "US":
         return _encode_strings(array)
@@ -35,7 +60,7 @@ def encode(cells: object) -> Encoded:
     return codes, tuple(map(str, values))
 
 
-def _as_array(cells: Any) -> AnyArray:
+def _as_array(cells: object) -> AnyArray:
     if type(cells) is not np.ndarray:
         if isinstance(cells, str | bytes):
             raise InputTypeError("Grid takes rows; use Grid.from_text for text and read_grid for a file")
@@ -43,8 +68,8 @@ def _as_array(cells: Any) -> AnyArray:
             return _stack_rows(cells)
         if not hasattr(cells, "__array__"):
             raise InputTypeError(f"a grid is a 2-D array or a list of rows, not {type(cells).__name__}")
-        if getattr(cells, "_mask", np.False_).any():
-            raise InputError(f"the cell at {first_position(cells.mask)} is masked; fill the array first")
+        if (masked := np.asarray(getattr(cells, "_mask", False))).dtype == bool and masked.any():
+            raise InputError(f"the cell at {first_position(masked)} is masked; fill the array first")
         cells = np.asarray(cells)
     if cells.dtype.kind in "OT" or (cells.ndim == 1 and cells.dtype.kind in "US"):
         return _stack_rows(np.atleast_1d(cells).tolist())
@@ -58,16 +83,11 @@ def _stack_rows(rows: Sequence[Any]) -> AnyArray:
         if len(row) != len(rows[0]):
             raise InputError(f"row {index} has {len(row)} cells, not {len(rows[0])}")
     shape = (len(rows), len(rows[0]) if rows else 0)
-    limits.require_at_most(shape[0] * shape[1], limits.MAX_CELLS, "cells", "crop the grid or split it")
-    if 0 in shape:
-        return np.empty(shape, np.uint8)
+    require_shape(shape)
     if all(isinstance(row, bytes) for row in rows):
         return np.frombuffer(b"".join(rows), "S1").reshape(shape)
     if all(isinstance(row, str) for row in rows):
-        text = "".join(rows)
-        if text.isascii():
-            return np.frombuffer(text.encode(), "S1").reshape(shape)
-        return np.array([text]).view("U1").reshape(shape)
+        return characters("".join(rows), shape)
     if all(type(row) is list for row in rows):
         try:  # Small whole numbers are the usual case, and bytes() reads them fastest.
             return np.frombuffer(b"".join(map(bytes, rows)), np.uint8).reshape(shape)

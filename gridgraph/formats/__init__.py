@@ -1,0 +1,1 @@
+"""Files: the readers of maps and scenarios, and the writers of graphs."""
