@@ -1,6 +1,89 @@
-"""Shortest paths on grids where the traveller carries state."""
+"""Shortest paths on grids where the traveller carries state: walls broken, a heading, keys.
 
+>>> import gridgraph as gg
+>>> gg.distance(gg.Grid.from_text("010\\n010\\n000"), gg.BreakWalls(1), goal=(0, 2))
+2
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gridgraph.curve import tradeoff
 from gridgraph.errors import GridGraphError
+from gridgraph.graph import StateGraph, state_graph
 from gridgraph.grid import Grid
+from gridgraph.route import Route
+from gridgraph.rule import EIGHT, FOUR, KNIGHT, OCTILE, WAIT, Cell, Move, Rule
+from gridgraph.rules import (
+    BreakWalls,
+    DayAndNight,
+    FewestWalls,
+    KeysAndDoors,
+    LimitedJumps,
+    Octile,
+    Terrain,
+    TurnCosts,
+)
+from gridgraph.solve import cost_to_go, distance, distance_field, shortest_path, state_fields
+from gridgraph.tabulate import transition_table
 
-__all__ = ["Grid", "GridGraphError"]
+if TYPE_CHECKING:
+    from gridgraph.batch import distance_many, distance_pairs
+    from gridgraph.formats.maps import read_grid
+    from gridgraph.validate import Validation, cross_validate
+
+# These load on first use, to keep the command line's start short.
+_LAZY = {
+    "distance_many": "batch",
+    "distance_pairs": "batch",
+    "read_grid": "formats.maps",
+    "Validation": "validate",
+    "cross_validate": "validate",
+}
+
+__all__ = [
+    "EIGHT",
+    "FOUR",
+    "KNIGHT",
+    "OCTILE",
+    "WAIT",
+    "BreakWalls",
+    "Cell",
+    "DayAndNight",
+    "FewestWalls",
+    "Grid",
+    "GridGraphError",
+    "KeysAndDoors",
+    "LimitedJumps",
+    "Move",
+    "Octile",
+    "Route",
+    "Rule",
+    "StateGraph",
+    "Terrain",
+    "TurnCosts",
+    "Validation",
+    "cost_to_go",
+    "cross_validate",
+    "distance",
+    "distance_field",
+    "distance_many",
+    "distance_pairs",
+    "read_grid",
+    "shortest_path",
+    "state_fields",
+    "state_graph",
+    "tradeoff",
+    "transition_table",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'gridgraph' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"gridgraph.{_LAZY[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -52,3 +52,8 @@ _BRIEF.maxstring = _BRIEF.maxother = 60
 def brief(value: object) -> str:
     """A user's value for a message: short, and with control characters escaped."""
     return _BRIEF.repr(value)
+
+
+def printable(text: str) -> str:
+    """Text that is safe to show in a terminal: control characters other than line ends are escaped."""
+    return "".join(char if char.isprintable() or char == "\n" else repr(char)[1:-1] for char in text)

@@ -12,13 +12,14 @@ MAX_STATES = 65_536
 MAX_TABLE_ENTRIES = 2_000_000
 MAX_SEARCH_NODES = 2**32 - 1  # The general kernel numbers its nodes in 32 bits.
 MAX_GRAPH_SIZE = 2**31 - 1  # Nodes, and edges: scipy's solvers take int32 indices.
+MAX_MOVE_COST = 1e290  # No sum of these overflows float64.
 MAX_NATIVE_COST = 2**62 - 1  # Two of these still add up in 64 bits.
 MAX_FLOAT_COST = 2**53 - 1  # Past this, float64 skips whole numbers.
 
 REAL_TOLERANCE = 1e-9  # Real costs that differ by less than this share of their size are equal.
 
 # Asking the system costs more than a small job does.
-_UNCHECKED_BYTES = 64 * 2**20
+UNCHECKED_BYTES = 64 * 2**20
 
 
 def require_at_most(count: int, limit: int, what: str, advice: str) -> None:
@@ -29,7 +30,7 @@ def require_at_most(count: int, limit: int, what: str, advice: str) -> None:
 
 def require_memory(size: int, job: str, advice: str = "use a smaller grid or fewer states") -> None:
     """Refuse a job that needs `size` more bytes than this process can have."""
-    if size > _UNCHECKED_BYTES and size > (available := available_memory()):
+    if size > UNCHECKED_BYTES and size > (available := available_memory()):
         raise OutOfMemoryError(
             f"{job} needs about {size / 1e9:,.2f} GB of memory "
             f"and {available / 1e9:,.2f} GB is available; {advice}"

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
+
+from gridgraph import limits
 from gridgraph.errors import RuleError, brief
 
 Cost = int | float
@@ -94,3 +99,22 @@ class Rule:
     def __repr__(self) -> str:
         settings = (f"{name}={brief(value)}" for name, value in vars(self).items() if name[0] != "_")
         return f"{type(self).__name__}({', '.join(settings)})"
+
+
+def checked_cost(cost: object) -> Cost:
+    """`cost` as a plain int or float, if a move can cost that."""
+    if isinstance(cost, Integral | np.bool_):
+        checked: Cost = int(cost)
+    elif isinstance(cost, Real):
+        checked = float(cost) + 0.0  # Adding zero drops the sign of -0.0.
+    else:
+        raise RuleError("the cost must be a whole or real number")
+    if checked != checked:
+        raise RuleError("the cost is NaN")
+    if checked < 0:
+        raise RuleError("the cost is negative")
+    if checked == math.inf:
+        raise RuleError("the cost is infinite; return None for a move that is not allowed")
+    if checked > limits.MAX_MOVE_COST:
+        raise RuleError(f"the cost is past the limit of {limits.MAX_MOVE_COST:g}")
+    return checked

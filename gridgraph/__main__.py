@@ -1,0 +1,3 @@
+from gridgraph.cli import main
+
+main(prog_name="gridgraph")

@@ -1,0 +1,19 @@
+"""The kernels: typed Python that Cython compiles. Flat buffers in, flat buffers out.
+
+They trust their arguments, which gridgraph.engines and gridgraph.graph prepare.
+"""
+
+from importlib.machinery import EXTENSION_SUFFIXES
+from importlib.util import find_spec
+
+from gridgraph.errors import NotInstalledError
+
+KERNELS = ("support", "general", "edges")
+
+for _kernel in KERNELS:
+    _spec = find_spec(f"{__name__}.{_kernel}")
+    if _spec is None or not str(_spec.origin).endswith(tuple(EXTENSION_SUFFIXES)):
+        raise NotInstalledError(
+            f"gridgraph's core is not compiled in {__path__[0]}; "
+            "build it by running `pip install -e .` in the project's folder"
+        )

@@ -1,0 +1,40 @@
+# What the kernels share. The bodies that are not inline are in support.py.
+
+from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
+
+cdef extern from *:
+    """
+    #ifdef _MSC_VER
+    #include <intrin.h>
+    static int lowest_bit(uint64_t word) { unsigned long bit; _BitScanForward64(&bit, word); return bit; }
+    #define count_bits __popcnt64
+    #else
+    #define lowest_bit __builtin_ctzll
+    #define count_bits __builtin_popcountll
+    #endif
+    """
+    int lowest_bit(uint64_t word) noexcept nogil
+    int count_bits(uint64_t word) noexcept nogil
+    const int64_t SOURCE_DIGEST
+
+# A cell of a board (see gridgraph/board.py) is a symbol's code and these flags.
+cpdef enum:
+    CODE = 0x1FFF
+    RIM = 0x2000
+    GOAL = 0x4000
+    WALL = 0x8000
+
+cdef class Block:
+    cdef void* data
+    cdef Py_ssize_t size
+    cdef void* reserve(self, Py_ssize_t size) except NULL nogil
+
+cdef int poll() except -1 nogil
+
+cdef inline bint is_clear(const uint16_t* cell, const int64_t* footprint) noexcept nogil:
+    # A footprint is a move's offset, how many cells it needs clear, and their offsets.
+    cdef int64_t index
+    for index in range(footprint[1]):
+        if cell[footprint[2 + index]] & WALL:
+            return False
+    return True

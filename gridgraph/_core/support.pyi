@@ -1,0 +1,5 @@
+DIGEST: int
+CODE: int
+RIM: int
+GOAL: int
+WALL: int

@@ -1,0 +1,103 @@
+"""The map and rule options that the commands share."""
+
+import functools
+import sys
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import click
+
+from gridgraph.errors import InputError, brief
+from gridgraph.formats.maps import read_map
+from gridgraph.formats.rule_files import load_rule
+from gridgraph.grid import Grid, Position
+from gridgraph.rule import Rule
+from gridgraph.rules import BreakWalls, FewestWalls
+
+Command = Callable[..., Any]
+
+
+class Job(NamedTuple):
+    """What the shared options ask for. An end that was not given is None, for the library's default."""
+
+    grid: Grid
+    start: list[Position] | None
+    goal: list[Position] | None
+    rule: Rule
+    rule_note: str  # The rule in words, with where its budget came from.
+
+
+def _positions(
+    context: click.Context, option: click.Parameter, texts: tuple[str, ...]
+) -> list[Position] | None:
+    positions = []
+    for text in texts:
+        try:
+            row, col = map(int, text.strip("()[] ").split(","))
+        except ValueError:
+            raise InputError(f"--{option.name} takes ROW,COL as whole numbers, not {brief(text)}") from None
+        positions.append((row, col))
+    return positions or None
+
+
+_MAP_OPTIONS = (
+    click.argument("file", default="-"),
+    click.option("--wall", metavar="SYMBOLS", help="The symbols that are walls.  [default: 1 or #]"),
+    *(
+        click.option(
+            f"--{end}",
+            metavar="R,C",
+            multiple=True,
+            callback=_positions,
+            help=f"{text}. Repeat it for several.",
+        )
+        for end, text in (
+            ("start", "From 0; else S, else top left"),
+            ("goal", "From 0; else G, else bottom right"),
+        )
+    ),
+)
+_RULE_OPTIONS = (
+    click.option("-k", type=int, help="Break at most K walls.  [default: the header's K, else 1]"),
+    click.option("--fewest-walls", is_flag=True, help="Break as few walls as possible."),
+    click.option("--rule", metavar="FILE.py:NAME", help="Your own rule. The file is run as Python."),
+)
+
+
+def map_options(command: Command, rules: bool = False) -> Command:
+    """Give a command FILE, --wall, --start and --goal, as one argument `job`."""
+
+    @functools.wraps(command)
+    def with_job(file: str, wall: str | None, start: Any, goal: Any, **others: Any) -> Any:
+        choice = [others.pop(name, None) for name in ("k", "fewest_walls", "rule")]
+        if (choice[0] is not None) + bool(choice[1]) + (choice[2] is not None) > 1:
+            raise InputError("choose only one of -k, --fewest-walls and --rule")
+        grid, budget = read_map(sys.stdin.buffer if file == "-" else file, wall)
+        return command(Job(grid, start, goal, *_rule(budget, *choice)), **others)
+
+    decorated: Command = with_job
+    for option in reversed(_MAP_OPTIONS + _RULE_OPTIONS * rules):
+        decorated = option(decorated)
+    return decorated
+
+
+def map_and_rule_options(command: Command) -> Command:
+    """`map_options`, and -k, --fewest-walls and --rule as well."""
+    return map_options(command, rules=True)
+
+
+def _rule(
+    header_budget: int | None, k: int | None, fewest_walls: bool, rule_name: str | None
+) -> tuple[Rule, str]:
+    if rule_name is not None:
+        rule = load_rule(rule_name)
+        return rule, type(rule).__name__
+    if fewest_walls:
+        return FewestWalls(), "fewest walls"
+    if k is not None:
+        budget, source = k, "from -k"
+    elif header_budget is not None:
+        budget, source = header_budget, "from the header"
+    else:
+        budget, source = 1, "the default"
+    return BreakWalls(budget), f"break at most {budget} wall{'s' * (budget != 1)} ({source})"

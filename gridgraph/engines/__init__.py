@@ -1,0 +1,23 @@
+"""The three engines, behind one small interface. They are independent on purpose."""
+
+from gridgraph.engines.base import Engine
+from gridgraph.engines.native import native_engine
+from gridgraph.errors import InputError, brief
+from gridgraph.query import Query
+
+ENGINES = ("native", "scipy", "networkx")
+
+
+def engine_for(name: str, query: Query) -> Engine:
+    """The engine of this name, set to work on one query."""
+    if name == "native":
+        return native_engine(query)
+    if name == "scipy":
+        from gridgraph.engines.scipy_engine import ScipyEngine
+
+        return ScipyEngine(query)
+    if name == "networkx":
+        from gridgraph.engines.networkx_engine import NetworkxEngine
+
+        return NetworkxEngine(query)
+    raise InputError(f"engine must be one of {', '.join(ENGINES)}, not {brief(name)}")

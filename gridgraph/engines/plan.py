@@ -1,0 +1,86 @@
+"""Plan: a table in the form that the general kernel reads."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from gridgraph import limits
+from gridgraph._core.general import LANES
+from gridgraph.arrays import AnyArray, Ints
+from gridgraph.engines.bound import Bound, find_bound, reach_of, zone_changes
+from gridgraph.table import NOT_ALLOWED, Table
+
+_PRICE = np.dtype([("amount", np.int64), ("lane", np.int32), ("rank", np.int32)])
+_TOP_RANK = 254
+_MOST_ZONED_PRICES = 200_000
+
+
+class Plan(NamedTuple):
+    """A price is a move's cost plus the change that it makes to the bound. Reals are stored as their bits."""
+
+    arcs: AnyArray  # [state, here, move, there] -> (next state, cost class)
+    prices: Ints  # [zone, move, cost class] -> _PRICE. Rank 0 marks a move that is not allowed.
+    exits: Ints  # [state] -> the credit to give back on ending there, or -1 if it is not accepted.
+    last_lane: int
+    reach: int  # What zones are clamped to, or 0 without a bound.
+    real: bool
+    bound: Bound | None
+
+
+@lru_cache(maxsize=64)
+def plan_for(table: Table, aimed: bool) -> Plan:
+    """The plan for a search that is `aimed` at one goal cell, or that spreads evenly."""
+    # A clamped cost is past every limit, as the true one is.
+    dearest = limits.MAX_NATIVE_COST + 1
+    costs = (
+        np.array([min(cost, dearest) for cost in table.costs], np.int64)
+        if table.whole
+        else np.array(table.costs)
+    )
+    bound = find_bound(table, costs) if aimed else None
+    credit = bound.credit if bound else np.zeros(len(table.states), costs.dtype)
+
+    allowed = table.next_state != NOT_ALLOWED
+    state, _, move, _ = allowed.nonzero()
+    next_state = table.next_state[allowed]
+    classes, cost_class = np.unique(
+        costs[table.cost_index[allowed]] + (credit[state] - credit[next_state]), return_inverse=True
+    )
+    changes = (
+        zone_changes(table.moves) @ bound.slopes if bound else np.zeros((1, len(table.moves)), costs.dtype)
+    )
+    if bound and changes.size * len(classes) > _MOST_ZONED_PRICES:
+        return plan_for(table, aimed=False)
+    used = np.zeros((len(table.moves), len(classes) + 1), np.bool_)  # The last class is "not allowed".
+    used[move, cost_class] = True
+    prices, last_lane = _prices(changes[:, :, None], np.append(classes, classes.dtype.type(0)), used)
+
+    arcs = _arcs(allowed, next_state, cost_class, len(classes))
+    exits = np.where(table.accepting, credit.view(np.int64), -1)
+    return Plan(arcs, prices, exits, last_lane, reach_of(table.moves) if bound else 0, not table.whole, bound)
+
+
+def _prices(changes: AnyArray, classes: AnyArray, used: AnyArray) -> tuple[Ints, int]:
+    amounts = changes + classes
+    if amounts.dtype.kind == "f":
+        amounts[amounts < 1e-14 * abs(changes)] = 0  # What is left there is rounding.
+    used = np.broadcast_to(used, amounts.shape)
+    distinct, order = np.unique(amounts[used], return_inverse=True)
+    first_lane = int(len(distinct) > 0 and distinct[0] > 0)  # Lane 0 is only for price zero.
+    prices = np.zeros(amounts.shape, _PRICE)
+    prices["amount"] = amounts.view(np.int64)
+    prices["lane"][used] = np.minimum(order + first_lane, LANES - 1)
+    prices["rank"][used] = np.maximum(_TOP_RANK - 2 * order, 1)
+    return prices.view(np.int64).reshape(*amounts.shape, 2), min(len(distinct) - 1 + first_lane, LANES - 2)
+
+
+def _arcs(allowed: AnyArray, next_state: AnyArray, cost_class: Ints, not_allowed: int) -> AnyArray:
+    """The arcs, with a column for the board's padding. One more for each state follows them in memory."""
+    states, heres, moves, theres = allowed.shape
+    size = states * heres * moves * (theres + 1)
+    flat = np.full((size + states, 2), (0, not_allowed), np.int32)
+    flat[size:, 0] = np.arange(states)
+    arcs = flat[:size].reshape(states, heres, moves, theres + 1, 2)
+    arcs[:, :, :, :-1][allowed] = np.stack((next_state, cost_class), axis=1)
+    return arcs

@@ -1,0 +1,17 @@
+"""Stop a running kernel: on Ctrl-C in the main thread, and on request in a batch's worker threads."""
+
+import threading
+
+_this_thread = threading.local()
+
+
+def obey(stop: threading.Event) -> None:
+    """From now on, kernels in this thread end once `stop` is set."""
+    _this_thread.stop = stop
+
+
+def check() -> None:
+    """Raise if this thread should stop. Entering any Python function also runs the signal handlers."""
+    stop = getattr(_this_thread, "stop", None)
+    if stop is not None and stop.is_set():
+        raise KeyboardInterrupt

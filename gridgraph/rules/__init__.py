@@ -1,0 +1,16 @@
+"""The built-in rules. Each is an ordinary subclass of Rule."""
+
+from gridgraph.rules.keys import KeysAndDoors
+from gridgraph.rules.movement import LimitedJumps, Octile, Terrain, TurnCosts
+from gridgraph.rules.walls import BreakWalls, DayAndNight, FewestWalls
+
+__all__ = [
+    "BreakWalls",
+    "DayAndNight",
+    "FewestWalls",
+    "KeysAndDoors",
+    "LimitedJumps",
+    "Octile",
+    "Terrain",
+    "TurnCosts",
+]

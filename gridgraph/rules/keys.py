@@ -1,0 +1,37 @@
+"""The rule that collects keys and opens doors."""
+
+from gridgraph.errors import InputError, brief
+from gridgraph.rule import Cell, Move, Outcome, Rule
+
+
+class KeysAndDoors(Rule):
+    """Each move costs 1. A key is picked up on entry and kept, and a door needs the key at the same
+    place in `keys`. The route may end only with every key in `collect`. The state is the keys held,
+    as a sorted string.
+
+    >>> import gridgraph as gg
+    >>> gg.distance(gg.Grid(["a.SA.G"], wall="#"), KeysAndDoors())
+    7
+    """
+
+    initial = ""
+
+    def __init__(self, keys: str = "abcdef", doors: str | None = None, *, collect: str = "") -> None:
+        if not all(isinstance(symbols, str) for symbols in (keys, doors or "", collect)):
+            raise InputError("keys, doors and collect are strings with one symbol for each character")
+        self.keys, self.doors, self.collect = keys, keys.upper() if doors is None else doors, collect
+        if len(self.keys) != len(self.doors) or set(self.keys) & set(self.doors):
+            raise InputError(f"each of the keys {brief(keys)} needs a different symbol as its door")
+        if not set(collect) <= set(keys):
+            raise InputError(f"collect={brief(collect)} names a symbol that is not in keys={brief(keys)}")
+
+    def step(self, state: str, move: Move, here: Cell, there: Cell) -> Outcome:
+        symbol = there.symbol if len(there.symbol) == 1 else None
+        if symbol and symbol in self.doors:
+            return (state, 1) if self.keys[self.doors.index(symbol)] in state else None
+        if symbol and symbol in self.keys:
+            return "".join(sorted({*state, symbol})), 1
+        return None if there.wall else (state, 1)
+
+    def accepts(self, state: str) -> bool:
+        return set(self.collect) <= set(state)

@@ -1,0 +1,101 @@
+"""Rules that keep out of walls, and differ in how they move and what that costs."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from gridgraph.errors import InputError, RuleError, brief
+from gridgraph.rule import FOUR, KNIGHT, OCTILE, Cell, Cost, Move, Outcome, Rule, checked_cost
+from gridgraph.rules.budget import Budgeted
+
+
+class Octile(Rule):
+    """Eight neighbours. A diagonal costs the square root of 2 and needs both side cells open.
+
+    >>> import gridgraph as gg
+    >>> round(gg.distance(gg.Grid(["000", "000"]), Octile()), 3)
+    2.414
+    """
+
+    moves = OCTILE
+
+    def step(self, state: None, move: Move, here: Cell, there: Cell) -> Outcome:
+        return None if there.wall else (state, math.hypot(move.dr, move.dc))
+
+
+class TurnCosts(Rule):
+    """Each move costs `move`, and `turn` more for each right angle turned. The state is the heading,
+    as the last Move. The first move is no turn.
+
+    >>> import gridgraph as gg
+    >>> gg.distance(gg.Grid(["000", "000", "000"]), TurnCosts(move=100, turn=500))
+    900
+    """
+
+    def __init__(self, move: Cost = 1, turn: Cost = 1) -> None:
+        self.move, self.turn = _option_cost(move, "move"), _option_cost(turn, "turn")
+
+    def step(self, state: Move | None, move: Move, here: Cell, there: Cell) -> Outcome:
+        if there.wall:
+            return None
+        right_angles = 0 if state is None else 1 - (state.dr * move.dr + state.dc * move.dc)
+        return move, self.move + self.turn * right_angles
+
+
+class LimitedJumps(Budgeted):
+    """Side steps, and at most `k` jumps, each costing 1. A jump passes over walls and cannot land on
+    one. The state is the number of jumps made.
+
+    >>> import gridgraph as gg
+    >>> gg.distance(gg.Grid(["011", "110"]), LimitedJumps(1))
+    1
+    """
+
+    initial = 0
+
+    def __init__(self, k: int = 1, jumps: Sequence[Move] = KNIGHT) -> None:
+        self.k = k
+        self.moves = (*FOUR, *jumps)
+
+    def step(self, state: int, move: Move, here: Cell, there: Cell) -> Outcome:
+        jumped = state + (abs(move.dr) + abs(move.dc) > 1)
+        return None if there.wall or jumped > self.k else (jumped, 1)
+
+
+class Terrain(Rule):
+    """Entering a cell costs `costs[symbol]`. Without `costs`, the symbol is the cost.
+
+    >>> import gridgraph as gg
+    >>> gg.distance(gg.Grid([".~.", "..."], wall=""), Terrain({".": 1, "~": 9}), goal=(0, 2))
+    4
+    >>> gg.distance(gg.Grid([[1, 3], [2, 5]], wall=""), Terrain())
+    7
+    """
+
+    def __init__(
+        self,
+        costs: Mapping[str, Cost] | Mapping[int, Cost] | None = None,
+        *,
+        moves: Sequence[Move] | None = None,
+    ) -> None:
+        if costs is not None and not isinstance(costs, Mapping):
+            raise InputError(f"costs must map each symbol to its cost, not be {brief(costs)}")
+        self.costs = costs and {
+            str(symbol): _option_cost(cost, brief(symbol)) for symbol, cost in costs.items()
+        }
+        if moves is not None:
+            self.moves = moves
+
+    def step(self, state: None, move: Move, here: Cell, there: Cell) -> Outcome:
+        if there.wall:
+            return None
+        try:
+            return state, int(there.symbol) if self.costs is None else self.costs[there.symbol]
+        except (KeyError, ValueError):
+            raise RuleError("that symbol has no cost; give it one in costs, or make it a wall") from None
+
+
+def _option_cost(cost: object, name: str) -> Cost:
+    try:
+        return checked_cost(cost)
+    except RuleError as error:
+        raise InputError(f"{name} cannot cost {brief(cost)}: {error}") from None

@@ -1,0 +1,62 @@
+"""Growing windows around a query, so that a short search does not pay for the whole grid."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gridgraph.arrays import Ints
+from gridgraph.grid import Position
+
+FIRST_MARGIN = 12
+# Each window is at most this share of the next, which bounds the work lost on those that prove too small.
+GROWTH = 8
+
+
+class Window(NamedTuple):
+    """Rows top..bottom and columns left..right of a grid, ends excluded."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+    margin: int | None = None  # How far it extends around the query. None if it is the whole grid.
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.bottom - self.top, self.right - self.left
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return slice(self.top, self.bottom), slice(self.left, self.right)
+
+    def select(self, positions: Ints) -> Ints:
+        """Those of (n, 2) positions that lie inside."""
+        return positions[((positions >= self[:2]) & (positions < self[2:4])).all(axis=1)]
+
+
+def whole(shape: tuple[int, int]) -> Window:
+    """The window that is the whole grid."""
+    return Window(0, 0, *shape)
+
+
+def windows_around(shape: tuple[int, int], corner: Position, opposite: Position) -> Iterator[Window]:
+    """Ever larger windows around the box with these corners. The last is the whole grid."""
+    rows, cols = shape
+    if rows * cols > GROWTH * (2 * FIRST_MARGIN) ** 2:
+        top, bottom = (corner[0], opposite[0]) if corner[0] < opposite[0] else (opposite[0], corner[0])
+        left, right = (corner[1], opposite[1]) if corner[1] < opposite[1] else (opposite[1], corner[1])
+        margin, last_area = FIRST_MARGIN, 0
+        while True:
+            box = (
+                max(top - margin, 0),
+                max(left - margin, 0),
+                min(bottom + margin + 1, rows),
+                min(right + margin + 1, cols),
+            )
+            area = (box[2] - box[0]) * (box[3] - box[1])
+            if area * GROWTH > rows * cols:
+                break
+            if area >= last_area * GROWTH:
+                yield Window(*box, margin)
+                last_area = area
+            margin *= 2
+    yield Window(0, 0, rows, cols)

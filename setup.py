@@ -1,0 +1,54 @@
+"""Compile the kernels in gridgraph/_core. Everything else about the package is in pyproject.toml.
+
+GRIDGRAPH_CHECKED=1 builds them with bounds checks on: Cython's for memoryviews, and the
+compiler's address and undefined-behaviour sanitizers for pointers.
+"""
+
+import hashlib
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+CORE = Path("gridgraph/_core")
+SHARED = CORE / "support.pxd"
+CHECKED = os.environ.get("GRIDGRAPH_CHECKED") == "1"
+BUILD = "build/checked" if CHECKED else "build/release"
+
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
+OPTIMIZE = [] if sys.platform == "win32" else ["-O1", "-g"] if CHECKED else ["-O3", "-g0"]
+
+
+def extension(source: Path) -> Extension:
+    # Each kernel carries a digest of its source, so that the tests can tell a stale build.
+    digest = hashlib.sha256(source.read_bytes() + SHARED.read_bytes()).hexdigest()
+    return Extension(
+        f"gridgraph._core.{source.stem}",
+        [source.as_posix()],
+        define_macros=[("Py_LIMITED_API", "0x030B0000"), ("SOURCE_DIGEST", f"0x{digest[:15]}")],
+        extra_compile_args=OPTIMIZE + SANITIZERS,
+        extra_link_args=SANITIZERS,
+        py_limited_api=True,
+    )
+
+
+setup(
+    ext_modules=cythonize(
+        [extension(source) for source in sorted(CORE.glob("[!_]*.py"))],
+        build_dir=BUILD,
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": CHECKED,
+            "initializedcheck": CHECKED,
+            "wraparound": False,
+            "cdivision": True,
+        },
+    ),
+    options={
+        "build": {"build_base": BUILD},
+        "build_ext": {"parallel": os.cpu_count()},
+        "bdist_wheel": {"py_limited_api": "cp311"},
+    },
+)
