@@ -45,8 +45,10 @@ class Grid:
             wall = cells.wall_symbols if wall is None else wall
         else:
             codes, symbols = encode(cells)
-        named = _default_wall(codes, symbols) if wall is None else symbol_set(wall, symbols)
-        wall_symbols = tuple([symbol for symbol in symbols if symbol in named])
+        if wall is None:
+            wall_symbols = _default_walls(codes, symbols)
+        else:
+            wall_symbols = tuple(filter(symbol_set(wall, symbols).__contains__, symbols))
         self.__setstate__((codes, symbols, wall_symbols, markers))
 
     @classmethod
@@ -84,8 +86,8 @@ class Grid:
 
     def symbol(self, row: int, col: int) -> str:
         """The symbol of one cell."""
-        if not (0 <= row < self.shape[0] and 0 <= col < self.shape[1]):
-            raise InputError(f"{(row, col)} is off the {self.shape[0]} x {self.shape[1]} grid")
+        if not all(isinstance(at, int | np.integer) and 0 <= at < side for at, side in zip((row, col), self.shape, strict=True)):
+            raise InputError(f"{brief((row, col))} is not a cell of the {self.shape[0]} x {self.shape[1]} grid")
         return self.symbols[int(self.codes[row, col])]
 
     def to_array(self) -> AnyArray:
@@ -166,12 +168,9 @@ def map_from_text(text: str, wall: SymbolSet | None = None) -> MapFile:
 
     if not isinstance(text, str):
         raise InputTypeError(f"from_text takes a string, not {type(text).__name__}; read_grid takes a file")
-    named = None if wall is None else symbol_set(wall)
-    if isinstance(wall, str) and re.fullmatch(r"-?\d+(,-?\d+)+", wall):
-        named = symbol_set(wall.split(","))  # These commas are not walls, and may separate the cells.
-    elif not isinstance(wall, str) and named is not None:
-        wall = named  # An iterator can be read only once.
-    parsed = parse_map(text, named)
+    if wall is not None and not isinstance(wall, str):
+        wall = symbol_set(wall)  # An iterator can be read only once.
+    parsed = parse_map(text, _as_written(wall, text) if isinstance(wall, str) else wall)
     try:
         grid = Grid(parsed.cells, parsed.wall if wall is None else wall, markers=parsed.markers)
     except UnknownSymbolError as error:
@@ -181,14 +180,25 @@ def map_from_text(text: str, wall: SymbolSet | None = None) -> MapFile:
     return MapFile(grid, parsed.budget)
 
 
+def _as_written(wall: str, text: str) -> frozenset[str]:
+    """What a string names, before the symbols are known: "10,11" must not make the comma a wall."""
+    is_list = re.fullmatch(r"-?\w+(,-?\w+)+", wall)
+    is_word = len(wall) > 1 and wall.isalpha() and re.search(rf"\b{wall}\b", text)
+    return frozenset(wall.split(",") if is_list or is_word else wall)
+
+
 def symbol_set(named: SymbolSet, present: Collection[str] = ()) -> frozenset[str]:
-    """The symbols that a user named. A string names each of its characters, unless it spells numbers
-    of several digits that are `present`: "255", or "10,11".
+    """The symbols that a user named. A string names each of its characters, unless it spells longer
+    symbols that are `present`: "255", "10,11" or "tree".
     """
+    if isinstance(named, bytes):
+        named = named.decode("latin-1")
     if isinstance(named, str):
         numbers = named.split(",")
         return frozenset(numbers if any(len(part) > 1 and part in present for part in numbers) else named)
     symbols = []
+    if isinstance(named, np.ndarray):
+        named = named.ravel().tolist()
     for symbol in named if isinstance(named, Iterable) else [named]:
         if not isinstance(symbol, str | int | np.integer | np.bool_):
             raise InputTypeError(f"a symbol is a string or a whole number, not {brief(symbol)}")
@@ -196,9 +206,11 @@ def symbol_set(named: SymbolSet, present: Collection[str] = ()) -> frozenset[str
     return frozenset(symbols)
 
 
-def _default_wall(codes: AnyArray, symbols: tuple[str, ...]) -> tuple[str]:
+def _default_walls(codes: AnyArray, symbols: tuple[str, ...]) -> tuple[str, ...]:
+    if symbols == ALPHABETS[0]:
+        return symbols[1:]
     if wall := default_wall(symbols):
-        return (wall,)
+        return (wall,) if wall in symbols else ()
     # The stray symbol is the one outside the alphabet that most of the map uses.
     outside = [np.array([symbol not in MARKERS.union(pair) for symbol in symbols]) for pair in ALPHABETS]
     row, col = first_position(min((is_stray[codes] for is_stray in outside), key=np.count_nonzero))

@@ -1,5 +1,6 @@
 """Turn arrays, nested lists and strings into one small code per cell and a symbol per code."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -14,6 +15,9 @@ Encoded = tuple[AnyArray, tuple[str, ...]]
 START, GOAL = "S", "G"
 MARKERS = frozenset((START, GOAL))
 ALPHABETS = (("0", "1"), (".", "#"))  # (open, wall)
+
+_SMALL = 2048
+_ADVICE = "crop the grid or split it"
 
 
 def default_wall(symbols: Iterable[str]) -> str | None:
@@ -31,8 +35,8 @@ def require_shape(shape: tuple[int, ...], bytes_per_cell: int = 1) -> None:
         raise InputError(f"a grid has 2 dimensions, rows and columns; this one has shape {shape}")
     if min(shape) <= 0:
         raise InputError(f"there is no map: the grid has shape {shape}")
-    limits.require_at_most(shape[0] * shape[1], limits.MAX_CELLS, "cells", "crop the grid or split it")
-    limits.require_memory(shape[0] * shape[1] * bytes_per_cell, "the grid", "crop the grid or split it")
+    limits.require_at_most(shape[0] * shape[1], limits.MAX_CELLS, "cells", _ADVICE)
+    limits.require_memory(shape[0] * shape[1] * bytes_per_cell, "the grid", _ADVICE)
 
 
 def characters(text: str, shape: tuple[int, ...]) -> AnyArray:
@@ -45,19 +49,33 @@ def characters(text: str, shape: tuple[int, ...]) -> AnyArray:
 def encode(cells: object) -> Encoded:
     """A private C-ordered array of codes, and the symbols present, which the codes index."""
     array = _as_array(cells)
-    require_shape(array.shape, 1 + array.itemsize)
+    require_shape(array.shape, bytes_per_cell=3)
     kind = array.dtype.kind
     if kind in "US":
         return _encode_strings(array)
     if kind == "f":
         array = _whole_numbers(array)
-    elif kind == "b":
-        # A bool array can hold any byte, as Pillow's do.
-        array = np.not_equal(array.view(np.uint8), 0).view(np.uint8)
-    elif kind not in "iu":
+    elif kind not in "biu":
         raise InputTypeError(f"a grid holds bools, whole numbers or strings, not {array.dtype}")
-    codes, values = _encode_numbers(array)
+    if (bits := _copy_of_bits(array)) is not None:
+        return bits, ALPHABETS[0]
+    # A bool array can hold any byte, as Pillow's do.
+    codes, values = _encode_numbers(array.view(np.uint8).clip(max=1) if kind == "b" else array)
     return codes, tuple(map(str, values))
+
+
+def _copy_of_bits(array: AnyArray) -> AnyArray | None:
+    """The usual map, which has both 0 and 1 and nothing else, is its own codes."""
+    if array.itemsize != 1:
+        return None
+    if array.size <= _SMALL:  # A NumPy reduction takes longer to start than these take to finish.
+        raw = array.tobytes()
+        is_bits = 0 in raw and 1 in raw and not raw.translate(None, b"\0\1")
+        return np.ndarray(array.shape, np.uint8, raw) if is_bits else None
+    if array.view(np.uint8).max() != 1:
+        return None
+    codes = array.view(np.uint8).copy()
+    return None if codes.view(np.bool_).all() else codes  # This stops at the first 0.
 
 
 def _as_array(cells: object) -> AnyArray:
@@ -114,10 +132,11 @@ def _whole_numbers(array: AnyArray) -> AnyArray:
     with np.errstate(invalid="ignore"):
         whole = array.astype(np.uint8)
         if not (whole == array).all():
+            limits.require_memory(array.size * (10 + array.itemsize), "the grid", _ADVICE)
             whole = array.astype(np.int64)
-            if (fractional := whole != array).any():
-                where = first_position(fractional)
-                raise InputError(f"the cell at {where} is {array[where]}, not a whole number")
+            if (bad := (whole != array) | (whole == np.iinfo(np.int64).max)).any():
+                where = first_position(bad)
+                raise InputError(f"the cell at {where} is {array[where]}, not a whole number within 64 bits")
     return whole
 
 
@@ -141,6 +160,7 @@ def _encode_numbers(array: AnyArray) -> tuple[AnyArray, list[int]]:
 
 
 def _encode_by_sorting(array: AnyArray) -> tuple[AnyArray, list[Any]]:
+    limits.require_memory(array.size * (10 + 2 * array.itemsize), "the grid", _ADVICE)
     values = np.unique(array)
     limits.require_at_most(len(values), limits.MAX_SYMBOLS, "distinct symbols", "group them into fewer")
     codes = np.searchsorted(values, array).astype(np.min_scalar_type(len(values) - 1), order="C")
@@ -149,8 +169,12 @@ def _encode_by_sorting(array: AnyArray) -> tuple[AnyArray, list[Any]]:
 
 def _encode_strings(array: AnyArray) -> Encoded:
     character = np.dtype(np.uint8 if array.dtype.kind == "S" else np.uint32)
-    if array.itemsize == character.itemsize and array.dtype.isnative:
-        codes, values = _encode_numbers(array.view(character))
+    array = np.ascontiguousarray(array, array.dtype.newbyteorder("="))
+    letters = array.view(character).reshape(*array.shape, -1)
+    if array.dtype.kind == "U" and letters.max(initial=0) > sys.maxunicode:
+        raise InputError("the array of strings holds something that is not a character")
+    if letters.shape[2] and not letters[..., 1:].any():
+        codes, values = _encode_numbers(letters[..., 0])
         symbols = tuple(chr(value) if value else "" for value in values)
     else:
         codes, texts = _encode_by_sorting(array)

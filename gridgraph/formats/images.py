@@ -41,6 +41,8 @@ def image_walls(content: bytes) -> Bools:
             f"the pixel at row {row}, column {col} is {pixels[row, col].tolist()}, neither black nor "
             "white; convert the image to black and white, with one pixel for each cell"
         )
+    if black.all() and pixels.ndim == 2 and pixels.any():
+        raise InputError("the whole image is nearly black; if it holds 0 and 1, save open cells as 255")
     return black
 
 

@@ -102,7 +102,7 @@ class _Coder(dict[Any, int]):
 def _problem_with(symbol: str) -> str | None:
     if symbol.lower() in ("", "\0", "nan", "none", "null", "na"):
         return "is empty; every cell needs a symbol"
-    if symbol in ("...", "…"):
+    if symbol in ("...", "..", "…"):
         return "is '...', so cells were left out in printing; save the map with numpy.save"
     if len(symbol) > 1 and not _WORD.fullmatch(symbol.removeprefix("-")):
         return f"is {brief(symbol)}, not a character, a whole number or a word"

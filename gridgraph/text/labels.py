@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from gridgraph.errors import InputError
+from gridgraph.symbols import MARKERS
 from gridgraph.text.cells import SPACE, split_rows, symbol_of
 from gridgraph.text.lines import Lines
 from gridgraph.text.preamble import TYPOS
@@ -21,19 +23,32 @@ def without_labels(lines: Lines, form: Form) -> Lines:
     body = lines[1:]
     if len(top) == len(second) > 1 and top[0].lower() in _INDEX_NAMES and _is_numbered(body, form):
         inner = _without_first_column(body, form)
-        if _counts_up(top[1:]) or _are_names(top[1:], inner, form):
+        # Labels that are all 0 and 1 could be a map that has lost its first cell.
+        are_numbers = _counts_up(top[1:]) and max(len(top) - 1, len(body)) + int(top[1]) > 2
+        if are_numbers or _are_names(top[1:], inner, form):
             return inner
-    if len(top) == len(second) and (_are_names(top, body, form) or _numbers_columns(top, body, form)):
+    if len(top) == len(second) and _are_names(top, body, form):
         lines = body
-    if len(lines) >= _SURE_RUN and _is_numbered(lines, form):
+    elif len(top) == len(second) >= _SURE_RUN and _counts_up(top) and _is_repetitive(body, len(top)):
+        _refuse_if_terrain(form, f"{lines.where(0)} could be column numbers or a row")
+        lines = body
+    if len(lines) >= _SURE_RUN and len(second) > 1 and _is_numbered(lines, form):
         inner = _without_first_column(lines, form)
-        if len(inner) == len(lines) and Form(inner.rows[-12:]).is_plain:
+        if _is_repetitive(inner, len(lines)):
+            _refuse_if_terrain(form, f"from {lines.where(0)} down, the first column could be row numbers or cells")
             return inner
     return lines
 
 
-def _numbers_columns(top: list[str], body: Lines, form: Form) -> bool:
-    return len(top) >= _SURE_RUN and _counts_up(top) and Form(body.rows[-12:], form.wall).is_plain
+def _is_repetitive(cells: Lines, labels: int) -> bool:
+    """Whether the cells have too few symbols for so many different labels to be among them."""
+    return 2 * len(Form(cells.rows[-12:]).symbols - MARKERS) <= labels
+
+
+def _refuse_if_terrain(form: Form, doubt: str) -> None:
+    """With no walls named, a 2 cannot be a cell. With them, it can."""
+    if form.wall is not None:
+        raise InputError(f"{doubt}; delete the labels, or put the size, as HxW, above a map that has none")
 
 
 def _are_names(top: list[str], body: Lines, form: Form) -> bool:
@@ -42,7 +57,7 @@ def _are_names(top: list[str], body: Lines, form: Form) -> bool:
         return False
     below = Form(body.rows[-12:], form.wall)
     if all(symbol.lstrip("-").isdigit() for symbol in below.symbols):
-        return len(top) > 1 and not (form.wall or set()).intersection(top)
+        return len("".join(top)) > 1 and not (form.wall or set()).intersection(top)
     return below.is_plain and (form.wall is None or all(len(name) > 1 for name in top))
 
 

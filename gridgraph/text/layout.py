@@ -4,20 +4,20 @@ import re
 
 from gridgraph.errors import InputError
 from gridgraph.text.labels import without_labels
-from gridgraph.text.lines import Lines, unix_text
+from gridgraph.text.lines import Lines, tidy_text
 from gridgraph.text.literals import find_literal, parse_assignment
 from gridgraph.text.movingai import is_movingai, parse_movingai
 from gridgraph.text.parsed import ParsedMap, Wall
 from gridgraph.text.preamble import count_titles, likely_rows, read_header
 from gridgraph.text.rows import Form
 
-_CODE_FENCE = re.compile(r"^ *```\w* *$", re.MULTILINE)
+_CODE_FENCE = re.compile(r'^ *(```\w*|"""\)?) *$', re.MULTILINE)
 
 
 def parse_map(text: str, wall: Wall = None) -> ParsedMap:
     """The map in a text of any form. `wall` only helps to tell cells from punctuation."""
-    text = unix_text(text)
-    if "`" in text and "`" not in (wall or ()):
+    text = tidy_text(text)
+    if any(mark in text and 3 * mark in text and mark not in (wall or ()) for mark in '`"'):
         text = _CODE_FENCE.sub("", text)
     if (start := find_literal(text, wall)) is not None:
         return parse_assignment(text, start)
@@ -28,9 +28,10 @@ def parse_map(text: str, wall: Wall = None) -> ParsedMap:
 
 
 def _parse_table(lines: Lines, wall: Wall) -> ParsedMap:
-    form = Form(likely_rows(lines), wall)
+    form = Form(likely_rows(lines), wall, has_margins=bool(wall) and lines.has_margins())
     lines = form.trimmed(lines)
-    lines = lines[count_titles(lines, form) :]
+    if titles := count_titles(lines, form):
+        lines = form.trimmed(lines[titles:])  # A title can start further left than the map.
     if not lines:
         raise InputError("there is no map: every cell is empty")
     header = read_header(lines, form)

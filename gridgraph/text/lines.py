@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import compress, count, islice
+from itertools import compress, count
 
 from gridgraph import limits
 
 _BYTES_PER_LINE = 160  # A few lists of short strings.
+_INVISIBLE = "\ufeff\u200b\ufe0e\ufe0f"  # Byte-order mark, zero-width space, and the two styles of emoji.
 
 
 class Lines:
@@ -20,7 +21,7 @@ class Lines:
 
     @classmethod
     def of(cls, text: str) -> Lines:
-        text = unix_text(text)
+        text = tidy_text(text)
         limits.require_memory(
             text.count("\n") * _BYTES_PER_LINE + 4 * len(text), "the text", "use a .npy file"
         )
@@ -34,10 +35,13 @@ class Lines:
     def __getitem__(self, part: slice) -> Lines:
         return Lines(self._source, self.rows[part], self._kept[part])
 
+    def numbers(self) -> list[int]:
+        """For each row, the line of the file that holds it, counting from 1."""
+        not_blank = list(compress(count(1), map(str.strip, self._source)))
+        return list(map(not_blank.__getitem__, self._kept))
+
     def number(self, index: int) -> int:
-        """The line of the file, counting from 1, that holds this row."""
-        numbers = compress(count(1), map(str.strip, self._source))
-        return next(islice(numbers, self._kept[index], None))
+        return self.numbers()[index]
 
     def where(self, index: int) -> str:
         return f"line {self.number(index)}"
@@ -53,6 +57,10 @@ class Lines:
         written = list(filter(str.strip, self._source))
         return list(map(written.__getitem__, self._kept))
 
+    def has_margins(self) -> bool:
+        """Whether any line of the file starts or ends with white space."""
+        return list(map(str.strip, self._source)) != self._source
+
     def verbatim(self, width: int) -> Lines:
         """The same stretch of the file where a space is a cell, so that a blank line can be a row."""
         first, end = self.number(0) - 1, self.number(-1)
@@ -64,7 +72,9 @@ class Lines:
         return Lines(none_blank, self._source[first:end], range(first, end))
 
 
-def unix_text(text: str) -> str:
-    """The text with no byte-order mark, and with every line ending in a line feed alone."""
-    text = text.removeprefix("\ufeff")
+def tidy_text(text: str) -> str:
+    """The text with no invisible marks, and with every line ending in a line feed alone."""
+    if not text.isascii():
+        for mark in _INVISIBLE:
+            text = text.replace(mark, "")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -8,19 +8,22 @@ from gridgraph.arrays import AnyArray
 from gridgraph.errors import InputError, LimitError, brief
 from gridgraph.text.cells import SPACE, packed_cells, separated_cells, token_cells
 from gridgraph.text.parsed import ParsedMap, Wall
-from gridgraph.text.preamble import has_words
+from gridgraph.text.preamble import could_be_title
 
 _HEAD = 4096  # A literal starts within this many characters.
-_BYTES_PER_CHARACTER = 40  # At worst, as in [[0],[0],[0]].
+_BYTES_PER_CHARACTER, _BYTES_PER_ROW = 12, 200
 _OPENING = re.compile(
-    r"""\[\s*[\[("']|\(\s*\(|\{\s*\{|^[ \t]*(?:\[\s*\]|\[\s*[-\w.]+[\s,\]](?![^\n]*\]\s*\w)|[{(]\s*["'])""",
-    re.MULTILINE,
+    r"""(?mx) \[\s*[\[("'] | \(\s*\( | \{\s*\{                   # Rows within a list,
+    | ^[ \t]* [{(]\s*["']                                        # an object or a tuple of strings,
+    | ^[ \t]* \[\s*(?=[-0-9\]]|True|False|np\.)(?!.*\]\ *\w)     # or a row to a line; "[1] Map" is a title.
+    """
 )
-_BEFORE = re.compile(r"(?:.*[=:]|return)?\s*((?:[\w.]+\()?)\s*")
-_AFTER = re.compile(r"(?:,\s*dtype=[\w.'<>|]+\s*)?(\)?)[\s;,]*(?:k\s*=\s*([0-9]{1,18}))?")
+_BEFORE = re.compile(r"(?:.*[=:]|return)?\s*+(?:[\w.]+\()?\s*")
+_AFTER = re.compile(r"(?:,\s*(?:dtype=[\w.'<>|]+|shape=\([0-9, ]+\)))*+[\s);,]*+(?:k\s*=\s*([0-9]{1,18}))?")
+_COMMENT = re.compile(r"(?:#|//).*+(\n?)")
 _SQUARE = str.maketrans("(){}", "[][]")
-_NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
-_TOKEN = re.compile(r"""(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s,\[\](){}])+|[\[\](){},]""")
+_NUMPY_SCALAR = re.compile(r"np\.\w{1,16}\(([^()]*)\)")
+_TOKEN = re.compile(r"""\#.*|"(?:[^"\\\n]|\\.?)*+"?|'[^'\n]*+'?|[^\s,\[\](){}"']+|[\[\](){},]""")
 _TOO_DEEP = "brackets are nested past the limit of 2; a map is a list of rows, and a row is a list of cells"
 
 
@@ -33,7 +36,7 @@ def find_literal(text: str, wall: Wall) -> int | None:
     if opening is None:
         return None
     *titles, before = head[: opening.start()].split("\n")
-    is_literal = _BEFORE.fullmatch(before) and all(has_words(title) for title in titles if title.strip())
+    is_literal = _BEFORE.fullmatch(before) and all(map(could_be_title, filter(None, map(str.strip, titles))))
     return opening.start() if is_literal else None
 
 
@@ -45,12 +48,13 @@ def parse_assignment(text: str, start: int) -> ParsedMap:
     if after is None:
         end = len(text)  # The literal's own check then says what is wrong.
     cells = parse_literal(text[start:end], first_line=text.count("\n", 0, start) + 1)
-    return ParsedMap(cells, budget=int(after[2]) if after and after[2] else None)
+    return ParsedMap(cells, budget=int(after[1]) if after and after[1] else None)
 
 
 def parse_literal(text: str, first_line: int = 1) -> AnyArray:
     """The cells of a list of rows, each a list of cells or a string."""
-    limits.require_memory(len(text) * _BYTES_PER_CHARACTER, "the text", "use packed rows or a .npy file")
+    size = len(text) * _BYTES_PER_CHARACTER + text.count("[") * _BYTES_PER_ROW
+    limits.require_memory(size, "the text", "use packed rows or a .npy file")
     if '"' in text or "'" in text:
         return _quoted_cells(text, first_line)
     return _bare_cells(text, first_line)
@@ -60,10 +64,14 @@ def _bare_cells(text: str, first_line: int) -> AnyArray:
     """With no strings, every bracket is structure, and the rows can be cut out whole."""
     if "n" in text:
         text = _NUMPY_SCALAR.sub(r"\1", text)
+    if "e" in text:  # Cells of one character are read much faster.
+        text = text.replace("true", "1").replace("false", "0").replace("True", "1").replace("False", "0")
     if "(" in text or "{" in text:
         text = text.translate(_SQUARE)
     pieces = re.split(r"\[([^\[\]]*)\]", text)
     rows, gaps = pieces[1::2], pieces[0::2]
+    if "#" in text or "/" in text:  # A comment that runs into a row is left to be refused.
+        gaps = [_COMMENT.sub(lambda comment: comment[1] or comment[0], gap) for gap in gaps]
 
     def line(piece: int) -> int:
         return (
@@ -94,8 +102,8 @@ def _misplaced(gap: str, line: int) -> InputError | LimitError:
         )
     if re.match(r"\[\s*\[|\[$", gap):
         return LimitError(f"line {line}: {_TOO_DEEP}")
-    if "]" not in gap:
-        return InputError(f"line {line}: a bracket is never closed, at {brief(gap)}; is the map cut short?")
+    if gap[:1] in ("", "["):
+        return InputError(f"line {line}: a bracket is never closed; is the map cut short?")
     return InputError(f"line {line}: {brief(gap)} does not belong in a list of rows")
 
 
@@ -123,7 +131,10 @@ def _load(text: str, first_line: int) -> Any:
         try:
             return json.loads(text)
         except json.JSONDecodeError:
-            return json.loads(text if re.match(r'\s*\{\s*"[^"]*"\s*:', text) else _as_json(text))
+            if re.match(r'\s*\{\s*"[^"]*"\s*:', text):
+                raise
+        lists = json.loads(f"[{_as_json(text)}]")  # Several, if the rows were printed one by one.
+        return lists[0] if len(lists) == 1 else lists
     except json.JSONDecodeError as error:
         raise InputError(f"line {first_line + error.lineno - 1}: not a list of rows: {error.msg}") from None
     except RecursionError:
@@ -138,10 +149,12 @@ def _as_json(text: str) -> str:
 
     def rewritten(match: re.Match[str]) -> str:
         nonlocal previous
+        if match[0].startswith("#"):
+            return ""
         token = match[0].translate(_SQUARE) if len(match[0]) == 1 else match[0]
         if token == ",":
             written = "null" if previous in "[," else ""  # Commas are put back where JSON needs them.
-        elif token[0] == token[-1] == "'":
+        elif len(token) > 1 and token[0] == token[-1] == "'":
             written = '"' + token[1:-1].replace('"', '\\"') + '"'
         else:
             written = token
@@ -149,4 +162,4 @@ def _as_json(text: str) -> str:
         previous = token
         return comma + written
 
-    return _TOKEN.sub(rewritten, text)
+    return _TOKEN.sub(rewritten, _NUMPY_SCALAR.sub(r"\1", text))

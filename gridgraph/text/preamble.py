@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from gridgraph.errors import InputError, brief
 from gridgraph.symbols import MARKERS
-from gridgraph.text.cells import counted
+from gridgraph.text.cells import SPACE, counted, symbol_of
 from gridgraph.text.lines import Lines
-from gridgraph.text.rows import PACKED, Form
+from gridgraph.text.rows import BITS, PACKED, Form
 
 MAX_TITLE_LINES = 100
 TYPOS = frozenset("OoIil") | MARKERS  # Letters that turn up in a row of 0 and 1.
@@ -53,16 +53,21 @@ def size_header(line: str) -> Header | None:
 
 
 def has_words(line: str) -> bool:
-    return any(not TYPOS.issuperset(word) for word in _WORD.findall(line, 0, 200))
+    words = _WORD.findall(line, 0, 200)
+    return any(not TYPOS.issuperset(word) and len(symbol_of(word)) > 1 for word in words)  # True is a cell.
+
+
+def could_be_title(line: str) -> bool:
+    return has_words(line) or _RULER.fullmatch(line) is not None
 
 
 def likely_rows(lines: Lines) -> list[str]:
     """A sample of the rows, with nothing that could be a title or a header if that can be helped."""
     last = [row for row in lines.rows[-12:] if row.strip(",; \t")] or lines.rows[-1:]
-    sample = [row for row in last if not has_words(row) and not _RULER.fullmatch(row)] or last[
+    sample = [row for row in last if not could_be_title(row)] or last[
         len(last) // 2 :
     ]
-    return sample[1:] or sample
+    return sample[1:] if len(sample) > 1 and size_header(sample[0]) else sample
 
 
 def count_titles(lines: Lines, form: Form) -> int:
@@ -76,19 +81,28 @@ def count_titles(lines: Lines, form: Form) -> int:
 
 
 def _is_title(line: str, form: Form) -> bool:
+    """A title has words, and is not a row with slips in it or with a note beside it."""
     if not has_words(line):
         return False
-    cells = form.split(line)
-    if len(cells) == form.width and not any(" " in cell for cell in cells) and not line.startswith("# "):
-        return False  # It has the shape of a row.
-    if form.separator != PACKED and 2 * sum(cell in form.symbols for cell in cells) > len(cells):
+    marks = re.sub(r"[\s,;|]", "", line.lstrip("# ") if re.match(r"#+ [^\W\d]{2}", line) else line)
+    pattern = "".join("x" if mark in form.alphabet else "-" for mark in marks)  # x for a symbol of the map.
+    share = pattern.count("x") / len(pattern)
+    is_spelt = any(len(set(word)) > 2 or not word.isascii() for word in _WORD.findall(line, 0, 200))
+    if not is_spelt and (share > 0 or form.wall is not None):
         return False
-    marks = re.sub(r"[\s,;|]", "", line.removeprefix("# "))
-    native = "".join("x" if mark in form.symbols else "-" for mark in marks)
-    if form.is_plain:  # A row with a note beside it, or with a few slips, is no title.
-        holds_row = native.startswith("xx") or "x" * max(form.width, 4) in native
-        return not holds_row and (len(line.split()) > 1 or 2 * native.count("x") < len(native))
-    return len(line.split()) > 1 and 2 * native.count("x") < len(native)
+    cells = form.split(line)
+    has_spaces = any(" " in cell for cell in cells)
+    if len(cells) == form.width and not has_spaces and not line.startswith("# "):
+        # It has the shape of a row. Once walls are named, letters may well be terrain.
+        is_clear = form.is_binary or (form.is_plain and form.wall is None)
+        return form.separator in (PACKED, SPACE) and is_clear and is_spelt and share < 0.25
+    if form.separator != PACKED and 2 * sum(cell in form.alphabet for cell in cells) > len(cells):
+        return False
+    is_phrase = len(line.split()) > 1
+    if not form.is_plain:
+        return is_phrase and share < 0.5
+    holds_row = pattern.startswith("xx") or "x" * max(form.width, 4) in pattern
+    return not holds_row and (is_phrase or share < 0.5)
 
 
 def read_header(lines: Lines, form: Form) -> Header | None:
@@ -102,12 +116,12 @@ def read_header(lines: Lines, form: Form) -> Header | None:
     has_row_shape = len(cells) == form.width and all(map(str.isdigit, cells))
     if not has_row_shape or not any(map(str.isdigit, form.symbols)):
         # A row of 0 and 1 with a cell missing looks like a number too.
-        is_short_row = set(cells) <= {"0", "1"} and form.width not in header[:2]
+        is_short_row = BITS.issuperset(cells) and form.width not in header[:2]
         return None if is_short_row else header
-    if set(cells) <= {"0", "1"}:
+    if BITS.issuperset(cells):
         return None
-    if form.is_plain:
-        return header if form.width in header[:2] else None
+    if form.is_binary:  # Only one odd number, as in 2 1 0, is a marker or a slip.
+        return header if form.width in header[:2] or min(header[:2]) > 1 else None
     if header.fits((len(lines) - 1, form.width)):
         raise InputError(
             f"{lines.where(0)}: {brief(lines.rows[0])} could be the size or the first row; write the size as "

@@ -1,26 +1,30 @@
 """How a run of rows is written: packed, separated, or drawn with spaces as open cells."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain, repeat
 
 from gridgraph.arrays import AnyArray
 from gridgraph.errors import InputError
-from gridgraph.symbols import MARKERS, default_wall
+from gridgraph.symbols import ALPHABETS, MARKERS, default_wall
 from gridgraph.text.cells import SPACE, packed_cells, separated_cells, split_rows, symbol_of, unquoted
 from gridgraph.text.lines import Lines
 from gridgraph.text.parsed import Wall
 
 PACKED = ""
+BITS = frozenset("01")
 _DELIMITERS = ";,|\t"  # The semicolon is first because it goes with decimal commas.
+_LONE_VALUE = re.compile(r"-?[0-9]\.[0-9]+e[-+][0-9]+|True|False")  # A row of one cell has no separator to see.
 
 
 class Form:
     """The way that rows are written, judged from a sample of them."""
 
-    def __init__(self, sample: list[str], wall: Wall = None) -> None:
+    def __init__(self, sample: list[str], wall: Wall = None, *, has_margins: bool = False) -> None:
         self.sample = sample
         self.wall = wall
+        self.has_margins = has_margins
         # Such a wall can be drawn with any other character as the floor, a space or a comma included.
         self.may_be_drawn = any(
             len(symbol) == 1 and not symbol.isdigit() and symbol in row
@@ -50,6 +54,16 @@ class Form:
         """Whether the sample is 0 and 1, or . and #."""
         return default_wall(self.symbols) is not None
 
+    @property
+    def is_binary(self) -> bool:
+        """Whether the sample is 0 and 1, and one of them is the wall."""
+        return self.symbols - MARKERS <= BITS and (self.wall is None or not BITS.isdisjoint(self.wall))
+
+    @cached_property
+    def alphabet(self) -> set[str]:
+        """The symbols to expect in the other rows."""
+        return self.symbols.union(*(pair for pair in ALPHABETS if not self.symbols.isdisjoint(pair)))
+
     def trimmed(self, lines: Lines) -> Lines:
         """The lines without the empty rows and columns that a spreadsheet puts around a map."""
         if self.separator in (PACKED, SPACE):
@@ -78,6 +92,10 @@ class Form:
             return False
         if separator == "\t" and any(re.search(r"\S +\S", row[:200]) for row in self.sample):
             return False  # Tabs mixed with spaces are white space.
+        if separator == SPACE and all(map(_LONE_VALUE.fullmatch, self.sample)):
+            return True
+        if separator == SPACE and self.wall is None and any("##" in row for row in self.sample):
+            return False  # A drawing, whose spaces will be refused with the way to allow them.
         split = [cells for cells in split_rows(self.sample, separator, 200) if len(cells) > 1]
         if 2 * len(split) < len(self.sample):
             return False
@@ -90,16 +108,22 @@ class Form:
         ]
         if separator != SPACE:
             return 2 * len(tidy) >= len(self.sample)
-        if len(tidy) == len(self.sample) and all(len(row[:399]) < 2 * len(tidy[0]) for row in self.sample):
+        if 2 * sum(map(self._has_floor, tidy)) >= len(self.sample):
             return True
-        scenery = MARKERS.union(self.wall or ())
-        return 2 * sum(not scenery.issuperset(cells) for cells in tidy) >= len(self.sample)
+        # With walls alone, any irregular space is the floor.
+        regular = [" ".join(cells) for cells in tidy if len(cells) == len(tidy[0])]
+        return not self.has_margins and regular == [row[:399] for row in self.sample]
+
+    def _has_floor(self, symbols: Iterable[str]) -> bool:
+        return not MARKERS.union(self.wall or ()).issuperset(symbols)
 
     def _spaces_are_cells(self, lines: Lines) -> bool:
         if SPACE in "".join(lines.rows) or SPACE in (self.wall or ()):
             return True
-        # Spaces at the ends of rows count only if they make the map a rectangle.
-        return len(set(map(len, lines.rows))) > 1 and len(set(map(len, lines.unstripped()))) == 1
+        # Spaces at the ends of rows count only in a rectangle that makes no sense without them.
+        if not self.has_margins or len(set(map(len, lines.unstripped()))) > 1:
+            return False
+        return len(set(map(len, lines.rows))) > 1 or not self._has_floor("".join(lines.rows))
 
 
 def parse_rows(lines: Lines) -> AnyArray:
