@@ -86,8 +86,13 @@ class Grid:
 
     def symbol(self, row: int, col: int) -> str:
         """The symbol of one cell."""
-        if not all(isinstance(at, int | np.integer) and 0 <= at < side for at, side in zip((row, col), self.shape, strict=True)):
-            raise InputError(f"{brief((row, col))} is not a cell of the {self.shape[0]} x {self.shape[1]} grid")
+        if not all(
+            isinstance(at, int | np.integer) and 0 <= at < side
+            for at, side in zip((row, col), self.shape, strict=True)
+        ):
+            raise InputError(
+                f"{brief((row, col))} is not a cell of the {self.shape[0]} x {self.shape[1]} grid"
+            )
         return self.symbols[int(self.codes[row, col])]
 
     def to_array(self) -> AnyArray:

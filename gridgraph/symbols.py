@@ -111,7 +111,12 @@ def _stack_rows(rows: Sequence[Any]) -> AnyArray:
             return np.frombuffer(b"".join(map(bytes, rows)), np.uint8).reshape(shape)
         except (TypeError, ValueError):
             pass
-    return _stack_cells([list(row) if isinstance(row, str) else row for row in rows])
+    return _stack_cells(list(map(_cells_of, rows)))
+
+
+def _cells_of(row: Any) -> Any:
+    is_boxed = isinstance(row, np.ndarray) and row.dtype.kind in "OT"
+    return list(row) if is_boxed or isinstance(row, str) else row
 
 
 def _stack_cells(rows: Sequence[Any]) -> AnyArray:

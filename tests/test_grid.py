@@ -12,7 +12,26 @@ from hypothesis.extra.numpy import arrays, integer_dtypes, unsigned_integer_dtyp
 
 from gridgraph import Grid, GridGraphError
 
-DTYPES = ["?", "u1", "i1", ">u2", "i4", ">i8", "u8", "f2", "f4", ">f8", "g", "U1", ">U1", "U9", "S1", "S4", "O", "T"]
+DTYPES = [
+    "?",
+    "u1",
+    "i1",
+    ">u2",
+    "i4",
+    ">i8",
+    "u8",
+    "f2",
+    "f4",
+    ">f8",
+    "g",
+    "U1",
+    ">U1",
+    "U9",
+    "S1",
+    "S4",
+    "O",
+    "T",
+]
 
 
 def read_only(array):

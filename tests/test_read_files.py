@@ -41,7 +41,9 @@ def test_paths_and_open_files(tmp_path):
     path = tmp_path / "my map.png"  # The name decides nothing.
     path.write_bytes(b"\xef\xbb\xbf01\r\n00\r\n")
     with open(path, encoding="utf-8") as text, open(path, "rb") as binary:
-        assert [read_grid(source) for source in (path, str(path), text, binary)] == [gg.Grid(["01", "00"])] * 4
+        assert [read_grid(source) for source in (path, str(path), text, binary)] == [
+            gg.Grid(["01", "00"])
+        ] * 4
         assert not binary.closed
     assert read_text(path) == "01\r\n00\r\n"
 
@@ -82,7 +84,8 @@ def test_an_endless_stream_is_refused(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "content", [b"010\n000", b"0 1 0\n0 0 0", b"[[0,1,0],[0,0,0]]", npy(WALLS), picture(Image.fromarray(PIXELS))]
+    "content",
+    [b"010\n000", b"0 1 0\n0 0 0", b"[[0,1,0],[0,0,0]]", npy(WALLS), picture(Image.fromarray(PIXELS))],
 )
 def test_the_limit_on_cells_holds_for_every_format(content, monkeypatch):
     monkeypatch.setattr(limits, "MAX_CELLS", 5)
@@ -203,7 +206,9 @@ def test_the_shared_messy_maps(shared):
         assert cost == entry.get("cost_with_one_wall", "refused"), entry["name"]
 
 
-PIECES = st.sampled_from([bytes([mark]) for mark in b"019 ,;|\t\n\r[](){}\"'#.=xS\\\0"]) | st.binary(max_size=3)
+PIECES = st.sampled_from([bytes([mark]) for mark in b"019 ,;|\t\n\r[](){}\"'#.=xS\\\0"]) | st.binary(
+    max_size=3
+)
 EDITS = st.lists(st.tuples(st.integers(0, 200), st.integers(0, 4), PIECES), max_size=5)
 
 

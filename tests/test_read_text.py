@@ -57,8 +57,12 @@ BRACKET_FORMS = {
     "json characters": lambda cells: json.dumps(cells.astype(str).tolist()),
     "json rows": lambda cells: json.dumps(packed_rows(cells)),
     "json object": lambda cells: json.dumps({"maze": cells.tolist()}),
-    "python rows": lambda cells: "maze = [\n" + "".join(f"  {row!r},  # a row\n" for row in packed_rows(cells)) + "]",
-    "python lists": lambda cells: "maze = [\n" + "".join(f"  {row},  # a row\n" for row in cells.tolist()) + "]",
+    "python rows": lambda cells: (
+        "maze = [\n" + "".join(f"  {row!r},  # a row\n" for row in packed_rows(cells)) + "]"
+    ),
+    "python lists": lambda cells: (
+        "maze = [\n" + "".join(f"  {row},  # a row\n" for row in cells.tolist()) + "]"
+    ),
     "python tuples": lambda cells: repr(tuple(map(tuple, cells.tolist()))),
     "numpy scalars": lambda cells: repr([list(row) for row in cells]),
     "numpy str": str,
@@ -86,7 +90,15 @@ WRAPPINGS = {
     "indented": lambda text: re.sub("(?m)^", "    ", text),
     "code fence": lambda text: f"```text\n{text}\n```\n",
 }
-TITLES = ["Example input 1", "Maze", "Mazes", "Level 10 (hard)", "# my maze", "예제 입력 1", "Maze one\n========"]
+TITLES = [
+    "Example input 1",
+    "Maze",
+    "Mazes",
+    "Level 10 (hard)",
+    "# my maze",
+    "예제 입력 1",
+    "Maze one\n========",
+]
 
 
 def bit_maps(smallest=1):

@@ -35,7 +35,9 @@ def without_labels(lines: Lines, form: Form) -> Lines:
     if len(lines) >= _SURE_RUN and len(second) > 1 and _is_numbered(lines, form):
         inner = _without_first_column(lines, form)
         if _is_repetitive(inner, len(lines)):
-            _refuse_if_terrain(form, f"from {lines.where(0)} down, the first column could be row numbers or cells")
+            _refuse_if_terrain(
+                form, f"from {lines.where(0)} down, the first column could be row numbers or cells"
+            )
             return inner
     return lines
 

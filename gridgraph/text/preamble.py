@@ -64,9 +64,7 @@ def could_be_title(line: str) -> bool:
 def likely_rows(lines: Lines) -> list[str]:
     """A sample of the rows, with nothing that could be a title or a header if that can be helped."""
     last = [row for row in lines.rows[-12:] if row.strip(",; \t")] or lines.rows[-1:]
-    sample = [row for row in last if not could_be_title(row)] or last[
-        len(last) // 2 :
-    ]
+    sample = [row for row in last if not could_be_title(row)] or last[len(last) // 2 :]
     return sample[1:] if len(sample) > 1 and size_header(sample[0]) else sample
 
 

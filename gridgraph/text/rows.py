@@ -15,7 +15,9 @@ from gridgraph.text.parsed import Wall
 PACKED = ""
 BITS = frozenset("01")
 _DELIMITERS = ";,|\t"  # The semicolon is first because it goes with decimal commas.
-_LONE_VALUE = re.compile(r"-?[0-9]\.[0-9]+e[-+][0-9]+|True|False")  # A row of one cell has no separator to see.
+_LONE_VALUE = re.compile(
+    r"-?[0-9]\.[0-9]+e[-+][0-9]+|True|False"
+)  # A row of one cell has no separator to see.
 
 
 class Form:
