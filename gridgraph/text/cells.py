@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain, repeat
 from typing import Any
 
@@ -75,6 +76,10 @@ def symbol_of(token: str) -> str:
     return _TRUTHS.get(text.lower(), text)
 
 
+def symbols_of(tokens: Iterable[str]) -> list[str]:
+    return list(map(cache(symbol_of), tokens))
+
+
 class _BadTokenError(Exception):
     pass
 
@@ -123,8 +128,8 @@ def _shape(widths: list[int], where: Where) -> tuple[int, int]:
         [(usual, _)] = Counter(widths).most_common(1)
         row = next(row for row, width in enumerate(widths) if width != usual)
         raise InputError(
-            f"{where(row)} has {counted(widths[row], 'cell')}, not {usual} as {where(widths.index(usual))} has; "
-            "the rows differ in length"
+            f"{where(row)} has {counted(widths[row], 'cell')}, not {usual} "
+            f"as {where(widths.index(usual))} has; the rows differ in length"
         )
     shape = len(widths), widths[0] if widths else 0
     require_shape(shape)

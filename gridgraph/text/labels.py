@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from gridgraph.errors import InputError
 from gridgraph.symbols import MARKERS
-from gridgraph.text.cells import SPACE, split_rows, symbol_of
+from gridgraph.text.cells import SPACE, split_rows, symbol_of, symbols_of
 from gridgraph.text.lines import Lines
 from gridgraph.text.preamble import TYPOS
 from gridgraph.text.rows import PACKED, Form
@@ -17,7 +17,7 @@ def without_labels(lines: Lines, form: Form) -> Lines:
     """The trimmed lines of a table, less its labels."""
     if form.separator == PACKED or len(lines) < 2:
         return lines
-    top, second = (list(map(symbol_of, row)) for row in split_rows(lines.rows[:2], form.separator))
+    top, second = map(symbols_of, split_rows(lines.rows[:2], form.separator))
     if form.separator == SPACE and len(top) == len(second) - 1:
         top.insert(0, "")
     body = lines[1:]

@@ -8,16 +8,22 @@ from itertools import chain, repeat
 from gridgraph.arrays import AnyArray
 from gridgraph.errors import InputError
 from gridgraph.symbols import ALPHABETS, MARKERS, default_wall
-from gridgraph.text.cells import SPACE, packed_cells, separated_cells, split_rows, symbol_of, unquoted
+from gridgraph.text.cells import (
+    SPACE,
+    packed_cells,
+    separated_cells,
+    split_rows,
+    symbol_of,
+    symbols_of,
+    unquoted,
+)
 from gridgraph.text.lines import Lines
 from gridgraph.text.parsed import Wall
 
 PACKED = ""
 BITS = frozenset("01")
 _DELIMITERS = ";,|\t"  # The semicolon is first because it goes with decimal commas.
-_LONE_VALUE = re.compile(
-    r"-?[0-9]\.[0-9]+e[-+][0-9]+|True|False"
-)  # A row of one cell has no separator to see.
+_LONE_VALUE = re.compile(r"-?[0-9]\.[0-9]+e[-+][0-9]+|True|False")  # A whole row of one cell.
 
 
 class Form:
@@ -39,7 +45,7 @@ class Form:
         """The symbols of one row, without the empty cells at its ends."""
         if self.separator == PACKED:
             return list(unquoted(row))
-        return list(map(symbol_of, *split_rows([row.strip(self.separator + " ")], self.separator)))
+        return symbols_of(*split_rows([row.strip(self.separator + " ")], self.separator))
 
     @cached_property
     def width(self) -> int:

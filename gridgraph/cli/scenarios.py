@@ -1,0 +1,26 @@
+"""gridgraph scenarios: check a Moving AI benchmark."""
+
+import sys
+
+import click
+
+from gridgraph.cli import EXIT_DISAGREEMENT
+from gridgraph.errors import InputError
+from gridgraph.scenarios import run_scenarios
+
+
+@click.command("scenarios")
+@click.argument("map_file", metavar="MAP")
+@click.argument("scenario_file", metavar="SCEN")
+def command(map_file: str, scenario_file: str) -> None:
+    """Check the lengths of a Moving AI benchmark.
+
+    Solves every row of SCEN on MAP. The exit status is 1 if a length differs from the published one.
+    """
+    if map_file == scenario_file == "-":
+        raise InputError("only one of MAP and SCEN can be standard input")
+    files = [sys.stdin.buffer if name == "-" else name for name in (map_file, scenario_file)]
+    report = run_scenarios(files[0], files[1], progress=True)
+    click.echo(report)
+    if not report.ok:
+        sys.exit(EXIT_DISAGREEMENT)
