@@ -30,6 +30,7 @@ from gridgraph.tabulate import transition_table
 if TYPE_CHECKING:
     from gridgraph.batch import distance_many, distance_pairs
     from gridgraph.formats.maps import read_grid
+    from gridgraph.problems import Problem
     from gridgraph.validate import Validation, cross_validate
 
 # These load on first use, to keep the command line's start short.
@@ -37,6 +38,7 @@ _LAZY = {
     "distance_many": "batch",
     "distance_pairs": "batch",
     "read_grid": "formats.maps",
+    "Problem": "problems",
     "Validation": "validate",
     "cross_validate": "validate",
 }
@@ -57,6 +59,7 @@ __all__ = [
     "LimitedJumps",
     "Move",
     "Octile",
+    "Problem",
     "Route",
     "Rule",
     "StateGraph",

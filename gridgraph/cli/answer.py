@@ -1,0 +1,22 @@
+"""gridgraph answer"""
+
+import sys
+
+import click
+
+from gridgraph.formats.maps import read_text
+from gridgraph.problems import find_problem
+
+
+@click.command()
+@click.argument("problem")
+@click.argument("file", default="-")
+@click.option("--ignore-limits", is_flag=True, help="Allow any size of map and any K.")
+def command(problem: str, file: str, ignore_limits: bool) -> None:
+    """Print what the judge expects for one input.
+
+    PROBLEM is an id from `gridgraph problems`, or your own as FILE.py:NAME.
+    """
+    found = find_problem(problem)
+    text = read_text(sys.stdin.buffer if file == "-" else file)
+    click.echo(found.answer(text, limits=not ignore_limits))

@@ -1,0 +1,6 @@
+"""The judge catalogue. A problem is an input format, limits, a rule and an answer format."""
+
+from gridgraph.problems.catalogue import PROBLEMS, find_problem
+from gridgraph.problems.problem import Case, Problem
+
+__all__ = ["PROBLEMS", "Case", "Problem", "find_problem"]
