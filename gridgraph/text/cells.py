@@ -18,7 +18,6 @@ Where = Callable[[int], str]  # Names a row for a message: "line 7".
 
 SPACE = " "  # As a separator, any run of white space.
 _NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]{0,17})([.,][0-9]{0,30})?([eE][-+]?[0-9]{1,2})?")
-_NUMPY_SCALAR = re.compile(r"np\.(?:(True|False)_|\w+\((.*)\))")
 _WORD = re.compile(r"\w{1,32}")
 _TRUTHS = {"false": "0", "true": "1"}
 
@@ -68,8 +67,6 @@ def unquoted(token: str) -> str:
 def symbol_of(token: str) -> str:
     """One spelling for each cell: 1, "1", 1.0, 1e+00 and True are all 1. Others stay as written."""
     text = unquoted(token)
-    if scalar := _NUMPY_SCALAR.fullmatch(text):
-        text = unquoted(scalar[1] or scalar[2])
     if not text.isdigit() and _NUMBER.fullmatch(text):
         number = float(text.replace(",", "."))
         return str(int(number)) if number.is_integer() and abs(number) < 2**53 else text

@@ -19,27 +19,33 @@ def without_labels(lines: Lines, form: Form) -> Lines:
         return lines
     top, second = map(symbols_of, split_rows(lines.rows[:2], form.separator))
     if form.separator == SPACE and len(top) == len(second) - 1:
-        top.insert(0, "")
+        top.insert(0, "")  # An empty corner leaves no trace among spaces.
+    if len(top) != len(second):
+        return lines
     body = lines[1:]
-    if len(top) == len(second) > 1 and top[0].lower() in _INDEX_NAMES and _is_numbered(body, form):
+    if len(top) > 1 and top[0].lower() in _INDEX_NAMES and _is_numbered(body, form):
         inner = _without_first_column(body, form)
         # Labels that are all 0 and 1 could be a map that has lost its first cell.
         are_numbers = _counts_up(top[1:]) and max(len(top) - 1, len(body)) + int(top[1]) > 2
         if are_numbers or _are_names(top[1:], inner, form):
             return inner
-    if len(top) == len(second) and _are_names(top, body, form):
+    if _are_names(top, body, form) or (
+        len(top) >= _SURE_RUN and _counts_up(top) and _is_repetitive(body, len(top))
+    ):
+        if len(top[0]) == 1:
+            _refuse_if_terrain(form, f"{lines.where(0)} could be column labels or a row")
         lines = body
-    elif len(top) == len(second) >= _SURE_RUN and _counts_up(top) and _is_repetitive(body, len(top)):
-        _refuse_if_terrain(form, f"{lines.where(0)} could be column numbers or a row")
-        lines = body
-    if len(lines) >= _SURE_RUN and len(second) > 1 and _is_numbered(lines, form):
-        inner = _without_first_column(lines, form)
-        if _is_repetitive(inner, len(lines)):
-            _refuse_if_terrain(
-                form, f"from {lines.where(0)} down, the first column could be row numbers or cells"
-            )
-            return inner
-    return lines
+    return _without_row_numbers(lines, form) if len(top) > 1 else lines
+
+
+def _without_row_numbers(lines: Lines, form: Form) -> Lines:
+    if len(lines) < _SURE_RUN or not _is_numbered(lines, form):
+        return lines
+    inner = _without_first_column(lines, form)
+    if not _is_repetitive(inner, len(lines)):
+        return lines
+    _refuse_if_terrain(form, f"from {lines.where(0)} down, the first column could be row numbers or cells")
+    return inner
 
 
 def _is_repetitive(cells: Lines, labels: int) -> bool:
@@ -48,7 +54,7 @@ def _is_repetitive(cells: Lines, labels: int) -> bool:
 
 
 def _refuse_if_terrain(form: Form, doubt: str) -> None:
-    """With no walls named, a 2 cannot be a cell. With them, it can."""
+    """With no walls named, a 2 or a B cannot be a cell. With them, it can."""
     if form.wall is not None:
         raise InputError(f"{doubt}; delete the labels, or put the size, as HxW, above a map that has none")
 

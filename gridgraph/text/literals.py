@@ -21,6 +21,7 @@ _OPENING = re.compile(
 _BEFORE = re.compile(r"(?:.*[=:]|return)?\s*+(?:[\w.]+\()?\s*")
 _AFTER = re.compile(r"(?:,\s*(?:dtype=[\w.'<>|]+|shape=\([0-9, ]+\)))*+[\s);,]*+(?:k\s*=\s*([0-9]{1,18}))?")
 _COMMENT = re.compile(r"(?:#|//).*+(\n?)")
+_TRUTHS = {"np.True_": "1", "np.False_": "0", "True": "1", "False": "0", "true": "1", "false": "0"}
 _SQUARE = str.maketrans("(){}", "[][]")
 _NUMPY_SCALAR = re.compile(r"np\.\w{1,16}\(([^()]*)\)")
 _TOKEN = re.compile(r"""\#.*|"(?:[^"\\\n]|\\.?)*+"?|'[^'\n]*+'?|[^\s,\[\](){}"']+|[\[\](){},]""")
@@ -65,7 +66,8 @@ def _bare_cells(text: str, first_line: int) -> AnyArray:
     if "n" in text:
         text = _NUMPY_SCALAR.sub(r"\1", text)
     if "e" in text:  # Cells of one character are read much faster.
-        text = text.replace("true", "1").replace("false", "0").replace("True", "1").replace("False", "0")
+        for word, digit in _TRUTHS.items():
+            text = text.replace(word, digit)
     if "(" in text or "{" in text:
         text = text.translate(_SQUARE)
     pieces = re.split(r"\[([^\[\]]*)\]", text)

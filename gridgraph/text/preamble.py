@@ -18,7 +18,10 @@ TYPOS = frozenset("OoIil") | MARKERS  # Letters that turn up in a row of 0 and 1
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _RULER = re.compile(r"([-=*~_])\1{2,}")
 _SIZE = re.compile(
-    r"[\s,;]*([1-9][0-9]{0,9})(?:([\s,;]+|\s*[x\u00d7]\s*)([1-9][0-9]{0,9})(?:[\s,;]+(0|[1-9][0-9]{0,17}))?)?[\s,;]*"
+    r"""(?x) [\s,;]* (?P<height> [1-9][0-9]{0,9} )
+    ( ([\s,;]+ | \s*[x\u00d7]\s*) (?P<width> [1-9][0-9]{0,9} )
+      ( [\s,;]+ (?P<budget> 0|[1-9][0-9]{0,17} ) )?
+    )? [\s,;]*"""
 )
 
 
@@ -49,7 +52,8 @@ def size_header(line: str) -> Header | None:
     size = _SIZE.fullmatch(line)
     if size is None:
         return None
-    return Header(int(size[1]), int(size[3] or size[1]), int(size[4]) if size[4] else None)
+    height, width, budget = size.group("height", "width", "budget")
+    return Header(int(height), int(width or height), int(budget) if budget else None)
 
 
 def has_words(line: str) -> bool:
@@ -82,8 +86,7 @@ def _is_title(line: str, form: Form) -> bool:
     """A title has words, and is not a row with slips in it or with a note beside it."""
     if not has_words(line):
         return False
-    marks = re.sub(r"[\s,;|]", "", line.lstrip("# ") if re.match(r"#+ [^\W\d]{2}", line) else line)
-    pattern = "".join("x" if mark in form.alphabet else "-" for mark in marks)  # x for a symbol of the map.
+    pattern = _map_symbols_in(line, form)
     share = pattern.count("x") / len(pattern)
     is_spelt = any(len(set(word)) > 2 or not word.isascii() for word in _WORD.findall(line, 0, 200))
     if not is_spelt and (share > 0 or form.wall is not None):
@@ -101,6 +104,13 @@ def _is_title(line: str, form: Form) -> bool:
         return is_phrase and share < 0.5
     holds_row = pattern.startswith("xx") or "x" * max(form.width, 4) in pattern
     return not holds_row and (is_phrase or share < 0.5)
+
+
+def _map_symbols_in(line: str, form: Form) -> str:
+    """An x for each symbol of the map and a dash for each other mark: `Maze 10` gives `----xx`."""
+    if re.match(r"#+ [^\W\d]{2}", line):  # These open a comment, and are not walls.
+        line = line.lstrip("# ")
+    return "".join("x" if mark in form.alphabet else "-" for mark in re.sub(r"[\s,;|]", "", line))
 
 
 def read_header(lines: Lines, form: Form) -> Header | None:
