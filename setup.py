@@ -13,7 +13,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 CORE = Path("gridgraph/_core")
-SHARED = CORE / "support.pxd"
+SHARED = b"".join(path.read_bytes() for path in sorted(CORE.glob("*.pxd")))
 CHECKED = os.environ.get("GRIDGRAPH_CHECKED") == "1"
 BUILD = "build/checked" if CHECKED else "build/release"
 
@@ -23,7 +23,7 @@ OPTIMIZE = [] if sys.platform == "win32" else ["-O1", "-g"] if CHECKED else ["-O
 
 def extension(source: Path) -> Extension:
     # Each kernel carries a digest of its source, so that the tests can tell a stale build.
-    digest = hashlib.sha256(source.read_bytes() + SHARED.read_bytes()).hexdigest()
+    digest = hashlib.sha256(source.read_bytes() + SHARED).hexdigest()
     return Extension(
         f"gridgraph._core.{source.stem}",
         [source.as_posix()],

@@ -20,10 +20,10 @@ class Board(NamedTuple):
     footprints: Ints  # [move] -> its offset in `cells`, the number of cells it needs clear, their offsets
     corner: Position  # The grid position of cells[0, 0].
 
-    def index(self, positions: Ints) -> Ints:
+    def indices(self, positions: Ints) -> Ints:
         """The flat indices of (n, 2) grid positions."""
         width = self.cells.shape[1]
-        return positions @ (width, 1) - (self.corner[0] * width + self.corner[1])
+        return positions[:, 0] * width + positions[:, 1] - (self.corner[0] * width + self.corner[1])
 
     def positions(self, indices: Ints) -> Ints:
         """The (n, 2) grid positions of flat indices."""
@@ -40,14 +40,8 @@ def lay_out(grid: Grid, moves: tuple[Move, ...], window: Window) -> Board:
     inside[...] = grid.codes[window.slices]
     if footprints.shape[1] > 2:
         inside |= grid.walls[window.slices] * np.uint16(WALL)
-    if window.top > 0:
-        inside[:top] |= RIM
-    if window.left > 0:
-        inside[:, :left] |= RIM
-    if window.bottom < grid.shape[0]:
-        inside[rows - top :] |= RIM
-    if window.right < grid.shape[1]:
-        inside[:, cols - left :] |= RIM
+    for edge in window.cut_edges(grid.shape, (top, left)):
+        inside[edge] |= RIM
     return Board(cells, (top, left), footprints, (window.top - top, window.left - left))
 
 
@@ -62,7 +56,10 @@ def board_size(moves: tuple[Move, ...], window: Window) -> int:
 def _footprints(moves: tuple[Move, ...], rows: int, cols: int) -> tuple[tuple[int, int], Ints]:
     # An offset longer than the board lands in the padding wherever it starts, so it can be shortened.
     offsets = [
-        [(max(-rows, min(dr, rows)), max(-cols, min(dc, cols))) for dr, dc in (move, *move.clear)]
+        [
+            (max(-rows, min(dr, rows)), max(-cols, min(dc, cols)))
+            for dr, dc in ((move.dr, move.dc), *move.clear)
+        ]
         for move in moves
     ]
     top = max(abs(dr) for footprint in offsets for dr, _ in footprint)

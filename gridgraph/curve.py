@@ -4,19 +4,25 @@ from __future__ import annotations
 
 from typing import Any
 
-from gridgraph.grid import Grid
+from gridgraph.engines.break_walls import steps_by_walls
+from gridgraph.engines.terrain import has_kernel
+from gridgraph.errors import InputError
+from gridgraph.grid import Grid, Position, SymbolSet
 from gridgraph.places import Places
+from gridgraph.query import Query
 from gridgraph.route import Route
 from gridgraph.rules import BreakWalls, FewestWalls
-from gridgraph.solve import distance, shortest_path
+from gridgraph.solve import shortest_path
+
+_Question = tuple[Grid, Position, Position, frozenset[str]]  # With the ends and what is unbreakable.
 
 
 class TradeoffPoint(tuple[int, int]):
     """A (walls, steps) pair that can also give its route."""
 
-    _question: tuple[Grid, Places, Places]
+    _question: _Question
 
-    def __new__(cls, walls: int, steps: int, question: tuple[Grid, Places, Places]) -> TradeoffPoint:
+    def __new__(cls, walls: int, steps: int, question: _Question) -> TradeoffPoint:
         point = super().__new__(cls, (walls, steps))
         point._question = question
         return point
@@ -34,20 +40,32 @@ class TradeoffPoint(tuple[int, int]):
 
     def route(self) -> Route:
         """A route with this many steps and walls."""
-        grid, start, goal = self._question
-        route = shortest_path(grid, BreakWalls(self.walls), start, goal)
+        grid, start, goal, unbreakable = self._question
+        route = shortest_path(grid, BreakWalls(self.walls, unbreakable=unbreakable), start, goal)
         assert route is not None
         return route
 
 
-def tradeoff(grid: Grid, start: Places | None = None, goal: Places | None = None) -> list[TradeoffPoint]:
-    """Each budget at which the route gets shorter, as (walls, steps), from the fewest walls upward."""
-    points: list[TradeoffPoint] = []
-    walls = int(distance(grid, FewestWalls(), start, goal) or 0)
-    least = distance(grid, BreakWalls(10**12), start, goal)
-    while not points or points[-1].steps != least:
-        steps = int(distance(grid, BreakWalls(walls), start, goal) or 0)
-        if not points or steps < points[-1].steps:
-            points.append(TradeoffPoint(walls, steps, (grid, start or grid.start, goal or grid.goal)))
-        walls += 1
-    return points
+def tradeoff(
+    grid: Grid, start: Places | None = None, goal: Places | None = None, *, unbreakable: SymbolSet = ""
+) -> list[TradeoffPoint]:
+    """Each budget at which the route gets shorter, as (walls, steps), from the fewest walls upward.
+
+    One search finds them all. The list is empty only if `unbreakable` symbols shut the goal off.
+
+    >>> import gridgraph as gg
+    >>> curve = gg.tradeoff(gg.Grid(["010", "010", "000"]), goal=(0, 2))
+    >>> curve
+    [(0, 6), (1, 2)]
+    >>> curve[1].route().broken.tolist()
+    [[0, 1]]
+    """
+    rule = FewestWalls(unbreakable=unbreakable)
+    query = Query(grid, rule, start, goal)
+    start, goal = query.start, query.goal
+    if not (isinstance(start, tuple) and isinstance(goal, tuple)):
+        raise InputError("tradeoff takes one start and one goal")
+    if not has_kernel(grid, rule, FewestWalls):
+        raise InputError("every unbreakable symbol must be a wall; name it in wall= too")
+    points = steps_by_walls(grid, rule, start, goal)
+    return [TradeoffPoint(walls, steps, (grid, start, goal, rule.unbreakable)) for walls, steps in points]

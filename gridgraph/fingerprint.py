@@ -32,7 +32,7 @@ class _Untrackable(Exception):
 
 def fingerprint(rule: Rule) -> Hashable | None:
     """A value that is equal only for rules that must behave alike, or None if that cannot be told."""
-    snapshot: list[Hashable] = []
+    snapshot: list[Any] = []
     try:
         _record(rule, snapshot, set())
     except (_Untrackable, RecursionError, ValueError):  # ValueError: a closure's variable is unset.
@@ -40,7 +40,7 @@ def fingerprint(rule: Rule) -> Hashable | None:
     return tuple(snapshot)
 
 
-def _record(value: Any, snapshot: list[Hashable], seen: set[int]) -> None:
+def _record(value: Any, snapshot: list[Any], seen: set[int]) -> None:
     kind = type(value)
     if kind in _ATOMS:
         snapshot += kind, value
@@ -55,7 +55,7 @@ def _record(value: Any, snapshot: list[Hashable], seen: set[int]) -> None:
         snapshot.append(...)
 
 
-def _parts(value: Any, snapshot: list[Hashable], seen: set[int]) -> Any:
+def _parts(value: Any, snapshot: list[Any], seen: set[int]) -> Any:
     """What `value` holds or refers to. Its own identity, where that matters, goes on the snapshot."""
     kind = type(value)
     if kind in (tuple, list, set, frozenset):
@@ -84,7 +84,7 @@ def _parts(value: Any, snapshot: list[Hashable], seen: set[int]) -> Any:
     raise _Untrackable
 
 
-def _class_parts(kind: type, snapshot: list[Hashable]) -> Iterator[Any]:
+def _class_parts(kind: type, snapshot: list[Any]) -> Iterator[Any]:
     if kind.__module__ == "builtins":
         return
     members = vars(kind)
@@ -99,7 +99,7 @@ def _class_parts(kind: type, snapshot: list[Hashable]) -> Iterator[Any]:
     yield from kind.__bases__
 
 
-def _function_parts(function: FunctionType, snapshot: list[Hashable]) -> Iterator[Any]:
+def _function_parts(function: FunctionType, snapshot: list[Any]) -> Iterator[Any]:
     snapshot.append(function.__code__)
     yield from (function.__defaults__, function.__kwdefaults__, vars(function) or None)
     for variable in function.__closure__ or ():

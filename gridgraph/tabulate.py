@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from gridgraph import limits
+from gridgraph.arrays import AnyArray
 from gridgraph.errors import GridGraphError, InputTypeError, LimitError, RuleError, brief
 from gridgraph.fingerprint import fingerprint
 from gridgraph.grid import Grid
@@ -44,6 +45,12 @@ def require_grid_and_rule(grid: object, rule: object) -> None:
     """Refuse the usual slips in the first two arguments of a public call."""
     if not isinstance(grid, Grid):
         raise InputTypeError(f"expected a Grid, not {type(grid).__name__}; build one with gg.Grid(...)")
+    if not isinstance(rule, Rule):
+        require_rule(rule)
+
+
+def require_rule(rule: object) -> None:
+    """Refuse anything but an instance of Rule."""
     if isinstance(rule, type) and issubclass(rule, Rule):
         raise InputTypeError(f"expected a rule, not its class; write {rule.__name__}(...)")
     if not isinstance(rule, Rule):
@@ -130,7 +137,7 @@ class _Tabulation:
                     seen.add(pair)
                     pending.append(pair)
 
-        numbers = np.zeros((len(self.states), len(self.heres), self.row_size), np.int32)
+        numbers: AnyArray = np.zeros((len(self.states), len(self.heres), self.row_size), np.int32)
         if pending:
             numbers[tuple(zip(*pending, strict=True))] = rows
         numbers = numbers.reshape(*numbers.shape[:2], len(self.moves), len(self.cells))

@@ -182,7 +182,7 @@ class _Referee:
     def _route_faults(self, route: Route | None, answer: Cost | None) -> Iterator[str]:
         query = self.query
         if route is None or answer is None:
-            if route is not answer:
+            if (route is None) != (answer is None):
                 yield f"its answer is {answer}, and its route is {route}"
             return
         first = self.first_route = self.first_route or route

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from gridgraph.arrays import Ints
 from gridgraph.grid import Position
 
@@ -27,6 +29,22 @@ class Window(NamedTuple):
     @property
     def slices(self) -> tuple[slice, slice]:
         return slice(self.top, self.bottom), slice(self.left, self.right)
+
+    def local(self, position: Position) -> Position:
+        """A grid position, counted from the window's corner."""
+        return position[0] - self.top, position[1] - self.left
+
+    def cut_edges(self, shape: tuple[int, int], depth: tuple[int, int]) -> Iterator[tuple[slice, slice]]:
+        """The strips, `depth` rows or columns deep, along the sides past which a grid of this shape goes on."""
+        rows, cols = self.shape
+        if self.top > 0:
+            yield np.s_[: depth[0], :]
+        if self.left > 0:
+            yield np.s_[:, : depth[1]]
+        if self.bottom < shape[0]:
+            yield np.s_[rows - depth[0] :, :]
+        if self.right < shape[1]:
+            yield np.s_[:, cols - depth[1] :]
 
     def select(self, positions: Ints) -> Ints:
         """Those of (n, 2) positions that lie inside."""

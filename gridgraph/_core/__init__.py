@@ -8,7 +8,7 @@ from importlib.util import find_spec
 
 from gridgraph.errors import NotInstalledError
 
-KERNELS = ("support", "general", "edges")
+KERNELS = ("support", "general", "edges", "tiles", "detour", "flood", "frontier")
 
 for _kernel in KERNELS:
     _spec = find_spec(f"{__name__}.{_kernel}")

@@ -24,10 +24,23 @@ cpdef enum:
     GOAL = 0x4000
     WALL = 0x8000
 
+# The wall kernels read terrain: one of these for each cell.
+cpdef enum:
+    OPEN = 0
+    BREAKABLE = 1
+    SOLID = 2
+
+# What they return in place of a cost.
+cpdef enum:
+    NO_ROUTE = -1
+    PAST_LIMIT = -2
+    GAVE_UP = -3
+
 cdef class Block:
     cdef void* data
     cdef Py_ssize_t size
     cdef void* reserve(self, Py_ssize_t size) except NULL nogil
+    cdef void* zeroed(self, Py_ssize_t size) except NULL nogil
 
 cdef int poll() except -1 nogil
 

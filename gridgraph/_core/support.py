@@ -2,6 +2,7 @@
 
 import cython
 from cython.cimports.libc.stdlib import free, realloc
+from cython.cimports.libc.string import memset
 
 from gridgraph import interrupts, limits
 from gridgraph.errors import OutOfMemoryError
@@ -28,6 +29,16 @@ class Block:
             self.data = moved
             self.size = size
         return self.data
+
+    def zeroed(self, size):
+        """`size` bytes of zeros."""
+        data: cython.p_char = cython.cast(cython.p_char, self.reserve(size))
+        while size > 1 << 24:
+            size -= 1 << 24
+            memset(data + size, 0, 1 << 24)
+            poll()
+        memset(data, 0, size)
+        return data
 
     def __dealloc__(self):
         free(self.data)

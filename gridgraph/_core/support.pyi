@@ -3,3 +3,9 @@ CODE: int
 RIM: int
 GOAL: int
 WALL: int
+OPEN: int
+BREAKABLE: int
+SOLID: int
+NO_ROUTE: int
+PAST_LIMIT: int
+GAVE_UP: int

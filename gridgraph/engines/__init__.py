@@ -5,6 +5,8 @@ from gridgraph.engines.native import native_engine
 from gridgraph.errors import InputError, brief
 from gridgraph.query import Query
 
+__all__ = ["ENGINES", "Engine", "engine_for"]
+
 ENGINES = ("native", "scipy", "networkx")
 
 

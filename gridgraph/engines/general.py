@@ -1,5 +1,7 @@
 """Run any rule on the general kernel."""
 
+import math
+
 import numpy as np
 
 from gridgraph import limits
@@ -16,6 +18,7 @@ from gridgraph.table import Table
 from gridgraph.windows import Window, whole, windows_around
 
 _INITIAL_LAYER = np.zeros(1, np.int64)
+_CELLS_PER_FILL = 2**22
 
 
 class GeneralEngine(Engine):
@@ -63,11 +66,11 @@ class GeneralEngine(Engine):
         corners = ends.tolist() if len(ends) == 2 else [ends.min(axis=0).tolist(), ends.max(axis=0).tolist()]
         for window in windows_around(grid.shape, *corners):
             board = self._board(table, window, bytes_per_node=5 if tracing else 1)
-            goal_cells = board.index(goals if len(goals) == 1 else window.select(goals))
+            goal_cells = board.indices(goals if len(goals) == 1 else window.select(goals))
             board.cells.ravel()[goal_cells] |= GOAL
             search = Search(board, plan, tracing)
             aim = int(goal_cells[0]) if plan.bound else 0
-            search.run(board.index(starts), _INITIAL_LAYER, keys, aim, _key_limit(plan, cutoff))
+            search.run(board.indices(starts), _INITIAL_LAYER, keys, aim, _key_limit(plan, cutoff))
             if not search.left_window:
                 break
         if search.end < 0:
@@ -78,11 +81,11 @@ class GeneralEngine(Engine):
         grid, cutoff, plan = self.query.grid, self.query.cutoff, plan_for(table, aimed=False)
         depth = max(int(layers.max()), 0) + 1
         board = self._board(table, whole(grid.shape), bytes_per_node=1 + 8 * depth / len(layers))
-        fields = np.full((depth, *grid.shape), np.inf)
+        fields = unreached_field((depth, *grid.shape))
         search = Search(board, plan, False)
         search.fill(fields, layers)
         search.run(
-            board.index(origins), states, np.zeros(len(origins), np.int64), 0, _key_limit(plan, cutoff)
+            board.indices(origins), states, np.zeros(len(origins), np.int64), 0, _key_limit(plan, cutoff)
         )
         _require_no_overflow(search, plan, cutoff)
         return fields
@@ -95,6 +98,15 @@ class GeneralEngine(Engine):
         )
         limits.require_memory(int(2 * cells + bytes_per_node * nodes), "the search")
         return lay_out(self.query.grid, table.moves, window)
+
+
+def unreached_field(shape: tuple[int, ...]) -> Floats:
+    """A field of inf. It is filled in pieces, between which Ctrl-C is heard."""
+    limits.require_memory(8 * math.prod(shape), "the distance field")
+    field = np.empty(shape)
+    for first in range(0, field.size, _CELLS_PER_FILL):
+        field.reshape(-1)[first : first + _CELLS_PER_FILL] = np.inf
+    return field
 
 
 def _first_credit(plan: Plan) -> Cost:

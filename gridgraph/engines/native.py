@@ -1,13 +1,33 @@
-"""The native engine: choose a kernel."""
+"""The native engine: choose the kernel that suits the rule."""
 
 from gridgraph.engines.base import Engine
+from gridgraph.engines.break_walls import BreakWallsEngine
+from gridgraph.engines.fewest_walls import FewestWallsEngine
 from gridgraph.engines.general import GeneralEngine
+from gridgraph.engines.terrain import has_kernel
 from gridgraph.query import Query
+from gridgraph.rules.walls import BreakWalls, FewestWalls
 
 
 def native_engine(query: Query) -> Engine:
+    """A dedicated engine for the two wall rules with four neighbours, else the general one."""
+    rule = query.rule
+    if has_kernel(query.grid, rule, BreakWalls):
+        return BreakWallsEngine(query, rule)
+    if has_kernel(query.grid, rule, FewestWalls):
+        return FewestWallsEngine(query, rule)
     return GeneralEngine(query)
 
 
 def dedicated_kernels(query: Query) -> dict[str, Engine]:
-    return {}
+    """Each dedicated kernel that could take this query, forced on, for cross-validation."""
+    rule, kernels = query.rule, dict[str, Engine]()
+    one_pair = len(query.starts) == len(query.goals) == 1
+    if has_kernel(query.grid, rule, BreakWalls):
+        if one_pair:
+            kernels["detour"] = BreakWallsEngine(query, rule, only="detour")
+        if (frontier := BreakWallsEngine(query, rule, only="frontier")).by_frontier:
+            kernels["frontier"] = frontier
+    elif has_kernel(query.grid, rule, FewestWalls) and one_pair:
+        kernels["flood"] = FewestWallsEngine(query, rule)
+    return kernels

@@ -36,7 +36,7 @@ class NetworkxEngine(ExplicitEngine):
         ends = [node for node in map(graph.locate, targets) if node in reached]
         if not ends:
             return None
-        path = [min(ends, key=reached.__getitem__)]
+        path: list[Any] = [min(ends, key=reached.__getitem__)]
         while (previous := predecessors[path[-1]][0]) != _SOURCE:
             path.append(previous)
         path.reverse()

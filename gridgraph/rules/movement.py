@@ -79,9 +79,9 @@ class Terrain(Rule):
     ) -> None:
         if costs is not None and not isinstance(costs, Mapping):
             raise InputError(f"costs must map each symbol to its cost, not be {brief(costs)}")
-        self.costs = costs and {
-            str(symbol): _option_cost(cost, brief(symbol)) for symbol, cost in costs.items()
-        }
+        self.costs: dict[str, Cost] | None = None
+        if costs is not None:
+            self.costs = {str(symbol): _option_cost(cost, brief(symbol)) for symbol, cost in costs.items()}
         if moves is not None:
             self.moves = moves
 

@@ -108,8 +108,7 @@ def behaves_as(rule: Rule, kind: type[Rule]) -> bool:
 
 def most_useful_breaks(grid: Grid, rule: WallRule) -> int:
     """A number of walls that no shortest route on this grid needs to exceed."""
-    if not any(symbol in rule.unbreakable for symbol in grid.symbols) and all(
-        move in rule.moves for move in FOUR
-    ):
+    side_steps = rule.moves is FOUR or all(move in rule.moves for move in FOUR)
+    if side_steps and rule.unbreakable.isdisjoint(grid.symbols):
         return sum(grid.shape) - 2  # No route has more steps than one that ignores the walls.
     return int(np.count_nonzero(grid.walls))

@@ -1,0 +1,71 @@
+"""FewestWalls on the flood kernel."""
+
+import numpy as np
+
+from gridgraph._core.flood import FloodSearch
+from gridgraph._core.support import OPEN
+from gridgraph._core.tiles import Tiles
+from gridgraph.arrays import Bytes, Floats
+from gridgraph.engines.break_walls import BreakWallsEngine
+from gridgraph.engines.general import GeneralEngine, unreached_field
+from gridgraph.engines.terrain import NO_LIMIT, terrain_of, whole_limit
+from gridgraph.grid import Position
+from gridgraph.query import Query
+from gridgraph.route import Route
+from gridgraph.rule import Cost
+from gridgraph.rules.walls import BreakWalls, FewestWalls
+from gridgraph.windows import Window, windows_around
+
+# The route is that of BreakWalls(fewest), whose time grows with the budget. Past this, the general kernel wins.
+_FEW_WALLS = 8
+
+
+class FewestWallsEngine(GeneralEngine):
+    """Several starts or goals go to the general kernel."""
+
+    def __init__(self, query: Query, rule: FewestWalls) -> None:
+        self.query, self.rule = query, rule
+
+    def distance(self) -> Cost | None:
+        grid, start, goal = self.query.grid, self.query.start, self.query.goal
+        if not (isinstance(start, tuple) and isinstance(goal, tuple)):
+            return super().distance()
+        for window in windows_around(grid.shape, start, goal):
+            terrain, ends = terrain_of(grid, self.rule, window), (window.local(start), window.local(goal))
+            walls = self._flood(terrain, *ends)
+            # A window's answer stands if it would be no better with everything outside open.
+            if (
+                window.margin is None
+                or walls == 0
+                or walls == self._flood(self._opened(terrain, window), *ends)
+            ):
+                break
+        return walls
+
+    def route(self) -> Route | None:
+        query, walls = self.query, self.distance()
+        if walls is None:
+            return None
+        if walls > _FEW_WALLS:
+            return super().route()
+        rule = BreakWalls(int(walls), unbreakable=self.rule.unbreakable)
+        route = BreakWallsEngine(Query(query.grid, rule, query.start, query.goal), rule).route()
+        assert route is not None
+        return Route(query.grid, walls, route.path, (self.rule.initial,), np.zeros(len(route.path), np.uint8))
+
+    def field(self) -> Floats:
+        grid, start = self.query.grid, self.query.start
+        if not isinstance(start, tuple):
+            return super().field()
+        field = unreached_field(grid.shape)
+        FloodSearch(Tiles(terrain_of(grid, self.rule))).fill(start, field, whole_limit(self.query))
+        return field
+
+    def _flood(self, terrain: Bytes, start: Position, goal: Position) -> int | None:
+        walls = FloodSearch(Tiles(terrain)).distance(start, goal, whole_limit(self.query), NO_LIMIT)
+        return walls if walls >= 0 else None
+
+    def _opened(self, terrain: Bytes, window: Window) -> Bytes:
+        for edge in window.cut_edges(self.query.grid.shape, (1, 1)):
+            terrain[edge] = OPEN
+        return terrain

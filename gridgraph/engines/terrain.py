@@ -1,0 +1,50 @@
+"""What the engines of the two wall rules share: when they apply, and the terrain that they read."""
+
+import math
+from typing import TypeGuard, TypeVar
+
+import numpy as np
+
+from gridgraph._core.support import BREAKABLE, SOLID
+from gridgraph.arrays import Bytes
+from gridgraph.grid import Grid
+from gridgraph.query import Query
+from gridgraph.rule import FOUR, Rule
+from gridgraph.rules.walls import WallRule, behaves_as
+from gridgraph.windows import Window
+
+NO_LIMIT = 2**62
+
+_Kind = TypeVar("_Kind", bound=WallRule)
+
+
+def has_kernel(grid: Grid, rule: Rule, kind: type[_Kind]) -> TypeGuard[_Kind]:
+    """Is this a plain `kind` with four neighbours, for which whatever is unbreakable is a wall?"""
+    return (
+        isinstance(rule, kind)
+        and rule.moves == FOUR
+        and behaves_as(rule, kind)
+        and (not rule.unbreakable or rule.unbreakable.intersection(grid.symbols) <= set(grid.wall_symbols))
+    )
+
+
+def has_solid(grid: Grid, rule: WallRule) -> bool:
+    """Is there a cell that can never be entered?"""
+    return not rule.unbreakable.isdisjoint(grid.symbols)
+
+
+def terrain_of(grid: Grid, rule: WallRule, window: Window | None = None) -> Bytes:
+    """OPEN, BREAKABLE or SOLID for each cell. A window is a copy, and the usual whole map is not."""
+    cropped = window is not None and window.margin is not None
+    cells = window.slices if window is not None and cropped else ...
+    terrain = grid.walls[cells].view(np.uint8)
+    if cropped or has_solid(grid, rule):
+        terrain = terrain.copy()
+        for symbol in rule.unbreakable.intersection(grid.symbols):
+            terrain += (grid.codes[cells] == grid.symbols.index(symbol)) * np.uint8(SOLID - BREAKABLE)
+    return terrain
+
+
+def whole_limit(query: Query) -> int:
+    """The query's limit, as the kernels take it."""
+    return NO_LIMIT if query.limit is None else math.floor(min(query.limit, NO_LIMIT))
