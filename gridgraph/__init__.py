@@ -29,6 +29,13 @@ from gridgraph.tabulate import transition_table
 
 if TYPE_CHECKING:
     from gridgraph.batch import distance_many, distance_pairs
+    from gridgraph.comparison import Comparison, compare
+    from gridgraph.draw.animation import animate_search
+    from gridgraph.draw.canvas import save_picture
+    from gridgraph.draw.layers import plot_layers
+    from gridgraph.draw.maps import plot_map, plot_route
+    from gridgraph.draw.stack import plot_state_graph
+    from gridgraph.draw.steps import plot_tradeoff
     from gridgraph.formats.maps import read_grid
     from gridgraph.problems import Problem
     from gridgraph.validate import Validation, cross_validate
@@ -37,6 +44,15 @@ if TYPE_CHECKING:
 _LAZY = {
     "distance_many": "batch",
     "distance_pairs": "batch",
+    "compare": "comparison",
+    "Comparison": "comparison",
+    "animate_search": "draw.animation",
+    "save_picture": "draw.canvas",
+    "plot_layers": "draw.layers",
+    "plot_map": "draw.maps",
+    "plot_route": "draw.maps",
+    "plot_state_graph": "draw.stack",
+    "plot_tradeoff": "draw.steps",
     "read_grid": "formats.maps",
     "Problem": "problems",
     "Validation": "validate",
@@ -51,6 +67,7 @@ __all__ = [
     "WAIT",
     "BreakWalls",
     "Cell",
+    "Comparison",
     "DayAndNight",
     "FewestWalls",
     "Grid",
@@ -66,13 +83,21 @@ __all__ = [
     "Terrain",
     "TurnCosts",
     "Validation",
+    "animate_search",
+    "compare",
     "cost_to_go",
     "cross_validate",
     "distance",
     "distance_field",
     "distance_many",
     "distance_pairs",
+    "plot_layers",
+    "plot_map",
+    "plot_route",
+    "plot_state_graph",
+    "plot_tradeoff",
     "read_grid",
+    "save_picture",
     "shortest_path",
     "state_fields",
     "state_graph",

@@ -17,14 +17,16 @@ from gridgraph._core.edges import write_edges
 from gridgraph.arrays import AnyArray, Floats, Ints
 from gridgraph.board import lay_out
 from gridgraph.errors import InputError, InputTypeError, brief
-from gridgraph.grid import Grid
-from gridgraph.places import as_position
+from gridgraph.grid import Grid, Position
+from gridgraph.places import Places, as_places, as_position, require_open
 from gridgraph.rule import Rule
 from gridgraph.table import NOT_ALLOWED, Table
 from gridgraph.tabulate import transition_table
 from gridgraph.windows import whole
 
 if TYPE_CHECKING:
+    from os import PathLike
+
     import networkx as nx
     from scipy.sparse import csr_array
 
@@ -140,6 +142,41 @@ class StateGraph:
             zip(nodes.repeat(np.diff(first_edges)), nodes[targets], weights, strict=True)
         )
         return graph
+
+    def write(self, path: str | PathLike[str], *, reachable_from: Places | None = None) -> tuple[int, int]:
+        """Write the graph in the format that the suffix names, and return how many nodes and edges it has.
+
+        The suffixes are .graphml, .gexf, .dot or .gv, .mtx, .npz and .gr. With `reachable_from`, a start
+        or several, only what can be reached is kept, and nodes keep their numbers. If the write fails,
+        an existing file is left as it was.
+        """
+        from gridgraph.formats import atomic, graph_files
+
+        suffix = graph_files.graph_suffix(path)
+        graph_files.require_costs_fit(suffix, self.table.costs)
+        if reachable_from is None:
+            matrix, nodes = self.to_scipy(), np.arange(self.node_count)
+        else:
+            matrix, nodes = self._reachable_part(as_places(reachable_from, self.grid.shape, "the start"))
+        data = graph_files.GraphData(matrix, nodes, self.grid.walls, self.states, self.table.whole)
+        with atomic.replacing(path) as file:
+            graph_files.WRITERS[suffix](data, file)
+        return len(nodes), matrix.nnz
+
+    def _reachable_part(self, starts: Position | Ints) -> tuple[csr_array[np.float64], Ints]:
+        """The matrix with the rows of unreachable nodes emptied, and the nodes that are left."""
+        from scipy.sparse import csr_array
+        from scipy.sparse.csgraph import dijkstra
+
+        require_open(self.grid, starts)
+        matrix = self.to_scipy()
+        sources = self.nodes_at(np.array(starts, ndmin=2), np.zeros(1, np.int64))
+        reached = np.isfinite(dijkstra(matrix, indices=sources, min_only=True))
+        degrees = np.diff(matrix.indptr)
+        kept = reached.repeat(degrees)
+        first_edges = np.append(0, (degrees * reached).cumsum()).astype(np.int32)
+        part = csr_array((matrix.data[kept], matrix.indices[kept], first_edges), shape=matrix.shape)
+        return part, np.flatnonzero(reached)
 
     @cached_property
     def _layers(self) -> dict[Hashable, int]:

@@ -53,6 +53,12 @@ class Route:
         """The walls entered, in order, as an (n, 2) array."""
         return frozen(self.path[self._enters_wall()])
 
+    def summary(self) -> str:
+        """The counts in one line. The cost is left out where it only repeats the steps."""
+        cost = "" if self.cost == self.steps else f"cost {format_cost(self.cost)}: "
+        counts = count(self.steps, "step"), count(len(self.path), "cell"), count(len(self.broken), "wall")
+        return f"{cost}{', '.join(counts)} broken"
+
     def _enters_wall(self) -> AnyArray:
         cells = self.path[:, 0] * self.grid.shape[1] + self.path[:, 1]
         enters: AnyArray = self.grid.walls.ravel()[cells]
@@ -76,7 +82,20 @@ class Route:
         steps, walls = count(self.steps, "step"), count(len(self.broken), "wall")
         return f"<Route: cost {self.cost}, {steps} from {start} to {goal}, {walls} broken>"
 
+    def _repr_html_(self) -> str:
+        from gridgraph.markup import map_figure
+
+        grid, route = self.grid, (self.path, self.broken)
+        return map_figure(self.summary(), grid.codes, grid.symbols, grid.wall_symbols, grid.walls, route)
+
 
 def count(number: int, noun: str) -> str:
     """ "1 wall", "2 walls"."""
     return f"{number:,} {noun}" + "s" * (number != 1)
+
+
+def format_cost(cost: Cost | None) -> str:
+    """A cost for people: a whole one in full, and a real one without its rounding noise."""
+    if cost is None:
+        return "no route"
+    return f"{cost:.12g}" if isinstance(cost, float) else str(cost)

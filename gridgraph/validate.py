@@ -13,7 +13,8 @@ import numpy as np
 from gridgraph import limits
 from gridgraph.arrays import Floats, first_position
 from gridgraph.certificate import field_fault, route_fault
-from gridgraph.engines import Engine, engine_for
+from gridgraph.engines import engine_for
+from gridgraph.engines.base import Engine
 from gridgraph.engines.general import GeneralEngine
 from gridgraph.engines.native import dedicated_kernels
 from gridgraph.errors import LimitError
@@ -21,7 +22,7 @@ from gridgraph.graph import StateGraph
 from gridgraph.grid import Grid
 from gridgraph.places import Places
 from gridgraph.query import Query
-from gridgraph.route import Route
+from gridgraph.route import Route, format_cost
 from gridgraph.rule import Cost, Rule
 
 NETWORKX_SIZE = 600_000  # Nodes and possible edges that networkx finishes in a few seconds.
@@ -59,25 +60,35 @@ class Validation:
         return self.ok
 
     def __str__(self) -> str:
-        rows, cols, states = self.shape
-        lines = [f"{self.rule} on {rows} x {cols} cells x {states} state{'s' * (states != 1)}"]
+        lines = [self._title()]
         name_width = max(len(run.name) for run in self.runs)
-        answers = ["no route" if run.answer is None else format_cost(run.answer) for run in self.runs]
+        answers = [format_cost(run.answer) for run in self.runs]
+        answer_width = max(len(format_cost(run.answer)) for run in self.runs if not run.left_out)
         for run, answer in zip(self.runs, answers, strict=True):
-            result = f"{answer:>{max(map(len, answers))}}  {run.seconds * 1000:9.2f} ms"
+            result = f"{answer:>{answer_width}}  {run.seconds * 1000:9.2f} ms"
             lines.append(
                 f"  {run.name:<{name_width}}  {f'left out: {run.left_out}' if run.left_out else result}"
             )
-        if self.ok:
-            lines.append("OK: the distance fields agree, the routes replay and the certificate holds")
-        return "\n".join([*lines, *(f"FAILED: {fault}" for fault in self.faults)])
+        return "\n".join([*lines, *self._verdict()])
 
     __repr__ = __str__
 
+    def _repr_html_(self) -> str:
+        from gridgraph.markup import report
 
-def format_cost(cost: Cost) -> str:
-    """A cost for people: a whole one in full, and a real one without its rounding noise."""
-    return f"{cost:.12g}" if isinstance(cost, float) else str(cost)
+        ran = [run for run in self.runs if not run.left_out]
+        rows = [(run.name, format_cost(run.answer), f"{run.seconds * 1000:.2f}") for run in ran]
+        left_out = [f"{run.name} was left out: {run.left_out}" for run in self.runs if run.left_out]
+        return report(self._title(), ("engine", "answer", "ms"), rows, [*left_out, *self._verdict()])
+
+    def _title(self) -> str:
+        rows, cols, states = self.shape
+        return f"{self.rule} on {rows} x {cols} cells x {states} state{'s' * (states != 1)}"
+
+    def _verdict(self) -> list[str]:
+        if self.ok:
+            return ["OK: the distance fields agree, the routes replay and the certificate holds"]
+        return [f"FAILED: {fault}" for fault in self.faults]
 
 
 def cross_validate(

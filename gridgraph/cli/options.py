@@ -1,16 +1,20 @@
 """The map and rule options that the commands share."""
 
 import functools
+import os
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
+from gridgraph.draw.canvas import require_matplotlib
 from gridgraph.errors import InputError, brief
+from gridgraph.formats.atomic import checked_suffix
 from gridgraph.formats.maps import read_map
 from gridgraph.formats.rule_files import load_rule
-from gridgraph.grid import Grid, Position
+from gridgraph.grid import Grid, MapFile, Position
 from gridgraph.rule import Rule
 from gridgraph.rules import BreakWalls, FewestWalls
 
@@ -25,6 +29,22 @@ class Job(NamedTuple):
     goal: list[Position] | None
     rule: Rule
     rule_note: str  # The rule in words, with where its budget came from.
+
+    @property
+    def question(self) -> tuple[Grid, Rule, list[Position] | None, list[Position] | None]:
+        """The first four arguments of the library's calls."""
+        return self.grid, self.rule, self.start, self.goal
+
+    @property
+    def heading(self) -> str:
+        """The first line of a command's output."""
+        return f"{self.grid.shape[0]} x {self.grid.shape[1]} map, {self.rule_note}"
+
+
+def _one_file(context: click.Context, argument: click.Parameter, names: tuple[str, ...]) -> str:
+    if len(names) > 1:
+        raise InputError(f"expected one map file, not {len(names)}: {brief(names)}")
+    return names[0] if names else "-"
 
 
 def _positions(
@@ -41,7 +61,8 @@ def _positions(
 
 
 _MAP_OPTIONS = (
-    click.argument("file", default="-"),
+    # Only a variadic argument can be left out in front of a required one, as in `export OUT`.
+    click.argument("file", nargs=-1, metavar="[FILE]", callback=_one_file),
     click.option("--wall", metavar="SYMBOLS", help="The symbols that are walls.  [default: 1 or #]"),
     *(
         click.option(
@@ -62,6 +83,7 @@ _RULE_OPTIONS = (
     click.option("--fewest-walls", is_flag=True, help="Break as few walls as possible."),
     click.option("--rule", metavar="FILE.py:NAME", help="Your own rule. The file is run as Python."),
 )
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 def map_options(command: Command, rules: bool = False) -> Command:
@@ -72,7 +94,7 @@ def map_options(command: Command, rules: bool = False) -> Command:
         choice = [others.pop(name, None) for name in ("k", "fewest_walls", "rule")]
         if (choice[0] is not None) + bool(choice[1]) + (choice[2] is not None) > 1:
             raise InputError("choose only one of -k, --fewest-walls and --rule")
-        grid, budget = read_map(sys.stdin.buffer if file == "-" else file, wall)
+        grid, budget = _read(file, wall, [value for value in others.values() if isinstance(value, Path)])
         return command(Job(grid, start, goal, *_rule(budget, *choice)), **others)
 
     decorated: Command = with_job
@@ -84,6 +106,31 @@ def map_options(command: Command, rules: bool = False) -> Command:
 def map_and_rule_options(command: Command) -> Command:
     """`map_options`, and -k, --fewest-walls and --rule as well."""
     return map_options(command, rules=True)
+
+
+def picture_option(suffixes: tuple[str, ...], help: str) -> Callable[[Command], Command]:
+    """--picture OUT, as a Path. One that could not be made is refused before the map is read."""
+
+    def checked(context: click.Context, option: click.Parameter, name: str | None) -> Path | None:
+        if name is None:
+            return None
+        checked_suffix(name, suffixes, "the picture")
+        os.environ["MPLBACKEND"] = "agg"  # No window is wanted, whatever the user's settings are.
+        require_matplotlib()
+        return Path(name)
+
+    return click.option("--picture", metavar="OUT", callback=checked, help=help)
+
+
+def _read(file: str, wall: str | None, outputs: list[Path]) -> MapFile:
+    if file == "-":
+        if sys.stdin.isatty():
+            click.echo("Reading the map from the terminal. End it with Ctrl-D.", err=True)
+        return read_map(sys.stdin.buffer, wall)
+    map_file = read_map(file, wall)
+    if any(out.exists() and os.path.samefile(file, out) for out in outputs):
+        raise InputError(f"{brief(file)} is the map, and would be overwritten; choose another name to write")
+    return map_file
 
 
 def _rule(

@@ -1,21 +1,27 @@
 """gridgraph solve"""
 
 import json
+from pathlib import Path
 from typing import Any
 
 import click
 
 from gridgraph.cli import EXIT_DISAGREEMENT
-from gridgraph.cli.options import Job, map_and_rule_options
+from gridgraph.cli.options import Job, json_option, map_and_rule_options, picture_option
+from gridgraph.cli.output import echo, echo_route, route_json
+from gridgraph.draw import canvas, maps
+from gridgraph.draw.animation import animate_search
+from gridgraph.draw.layers import plot_layers
+from gridgraph.draw.stack import plot_state_graph
 from gridgraph.draw.terminal import draw_map, wants_color
 from gridgraph.engines import ENGINES
-from gridgraph.errors import InputError, brief, printable
+from gridgraph.errors import InputError, brief
 from gridgraph.query import Query
-from gridgraph.route import Route, count
+from gridgraph.route import Route, count, format_cost
 from gridgraph.rule import Cost
 from gridgraph.rules.walls import BreakWalls, FewestWalls, behaves_as
 from gridgraph.solve import distance, shortest_path
-from gridgraph.validate import Validation, cross_validate, format_cost
+from gridgraph.validate import Validation, cross_validate
 
 
 def _cost(context: click.Context, option: click.Parameter, text: str | None) -> Cost | None:
@@ -27,65 +33,92 @@ def _cost(context: click.Context, option: click.Parameter, text: str | None) -> 
 
 @click.command()
 @map_and_rule_options
-@click.option("--engine", type=click.Choice(ENGINES), default="native", show_default=True)
+@click.option(
+    "--engine", type=click.Choice(ENGINES), default="native", show_default=True, help="Who solves it."
+)
 @click.option("--limit", metavar="COST", callback=_cost, help="Give up on routes that cost more.")
 @click.option("--validate", is_flag=True, help="Check the answer on every engine. Exit 1 if that fails.")
 @click.option("--insist", is_flag=True, help="Validate, and run networkx even on a large graph.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a drawing.")
-def command(job: Job, engine: str, limit: Cost | None, validate: bool, insist: bool, as_json: bool) -> None:
+@picture_option((*canvas.STILL_SUFFIXES, ".gif"), "Save a .png, .svg or .pdf, or the search as a .gif.")
+@click.option(
+    "--view",
+    type=click.Choice(("route", "layers", "graph")),
+    help="What a still picture shows.  [default: route]",
+)
+@json_option
+def command(
+    job: Job,
+    engine: str,
+    limit: Cost | None,
+    validate: bool,
+    insist: bool,
+    picture: Path | None,
+    view: str | None,
+    as_json: bool,
+) -> None:
     """Find a cheapest route on the map in FILE, and draw it.
 
     With no FILE, or with -, the map is read from standard input.
     """
-    question = job.grid, job.rule, job.start, job.goal
-    route = shortest_path(*question, limit=limit, engine=engine)
+    animated = picture is not None and picture.suffix.lower() == ".gif"
+    if view is not None and (picture is None or animated):
+        raise InputError("--view needs --picture with a .png, .svg or .pdf file")
+    route = shortest_path(*job.question, limit=limit, engine=engine)
     needed = None if route else _walls_needed(job)
-    report = cross_validate(*question, limit=limit, insist=insist) if validate or insist else None
+    if picture is not None and animated:
+        animate_search(job.grid, job.rule, picture, job.start, job.goal, limit=limit)
+    elif picture is not None:
+        canvas.save_picture(_still(job, route, view), picture)
+    report = cross_validate(*job.question, limit=limit, insist=insist) if validate or insist else None
     if as_json:
         click.echo(json.dumps(_as_json(job, route, needed, report)))
     else:
-        query = Query(*question)
-        click.echo(printable(f"{job.grid.shape[0]} x {job.grid.shape[1]} map, {job.rule_note}"))
-        click.echo(summary(route) if route else _no_route(job, needed, limit))
-        ends = query.starts, query.goals
-        click.echo(draw_map(job.grid, route, ends=ends, color=wants_color(), legend=True))
+        echo(job.heading)
+        if route:
+            echo_route(route)
+        else:
+            _echo_no_route(job, needed, limit)
         if report is not None:
-            click.echo(printable(f"\n{report}"))
+            echo(f"\n{report}")
     if report is not None and not report.ok:
         click.get_current_context().exit(EXIT_DISAGREEMENT)
 
 
-def summary(route: Route) -> str:
-    """A route in one line. Its cost is left out where it only repeats the steps."""
-    cost = "" if route.cost == route.steps else f"cost {format_cost(route.cost)}: "
-    counts = count(route.steps, "step"), count(len(route.path), "cell"), count(len(route.broken), "wall")
-    places = ", ".join(str(tuple(wall)) for wall in route.broken[:4].tolist())
-    return f"{cost}{', '.join(counts)} broken" + (f" at {places}" if 0 < len(route.broken) <= 3 else "")
-
-
-def _walls_needed(job: Job) -> Cost | None:
-    """The smallest budget that has a route, if the rule is a budget of walls."""
+def _walls_needed(job: Job) -> int | None:
+    """The smallest budget that has a route, if the rule's budget of walls is too small."""
     rule = job.rule
     if not (isinstance(rule, BreakWalls) and behaves_as(rule, BreakWalls)):
         return None
-    fewest = FewestWalls(moves=rule.moves, unbreakable=rule.unbreakable)
-    return distance(job.grid, fewest, job.start, job.goal)
+    needed = distance(
+        job.grid, FewestWalls(moves=rule.moves, unbreakable=rule.unbreakable), job.start, job.goal
+    )
+    return int(needed) if needed is not None and needed > rule.k else None
 
 
-def _no_route(job: Job, needed: Cost | None, limit: Cost | None) -> str:
-    if needed is not None and isinstance(job.rule, BreakWalls) and needed > job.rule.k:
-        return f"No route: it would take {count(int(needed), 'wall')} (-k {needed})."
-    return "No route." if limit is None else f"No route within the limit of {format_cost(limit)}."
+def _echo_no_route(job: Job, needed: int | None, limit: Cost | None) -> None:
+    if needed is not None:
+        echo(f"No route: it would take {count(needed, 'wall')} (-k {needed}).")
+    else:
+        echo("No route." if limit is None else f"No route within the limit of {format_cost(limit)}.")
+    query = Query(*job.question)
+    click.echo(draw_map(job.grid, ends=(query.starts, query.goals), color=wants_color(), legend=True))
 
 
-def _as_json(job: Job, route: Route | None, needed: Cost | None, report: Validation | None) -> dict[str, Any]:
-    answer: dict[str, Any] = {
-        "rule": job.rule_note,
-        "cost": route.cost if route else None,
-        "steps": route.steps if route else None,
-        "path": route.path.tolist() if route else [],
-        "broken": route.broken.tolist() if route else [],
-    }
+def _still(job: Job, route: Route | None, view: str | None) -> Any:
+    if view == "layers":
+        return plot_layers(job.grid, job.rule, job.start, route=route)
+    if view == "graph":
+        return plot_state_graph(job.grid, job.rule, route=route)
+    if route:
+        return maps.plot_route(route)
+    query = Query(*job.question)
+    ax = maps.plot_map(job.grid, query.start, query.goal)
+    ax.set_title("no route", fontsize=11)
+    return ax
+
+
+def _as_json(job: Job, route: Route | None, needed: int | None, report: Validation | None) -> dict[str, Any]:
+    answer = {"rule": job.rule_note, **route_json(route)}
     if needed is not None:
         answer["walls_needed"] = needed
     if report is not None:

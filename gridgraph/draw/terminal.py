@@ -3,17 +3,16 @@
 import os
 import shutil
 import sys
-import textwrap
 
 import click
 import numpy as np
 
 from gridgraph.arrays import AnyArray, Ints
+from gridgraph.columns import wrap_phrases
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.route import Route
-from gridgraph.sketch import block_to_fit, wall_shares
-from gridgraph.symbols import ALPHABETS
+from gridgraph.sketch import block_to_fit, terrain_labels, wall_shares
 
 OPEN, MIXED, WALL, ROUTE, BROKEN, START, GOAL = ".:#*XSG"
 _MEANINGS = {START: "start", GOAL: "goal", ROUTE: "route", BROKEN: "broken wall", WALL: "wall"}
@@ -81,17 +80,17 @@ def _room(height: int | None, width: int | None) -> tuple[int, int]:
 
 def _cells(grid: Grid, keep_markers: bool) -> AnyArray:
     """Terrain keeps its own symbol, if that is one plain character that cannot pass for a mark."""
-    plain_ground = any(set(grid.symbols) <= {*alphabet, START, GOAL} for alphabet in ALPHABETS)
-
-    def char(symbol: str) -> str:
-        if symbol in grid.wall_symbols:
-            return WALL
-        if symbol in (START, GOAL):
-            return symbol if grid.markers and keep_markers else OPEN
-        shown = len(symbol) == 1 and "!" <= symbol <= "~" and symbol not in _MEANINGS
-        return symbol if shown and not plain_ground else OPEN
-
-    chars: AnyArray = np.array([char(symbol) for symbol in grid.symbols])[grid.codes]
+    reserved = set(_MEANINGS) - ({START, GOAL} if keep_markers and grid.markers else set())
+    labels = terrain_labels(grid.symbols, grid.wall_symbols)
+    by_code = [
+        WALL
+        if symbol in grid.wall_symbols
+        else label
+        if len(label) == 1 and label.isascii() and label not in reserved
+        else OPEN
+        for symbol, label in zip(grid.symbols, labels, strict=True)
+    ]
+    chars: AnyArray = np.array(by_code)[grid.codes]
     return chars
 
 
@@ -112,5 +111,4 @@ def _legend(drawing: str, block: tuple[int, int], width: int) -> list[str]:
     if block != (1, 1):
         entries += [f"{MIXED} partly wall"] * (MIXED in drawing)
         entries.append(f"(one character is {block[0]} x {block[1]} cells)")
-    unbroken = "   ".join(entry.replace(" ", "\0") for entry in entries)
-    return [line.replace("\0", " ") for line in textwrap.wrap(unbroken, width)]
+    return wrap_phrases(entries, "   ", width).splitlines()

@@ -1,0 +1,37 @@
+"""gridgraph compare"""
+
+import json
+
+import click
+
+from gridgraph.cli import EXIT_DISAGREEMENT
+from gridgraph.cli.options import Job, json_option, map_and_rule_options
+from gridgraph.cli.output import text_width
+from gridgraph.comparison import MAX_WORK, compare
+
+
+@click.command()
+@map_and_rule_options
+@click.option(
+    "--max-work",
+    type=float,
+    default=MAX_WORK,
+    metavar="STATES",
+    help=f"Skip what would take longer than this many states in Python.  [default: {MAX_WORK:,}]",
+)
+@json_option
+def command(job: Job, max_work: float, as_json: bool) -> None:
+    """Compare the textbook approaches and the engines on one map.
+
+    The table gives each one's answer, work and time. The exit status is 1 if any two answers differ.
+    """
+    report = compare(*job.question, max_work=max_work, progress=True)
+    if as_json:
+        trials = [trial._asdict() for trial in report.trials]
+        click.echo(
+            json.dumps({"rule": job.rule_note, "ok": report.ok, "answer": report.answer, "trials": trials})
+        )
+    else:
+        click.echo(report.to_text(text_width()))
+    if not report.ok:
+        click.get_current_context().exit(EXIT_DISAGREEMENT)

@@ -1,0 +1,48 @@
+"""gridgraph export"""
+
+from pathlib import Path
+
+import click
+import numpy as np
+
+from gridgraph.arrays import Ints
+from gridgraph.cli.options import Job, map_and_rule_options
+from gridgraph.cli.output import echo
+from gridgraph.formats.graph_files import COUNTING_FROM_ONE, graph_suffix
+from gridgraph.graph import state_graph
+from gridgraph.query import Query
+
+_MOST_NODES_LISTED = 12
+
+
+def _graph_file(context: click.Context, argument: click.Parameter, name: str) -> Path:
+    graph_suffix(name)
+    return Path(name)
+
+
+@click.command()
+@map_and_rule_options
+@click.argument("out", callback=_graph_file)
+@click.option("--reachable", is_flag=True, help="Keep only what can be reached from the start.")
+def command(job: Job, out: Path, reachable: bool) -> None:
+    """Write a map's state graph to a file for other tools.
+
+    The suffix of OUT chooses the format: .graphml, .gexf, .dot, .mtx (Matrix Market), .npz (scipy) or
+    .gr (DIMACS).
+    """
+    query, graph = Query(*job.question), state_graph(job.grid, job.rule)
+    first = out.suffix.lower() in COUNTING_FROM_ONE
+    starts = graph.nodes_at(query.starts, np.zeros(1, np.int64)) + first
+    goals = graph.nodes_at(query.goals, np.flatnonzero(graph.table.accepting)) + first
+    nodes, edges = graph.write(out, reachable_from=query.starts if reachable else None)
+    echo(job.heading)
+    echo(f"Wrote {out}: {nodes:,} nodes{' reachable' * reachable}, {edges:,} edges")
+    echo(f"Start: {_listed(starts)}. Goal: {_listed(goals)}.")
+
+
+def _listed(nodes: Ints) -> str:
+    if len(nodes) == 0:
+        return "none, since the rule accepts no state"
+    shown = ", ".join(map(str, nodes[:_MOST_NODES_LISTED].tolist()))
+    more = f" and {len(nodes) - _MOST_NODES_LISTED:,} more" * (len(nodes) > _MOST_NODES_LISTED)
+    return f"node {shown}" if len(nodes) == 1 else f"any of nodes {shown}{more}"
