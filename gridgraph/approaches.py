@@ -40,7 +40,7 @@ def approaches(query: Query, max_work: float) -> Iterator[Approach]:
     graph = StateGraph(query.grid, query.table)
     if _is_textbook_question(query):
         if isinstance(query.rule, BreakWalls):
-            yield from _for_budget(query, query.rule, max_work)
+            yield from _for_budget(query, query.rule)
         else:
             yield from _for_fewest_walls(query, graph, max_work)
     for name, pace in _LIBRARY_PACE.items():
@@ -66,7 +66,7 @@ def _is_textbook_question(query: Query) -> bool:
     )
 
 
-def _for_budget(query: Query, rule: BreakWalls, max_work: float) -> Iterator[Approach]:
+def _for_budget(query: Query, rule: BreakWalls) -> Iterator[Approach]:
     grid, solver = query.grid, _solvers_for(query)
     k, wall_count = min(rule.k, most_useful_breaks(grid, rule)), int(np.count_nonzero(grid.walls))
     yield Approach(
@@ -77,7 +77,7 @@ def _for_budget(query: Query, rule: BreakWalls, max_work: float) -> Iterator[App
     )
     if rule.k == 1:
         graph = state_graph(grid, _OneWallThick())
-        yield Approach("two phases", solver(textbook.two_phases, max_work=max_work), graph, grid.codes.size)
+        yield Approach("two phases", solver(textbook.two_phases), graph, 2 * grid.codes.size)
     layers = state_graph(grid, BreakWalls(k)) if query.searched_rule is rule else None
     yield Approach(
         "BFS over layers", solver(textbook.bfs_over_layers, k=k), layers, grid.codes.size * (k + 1)

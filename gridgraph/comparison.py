@@ -195,5 +195,5 @@ def _cells(trial: Trial) -> list[str]:
         edges,
         work,
         peak,
-        "" if ms is None else f"{ms:,.{3 * (ms < 1) or 1}f}",
+        "" if ms is None else f"{ms:,.2f}",
     ]

@@ -50,7 +50,7 @@ def animate_search(
     require_matplotlib()
     query = Query(grid, rule, start, goal, every_state=True)
     route = shortest_path(grid, rule, start, goal, limit=limit)
-    panels = Panels(query, states, figure, highest=route.cost if route else limit)
+    panels = Panels(query, states, figure, route, highest=route.cost if route else limit)
     panels.mark_goals()
     images = []
     for cost in panels.moments(frames):

@@ -39,8 +39,9 @@ def figure_or_new(figure: Figure | None, inches: tuple[float, float]) -> Figure:
     if figure is not None:
         return figure
     import matplotlib.pyplot as plt
+    from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-    return plt.figure(figsize=inches, layout="constrained")
+    return plt.figure(figsize=inches, layout=ConstrainedLayoutEngine(h_pad=0.07, w_pad=0.07))
 
 
 def axes_or_new(ax: Axes | None, inches: tuple[float, float]) -> Axes:

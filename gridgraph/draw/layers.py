@@ -42,9 +42,10 @@ def plot_layers(
 ) -> Figure:
     """Draw the least cost to each cell, with one panel for each state, and a route's part in each panel.
 
-    Of more than 12 layers, 12 are shown, spread evenly over those reached. `states` chooses others.
+    Of more than 12 layers, up to 12 are shown, spread over those that the route passes through, or
+    else over those reached. `states` chooses others.
     """
-    panels = Panels(Query(grid, rule, start, every_state=True), states, figure)
+    panels = Panels(Query(grid, rule, start, every_state=True), states, figure, route)
     panels.reveal(math.inf)
     if route is None:
         panels.number_cells()
@@ -70,12 +71,14 @@ class Panels:
         query: Query,
         states: Sequence[Hashable] | None,
         figure: Figure | None,
+        route: Route | None,
         highest: float | None = None,
     ) -> None:
         require_matplotlib()
         self.query, grid = query, query.grid
+        maps.require_route_on(grid, route)
         fields = state_fields(grid, query.rule, query.start, limit=highest)
-        self.states = _chosen_states(fields, states)
+        self.states = _chosen_states(fields, states, route)
         block = maps.block_for(grid.shape, _PANEL_PIXELS)
         self.fields = np.array([_least_in_blocks(fields[state], block) for state in self.states])
         self.highest = float(self.fields.max(where=np.isfinite(self.fields), initial=0))
@@ -93,6 +96,7 @@ class Panels:
         self.figure, self.axes = _panel_grid(grid.shape, len(self.states), figure)
         for ax, title in zip(self.axes, layer_titles(query.rule, self.states), strict=True):
             self.cell = maps.show_cells(ax, self.unreached, grid.shape)
+            maps.label_terrain(ax, grid, self.cell)
             ax.set_title(title, fontsize=10, **LITERAL)
             ax.tick_params(labeltop=False, labelleft=False)
         self._add_color_bar(scale)
@@ -100,6 +104,8 @@ class Panels:
         self.headline("")
 
     def _add_color_bar(self, scale: Any) -> None:
+        from matplotlib.ticker import MaxNLocator
+
         width = self.figure.bbox.width / self.figure.dpi
         bar = self.figure.colorbar(
             scale,
@@ -112,7 +118,7 @@ class Panels:
         )
         bar.set_label("least cost from the start", fontsize=9)
         bar.ax.tick_params(labelsize=8)
-        bar.ax.locator_params(nbins=5, integer=self.query.table.whole)
+        bar.set_ticks(MaxNLocator(5, integer=self.query.table.whole, steps=[1, 2, 5, 10]))
 
     def headline(self, text: str) -> None:
         if text or self.note:
@@ -131,14 +137,14 @@ class Panels:
 
     def number_cells(self) -> None:
         """Write each cost on its cell where there is room, and else mark the start."""
-        grid = self.query.grid
+        grid, labels = self.query.grid, sum(len(ax.texts) for ax in self.axes)
         if self.fields.size <= _MOST_NUMBERED_CELLS and self.fields.shape[1:] == grid.shape:
             for ax, field in zip(self.axes, self.fields, strict=True):
                 texts = [
                     [short_number(cost) if cost < math.inf else "" for cost in row] for row in field.tolist()
                 ]
                 maps.write_on_cells(ax, np.array(texts, object), grid.walls, self.cell)
-        if not any(ax.texts for ax in self.axes):
+        if sum(len(ax.texts) for ax in self.axes) == labels:
             self._mark_starts()
 
     def mark_goals(self) -> None:
@@ -166,7 +172,9 @@ class Panels:
         self.headline(route.summary())
 
 
-def _chosen_states(fields: dict[Hashable, Floats], asked: Sequence[Hashable] | None) -> list[Hashable]:
+def _chosen_states(
+    fields: dict[Hashable, Floats], asked: Sequence[Hashable] | None, route: Route | None
+) -> list[Hashable]:
     if asked is not None:
         known = list(fields)
         if not isinstance(asked, Sequence) or not asked or any(state not in known for state in asked):
@@ -176,6 +184,8 @@ def _chosen_states(fields: dict[Hashable, Floats], asked: Sequence[Hashable] | N
     if len(fields) <= MOST_PANELS:
         return list(fields)
     reached = [state for state, field in fields.items() if field.min() < math.inf]
+    if route is not None and len(on_route := list(dict.fromkeys(route.states))) > 1:
+        reached = [state for state in on_route if state in fields] or reached
     return [
         reached[index]
         for index in np.unique(np.linspace(0, len(reached) - 1, MOST_PANELS).round().astype(int))
@@ -207,7 +217,7 @@ def _panel_grid(shape: tuple[int, int], panels: int, figure: Figure | None) -> t
 
     columns = max(range(panels, 0, -1), key=lambda columns: (scale(columns), -(-panels % columns)))
     rows, shrink = math.ceil(panels / columns), scale(columns)
-    inches = max(columns * (max(width * shrink, 1.6) + 0.15), 3.6), rows * (height * shrink + 0.35) + 1.05
+    inches = max(columns * (max(width * shrink, 1.6) + 0.15), 3.6), rows * (height * shrink + 0.4) + 1.35
     figure = figure_or_new(figure, inches)
     slots = figure.add_gridspec(rows, columns)
     return figure, [figure.add_subplot(slots[panel]) for panel in range(panels)]

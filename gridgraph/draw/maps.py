@@ -9,6 +9,7 @@ import numpy as np
 from gridgraph import sketch
 from gridgraph.arrays import AnyArray, Floats, Ints
 from gridgraph.draw.canvas import LITERAL, axes_or_new, legend_below, legible, points_per_unit, require_kind
+from gridgraph.errors import InputError
 from gridgraph.grid import Grid
 from gridgraph.places import Places, as_places
 from gridgraph.route import Route
@@ -53,19 +54,31 @@ def plot_route(route: Route, *, ax: Axes | None = None) -> Axes:
     mark(ax, "goal", route.path[-1:], cell)
     trace(ax, route.path, cell, sketch.ROUTE_COLOR)
     mark(ax, "broken wall", route.broken, cell)
-    ax.set_title(route.summary(), fontsize=11)
+    ax.set_title(route.summary(), fontsize=11, pad=8)
     legend_below(ax)
     return ax
+
+
+def require_route_on(grid: Grid, route: Route | None) -> None:
+    if route is not None and require_kind(route, Route).grid != grid:
+        raise InputError("the route was found on another grid")
 
 
 def _map_axes(grid: Grid, ax: Axes | None, hide_markers: bool) -> tuple[Axes, float]:
     width, height = map_inches(grid.shape, 7)
     ax = axes_or_new(ax, (max(width + 0.6, 4.2), height + 1))
     cell = show_cells(ax, map_colors(grid, block_for(grid.shape)), grid.shape)
-    if max(grid.shape) <= sketch.MOST_LABELLED_CELLS:
-        labels = np.array([legible(label, 3) for label in _labels(grid, hide_markers)], object)
-        write_on_cells(ax, labels[grid.codes], np.zeros(grid.shape, np.bool_), cell)
+    label_terrain(ax, grid, cell, hide_markers)
     return ax, cell
+
+
+def label_terrain(ax: Axes, grid: Grid, cell: float, hide_markers: bool = True) -> None:
+    """Write each terrain's symbol in the corner of its cells, clear of a route through their centres."""
+    if max(grid.shape) <= sketch.MOST_LABELLED_CELLS:
+        labels = np.array(
+            [label * (legible(label) == label) for label in _labels(grid, hide_markers)], object
+        )
+        write_on_cells(ax, labels[grid.codes], grid.walls, 0.5 * cell, offset=-0.27)
 
 
 def _labels(grid: Grid, hide_markers: bool) -> list[str]:
@@ -129,15 +142,22 @@ def show_cells(ax: Axes, colors: AnyArray, shape: tuple[int, int]) -> float:
     return points_per_unit(ax, cols, rows * stretch)
 
 
-def write_on_cells(ax: Axes, texts: AnyArray, dark: AnyArray, cell: float) -> None:
+def write_on_cells(ax: Axes, texts: AnyArray, dark: AnyArray, cell: float, offset: float = 0) -> None:
     """Write a string on each cell, in white where it is `dark`, if they would be large enough to read."""
-    size = min(cell * min(0.55, 1.25 / max(1, *map(len, texts.flat))), 11)
+    size = min(cell * min(0.6, 1.25 / max(1, *map(len, texts.flat))), 11)
     if size < 4.5:
         return
     for row, col in np.argwhere(texts != ""):
         color = "white" if dark[row, col] else sketch.INK_COLOR
         text = ax.text(
-            col, row, texts[row, col], size=size, color=color, ha="center", va="center_baseline", **LITERAL
+            col + offset,
+            row + offset,
+            texts[row, col],
+            size=size,
+            color=color,
+            ha="center",
+            va="center_baseline",
+            **LITERAL,
         )
         text.set(in_layout=False, zorder=6)
 

@@ -33,6 +33,7 @@ def plot_state_graph(grid: Grid, rule: Rule, *, route: Route | None = None, ax: 
     """
     graph = state_graph(grid, rule)
     _require_drawable(graph)
+    maps.require_route_on(grid, route)
     rows, cols, layers = graph.shape
     width, height = cols + _SLANT * rows, layers * (rows * _ROW_HEIGHT + _GAP) - _GAP
     inch = min(0.75, 8 / width, 10 / height)
@@ -45,8 +46,8 @@ def plot_state_graph(grid: Grid, rule: Rule, *, route: Route | None = None, ax: 
     possible = graph.table.possible.T[graph.grid.codes].ravel()
     ax.plot(*points[possible].T, "o", color=sketch.INK_COLOR, markersize=min(cell / 8, 5), zorder=2.5)
     for layer, title in enumerate(layer_titles(rule, graph.states)):
-        x, y = _project(graph, (rows - 1) / 2, -0.8, layer)
-        ax.text(x - 0.1, y, title, ha="right", va="center", fontsize=10, **LITERAL)
+        x, y = _project(graph, min((rows - 1) / 2, 1), -0.8, layer)
+        ax.text(x - 0.2, y, title, ha="right", va="center", fontsize=10, **LITERAL)
     if route is not None:
         nodes = [
             graph.node(row, col, state) for (row, col), state in zip(route.path, route.states, strict=True)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gridgraph import sketch
+from gridgraph.arrays import Ints
 from gridgraph.draw.canvas import axes_or_new
 from gridgraph.errors import InputError, brief
 
@@ -20,12 +21,7 @@ _LOG_SCALE_RATIO = 20  # On a maze the first walls save so much that the rest wo
 
 def plot_tradeoff(points: Sequence[tuple[int, int]], *, ax: Axes | None = None) -> Axes:
     """Draw the (walls, steps) points of `tradeoff`. The line is level where a wall more buys nothing."""
-    try:
-        walls, steps = np.array(points, np.int64).T
-        if walls.ndim != 1:
-            raise ValueError
-    except (TypeError, ValueError):
-        raise InputError(f"expected the (walls, steps) points of gg.tradeoff, not {brief(points)}") from None
+    walls, steps = _columns(points)
     ax = axes_or_new(ax, (6, 3.8))
     from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
@@ -48,3 +44,13 @@ def plot_tradeoff(points: Sequence[tuple[int, int]], *, ax: Axes | None = None) 
     ax.spines[["top", "right"]].set_visible(False)
     ax.grid(axis="y", color="#e6e6e6")
     return ax
+
+
+def _columns(points: Sequence[tuple[int, int]]) -> Ints:
+    try:
+        table = np.array([(walls, steps) for walls, steps in points], np.int64)
+    except (TypeError, ValueError):
+        raise InputError(f"expected the (walls, steps) points of gg.tradeoff, not {brief(points)}") from None
+    if len(table) == 0:
+        raise InputError("the curve has no points to draw: no budget of walls gives a route")
+    return table.T

@@ -1,6 +1,5 @@
 """Three ways to find the fewest steps when some walls may be broken."""
 
-import math
 from collections import deque
 from itertools import combinations
 
@@ -22,33 +21,33 @@ def bfs_per_wall(walls: Walls, start: Cell, goal: Cell, k: int = 1) -> Result:
     return Result(None if best == UNREACHED else best, expanded, peak)
 
 
-def two_phases(walls: Walls, start: Cell, goal: Cell, max_work: float = math.inf) -> Result:
-    """For one wall: search the open cells and note the walls met, then search onward from those walls.
+def two_phases(walls: Walls, start: Cell, goal: Cell) -> Result:
+    """For one wall: search the open cells and note the walls met, then search onward from those. O(cells).
 
-    The second queue starts with walls at many distances, so a cell's first value may not be its best.
-    A cell goes back in whenever it improves, and neither phase can stop at the goal.
+    One distance per cell is enough, because the second phase goes only where it improves on the first.
+    The price is that the first phase cannot stop at the goal.
     """
     rows, cols = len(walls), len(walls[0])
     steps = [[UNREACHED] * cols for _ in range(rows)]
     steps[start[0]][start[1]] = 0
-    unbroken: deque[Cell] = deque([start])
-    broken: deque[Cell] = deque()
+    queue = deque([(0, *start)])
+    met: deque[tuple[int, int, int]] = deque()
     expanded = peak = 0
-    for queue in (unbroken, broken):
-        while queue:
-            if expanded >= max_work:
-                return Result(None, expanded, peak, finished=False)
-            expanded, peak = expanded + 1, max(peak, len(unbroken) + len(broken))
-            row, col = queue.popleft()
-            onward = steps[row][col] + 1
-            for r, c in ((row - 1, col), (row, col - 1), (row, col + 1), (row + 1, col)):
-                if 0 <= r < rows and 0 <= c < cols and onward < steps[r][c]:
-                    if not walls[r][c]:
-                        steps[r][c] = onward
-                        queue.append((r, c))
-                    elif queue is unbroken:
-                        steps[r][c] = onward
-                        broken.append((r, c))
+    while queue:
+        expanded, peak = expanded + 1, max(peak, len(queue) + len(met))
+        taken, row, col = queue.popleft()
+        for r, c in ((row - 1, col), (row, col - 1), (row, col + 1), (row + 1, col)):
+            if 0 <= r < rows and 0 <= c < cols and steps[r][c] == UNREACHED:
+                steps[r][c] = taken + 1
+                (met if walls[r][c] else queue).append((taken + 1, r, c))
+    while queue or met:
+        expanded, peak = expanded + 1, max(peak, len(queue) + len(met))
+        # Both are in order of steps. Taking the nearer head keeps a cell from improving again and again.
+        taken, row, col = (met if not queue or (met and met[0][0] <= queue[0][0]) else queue).popleft()
+        for r, c in ((row - 1, col), (row, col - 1), (row, col + 1), (row + 1, col)):
+            if 0 <= r < rows and 0 <= c < cols and not walls[r][c] and taken + 1 < steps[r][c]:
+                steps[r][c] = taken + 1
+                queue.append((taken + 1, r, c))
     best = steps[goal[0]][goal[1]]
     return Result(None if best == UNREACHED else best, expanded, peak)
 

@@ -24,7 +24,7 @@ def plain_queue(walls: Walls, start: Cell, goal: Cell, max_work: float = math.in
     """Search in order of arrival, and put a cell back in the queue whenever its count improves.
 
     The queue is in order of steps, not of walls. Each late improvement sends a new wave over cells
-    that were already expanded, and the waves pile up in the queue.
+    that were already expanded, so the work is not known beforehand. It stops at `max_work` states.
     """
     rows, cols = len(walls), len(walls[0])
     fewest = [[UNREACHED] * cols for _ in range(rows)]
