@@ -153,6 +153,11 @@ class Grid:
     def __repr__(self) -> str:
         return f"<Grid {self.shape[0]} x {self.shape[1]}, wall={list(self.wall_symbols)}>"
 
+    def _repr_html_(self) -> str:
+        from gridgraph.markup import map_figure
+
+        return map_figure(repr(self)[1:-1], self.codes, self.symbols, self.wall_symbols, self.walls)
+
 
 class MapFile(NamedTuple):
     """A grid, and the number of walls to break if its file gives one."""
