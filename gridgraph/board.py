@@ -23,7 +23,8 @@ class Board(NamedTuple):
     def indices(self, positions: Ints) -> Ints:
         """The flat indices of (n, 2) grid positions."""
         width = self.cells.shape[1]
-        return positions[:, 0] * width + positions[:, 1] - (self.corner[0] * width + self.corner[1])
+        indices: Ints = positions.dot((width, 1)) - (self.corner[0] * width + self.corner[1])
+        return indices
 
     def positions(self, indices: Ints) -> Ints:
         """The (n, 2) grid positions of flat indices."""

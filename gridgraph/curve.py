@@ -65,7 +65,7 @@ def tradeoff(
     start, goal = query.start, query.goal
     if not (isinstance(start, tuple) and isinstance(goal, tuple)):
         raise InputError("tradeoff takes one start and one goal")
-    if not has_kernel(grid, rule, FewestWalls):
+    if not has_kernel(rule, FewestWalls, grid):
         raise InputError("every unbreakable symbol must be a wall; name it in wall= too")
     points = steps_by_walls(grid, rule, start, goal)
     return [TradeoffPoint(walls, steps, (grid, start, goal, rule.unbreakable)) for walls, steps in points]

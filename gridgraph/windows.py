@@ -35,7 +35,7 @@ class Window(NamedTuple):
         return position[0] - self.top, position[1] - self.left
 
     def cut_edges(self, shape: tuple[int, int], depth: tuple[int, int]) -> Iterator[tuple[slice, slice]]:
-        """The strips, `depth` rows or columns deep, along the sides past which a grid of this shape goes on."""
+        """The strips, `depth` rows or columns deep, along the sides where a grid of this shape goes on."""
         rows, cols = self.shape
         if self.top > 0:
             yield np.s_[: depth[0], :]

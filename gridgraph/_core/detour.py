@@ -77,7 +77,7 @@ class Groups:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def take(self, other: Groups) -> cython.void:
+    def take(self, other: Groups) -> cython.void:  # noqa: F821 (Cython resolves it)
         """Take over another list's groups, and leave it empty with this one's memory."""
         self.block.data, other.block.data = other.block.data, self.block.data
         self.block.size, other.block.size = other.block.size, self.block.size
@@ -175,7 +175,7 @@ class DetourSearch:
         return points
 
     def path(self, steps: int64_t, top: int64_t, left: int64_t):
-        """The route of the last `distance`, which traced it, on a grid where the terrain is at (top, left)."""
+        """The route of the last `distance`, which traced it, on a grid with the terrain at (top, left)."""
         path = np.empty((steps + 1, 2), np.int64)
         places: int64_t[:, ::1] = path
         row: int64_t = self.aim[0]

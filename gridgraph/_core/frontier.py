@@ -211,7 +211,7 @@ class FrontierSearch:
 
     @cython.cfunc
     def trace(self, index: cython.int, places: int64_t[:, :]) -> cython.void:
-        """Write the way back from the meeting to this side's end. One pass back through the entries finds it."""
+        """Write the way from the meeting to this side's end, in one pass back through the entries."""
         side: cython.pointer[Side] = cython.address(self.sides[index])
         entry: cython.pointer[uint64_t] = side.entries + side.tail - 1
         cell: int64_t = self.meeting
@@ -228,7 +228,9 @@ class FrontierSearch:
                     entry -= 1
                     before: int64_t = cython.cast(uint32_t, entry[0])
                     apart: int64_t = llabs(before - cell)
-                    if (apart == 1 or apart == self.width) and entry[0] >> 40 == earlier:
-                        if (entry[0] >> 32 & 255) >= needed + 2 * (self.marks[2 * before] & 1):
-                            cell = before
-                            break
+                    leads_here: cython.bint = (apart == 1 or apart == self.width) and entry[
+                        0
+                    ] >> 40 == earlier
+                    if leads_here and (entry[0] >> 32 & 255) >= needed + 2 * (self.marks[2 * before] & 1):
+                        cell = before
+                        break

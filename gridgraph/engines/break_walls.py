@@ -47,13 +47,13 @@ class BreakWallsEngine(GeneralEngine):
 
     def field(self) -> Floats:
         query, start = self.query, self.query.start
-        by_detour = self.by_detour and isinstance(start, tuple) and query.limit is None
-        if not by_detour and not self.by_frontier:
+        origin = start if self.by_detour and isinstance(start, tuple) and query.limit is None else None
+        if origin is None and not self.by_frontier:
             return super().field()
         terrain, field = terrain_of(query.grid, self.rule), unreached_field(query.grid.shape)
         if (
-            not by_detour
-            or DetourSearch(Tiles(terrain), self.budget).fill(start, field, self.by_frontier) == GAVE_UP
+            origin is None
+            or DetourSearch(Tiles(terrain), self.budget).fill(origin, field, self.by_frontier) == GAVE_UP
         ):
             FrontierSearch(terrain, self.budget).fill(query.starts, field, self.limit)
         return field

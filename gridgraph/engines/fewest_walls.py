@@ -16,7 +16,7 @@ from gridgraph.rule import Cost
 from gridgraph.rules.walls import BreakWalls, FewestWalls
 from gridgraph.windows import Window, windows_around
 
-# The route is that of BreakWalls(fewest), whose time grows with the budget. Past this, the general kernel wins.
+# The route is that of BreakWalls(fewest), which slows with the budget. Past this, the general kernel wins.
 _FEW_WALLS = 8
 
 

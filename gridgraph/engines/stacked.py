@@ -11,10 +11,11 @@ from gridgraph._core.tiles import Tiles
 from gridgraph.arrays import AnyArray, Floats
 from gridgraph.engines.terrain import has_kernel, terrain_of, whole_limit
 from gridgraph.errors import GridGraphError
-from gridgraph.grid import GOAL, START, Grid, SymbolSet
+from gridgraph.grid import Grid, SymbolSet
 from gridgraph.query import Query
 from gridgraph.rule import Rule
 from gridgraph.rules.walls import BreakWalls, FewestWalls, WallRule
+from gridgraph.symbols import MARKERS
 
 
 def stack_distances(
@@ -28,7 +29,7 @@ def stack_distances(
         return None
     try:
         tall = _as_one_grid(run, rule, wall)
-        if tall is None or not (has_kernel(tall, rule, BreakWalls) or has_kernel(tall, rule, FewestWalls)):
+        if tall is None or not (has_kernel(rule, BreakWalls, tall) or has_kernel(rule, FewestWalls, tall)):
             return None
         query = Query(Grid(np.zeros(run[0].shape, np.uint8)), rule, **question)
         start, goal = query.start, query.goal
@@ -60,4 +61,4 @@ def _as_one_grid(run: Sequence[Any] | AnyArray, rule: WallRule, wall: SymbolSet 
 
 
 def _marks_ends(grid: Grid) -> bool:
-    return START in grid.symbols or GOAL in grid.symbols
+    return not MARKERS.isdisjoint(grid.symbols)

@@ -18,7 +18,7 @@ NO_LIMIT = 2**62
 _Kind = TypeVar("_Kind", bound=WallRule)
 
 
-def has_kernel(grid: Grid, rule: Rule, kind: type[_Kind]) -> TypeGuard[_Kind]:
+def has_kernel(rule: Rule, kind: type[_Kind], grid: Grid) -> TypeGuard[_Kind]:
     """Is this a plain `kind` with four neighbours, for which whatever is unbreakable is a wall?"""
     return (
         isinstance(rule, kind)
