@@ -19,9 +19,10 @@ def steps_saved(grid):
 def heat_map(grid):
     saved = steps_saved(grid)
     ax = gg.plot_map(grid, grid.start, grid.goal)
-    heat = ax.imshow(np.ma.masked_equal(saved, 0), cmap="Wistia", vmin=0)
+    heat = ax.imshow(np.ma.masked_equal(saved, 0), cmap="plasma", vmin=0)
     for row, col in np.argwhere(saved):
-        ax.text(col, row, f"{saved[row, col]:.0f}", ha="center", va="center", size=8)
+        color = "black" if saved[row, col] > 0.6 * saved.max() else "white"
+        ax.text(col, row, f"{saved[row, col]:.0f}", color=color, ha="center", va="center", size=8)
     ax.figure.colorbar(heat, cax=ax.inset_axes((1.02, 0, 0.02, 1)))
     ax.set_title("steps saved by breaking one wall", size=11)
     return ax

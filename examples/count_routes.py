@@ -25,6 +25,5 @@ if __name__ == "__main__":
     maze = gg.read_grid(Path(__file__).with_name("maze.txt"))
     for k in range(6):
         rule = gg.BreakWalls(k)
-        print(
-            f"k = {k}: {gg.distance(maze, rule)} steps, shortest routes: {count_shortest_routes(maze, rule):,}"
-        )
+        routes = count_shortest_routes(maze, rule)
+        print(f"k = {k}: {gg.distance(maze, rule)} steps, shortest routes: {routes:,}")

@@ -1,4 +1,7 @@
-"""A rule of one's own. It also runs as: gridgraph solve examples/maze.txt --rule examples/own_rule.py:Drill"""
+"""A rule of one's own.
+
+The commands take it too: gridgraph solve examples/maze.txt --rule examples/own_rule.py:Drill
+"""
 
 from pathlib import Path
 
@@ -10,7 +13,7 @@ class Drill(gg.Rule):
 
     initial = 0  # The steps until the drill is ready.
 
-    def __init__(self, cooling=4):
+    def __init__(self, cooling=8):
         self.cooling = cooling
 
     def step(self, state, move, here, there):
@@ -21,6 +24,6 @@ class Drill(gg.Rule):
 
 if __name__ == "__main__":
     grid = gg.read_grid(Path(__file__).with_name("maze.txt"))
-    for cooling in (0, 4, 16):
+    for cooling in (0, 8, 16, 32):
         print(f"cooling {cooling:>2}: {gg.shortest_path(grid, Drill(cooling)).summary()}")
     print(gg.cross_validate(grid, Drill()))
