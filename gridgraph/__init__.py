@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from gridgraph.draw.steps import plot_tradeoff
     from gridgraph.formats.maps import read_grid
     from gridgraph.problems import Problem
+    from gridgraph.stress import CheckReport, check
     from gridgraph.validate import Validation, cross_validate
 
 # These load on first use, to keep the command line's start short.
@@ -55,6 +56,8 @@ _LAZY = {
     "plot_tradeoff": "draw.steps",
     "read_grid": "formats.maps",
     "Problem": "problems",
+    "CheckReport": "stress",
+    "check": "stress",
     "Validation": "validate",
     "cross_validate": "validate",
 }
@@ -68,6 +71,7 @@ __all__ = [
     "BreakWalls",
     "Cell",
     "Comparison",
+    "CheckReport",
     "DayAndNight",
     "FewestWalls",
     "Grid",
@@ -85,6 +89,7 @@ __all__ = [
     "Validation",
     "animate_search",
     "compare",
+    "check",
     "cost_to_go",
     "cross_validate",
     "distance",
