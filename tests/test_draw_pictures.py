@@ -62,6 +62,10 @@ def test_a_route_changes_panel_at_the_wall():
 def test_of_many_layers_some_are_shown_and_the_picture_says_so():
     grid, rule = gg.Grid(noise((6, 6), 0.5, 0)), gg.BreakWalls(40)
     assert gg.plot_layers(grid, rule).get_suptitle() == "12 of 41 layers"
+    huge = gg.BreakWalls(10**12)
+    figure = gg.plot_layers(GRID, huge, route=ROUTE)
+    assert figure.get_suptitle().endswith("(2 of 1,000,000,000,001 layers)") and huge.k == 10**12
+    assert gg.plot_layers(grid, gg.DayAndNight(9)).get_suptitle() == "12 of 20 layers"
     assert gg.plot_layers(grid, rule, states=[7]).axes[0].get_title() == "7 walls broken"
 
 

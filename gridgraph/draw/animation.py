@@ -10,13 +10,12 @@ import numpy as np
 
 from gridgraph import limits
 from gridgraph.arrays import AnyArray
-from gridgraph.draw.canvas import require_matplotlib
-from gridgraph.draw.layers import Panels, short_number
+from gridgraph.draw.layers import layers_to_show
+from gridgraph.draw.panels import Panels, short_number
 from gridgraph.errors import InputError, brief
 from gridgraph.formats.atomic import Target, checked_suffix, replacing
 from gridgraph.grid import Grid
 from gridgraph.places import Places
-from gridgraph.query import Query
 from gridgraph.rule import Cost, Rule
 from gridgraph.solve import shortest_path
 
@@ -47,10 +46,11 @@ def animate_search(
     if not isinstance(frames, int) or frames < 2:
         raise InputError(f"frames must be a whole number from 2, not {brief(frames)}")
     limits.require_at_most(frames, MOST_FRAMES, "frames", "use fewer")
-    require_matplotlib()
-    query = Query(grid, rule, start, goal, every_state=True)
     route = shortest_path(grid, rule, start, goal, limit=limit)
-    panels = Panels(query, states, figure, route, highest=route.cost if route else limit)
+    highest = route.cost if route else limit
+    panels = Panels(
+        layers_to_show(grid, rule, start, goal, states=states, route=route, limit=highest), figure
+    )
     panels.mark_goals()
     images = []
     for cost in panels.moments(frames):

@@ -1,0 +1,39 @@
+"""Redraw every picture in this folder: python docs/images/regenerate.py"""
+
+import runpy
+from pathlib import Path
+
+import matplotlib
+from PIL import Image
+
+import gridgraph as gg
+
+HERE = Path(__file__).parent
+EXAMPLES = HERE.parents[1] / "examples"
+
+
+def regenerate(folder):
+    matplotlib.use("agg")
+    maze, small, rule = (
+        gg.read_grid(EXAMPLES / "maze.txt"),
+        gg.Grid(["S#.#G", ".#.#.", "...#."]),
+        gg.BreakWalls(1),
+    )
+    stills = {
+        "route": gg.plot_route(gg.shortest_path(maze, rule)),
+        "layers": gg.plot_layers(small, rule),
+        "state-graph": gg.plot_state_graph(small, rule, route=gg.shortest_path(small, rule)),
+        "tradeoff": gg.plot_tradeoff(gg.tradeoff(maze)),
+        "best-wall": runpy.run_path(str(EXAMPLES / "best_wall.py"))["heat_map"](maze),
+    }
+    for name, picture in stills.items():
+        path = folder / f"{name}.png"
+        gg.save_picture(picture, path, dpi=120)
+        with Image.open(path) as image:  # A palette makes the file a third of the size.
+            image.convert("RGB").quantize(255).save(path, optimize=True)
+    with matplotlib.rc_context({"figure.dpi": 80}):
+        gg.animate_search(maze, rule, folder / "search.gif", frames=47)
+
+
+if __name__ == "__main__":
+    regenerate(HERE)
