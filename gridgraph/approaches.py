@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,8 @@ from gridgraph.rules.walls import BreakWalls, FewestWalls, WallRule, behaves_as,
 from gridgraph.solve import distance, distance_field
 from gridgraph.tabulate import moves_of
 
+Prepare = Callable[[], Callable[[], textbook.Result | Cost | None]]  # Only the call that it returns is timed.
+
 LARGEST_ESTIMATE = 1e300
 
 # Roughly how long a library takes for each node and edge, where a textbook solver takes 1 for a state.
@@ -28,7 +30,7 @@ class Approach(NamedTuple):
     """One way to answer a question."""
 
     name: str
-    prepare: Callable[[], Callable[[], textbook.Result | Cost | None]]  # What it returns is timed.
+    prepare: Prepare
     graph: StateGraph | None  # The graph that it searches, if it keeps to one.
     estimate: float = 0  # Of its work.
     pace: float = 1  # The time for a unit of that work.
@@ -67,7 +69,7 @@ def _is_textbook_question(query: Query) -> bool:
 
 
 def _for_budget(query: Query, rule: BreakWalls) -> Iterator[Approach]:
-    grid, solver = query.grid, _solvers_for(query)
+    grid, solver = query.grid, partial(_solver, query)
     k, wall_count = min(rule.k, most_useful_breaks(grid, rule)), int(np.count_nonzero(grid.walls))
     yield Approach(
         "BFS per wall" if rule.k == 1 else "BFS per wall set",
@@ -85,7 +87,7 @@ def _for_budget(query: Query, rule: BreakWalls) -> Iterator[Approach]:
 
 
 def _for_fewest_walls(query: Query, graph: StateGraph, max_work: float) -> Iterator[Approach]:
-    grid, solver = query.grid, _solvers_for(query)
+    grid, solver = query.grid, partial(_solver, query)
     fewest = int(distance(grid, query.rule, query.start, query.goal) or 0)
     yield Approach(
         "wall subsets",
@@ -97,10 +99,9 @@ def _for_fewest_walls(query: Query, graph: StateGraph, max_work: float) -> Itera
     yield Approach("0-1 BFS", solver(textbook.zero_one_bfs), graph, grid.codes.size)
 
 
-def _solvers_for(query: Query) -> Callable[..., Callable[[], Callable[[], textbook.Result]]]:
-    """Bind solvers to the question. The walls become lists only once a solver is really run."""
-    walls = cache(query.grid.walls.tolist)
-    return lambda solver, **options: lambda: partial(solver, walls(), query.start, query.goal, **options)
+def _solver(query: Query, solve: Callable[..., textbook.Result], **options: float) -> Prepare:
+    """The walls become lists only if the solver is really run, and before its clock starts."""
+    return lambda: partial(solve, query.grid.walls.tolist(), query.start, query.goal, **options)
 
 
 def _work_on_subsets(query: Query, wall_count: int, sizes: list[int]) -> float:
@@ -109,7 +110,8 @@ def _work_on_subsets(query: Query, wall_count: int, sizes: list[int]) -> float:
     ceiling = math.log(LARGEST_ESTIMATE)
     searches = sum(math.exp(min(_log_choose(wall_count, size), ceiling)) for size in sizes)
     open_cells = np.count_nonzero(np.isfinite(opened) & ~query.grid.walls)
-    return min(round(searches, 0) * (int(open_cells) + max(sizes)), LARGEST_ESTIMATE)
+    work = round(searches, 0) * (int(open_cells) + max(sizes))
+    return min(max(work, opened.size), LARGEST_ESTIMATE)  # Listing the walls visits every cell.
 
 
 def _log_choose(total: int, chosen: int) -> float:

@@ -42,15 +42,16 @@ def map_figure(
     shares = sketch.wall_shares(walls, (side, side))
     rows, cols = shares.shape
     pixels = max(min(_SIDE_PIXELS // max(rows, cols), _CELL_PIXELS), _THINNEST_PIXELS)
+    strength = 1 if side == 1 else 0.6  # Paler walls let a route stand out from fine detail.
     shades = np.rint(shares * _SHADES)
     parts = [f'<rect width="{cols}" height="{rows}" fill="{sketch.OPEN_COLOR}"/>']
     parts += [
-        _squares(shades == shade, sketch.WALL_COLOR, shade / _SHADES) for shade in range(1, _SHADES + 1)
+        _squares(shades == shade, sketch.WALL_COLOR, strength * shade / _SHADES)
+        for shade in range(1, _SHADES + 1)
     ]
     if route is not None:
-        parts += _route(
-            route[0] // side, route[1] // side, shares.shape, side == 1, radius=max(0.33, 5 / pixels)
-        )
+        (path, broken), radius = (positions // side for positions in route), max(0.33, 5 / pixels)
+        parts += [_trail(path, shares.shape, side > 1, radius / 2), *_marks(path, broken, radius)]
     if max(walls.shape) <= sketch.MOST_LABELLED_CELLS:
         parts += _labels(codes, sketch.terrain_labels(symbols, wall_symbols))
     return (
@@ -73,27 +74,36 @@ def _squares(mask: AnyArray, color: str, opacity: float = 1) -> str:
     outline = "".join(f"M{left} {row}H{right}v1H{left}z" for row, left, right in runs)
     return (
         outline
-        and f'<path d="{outline}" fill="{color}" fill-opacity="{opacity}" shape-rendering="crispEdges"/>'
+        and f'<path d="{outline}" fill="{color}" fill-opacity="{opacity:.2f}" shape-rendering="crispEdges"/>'
     )
 
 
-def _route(path: Ints, broken: Ints, shape: tuple[int, ...], as_line: bool, radius: float) -> list[str]:
-    def mask(positions: Ints) -> Bools:
-        marked = np.zeros(shape, np.bool_)
-        marked[tuple(positions.T)] = True
-        return marked
-
-    points = " ".join(f"{col}.5,{row}.5" for row, col in path.tolist()) if as_line else ""
-    line = (
+def _trail(path: Ints, shape: tuple[int, ...], scaled: bool, width: float) -> str:
+    """A line through the cells. On a scaled map it is the blocks visited, since their number is bounded."""
+    if scaled:
+        visited = np.zeros(shape, np.bool_)
+        visited[tuple(path.T)] = True
+        return _squares(visited, sketch.ROUTE_COLOR)
+    points = " ".join(f"{col}.5,{row}.5" for row, col in path.tolist())
+    return (
         f'<polyline points="{points}" fill="none" stroke="{sketch.ROUTE_COLOR}" '
-        f'stroke-width="{radius / 2:.2f}" stroke-linejoin="round"/>'
+        f'stroke-width="{width:.2f}" stroke-linejoin="round"/>'
     )
+
+
+def _marks(path: Ints, broken: Ints, radius: float) -> list[str]:
+    """A cross on each broken wall, a square on the goal and a disc on the start."""
+    arm, span = round(0.8 * radius, 2), 2 * round(0.8 * radius, 2)
+    cross = f"m-{arm} -{arm}l{span} {span}m0 -{span}l-{span} {span}"
+    crosses = "".join(f"M{col}.5 {row}.5{cross}" for row, col in np.unique(broken, axis=0).tolist())
     (start_y, start_x), (goal_y, goal_x) = path[0] + 0.5, path[-1] + 0.5
     rim = f'stroke="{sketch.INK_COLOR}" stroke-width="{radius / 5:.2f}"'
-    trail = line if as_line else _squares(mask(path), sketch.ROUTE_COLOR)
-    breaks = _squares(mask(broken), sketch.BROKEN_COLOR)
     return [
-        *((breaks, trail) if as_line else (trail, breaks)),
+        *(
+            f'<path d="{crosses}" stroke="{color}" stroke-width="{radius * weight:.2f}" '
+            'stroke-linecap="square"/>'
+            for color, weight in (("white", 0.8), (sketch.BROKEN_COLOR, 0.5))
+        ),
         f'<rect x="{goal_x - radius:.2f}" y="{goal_y - radius:.2f}" width="{2 * radius:.2f}" '
         f'height="{2 * radius:.2f}" fill="{sketch.GOAL_COLOR}" {rim}/>',
         f'<circle cx="{start_x}" cy="{start_y}" r="{radius:.2f}" fill="{sketch.START_COLOR}" {rim}/>',

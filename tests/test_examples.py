@@ -20,7 +20,7 @@ PRINTS = {
     "own_rule.py": "OK: ",
     "count_routes.py": "k = 2: 34 steps, shortest routes: 4",
     "best_wall.py": "48 steps: [[0, 13]]",
-    "check_solver.py": "rong answer",
+    "check_solver.py": "One visited mark per cell",
 }
 
 

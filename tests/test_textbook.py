@@ -82,3 +82,9 @@ def test_work_grows_as_the_docs_say():
 def test_the_plain_queue_stops_when_told_and_gives_no_answer():
     result = textbook.plain_queue(*question(make_map("maze", (15, 15))), max_work=50)
     assert (result.cost, result.expanded, result.finished) == (None, 50, False)
+
+
+@pytest.mark.parametrize(("family", "layers_win"), [("maze", True), ("noise", False), ("rooms", False)])
+def test_layers_beat_two_phases_only_on_some_maps(family, layers_win):
+    asked = question(make_map(family, (49, 49)))
+    assert (textbook.bfs_over_layers(*asked).expanded < textbook.two_phases(*asked).expanded) == layers_win

@@ -37,7 +37,7 @@ class Panels:
 
     def __init__(self, layers: Layers, figure: Figure | None) -> None:
         self.query, self.states, grid = layers.query, list(layers.fields), layers.query.grid
-        block = maps.block_for(grid.shape, _PANEL_PIXELS)
+        block = maps.block_for(grid.shape, _PANEL_PIXELS if len(self.states) <= 4 else _PANEL_PIXELS // 2)
         self.fields = np.array([_least_in_blocks(field, block) for field in layers.fields.values()])
         self.highest = float(self.fields.max(where=np.isfinite(self.fields), initial=0))
         self.unreached = maps.map_colors(grid, block)

@@ -23,7 +23,7 @@ COUNTING_FROM_ONE = (".mtx", ".gr")
 
 _XML_BYTES_PER_ITEM = 2500
 _LINES_AT_ONCE = 2**16
-_DOT_POINTS_PER_CELL = 108
+_DOT_POINTS_PER_CELL = 144
 
 
 class GraphData(NamedTuple):
