@@ -146,7 +146,7 @@ class _Check:
             shrinker = Shrinker(self.judge.in_haste() if hasty else self.judge, found, lambda: advance(1))
             try:
                 minimal = shrinker.shrink(self._shrinking_deadline(hasty))
-                best = self._confirmed(shrinker.best, found) if hasty else shrinker.best
+                best = self._confirmed(shrinker, found) if hasty else shrinker.best
                 minimal &= best.trial is shrinker.best.trial
                 diagnosis = diagnose(self.judge, (best, found), report.seed, time.monotonic() + self.budget)
             except KeyboardInterrupt:
@@ -172,12 +172,13 @@ class _Check:
             began + self.budget * (_COSTLY_SHARE if hasty or best.trial.case.size > SMALL else 1)
         )
 
-    def _confirmed(self, shrunk: Result, found: Result) -> Result:
+    def _confirmed(self, shrinker: Shrinker, found: Result) -> Result:
         """What was shrunk in haste counts only if it fails the same way alone, under the full limits."""
-        if shrunk is found:
-            return found
-        again = self.judge.run_alone(shrunk.trial)
-        return again if again.verdict == found.verdict else found
+        for shrunk in {id(result): result for result in (shrinker.best, shrinker.surest)}.values():
+            again = found if shrunk is found else self.judge.run_alone(shrunk.trial)
+            if again.verdict == found.verdict:
+                return again
+        return found
 
     def _vouch_for(self, failure: Result) -> None:
         """Nobody is blamed for an answer until every engine and the certificate agree on ours."""

@@ -23,6 +23,8 @@ def extreme_cases(maker: Maker) -> Iterator[Case]:
         yield _case(maker, maker.walls("solid", shape)) if narrow == 1 else _barred(maker, "empty", shape)
     middle, full = maker.fit(_MIDDLE_SIDE, _MIDDLE_SIDE), maker.fit(_LARGEST_SIDE, _LARGEST_SIDE)
     yield _case(maker, maker.walls("noise", maker.fit(120, 120)))
+    for shape in ((40, 150), (150, 40), (150, 150)):
+        yield from _tuned(maker, maker.fit(*shape))
     yield _case(maker, maker.walls("zigzag", middle), k=0)
     yield _case(maker, maker.walls("sealed", middle))
     for family in ("solid", "zigzag", "serpentine-vertical", "empty"):

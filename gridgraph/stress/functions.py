@@ -112,13 +112,10 @@ def function_solver(
         right = sum(trial.accepts(run.output) for trial, run in zip(probes, runs, strict=True))
         if right == len(probes):
             return solver
-        scores.append((sum(run.verdict != Verdict.CRASH for run in runs), _variety(runs), right))
+        # A function that misreads its argument crashes, or gives one answer whatever the cells are.
+        outputs = [run.output for run in runs if run.verdict != Verdict.CRASH]
+        scores.append((len(set(outputs)) > 1, right, len(outputs)))
     return solvers[scores.index(max(scores))]
-
-
-def _variety(runs: list[Run]) -> bool:
-    """A function that misreads its argument tends to give one answer to everything."""
-    return len({run.output for run in runs}) > 1
 
 
 def _likely_forms(function: Callable[..., object], problem: Problem) -> list[str]:

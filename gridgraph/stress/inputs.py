@@ -12,7 +12,15 @@ from gridgraph.stress.extremes import extreme_cases, large_cases
 from gridgraph.stress.hunt import hunt
 from gridgraph.stress.maker import Maker
 from gridgraph.stress.mistakes import known_mistakes
-from gridgraph.stress.patterns import WINDING, climbed, planted, random_case, thickened, with_barriers
+from gridgraph.stress.patterns import (
+    WINDING,
+    climbed,
+    planted,
+    random_case,
+    random_walls,
+    thickened,
+    with_barriers,
+)
 from gridgraph.stress.trial import Trial, make_trial
 from gridgraph.stress.witnesses import witnesses
 
@@ -101,13 +109,16 @@ def _random_cases(maker: Maker) -> Iterator[Case]:
 
 
 def sample_trials(problem: Problem) -> list[Trial]:
-    """A few small, varied inputs."""
-    return list(Kind("sample", _small_cases, 8, scales=False, share=None).trials(problem, 0, 1, set()))
-
-
-def _small_cases(maker: Maker) -> Iterator[Case]:
-    while True:
-        yield random_case(maker, 2, 4)
+    """A few small inputs that differ only in their cells, with as many different answers as can be found."""
+    maker = Maker(problem, 0)
+    shape = maker.fit(4, 5)
+    by_answer: dict[str, list[Trial]] = {}
+    for _ in range(30):
+        for case in maker.brink(maker.furnish(random_walls(maker, shape), k=0)):
+            if trial := make_trial(problem, case):
+                by_answer.setdefault(trial.expected, []).append(trial)
+    by_turns = itertools.chain.from_iterable(itertools.zip_longest(*by_answer.values()))
+    return list(filter(None, by_turns))[:8]
 
 
 KINDS = (

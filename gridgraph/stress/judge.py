@@ -41,11 +41,14 @@ class Judge:
         """A judge that gives up sooner on small inputs. What it finds must be confirmed."""
         return replace(self, hasty=True)
 
+    def hurries(self, trial: Trial) -> bool:
+        return self.hasty and trial.case.size <= SMALL
+
     def limits(self, trial: Trial) -> Limits:
         allowance = self.solver.allowance
         default = allowance.limits(self.problem, trial.case)
         seconds, megabytes = self.seconds or default.seconds, self.megabytes or default.megabytes
-        if self.hasty and trial.case.size <= SMALL:
+        if self.hurries(trial):
             seconds = min(seconds, _HASTY.seconds + allowance.start_seconds / 3)
             megabytes = min(megabytes, _HASTY.megabytes + allowance.start_megabytes)
         return Limits(seconds, megabytes)

@@ -5,6 +5,7 @@ import shutil
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from gridgraph.stress.allowance import INTERPRETED, NATIVE, VIRTUAL_MACHINE, All
 from gridgraph.stress.process import run_process
 from gridgraph.stress.verdicts import Limits, Verdict
 
-MEGABYTES = "{megabytes}"  # In a built command, this stands for the memory limit of the run.
+HEAP = "{heap}"  # In a built command, this stands for the megabytes that the run's heap may take.
 
 _COMPILER_LIMITS = Limits(seconds=120, megabytes=4096)
 _JUDGE_FLAGS = ("-O2", "-w", "-DONLINE_JUDGE", "-o", "solver")
@@ -70,7 +71,7 @@ def allowance_of(command: Sequence[str]) -> Allowance:
     if Path(command[0]).name in ("java", "node"):
         return VIRTUAL_MACHINE
     if len(command) == 1 and (program := shutil.which(command[0])):
-        with open(program, "rb") as file:
+        with suppress(OSError), open(program, "rb") as file:
             if file.read(4) == b"\x7fELF":
                 return NATIVE
     return INTERPRETED
@@ -113,7 +114,7 @@ def _java(source: Source) -> list[str]:
     if not mains:
         raise CompileError("no class has a `public static void main(String[] args)` that reads the input")
     main = ".".join(mains[0].relative_to(source.folder).with_suffix("").parts)
-    flags = f"-Xmx{MEGABYTES}m", "-Xss512m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-DONLINE_JUDGE=1"
+    flags = f"-Xmx{HEAP}m", "-Xss512m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-DONLINE_JUDGE=1"
     return [_tool("Java", "java"), *flags, "-cp", str(source.folder), main]
 
 
@@ -121,7 +122,7 @@ def _javascript(source: Source) -> list[str]:
     # A copy is out of reach of any package.json that would change how the file is read.
     node, copy = _tool("JavaScript", "node"), source.copy("solver" + source.path.suffix.lower())
     source.compile(node, "--check", copy)
-    return [node, "--stack-size=250000", f"--max-old-space-size={MEGABYTES}", copy]
+    return [node, "--stack-size=250000", f"--max-old-space-size={HEAP}", copy]
 
 
 def _python(source: Source) -> list[str]:

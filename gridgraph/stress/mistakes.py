@@ -78,6 +78,7 @@ def _of_counting(problem: Problem, rule: Rule) -> Iterator[Mistake]:
             "Test it when a cell leaves the queue.",
             [models.start_is_never_goal],
         )
+    if _counts_moves(rule) and problem.prints == "cells":
         yield Mistake(
             "area-as-infinity",
             "H*W stands for infinity, but a route through every cell has that length. Use a larger value.",

@@ -18,10 +18,11 @@ Pass = Callable[[Problem, Case], Iterator[Candidate]]
 
 
 class Shrinker:
-    """`best` is the smallest failure so far, at any moment."""
+    """`best` is the smallest failure so far, and `surest` the smallest that met the full limits."""
 
     def __init__(self, judge: Judge, failure: Result, on_run: Callable[[], None]) -> None:
         self.judge, self.best, self.on_run = judge, failure, on_run
+        self.surest = failure
         self.verdicts = EXHAUSTED if judge.hasty else (failure.verdict,)
         self.passed: set[int] = set()  # Hashes of inputs, which can be a megabyte each.
 
@@ -53,6 +54,8 @@ class Shrinker:
                 unjudged -= 1
                 if result.verdict in self.verdicts:
                     self.best = result
+                    if not self.judge.hurries(result.trial):
+                        self.surest = result
                     return True
                 self.passed.add(hash(result.trial.input))
         return None if unjudged else False

@@ -14,11 +14,12 @@ from typing import Protocol
 from gridgraph.errors import InputError, NotInstalledError, brief
 from gridgraph.problems import Problem
 from gridgraph.stress.allowance import Allowance
-from gridgraph.stress.languages import MEGABYTES, allowance_of, build
+from gridgraph.stress.languages import HEAP, allowance_of, build
 from gridgraph.stress.process import judge_like_limits, run_process
 from gridgraph.stress.trial import Trial
 from gridgraph.stress.verdicts import Limits, Run, Verdict, out_of_memory
 
+_HEAP_SHARE = 0.7  # Garbage must be collected before it takes the whole process past its limit.
 _NO_MEMORY = re.compile(r"MemoryError|bad_alloc|heap out of memory|memory allocation of \d+ bytes failed")
 
 
@@ -43,7 +44,8 @@ class Program:
     def run(self, trial: Trial, limits: Limits, stop: threading.Event) -> Run:
         command = self.command
         if self.folder:
-            command = [word.replace(MEGABYTES, f"{limits.megabytes:.0f}") for word in command]
+            heap = f"{limits.megabytes * _HEAP_SHARE:.0f}"
+            command = [word.replace(HEAP, heap) for word in command]
         run = run_process(command, trial.input, limits, stop, self.folder)
         if run.verdict == Verdict.CRASH and _NO_MEMORY.search(run.errors):
             return out_of_memory(limits)._replace(output=run.output, errors=run.errors)
