@@ -38,7 +38,7 @@ def diagnose(judge: Judge, failures: Sequence[Result], seed: int, deadline: floa
     maker = Maker(judge.problem, seed)
     suspects = known_mistakes(judge.problem, maker.rule)
     for failure in failures:
-        suspects = _consistent(suspects, judge, failure)
+        suspects = _consistent(suspects, judge, failure, failures[0])
     chatty = all(map(_has_extra_output, failures))
     if not suspects and not chatty:
         return None
@@ -47,7 +47,7 @@ def diagnose(judge: Judge, failures: Sequence[Result], seed: int, deadline: floa
     with closing(judge.in_haste().run_all(probes, deadline)) as runs:
         for result in runs:
             results.append(result)
-            suspects = _consistent(suspects, judge, result)
+            suspects = _consistent(suspects, judge, result, failures[0])
             chatty = chatty and (result.verdict == Verdict.PASSED or _has_extra_output(result))
             if not suspects and not chatty:
                 return None
@@ -66,14 +66,21 @@ def _has_extra_output(result: Result) -> bool:
     return around and result.verdict == Verdict.WRONG_ANSWER
 
 
-def _consistent(suspects: list[Mistake], judge: Judge, result: Result) -> list[Mistake]:
+def _observed(result: Result) -> str | Verdict:
+    if result.verdict in (Verdict.PASSED, Verdict.WRONG_ANSWER):
+        return result.run.output.strip()
+    return Verdict.TIME_LIMIT if result.verdict in EXHAUSTED else result.verdict
+
+
+def _consistent(suspects: list[Mistake], judge: Judge, result: Result, first: Result) -> list[Mistake]:
     """The suspects that are left, each with the models that predicted this result."""
-    observed: str | Verdict = result.run.output.strip()
-    if result.verdict not in (Verdict.PASSED, Verdict.WRONG_ANSWER):
-        observed = Verdict.TIME_LIMIT if result.verdict in EXHAUSTED else result.verdict
-    walk = Walk(judge.problem, result.trial)
+    walk, observed = Walk(judge.problem, result.trial), _observed(result)
+    matching: set[str | Verdict | None] = {observed}
+    # A problem that promises a route has no output for finding none, so the solver's own will do.
+    if result.verdict != Verdict.PASSED and observed in ("-1", _observed(first)):
+        matching.add(None)
     narrowed = (
-        suspect._replace(models=[model for model in suspect.models if predict(model, walk) == observed])
+        suspect._replace(models=[model for model in suspect.models if predict(model, walk) in matching])
         for suspect in suspects
     )
     return [suspect for suspect in narrowed if suspect.models]

@@ -162,6 +162,8 @@ WRONG = [
         ("shared-visited", _wrong(name, *_ONE_MARK))
         for name in ("boj-2206", "boj-14442", "boj-1600", "leetcode-1293")
     ),
+    ("shared-visited", _wrong("foobar-bunnies", *_ONE_MARK)),
+    ("right-and-down", _wrong("boj-2178", ("i < MOVES", "i < 2"))),
     ("never-recorded", _wrong("boj-2206", (_NEXT, "int next = used;"))),
     (
         "one-counter",
