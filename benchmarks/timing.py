@@ -12,7 +12,7 @@ class Timing(NamedTuple):
 
 
 def best_time(call: Callable[[], Any], budget: float = 0.1) -> Timing:
-    """The fastest of the runs that fit in `budget` seconds: at least three, or one if it takes over a second."""
+    """The fastest run within `budget` seconds. There are at least three, unless they take over a second."""
     times: list[float] = []
     total = 0.0
     while total < budget or (len(times) < 3 and total < 1):

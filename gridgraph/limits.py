@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from gridgraph.errors import LimitError, OutOfMemoryError
 
+MAX_FILE_BYTES = 2**31
 MAX_CELLS = 1_000_000_000
 MAX_SYMBOLS = 4096
 MAX_MOVES = 1024

@@ -35,7 +35,7 @@ def test_a_missing_core_gives_the_build_command(tmp_path):
 
 
 def test_solving_imports_no_heavy_library():
-    script = "import sys, gridgraph as gg; gg.shortest_path(gg.Grid(['01']), gg.DayAndNight()); print(*sys.modules)"
+    script = "import sys, gridgraph as gg; gg.distance(gg.Grid(['01']), gg.Octile()); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"scipy", "networkx", "rich", "matplotlib", "click", "Cython"} & set(loaded)
 

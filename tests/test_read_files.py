@@ -15,7 +15,6 @@ from PIL import Image
 
 import gridgraph as gg
 from gridgraph import limits
-from gridgraph.formats import maps
 from gridgraph.formats.maps import read_grid, read_text
 
 WALLS = np.random.default_rng(1).random((9, 14)) < 0.4
@@ -68,7 +67,7 @@ def test_what_cannot_be_read(tmp_path):
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):
     with open(tmp_path / "sparse", "wb") as file:
-        file.truncate(maps.MAX_FILE_BYTES + 1)
+        file.truncate(limits.MAX_FILE_BYTES + 1)
     with pytest.raises(gg.GridGraphError, match="bytes of input is past the limit"):
         read_grid(tmp_path / "sparse")
 
@@ -78,7 +77,7 @@ def test_an_endless_stream_is_refused(monkeypatch):
         def read(self, size):
             return b"0" * 1000
 
-    monkeypatch.setattr(maps, "MAX_FILE_BYTES", 10_000)
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 10_000)
     with pytest.raises(gg.GridGraphError, match="past the limit of 10,000"):
         read_grid(Endless())
 

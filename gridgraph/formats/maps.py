@@ -13,7 +13,6 @@ __all__ = ["MapFile", "Source", "read_bytes", "read_grid", "read_map", "read_tex
 
 Source = str | os.PathLike[str] | IO[Any]
 
-MAX_FILE_BYTES = 2**31
 _CHUNK = 2**24
 _ADVICE = "crop the map, or pass Grid a memory-mapped array"
 
@@ -92,7 +91,7 @@ def _read_to_end(file: IO[Any]) -> bytes | str:
 
 
 def _require_size(size: int) -> None:
-    limits.require_at_most(size, MAX_FILE_BYTES, "bytes of input", _ADVICE)
+    limits.require_at_most(size, limits.MAX_FILE_BYTES, "bytes of input", _ADVICE)
     limits.require_memory(3 * size, "reading the file", _ADVICE)
 
 
