@@ -15,7 +15,7 @@ from gridgraph.stress.sets import require_writable, write_test_set
 _FAMILY_LIST = "\b\nFamilies:\n" + "\n".join(
     f"  {name:<21}{family.summary}" for name, family in FAMILIES.items()
 )
-_SIZE, _COUNT = "21x21", 66
+_SIZE, _COUNT = "21x21", 80
 
 
 @click.command(epilog=_FAMILY_LIST)

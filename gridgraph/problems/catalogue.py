@@ -67,7 +67,7 @@ _CATALOGUE = (
     ),
     Problem(
         "leetcode-2290", FewestWalls(), summary="fewest walls, on up to 100,000 cells",
-        input="json numbers", sides=(1, 100_000), cells=(2, 100_000), no_route=None,
+        input="json numbers", sides=(1, 100_000), cells=(2, 100_000), no_route=None, seconds=4,
     ),
     Problem(
         "leetcode-864", _collect_every_key, summary="fewest moves to collect every key",

@@ -244,5 +244,6 @@ SURPRISING = {
         ),
     ),
     "marked-on-push": _wrong("boj-1261", _FIRST_VISIT[0]),
+    "plain-queue-on-strips": _wrong("leetcode-2290", _FIRST_VISIT[1]),
     "plain-queue": _wrong("boj-2665", _FIRST_VISIT[1]),
 }
