@@ -25,11 +25,11 @@ from gridgraph.rules import (
     TurnCosts,
 )
 from gridgraph.solve import cost_to_go, distance, distance_field, shortest_path, state_fields
-from gridgraph.tabulate import transition_table
+from gridgraph.tables.tabulate import transition_table
 
 if TYPE_CHECKING:
-    from gridgraph.batch import distance_many, distance_pairs
-    from gridgraph.comparison import Comparison, compare
+    from gridgraph.batch.distances import distance_many, distance_pairs
+    from gridgraph.comparison.trials import Comparison, compare
     from gridgraph.draw.animation import animate_search
     from gridgraph.draw.canvas import save_picture
     from gridgraph.draw.layers import plot_layers
@@ -43,10 +43,10 @@ if TYPE_CHECKING:
 
 # These load on first use, to keep the command line's start short.
 _LAZY = {
-    "distance_many": "batch",
-    "distance_pairs": "batch",
-    "compare": "comparison",
-    "Comparison": "comparison",
+    "distance_many": "batch.distances",
+    "distance_pairs": "batch.distances",
+    "compare": "comparison.trials",
+    "Comparison": "comparison.trials",
     "animate_search": "draw.animation",
     "save_picture": "draw.canvas",
     "plot_layers": "draw.layers",

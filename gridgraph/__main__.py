@@ -1,3 +1,4 @@
 from gridgraph.cli import main
 
-main(prog_name="gridgraph")
+if __name__ == "__main__":
+    main(prog_name="gridgraph")

@@ -20,8 +20,8 @@ from gridgraph.errors import InputError, InputTypeError, brief
 from gridgraph.grid import Grid, Position
 from gridgraph.places import Places, as_places, as_position, require_open
 from gridgraph.rule import Rule
-from gridgraph.table import NOT_ALLOWED, Table
-from gridgraph.tabulate import transition_table
+from gridgraph.tables.table import NOT_ALLOWED, Table
+from gridgraph.tables.tabulate import transition_table
 from gridgraph.windows import whole
 
 if TYPE_CHECKING:

@@ -154,7 +154,7 @@ class Grid:
         return f"<Grid {self.shape[0]} x {self.shape[1]}, wall={list(self.wall_symbols)}>"
 
     def _repr_html_(self) -> str:
-        from gridgraph.markup import map_figure
+        from gridgraph.display.markup import map_figure
 
         return map_figure(repr(self)[1:-1], self.codes, self.symbols, self.wall_symbols, self.walls)
 

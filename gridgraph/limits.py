@@ -1,5 +1,6 @@
 """The stated limits, and the checks that refuse a request before it starts."""
 
+import os
 import sys
 from contextlib import suppress
 
@@ -52,3 +53,8 @@ def available_memory() -> int:
         with suppress(OSError, ValueError), open("/sys/fs/cgroup/memory.max") as container_cap:
             room.append(int(container_cap.read()) - used.rss)
     return max(0, min(room))
+
+
+def usable_cores() -> int:
+    """The number of cores that this process may run on."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -15,8 +15,8 @@ from gridgraph.grid import Grid, Position
 from gridgraph.places import Places, as_places, require_open
 from gridgraph.rule import Cost, Rule
 from gridgraph.rules.walls import AnyWalls, BreakWalls, behaves_as, most_useful_breaks
-from gridgraph.table import Table
-from gridgraph.tabulate import require_grid_and_rule, transition_table
+from gridgraph.tables.table import Table
+from gridgraph.tables.tabulate import require_grid_and_rule, transition_table
 
 # Up to this budget a layer for each wall broken is cheap, and worth keeping even if it cannot run out.
 _FEW_LAYERS = 32

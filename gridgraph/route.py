@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from gridgraph.arrays import AnyArray, Ints, frozen
+from gridgraph.display.words import count, format_cost
 from gridgraph.grid import Grid
 from gridgraph.rule import Cost
 
@@ -83,19 +84,7 @@ class Route:
         return f"<Route: cost {self.cost}, {steps} from {start} to {goal}, {walls} broken>"
 
     def _repr_html_(self) -> str:
-        from gridgraph.markup import map_figure
+        from gridgraph.display.markup import map_figure
 
         grid, route = self.grid, (self.path, self.broken)
         return map_figure(self.summary(), grid.codes, grid.symbols, grid.wall_symbols, grid.walls, route)
-
-
-def count(number: int, noun: str) -> str:
-    """ "1 wall", "2 walls"."""
-    return f"{number:,} {noun}" + "s" * (number != 1)
-
-
-def format_cost(cost: Cost | None) -> str:
-    """A cost for people: a whole one in full, and a real one without its rounding noise."""
-    if cost is None:
-        return "no route"
-    return f"{cost:.12g}" if isinstance(cost, float) else str(cost)

@@ -7,7 +7,7 @@ from decimal import Decimal
 import numpy as np
 
 from gridgraph.arrays import Floats, frozen
-from gridgraph.batch import distance_pairs
+from gridgraph.batch.distances import distance_pairs
 from gridgraph.errors import InputError
 from gridgraph.formats.maps import Source, read_grid
 from gridgraph.formats.scen import Scenario, read_scenarios

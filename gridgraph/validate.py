@@ -13,6 +13,7 @@ import numpy as np
 from gridgraph import limits
 from gridgraph.arrays import Floats, first_position
 from gridgraph.certificate import field_fault, route_fault
+from gridgraph.display.words import count, format_cost
 from gridgraph.engines import engine_for
 from gridgraph.engines.base import Engine
 from gridgraph.engines.general import GeneralEngine
@@ -22,7 +23,7 @@ from gridgraph.graph import StateGraph
 from gridgraph.grid import Grid
 from gridgraph.places import Places
 from gridgraph.query import Query
-from gridgraph.route import Route, format_cost
+from gridgraph.route import Route
 from gridgraph.rule import Cost, Rule
 
 NETWORKX_SIZE = 600_000  # Nodes and possible edges that networkx finishes in a few seconds.
@@ -74,7 +75,7 @@ class Validation:
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        from gridgraph.markup import report
+        from gridgraph.display.markup import report
 
         ran = [run for run in self.runs if not run.left_out]
         rows = [(run.name, format_cost(run.answer), f"{run.seconds * 1000:.2f}") for run in ran]
@@ -83,7 +84,7 @@ class Validation:
 
     def _title(self) -> str:
         rows, cols, states = self.shape
-        return f"{self.rule} on {rows} x {cols} cells x {states} state{'s' * (states != 1)}"
+        return f"{self.rule} on {rows} x {cols} cells x {count(states, 'state')}"
 
     def _verdict(self) -> list[str]:
         if self.ok:

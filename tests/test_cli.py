@@ -74,7 +74,7 @@ def test_solve_prints_the_budget_the_counts_and_the_route():
         ("", "", "1 wall (the default)", None),
         ("1 4 2\n", "-", "2 walls (from the header)", 3),
         ("1 4 2\n", "-k 0", "0 walls (from -k)", None),
-        ("", f"-k {10**12}", f"{10**12} walls", 3),
+        ("", f"-k {10**12}", f"{10**12:,} walls", 3),
         ("1 4 0\n", "--fewest-walls", "fewest walls", 2),
     ],
 )

@@ -11,7 +11,7 @@ from PIL import Image, ImageSequence
 from sample_rules import noise
 
 import gridgraph as gg
-from gridgraph import sketch
+from gridgraph.display import sketch
 from gridgraph.draw.maps import rgb
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sample_rules import maps, noise
 
 import gridgraph as gg
-from gridgraph import sketch
+from gridgraph.display import sketch
 from gridgraph.draw.terminal import draw_map, wants_color
 
 

@@ -7,7 +7,7 @@ import click
 from gridgraph.cli import EXIT_DISAGREEMENT
 from gridgraph.cli.options import Job, json_option, map_and_rule_options
 from gridgraph.cli.output import text_width
-from gridgraph.comparison import MAX_WORK, compare
+from gridgraph.comparison.trials import MAX_WORK, compare
 
 
 @click.command()

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import click
 
+from gridgraph.display.words import count
 from gridgraph.draw.canvas import require_matplotlib
 from gridgraph.errors import InputError, brief
 from gridgraph.formats.atomic import checked_suffix
@@ -147,4 +148,4 @@ def _rule(
         budget, source = header_budget, "from the header"
     else:
         budget, source = 1, "the default"
-    return BreakWalls(budget), f"break at most {budget} wall{'s' * (budget != 1)} ({source})"
+    return BreakWalls(budget), f"break at most {count(budget, 'wall')} ({source})"

@@ -9,6 +9,7 @@ import click
 from gridgraph.cli import EXIT_DISAGREEMENT
 from gridgraph.cli.options import Job, json_option, map_and_rule_options, picture_option
 from gridgraph.cli.output import echo, echo_route, route_json
+from gridgraph.display.words import count, format_cost
 from gridgraph.draw import canvas, maps
 from gridgraph.draw.animation import animate_search
 from gridgraph.draw.layers import plot_layers
@@ -17,7 +18,7 @@ from gridgraph.draw.terminal import draw_map, wants_color
 from gridgraph.engines import ENGINES
 from gridgraph.errors import InputError, brief
 from gridgraph.query import Query
-from gridgraph.route import Route, count, format_cost
+from gridgraph.route import Route
 from gridgraph.rule import Cost
 from gridgraph.rules.walls import BreakWalls, FewestWalls, behaves_as
 from gridgraph.solve import distance, shortest_path

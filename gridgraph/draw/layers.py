@@ -7,8 +7,10 @@ import math
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
 
-from gridgraph import limits, sketch
+from gridgraph import limits
 from gridgraph.arrays import Floats
+from gridgraph.display import sketch
+from gridgraph.display.words import count
 from gridgraph.draw import maps
 from gridgraph.draw.canvas import legible, require_matplotlib
 from gridgraph.draw.panels import Layers, Panels
@@ -16,7 +18,7 @@ from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.places import Places
 from gridgraph.query import Query
-from gridgraph.route import Route, count
+from gridgraph.route import Route
 from gridgraph.rule import Cost, Rule
 from gridgraph.rules.walls import BreakWalls, behaves_as
 from gridgraph.solve import state_fields

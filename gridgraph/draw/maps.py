@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gridgraph import sketch
 from gridgraph.arrays import AnyArray, Floats, Ints
+from gridgraph.display import sketch
 from gridgraph.draw.canvas import LITERAL, axes_or_new, legend_below, legible, points_per_unit, require_kind
 from gridgraph.errors import InputError
 from gridgraph.grid import Grid

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from gridgraph import sketch
 from gridgraph.arrays import Floats
+from gridgraph.display import sketch
 from gridgraph.draw import maps
 from gridgraph.draw.canvas import LITERAL, figure_or_new
 from gridgraph.query import Query

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gridgraph import limits, sketch
+from gridgraph import limits
 from gridgraph.arrays import AnyArray, Floats
+from gridgraph.display import sketch
 from gridgraph.draw import maps
 from gridgraph.draw.canvas import LITERAL, axes_or_new, legend_below, points_per_unit
 from gridgraph.draw.layers import layer_titles

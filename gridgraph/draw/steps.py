@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gridgraph import sketch
 from gridgraph.arrays import Ints
+from gridgraph.display import sketch
 from gridgraph.draw.canvas import axes_or_new
 from gridgraph.errors import InputError, brief
 

@@ -8,11 +8,11 @@ import click
 import numpy as np
 
 from gridgraph.arrays import AnyArray, Ints
-from gridgraph.columns import wrap_phrases
+from gridgraph.display.columns import wrap_phrases
+from gridgraph.display.sketch import block_to_fit, terrain_labels, wall_shares
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.route import Route
-from gridgraph.sketch import block_to_fit, terrain_labels, wall_shares
 
 OPEN, MIXED, WALL, ROUTE, BROKEN, START, GOAL = ".:#*XSG"
 _MEANINGS = {START: "start", GOAL: "goal", ROUTE: "route", BROKEN: "broken wall", WALL: "wall"}

@@ -12,7 +12,7 @@ import numpy as np
 
 from gridgraph.arrays import AnyArray, Ints
 from gridgraph.rule import Move
-from gridgraph.table import NOT_ALLOWED, Table
+from gridgraph.tables.table import NOT_ALLOWED, Table
 
 _LONGEST_REACH = 3  # The number of zones grows with the cube of this.
 _DEAREST_COST = 2**31  # Keeps the bound of the largest grid within 64 bits.

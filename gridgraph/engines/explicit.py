@@ -10,7 +10,7 @@ from gridgraph.engines.base import Engine
 from gridgraph.graph import StateGraph
 from gridgraph.route import Route
 from gridgraph.rule import Cost
-from gridgraph.table import Table
+from gridgraph.tables.table import Table
 
 
 class Walk(NamedTuple):

@@ -14,7 +14,7 @@ from gridgraph.engines.plan import Plan, plan_for
 from gridgraph.errors import LimitError
 from gridgraph.route import Route
 from gridgraph.rule import Cost
-from gridgraph.table import Table
+from gridgraph.tables.table import Table
 from gridgraph.windows import Window, whole, windows_around
 
 _INITIAL_LAYER = np.zeros(1, np.int64)

@@ -11,7 +11,7 @@ from gridgraph.engines.explicit import ExplicitEngine, Walk
 from gridgraph.graph import StateGraph
 from gridgraph.query import Query
 from gridgraph.rule import Cost
-from gridgraph.table import Table
+from gridgraph.tables.table import Table
 
 _SOURCE = "source"  # Joined to every start at no cost.
 

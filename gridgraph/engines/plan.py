@@ -9,7 +9,7 @@ from gridgraph import limits
 from gridgraph._core.general import LANES
 from gridgraph.arrays import AnyArray, Ints
 from gridgraph.engines.bound import Bound, find_bound, reach_of, zone_changes
-from gridgraph.table import NOT_ALLOWED, Table
+from gridgraph.tables.table import NOT_ALLOWED, Table
 
 _PRICE = np.dtype([("amount", np.int64), ("lane", np.int32), ("rank", np.int32)])
 _TOP_RANK = 254

@@ -10,10 +10,10 @@ import numpy as np
 
 from gridgraph import limits
 from gridgraph.arrays import AnyArray, Bools, Ints
+from gridgraph.display.sketch import state_names
 from gridgraph.errors import InputError, LimitError
 from gridgraph.formats.atomic import Target, checked_suffix
 from gridgraph.rule import Cost
-from gridgraph.sketch import state_names
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -3,8 +3,8 @@
 import re
 
 from gridgraph.arrays import AnyArray
+from gridgraph.display.words import count
 from gridgraph.errors import InputError, brief
-from gridgraph.route import count
 from gridgraph.text import Lines, parse_map, parse_rows
 
 _NUMBERS = ("H", "W", "N", "K")  # N is the side of a square.

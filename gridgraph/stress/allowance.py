@@ -5,7 +5,7 @@ from typing import NamedTuple
 from gridgraph.problems import Case, Problem
 from gridgraph.stress.trial import SMALL
 from gridgraph.stress.verdicts import MEGABYTE, Limits
-from gridgraph.tabulate import transition_table
+from gridgraph.tables.tabulate import transition_table
 
 
 class Allowance(NamedTuple):

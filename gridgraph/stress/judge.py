@@ -1,7 +1,6 @@
 """Judge: gives a solver's runs their verdicts, several at a time, in a fixed order."""
 
 import math
-import os
 import threading
 import time
 from collections import deque
@@ -10,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from gridgraph.limits import available_memory
+from gridgraph.limits import available_memory, usable_cores
 from gridgraph.problems import Problem
 from gridgraph.stress.solvers import Solver
 from gridgraph.stress.trial import SMALL, Trial
@@ -64,7 +63,7 @@ class Judge:
                     return
                 yield self.run_alone(trial)
             return
-        workers, stop = min(os.cpu_count() or 1, _MOST_WORKERS), threading.Event()
+        workers, stop = min(usable_cores(), _MOST_WORKERS), threading.Event()
         with ThreadPoolExecutor(workers) as pool:
             try:
                 for future in self._submitted(trials, pool, workers, stop):

@@ -11,7 +11,7 @@ from gridgraph.rule import EIGHT, FOUR, OCTILE, Rule
 from gridgraph.rules import BreakWalls, DayAndNight, FewestWalls, KeysAndDoors, LimitedJumps, TurnCosts
 from gridgraph.stress import models
 from gridgraph.stress.walk import Order, Walk, first_visit, memoised_descent, relax
-from gridgraph.tabulate import moves_of
+from gridgraph.tables.tabulate import moves_of
 
 Model = Callable[[Walk], models.Prediction]
 

@@ -6,7 +6,7 @@ from gridgraph.arrays import Bools
 from gridgraph.families import Shape
 from gridgraph.problems import Case
 from gridgraph.stress.maker import Maker
-from gridgraph.tabulate import moves_of
+from gridgraph.tables.tabulate import moves_of
 
 WINDING = ("maze", "serpentine", "serpentine-vertical", "zigzag", "spiral", "thick-walls", "rooms")
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from gridgraph.display.words import count
 from gridgraph.errors import printable
 from gridgraph.problems import Problem
-from gridgraph.route import count
 from gridgraph.stress.trial import Trial
 from gridgraph.stress.verdicts import Verdict
 

@@ -10,8 +10,8 @@ from typing import Any
 from gridgraph.problems import Problem
 from gridgraph.rule import Cost, Move
 from gridgraph.stress.trial import Trial
-from gridgraph.table import NOT_ALLOWED, Table
-from gridgraph.tabulate import transition_table
+from gridgraph.tables.table import NOT_ALLOWED, Table
+from gridgraph.tables.tabulate import transition_table
 
 Node = tuple[int, int, int]  # Row, column, and the index of the state.
 Order = Sequence[Move]  # The moves that a solver tries, in its order.

@@ -11,6 +11,7 @@ import numpy as np
 
 from gridgraph import limits
 from gridgraph.arrays import AnyArray
+from gridgraph.display.words import count
 from gridgraph.errors import InputError, brief
 from gridgraph.symbols import characters, require_shape
 
@@ -125,16 +126,12 @@ def _shape(widths: list[int], where: Where) -> tuple[int, int]:
         [(usual, _)] = Counter(widths).most_common(1)
         row = next(row for row, width in enumerate(widths) if width != usual)
         raise InputError(
-            f"{where(row)} has {counted(widths[row], 'cell')}, not {usual} "
+            f"{where(row)} has {count(widths[row], 'cell')}, not {usual} "
             f"as {where(widths.index(usual))} has; the rows differ in length"
         )
     shape = len(widths), widths[0] if widths else 0
     require_shape(shape)
     return shape
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _evenly_spaced(rows: Sequence[str], separator: str) -> AnyArray | None:

@@ -6,9 +6,10 @@ The danger is to skip a damaged first row, so a line in doubt is kept as a row, 
 import re
 from typing import NamedTuple
 
+from gridgraph.display.words import count
 from gridgraph.errors import InputError, brief
 from gridgraph.symbols import MARKERS
-from gridgraph.text.cells import SPACE, counted, symbol_of
+from gridgraph.text.cells import SPACE, symbol_of
 from gridgraph.text.lines import Lines
 from gridgraph.text.rows import BITS, PACKED, Form
 
@@ -43,7 +44,7 @@ class Header(NamedTuple):
         if shape[0] and shape[1] != width:
             problem = f"{height} x {width} cells promised, {shape[0]} x {shape[1]} found"
         else:
-            problem = f"{counted(height, 'row')} promised, {shape[0]} found"
+            problem = f"{count(height, 'row')} promised, {shape[0]} found"
         raise InputError(f"{lines.where(0)}: the size header disagrees with the rows: {problem}")
 
 
@@ -74,12 +75,12 @@ def likely_rows(lines: Lines) -> list[str]:
 
 def count_titles(lines: Lines, form: Form) -> int:
     """How many lines at the top are titles or comments."""
-    count = 0
+    titles = 0
     for line in lines.rows[: min(MAX_TITLE_LINES, len(lines) - 1)]:
-        if not (_is_title(line, form) or (count and _RULER.fullmatch(line) and line[0] not in form.symbols)):
+        if not (_is_title(line, form) or (titles and _RULER.fullmatch(line) and line[0] not in form.symbols)):
             break
-        count += 1
-    return count
+        titles += 1
+    return titles
 
 
 def _is_title(line: str, form: Form) -> bool:

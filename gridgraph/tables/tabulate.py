@@ -10,10 +10,10 @@ import numpy as np
 from gridgraph import limits
 from gridgraph.arrays import AnyArray
 from gridgraph.errors import GridGraphError, InputTypeError, LimitError, RuleError, brief
-from gridgraph.fingerprint import fingerprint
 from gridgraph.grid import Grid
 from gridgraph.rule import WAIT, Cell, Cost, Move, Rule, checked_cost
-from gridgraph.table import NOT_ALLOWED, Table
+from gridgraph.tables.fingerprint import fingerprint
+from gridgraph.tables.table import NOT_ALLOWED, Table
 
 _CACHE_SIZE = 64
 _LONGEST_STATE = 1000  # Characters of repr.

@@ -1,6 +1,5 @@
 """Run the pieces of a batch on threads, or on any executor, and join their results in order."""
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -13,6 +12,7 @@ import numpy as np
 from gridgraph import interrupts
 from gridgraph.arrays import Floats
 from gridgraph.errors import InputError, InputTypeError, brief
+from gridgraph.limits import usable_cores
 from gridgraph.progress import progress_bar
 
 Piece = Callable[[], Floats]
@@ -31,7 +31,7 @@ def run_pieces(
     if executor is not None and workers is not None:
         raise InputError("give either workers or executor; an executor has its own number of workers")
     if executor is None:
-        results = _on_threads(iter(pieces), workers or _usable_cores())
+        results = _on_threads(iter(pieces), workers or usable_cores())
     else:
         results = _on_executor(pieces, executor, _AHEAD_ON_EXECUTOR)
     parts = [np.empty(0)]
@@ -67,7 +67,3 @@ def _on_executor(pieces: Iterable[Piece], executor: Executor, ahead: int) -> Gen
     finally:
         for future in waiting:
             future.cancel()
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

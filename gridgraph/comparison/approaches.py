@@ -16,7 +16,7 @@ from gridgraph.query import Query
 from gridgraph.rule import FOUR, Cell, Cost, Move, Outcome, Rule
 from gridgraph.rules.walls import BreakWalls, FewestWalls, WallRule, behaves_as, most_useful_breaks
 from gridgraph.solve import distance, distance_field
-from gridgraph.tabulate import moves_of
+from gridgraph.tables.tabulate import moves_of
 
 Prepare = Callable[[], Callable[[], textbook.Result | Cost | None]]  # Only the call that it returns is timed.
 

@@ -12,9 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridgraph import limits, markup
-from gridgraph.approaches import LARGEST_ESTIMATE, Approach, approaches
-from gridgraph.columns import text_table
+from gridgraph import limits
+from gridgraph.comparison.approaches import LARGEST_ESTIMATE, Approach, approaches
+from gridgraph.display import markup
+from gridgraph.display.columns import text_table
+from gridgraph.display.words import format_cost
 from gridgraph.engines import engine_for
 from gridgraph.errors import InputError, LimitError, brief, printable
 from gridgraph.graph import StateGraph
@@ -22,7 +24,6 @@ from gridgraph.grid import Grid
 from gridgraph.places import Places
 from gridgraph.progress import progress_bar
 from gridgraph.query import Query
-from gridgraph.route import format_cost
 from gridgraph.rule import Cost, Rule
 from gridgraph.textbook import Result
 

@@ -18,14 +18,14 @@ import numpy as np
 
 from gridgraph import interrupts
 from gridgraph.arrays import AnyArray, Floats, Ints, frozen
+from gridgraph.batch.parallel import run_pieces
 from gridgraph.engines.stacked import stack_distances
 from gridgraph.errors import GridGraphError, InputError, InputTypeError
 from gridgraph.grid import Grid, SymbolSet
-from gridgraph.parallel import run_pieces
 from gridgraph.places import Places, as_positions
 from gridgraph.rule import Cost, Rule
 from gridgraph.solve import distance
-from gridgraph.tabulate import require_grid_and_rule, require_rule
+from gridgraph.tables.tabulate import require_grid_and_rule, require_rule
 
 _CELLS_PER_PIECE = 2**19
 _MOST_PER_PIECE = 4096

@@ -5,8 +5,8 @@ from html import escape
 
 import numpy as np
 
-from gridgraph import sketch
 from gridgraph.arrays import AnyArray, Bools, Ints
+from gridgraph.display import sketch
 from gridgraph.errors import printable
 
 _MOST_BLOCKS = 160  # On a side. It bounds the size of the notebook, however large the map.

@@ -1,0 +1,1 @@
+"""Many distances in one call, on threads or on any executor."""

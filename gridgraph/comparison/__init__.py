@@ -1,0 +1,1 @@
+"""`compare`: every textbook approach and engine on one question."""

@@ -1,0 +1,1 @@
+"""A rule, tabulated: the arrays that the kernels and the compiler read."""
