@@ -30,6 +30,7 @@ from cython.cimports.gridgraph._core.tiles import (
     flooded,
     stepped,
 )
+from cython.cimports.libc.math import sqrt
 from cython.cimports.libc.stdint import INT64_MAX, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.stdlib import llabs
 
@@ -99,8 +100,11 @@ class DetourSearch:
     words: cython.pointer[uint64_t]
     free_rows: cython.pointer[Free]
     free_cols: cython.pointer[Free]
-    waiting: cython.pointer[uint32_t]  # The tiles with arrivals.
-    waiting_count: cython.Py_ssize_t
+    waiting: cython.pointer[uint32_t]  # A ring of the tiles with arrivals, from `head` to `tail`.
+    head: uint32_t
+    tail: uint32_t
+    ring_mask: uint32_t
+    dash: int64_t  # So many visits take the newest tile first, which often finds the goal at once.
     stood: cython.pointer[uint32_t]  # The tiles stood on with the current budget.
     stood_count: cython.Py_ssize_t
     hits: Groups  # Walls entered, to go on from with one wall fewer.
@@ -110,6 +114,7 @@ class DetourSearch:
 
     start: int64_t[2]
     aim: int64_t[2]
+    start_tile: int64_t
     goal_tile: int64_t
     goal_bit: uint64_t
     field: cython.p_double
@@ -120,6 +125,7 @@ class DetourSearch:
     breakable: uint64_t  # Every cell if a wall can be entered now, else none.
     visits: int64_t
     cells_reached: int64_t
+    nearest: int64_t  # The least remoteness that a level ended at.
     stats = cython.declare(object, visibility="readonly")
 
     def __init__(self, tiles: Tiles, budget: int):
@@ -233,12 +239,17 @@ class DetourSearch:
     def prepare(self) -> cython.int:
         count: int64_t = self.tiles.count
         height: int64_t = count // self.tiles.width
-        size: int64_t = count * (self.stride * 8 + 2 * 4) + (height + self.tiles.width) * cython.sizeof(Free)
+        self.ring_mask = 1
+        while self.ring_mask < count:
+            self.ring_mask += self.ring_mask + 1
+        size: int64_t = count * self.stride * 8
+        self.block.reserve(size + (height + self.tiles.width) * cython.sizeof(Free) + 4 * (count + self.ring_mask + 1))
         self.words = cython.cast(cython.pointer[uint64_t], self.block.zeroed(size))
         self.free_rows = cython.cast(cython.pointer[Free], self.words + count * self.stride)
         self.free_cols = self.free_rows + height
-        self.waiting = cython.cast(cython.pointer[uint32_t], self.free_cols + self.tiles.width)
-        self.stood = self.waiting + count
+        self.stood = cython.cast(cython.pointer[uint32_t], self.free_cols + self.tiles.width)
+        self.waiting = self.stood + count
+        self.dash = 0 if self.field else 2 * self.manhattan(self.start[0], self.start[1])
         outward: uint64_t = EVERY_CELL if self.field else 0
         index: int64_t
         for index in range(height):
@@ -251,8 +262,9 @@ class DetourSearch:
         self.goal_bit = bit_at(self.aim[0], self.aim[1])
         self.level = self.least_left = self.visits = self.cells_reached = self.stood_count = 0
         self.hits.count = self.last_level.count = self.this_level.count = 0
-        self.waiting[0], self.waiting_count = self.tiles.tile_at(self.start[0], self.start[1]), 1
-        self.words_of(self.waiting[0]).arrived = bit_at(self.start[0], self.start[1])
+        self.start_tile, self.nearest = self.tiles.tile_at(self.start[0], self.start[1]), INT64_MAX
+        self.waiting[0], self.head, self.tail = self.start_tile, 0, 1
+        self.words_of(self.start_tile).arrived = bit_at(self.start[0], self.start[1])
         return 0
 
     @cython.cfunc
@@ -260,10 +272,10 @@ class DetourSearch:
     @cython.exceptval(-9, check=False)
     def search(self, limit: int64_t, may_give_up: cython.bint) -> int64_t:
         straight: int64_t = self.manhattan(self.start[0], self.start[1])
-        while self.waiting_count or self.last_level.count:
+        while self.tail or self.last_level.count:
             if straight + 2 * self.level > limit:
                 return PAST_LIMIT
-            if may_give_up and self.is_thin(straight):
+            if may_give_up and self.is_losing():
                 return GAVE_UP
             if self.fill_level():
                 return straight + 2 * self.level
@@ -274,9 +286,31 @@ class DetourSearch:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def is_thin(self, straight: int64_t) -> cython.bint:
-        """Is this a map of corridors, where a visit gains few cells and the goal's direction says little?"""
-        return self.visits > 2000 and self.cells_reached < 4 * self.visits and 8 * self.level > straight
+    def is_losing(self) -> cython.bint:
+        """Would the frontier kernel be faster? One visit here costs as much as some 20 of its cells."""
+        if self.visits < 1000:
+            return False
+        if self.field:
+            return self.cells_reached < 10 * self.visits
+        straight: cython.double = self.manhattan(self.start[0], self.start[1])
+        self.nearest = min(self.nearest, self.remoteness(self.last_level.items[self.last_level.count - 1].tile))
+        progress: cython.double = 1 - sqrt(self.nearest / (self.remoteness(self.start_tile) + 1.0))
+        if 2 * self.level > progress * straight and self.cells_reached < 8 * self.visits:
+            return True  # Corridors, in which the goal's direction says little.
+        # The work here grows with the cube of the progress: an area, for a number of levels.
+        rival: cython.double = (self.budget + 1) * min(straight * straight / 2, 64.0 * self.tiles.count) / 20
+        return self.visits > rival * max(progress * progress * progress, 1.0 / 16)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def remoteness(self, tile: uint32_t) -> int64_t:
+        """The square of the distance from a tile to the goal, in tiles."""
+        width: uint32_t = self.tiles.width
+        rows_off: int64_t = tile // width - ((self.aim[0] >> 3) + 1)
+        cols_off: int64_t = tile % width - (self.aim[1] >> 3)
+        return rows_off * rows_off + cols_off * cols_off
 
     @cython.cfunc
     @cython.nogil
@@ -287,8 +321,8 @@ class DetourSearch:
         earlier_end: cython.pointer[Group] = earlier + self.last_level.count
         left: int32_t = self.budget + 1
         index: cython.Py_ssize_t
-        while self.hits.count or self.waiting_count or earlier < earlier_end:
-            left = left - 1 if self.hits.count or self.waiting_count else earlier.left
+        while self.hits.count or self.tail or earlier < earlier_end:
+            left = left - 1 if self.hits.count or self.tail else earlier.left
             if left < self.least_left:
                 break
             self.select(left)
@@ -301,10 +335,10 @@ class DetourSearch:
                 self.stand(hit.tile, hit.cells)
                 self.step(hit.tile, hit.cells, self.free_moves(hit.tile))
             self.hits.count = 0
-            while self.waiting_count:
-                self.waiting_count -= 1
-                if self.visit(self.waiting[self.waiting_count]):
+            while self.head != self.tail:
+                if self.visit(self.next_tile()):
                     return True
+            self.head = self.tail = 0
             for index in range(self.stood_count):
                 tile: int64_t = self.stood[index]
                 self.this_level.add(self.words_of(tile).stood, tile, left)
@@ -318,16 +352,30 @@ class DetourSearch:
     def end_level(self) -> cython.int:
         """Move on to the next level, and drop what is left of a flood that reached the goal."""
         index: cython.Py_ssize_t
-        for index in range(self.waiting_count):
-            self.words_of(self.waiting[index]).arrived = 0
+        while self.head != self.tail:
+            self.words_of(self.next_tile()).arrived = 0
         for index in range(self.stood_count):
             self.words_of(self.stood[index]).stood = 0
-        self.waiting_count = self.stood_count = self.hits.count = 0
+        self.head = self.tail = self.stood_count = self.hits.count = 0
         self.last_level.take(self.this_level)
         self.level += 1
         if self.history is not None:
             self.history.add(EVERY_CELL, 0, -1)
         return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def next_tile(self) -> uint32_t:
+        if self.visits < self.dash:
+            self.tail -= 1
+            newest: uint32_t = self.waiting[self.tail]
+            if self.tail > 0 and self.remoteness(self.waiting[self.tail - 1]) < self.remoteness(newest):
+                newest, self.waiting[self.tail - 1] = self.waiting[self.tail - 1], newest
+            return newest
+        self.head += 1
+        return self.waiting[(self.head - 1) & self.ring_mask]
 
     @cython.cfunc
     @cython.inline
@@ -436,9 +484,11 @@ class DetourSearch:
     @cython.exceptval(check=False)
     def arrive(self, tile: int64_t, cells: uint64_t) -> cython.void:
         words: cython.pointer[Words] = self.words_of(tile)
+        if not cells:
+            return
         cells &= self.news(tile)
-        self.waiting[self.waiting_count] = tile
-        self.waiting_count += (words.arrived == 0) & (cells != 0)
+        self.waiting[self.tail & self.ring_mask] = tile
+        self.tail += (words.arrived == 0) & (cells != 0)
         words.arrived |= cells
 
 

@@ -51,3 +51,7 @@ cdef inline bint is_clear(const uint16_t* cell, const int64_t* footprint) noexce
         if cell[footprint[2 + index]] & WALL:
             return False
     return True
+
+cdef inline int poll_by_row(int64_t row, int64_t width) except -1 nogil:
+    # For a plain pass over rows of cells.
+    return poll() if (row + 1) * width >> 22 != row * width >> 22 else 0

@@ -36,9 +36,17 @@ cdef inline uint64_t stepped(uint64_t cells, Movers movers) noexcept nogil:
 
 cdef inline uint64_t flooded(uint64_t cells, Movers movers, uint64_t passable) noexcept nogil:
     # Where any number of moves through `passable` takes `cells`, within their tile.
-    cdef uint64_t before = 0
-    while cells != before:
-        before = cells
-        cells |= stepped(cells, movers) & passable
-        cells |= stepped(cells, movers) & passable
-    return cells
+    cdef uint64_t up = movers.up & ~TOP_ROW & passable << 1
+    cdef uint64_t down = movers.down & ~BOTTOM_ROW & passable >> 1
+    cdef uint64_t left = movers.left & passable << 8
+    cdef uint64_t right = movers.right & passable >> 8
+    cdef uint64_t before
+    cdef int _
+    while True:
+        # Testing seldom saves more mispredicted branches than the idle moves cost.
+        for _ in range(3):
+            before = cells
+            cells |= (cells & up) >> 1 | (cells & down) << 1
+            cells |= (cells & left) >> 8 | (cells & right) << 8
+        if cells == before:
+            return cells

@@ -1,7 +1,7 @@
 """Terrain packed 64 cells to a word, for the kernels that move a whole tile at a time."""
 
 import cython
-from cython.cimports.gridgraph._core.support import SOLID, SOURCE_DIGEST, Block, lowest_bit, poll
+from cython.cimports.gridgraph._core.support import SOLID, SOURCE_DIGEST, Block, lowest_bit, poll_by_row
 from cython.cimports.libc.stdint import int64_t, uint8_t, uint64_t
 from cython.cimports.libc.stdlib import llabs
 from cython.cimports.libc.string import memcpy, memset
@@ -40,8 +40,7 @@ class Tiles:
                 for row in range(height):
                     memcpy(edge + 8 * row, cells + row * cols + 8 * place, min(cols - 8 * place, 8))
                 pack(edge, 8, opens + place, walls + place)
-            if (band + 1) * self.width >> 18 != band * self.width >> 18:
-                poll()
+            poll_by_row(band, 8 * cols)
         return 0
 
     def tile_at(self, row, col):
@@ -51,14 +50,32 @@ class Tiles:
         """Set `cells` of a field to `value`, plus their Manhattan distance from `origin` if it is given."""
         top: int64_t = (tile // self.width - 1) * 8
         left: int64_t = tile % self.width * 8
+        rows_part = cython.declare(cython.double[8])
+        cols_part = cython.declare(cython.double[8])
+        index: cython.int
+        for index in range(8):
+            rows_part[index] = value + (llabs(top + index - origin[0]) if origin else 0)
+            cols_part[index] = llabs(left + index - origin[1]) if origin else 0
+        corner: cython.p_double = field + top * self.cols + left
+        cells = transposed(cells)  # The field is stored by rows.
         while cells:
-            bit: cython.int = lowest_bit(cells)
+            bit: uint64_t = lowest_bit(cells)
             cells &= cells - 1
-            row: int64_t = top + (bit & 7)
-            col: int64_t = left + (bit >> 3)
-            field[row * self.cols + col] = value + (
-                llabs(row - origin[0]) + llabs(col - origin[1]) if origin else 0
-            )
+            corner[(bit >> 3) * self.cols + (bit & 7)] = rows_part[bit >> 3] + cols_part[bit & 7]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def transposed(cells: uint64_t) -> uint64_t:
+    """Swap the off-diagonal quarters of every 2 x 2 block, then every 4 x 4, then the whole."""
+    swapped: uint64_t = (cells ^ cells >> 7) & cython.cast(uint64_t, 0x00AA00AA00AA00AA)
+    cells ^= swapped ^ swapped << 7
+    swapped = (cells ^ cells >> 14) & cython.cast(uint64_t, 0x0000CCCC0000CCCC)
+    cells ^= swapped ^ swapped << 14
+    swapped = (cells ^ cells >> 28) & cython.cast(uint64_t, 0x00000000F0F0F0F0)
+    return cells ^ swapped ^ swapped << 28
 
 
 @cython.cfunc
