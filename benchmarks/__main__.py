@@ -6,18 +6,18 @@ from importlib.metadata import version
 
 import click
 
-from benchmarks import growth
+from benchmarks import calls, growth
 from benchmarks.contests import CONTESTS, Contest, Result, hold
 from benchmarks.maps import other_cases, standard_cases
 from benchmarks.timing import figure, print_table
 from benchmarks.workloads import WORKLOADS
 
-PARTS = ("contests", "workloads", "growth")
+PARTS = ("contests", "workloads", "growth", "calls")
 
 
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
-@click.option("--match", default="", help="Only the contests and workloads with this in their name.")
+@click.option("--match", default="", help="Only the contests, workloads and calls with this in their name.")
 @click.option("--side", default=1000, type=click.IntRange(100), help="The side of the maps.")
 @click.option("--seed", default=0, help="The seed of the maps and their ends.")
 @click.option("--others", is_flag=True, help="Hold the contests on other families and shapes.")
@@ -52,6 +52,10 @@ def main(
             print_table("Milliseconds, with the tuned C++'s in brackets", header, _growth_rows(measured))
         if chart:
             growth.draw_chart(growths, chart)
+    if "calls" in parts:
+        sides = (30, side // 3, side)
+        header = ("ms", *(f"{size} x {size}" for size in sides))
+        print_table("Every call and command", header, calls.rows(sides, seed, match))
 
 
 def _map_rows(result: Result) -> Iterator[list[str]]:

@@ -36,7 +36,7 @@ static const int FAR = 1 << 30;
 
 // Breadth-first search over layers. `expand(node, reach)` names each node's successors, and is inlined.
 template <class Expand>
-static int layered_search(const Map& map, int layers, bool stop_at_goal, Expand expand) {
+static int layered_search(const Map& map, int layers, bool stop_at_goal, Expand expand, int first_goal_layer = 0) {
     Distances dist(map, layers, -1);
     std::queue<Node> queue;
     queue.push({map.start_row, map.start_col, 0});
@@ -46,7 +46,7 @@ static int layered_search(const Map& map, int layers, bool stop_at_goal, Expand 
         Node node = queue.front();
         queue.pop();
         int steps = dist(node.row, node.col, node.layer);
-        if (answer < 0 && map.is_goal(node.row, node.col)) {
+        if (answer < 0 && map.is_goal(node.row, node.col) && node.layer >= first_goal_layer) {
             answer = steps;
             if (stop_at_goal) break;
         }
@@ -166,7 +166,7 @@ int textbook_eight(const Map& map, int, int) {
 }
 
 // Here the cells are characters: '#', keys 'a' to 'f' and doors 'A' to 'F'.
-int textbook_keys(const Map& map, int, int) {
+int textbook_keys(const Map& map, int needs_every_key, int) {
     return layered_search(map, 64, true, [&](Node node, auto reach) {
         for (int side = 0; side < 4; side++) {
             int row = node.row + DR[side], col = node.col + DC[side];
@@ -175,7 +175,7 @@ int textbook_keys(const Map& map, int, int) {
             if (symbol == '#' || (symbol >= 'A' && symbol <= 'F' && !(node.layer >> (symbol - 'A') & 1))) continue;
             reach(row, col, symbol >= 'a' ? node.layer | 1 << (symbol - 'a') : node.layer);
         }
-    });
+    }, needs_every_key ? 63 : 0);
 }
 
 // Mirrors: a 0-1 search on a deque, with the heading as the layer.

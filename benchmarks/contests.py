@@ -47,8 +47,9 @@ def matrix(case: Case) -> Timed:
     return lambda: gg.state_graph(gg.Grid(case.cells), gg.BreakWalls(1)).to_scipy().nnz
 
 
-def keys(case: Case) -> Timed:
-    return lambda: gg.distance(gg.Grid(case.cells.view("S1"), "#"), gg.KeysAndDoors(), case.start, case.goal)
+def keys(collect: str) -> Solver:
+    rule = gg.KeysAndDoors(collect=collect)
+    return lambda case: lambda: gg.distance(gg.Grid(case.cells.view("S1"), "#"), rule, case.start, case.goal)
 
 
 def unlimited(case: Case) -> Timed:
@@ -123,7 +124,9 @@ def _contests() -> Iterator[Contest]:
     yield catalogue(
         "jumps, k = 30", distance(gg.LimitedJumps(30)), rivals=[cpp("textbook_jumps", 30)], scale=0.5
     )
-    yield catalogue("keys and doors", keys, rivals=[cpp("textbook_keys")], scale=0.5, adapt=with_keys)
+    locked = partial(catalogue, scale=0.3, adapt=with_keys)
+    yield locked("keys and doors", keys(""), rivals=[cpp("textbook_keys", False)])
+    yield locked("collecting every key", keys("abcdef"), rivals=[cpp("textbook_keys", True)])
     yield catalogue("mirrors", distance(gg.TurnCosts(0, 1)), rivals=[cpp("textbook_mirrors")])
     yield catalogue(
         "road with turns", distance(gg.TurnCosts(100, 500)), rivals=[cpp("textbook_road", 100, 500)]

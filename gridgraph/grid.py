@@ -16,6 +16,9 @@ from gridgraph.symbols import ALPHABETS, GOAL, MARKERS, START, default_wall, enc
 Position = tuple[int, int]
 SymbolSet = str | int | Iterable[str | int]
 
+# A list of numbers, a negative one, or one in which a digit is repeated.
+_NUMBERS = re.compile(r"-?\d+(,-?\d+)+|-\d+|\d*(\d)\d*\2\d*")
+
 
 class Grid:
     """An immutable map.
@@ -198,14 +201,15 @@ def _as_written(wall: str, text: str) -> frozenset[str]:
 
 
 def symbol_set(named: SymbolSet, present: Collection[str] = ()) -> frozenset[str]:
-    """The symbols that a user named. A string names each of its characters, unless it spells longer
-    symbols that are `present`: "255", "10,11" or "tree".
+    """The symbols that a user named. A string names each of its characters, unless it can only be
+    numbers ("255", "-1", "10,11") or spells longer symbols that are `present` ("10", "tree").
     """
     if isinstance(named, bytes):
         named = named.decode("latin-1")
     if isinstance(named, str):
-        numbers = named.split(",")
-        return frozenset(numbers if any(len(part) > 1 and part in present for part in numbers) else named)
+        parts = named.split(",")
+        spelt = _NUMBERS.fullmatch(named) or any(len(part) > 1 and part in present for part in parts)
+        return frozenset(parts if spelt else named)
     symbols = []
     if isinstance(named, np.ndarray):
         named = named.ravel().tolist()

@@ -48,6 +48,11 @@ def as_positions(value: Any, shape: tuple[int, int], role: str) -> Ints:
 
 def as_places(value: Any, shape: tuple[int, int], role: str) -> Position | Ints:
     """One position as a tuple, or several as an (n, 2) array."""
+    if type(value) is tuple and len(value) == 2:
+        if type(value[0]) is int:
+            return as_position(value, shape, role)
+        if all(isinstance(part, np.ndarray) and part.ndim for part in value):
+            raise InputError(f"{role} looks like the result of np.where; pass the mask, or a list of pairs")
     if isinstance(value, set | frozenset):
         value = [item if isinstance(item, tuple) else (item,) for item in value]
     if not _is_sequence(value) or (len(value) and not _is_sequence(value[0])):

@@ -18,9 +18,9 @@ Cost = int | float
 Outcome = tuple[Any, Cost] | None  # The next state and the cost, or None if the move is not allowed.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Move:
-    """An offset of `dr` rows and `dc` columns.
+    """An offset of `dr` rows and `dc` columns. It can be used as the pair (dr, dc), and equals that pair.
 
     `clear` lists offsets, from the cell left, of cells that must not be walls. It is how a diagonal
     declines to cut a corner.
@@ -44,6 +44,17 @@ class Move:
 
     def __iter__(self) -> Iterator[int]:
         return iter((self.dr, self.dc))
+
+    def __getitem__(self, index: int) -> int:
+        return (self.dr, self.dc)[index]
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Move):
+            return self.dr == other.dr and self.dc == other.dc and self.clear == other.clear
+        return (self.dr, self.dc) == other if isinstance(other, tuple) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash((self.dr, self.dc))
 
     def __repr__(self) -> str:
         return f"Move({self.dr!r}, {self.dc!r}" + (f", clear={self.clear})" if self.clear else ")")
@@ -117,4 +128,18 @@ def checked_cost(cost: object) -> Cost:
         raise RuleError("the cost is infinite; return None for a move that is not allowed")
     if checked > limits.MAX_MOVE_COST:
         raise RuleError(f"the cost is past the limit of {limits.MAX_MOVE_COST:g}")
+    return checked
+
+
+def as_moves(moves: Any) -> tuple[Move, ...]:
+    """A sequence of moves as a tuple. A plain (dr, dc) pair stands for a Move."""
+    try:
+        checked = (
+            tuple([move if isinstance(move, Move) else Move(*move) for move in moves]) if len(moves) else ()
+        )
+    except TypeError:
+        checked = ()
+    if not checked:
+        raise RuleError(f"a rule's moves must be a sequence of gg.Move, not {brief(moves)}")
+    limits.require_at_most(len(checked), limits.MAX_MOVES, "moves", "use fewer")
     return checked

@@ -95,6 +95,7 @@ def _as_array(cells: object) -> AnyArray:
 
 
 def _stack_rows(rows: Sequence[Any]) -> AnyArray:
+    rows = [row.rstrip("\r\n") if isinstance(row, str) else row for row in rows]  # As from readlines().
     for index, row in enumerate(rows):
         if not isinstance(row, str | bytes | list | tuple) and np.ndim(row) != 1:
             raise InputError(f"row {index} is {brief(row)}; a grid is a list of rows")

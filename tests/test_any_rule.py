@@ -1,12 +1,16 @@
 """Rules drawn at random must get the same, provably optimal, answers from every engine."""
 
+from unittest import mock
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sample_rules import ENGINES, drawn_rules, maps
+from sample_rules import ENGINES, drawn_rules, maps, noise
 
 import gridgraph as gg
+from gridgraph.engines.general import GeneralEngine
+from gridgraph.engines.plan import plan_for
 
 
 @settings(max_examples=300)
@@ -51,3 +55,46 @@ def test_cost_to_go_agrees_between_engines_and_with_distance(case, rule):
         np.testing.assert_allclose(list(other.values()), list(native.values()), rtol=1e-9)
     cost = gg.distance(grid, rule, start, goal)
     assert native[rule.initial][start] == pytest.approx(np.inf if cost is None else cost)
+
+
+class Tiring(gg.Rule):
+    """Its states can copy one another's moves at unequal costs, and only some may end a route."""
+
+    initial = 0
+
+    def __init__(self, seed):
+        self.costs = np.random.default_rng(seed).integers(0, 6, (5, 2)).tolist()
+
+    def step(self, state, move, here, there):
+        return (min(state + 1, 4) if there.wall else max(state - 1, 0)), self.costs[state][there.wall]
+
+    def accepts(self, state):
+        return state < 2
+
+
+rules_with_needless_states = st.one_of(
+    st.builds(gg.TurnCosts, st.integers(0, 3), st.sampled_from([0, 1, 5, 2**23, 2**24 + 1])),
+    st.builds(gg.DayAndNight, st.integers(1, 4)),
+    st.builds(gg.LimitedJumps, st.integers(3, 5)),
+    st.builds(gg.BreakWalls, st.integers(3, 6), moves=st.just(gg.OCTILE)),
+    st.builds(Tiring, st.integers(0, 100)),
+    drawn_rules,
+)
+
+
+@settings(max_examples=300)
+@given(rules_with_needless_states, st.integers(0, 1000), st.sampled_from([0.2, 0.35]))
+def test_pruning_needless_states_changes_no_answer(rule, seed, density):
+    grid = gg.Grid(noise((13, 15), density, seed))
+    expected = gg.distance_field(grid, rule, engine="scipy")
+    with mock.patch.object(GeneralEngine, "_worth_pruning", return_value=True):
+        for goal in [(12, 14), (12, 3), (5, 9)]:
+            route, cost = gg.shortest_path(grid, rule, goal=goal), gg.distance(grid, rule, goal=goal)
+            assert (np.inf if cost is None else cost) == pytest.approx(expected[goal], rel=1e-12)
+            assert (route and route.cost) == cost
+
+
+def test_the_lead_that_one_heading_needs_over_another_is_the_cost_of_turning():
+    table = gg.transition_table(gg.Grid(["01"]), gg.TurnCosts(move=100, turn=500))
+    up, left, down = (table.states.index(move) for move in [(-1, 0), (0, -1), (1, 0)])
+    assert plan_for(table, pruned=True).leads[1 + up, [up, left, down]].tolist() == [0, 500, 1000]

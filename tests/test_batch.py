@@ -52,6 +52,14 @@ def test_grids_keep_their_own_shapes_and_markers():
     assert gg.distance_many([], gg.BreakWalls()).shape == (0,)
 
 
+def test_wall_means_in_a_batch_what_it_means_alone():
+    assert gg.distance_many([["S#G"], ["SXG"]], gg.BreakWalls(0), wall=iter("#X")).tolist() == [np.inf] * 2
+    stack = np.array([[[2, 1, 2]], [[2, 10, 2]]])
+    assert gg.distance_many(stack, gg.BreakWalls(0), wall="10").tolist() == one_by_one(
+        stack, gg.BreakWalls(0), "10"
+    )
+
+
 @pytest.mark.parametrize("workers", [1, 3])
 def test_order_survives_many_pieces(workers):
     found = gg.distance_many(np.tile(STACK, (300, 1, 1)), gg.FewestWalls(), workers=workers, progress=True)

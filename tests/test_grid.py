@@ -201,3 +201,8 @@ def test_looking_at_cells():
     for position in [(-1, 0), (0, 2), (0.5, 0)]:
         with pytest.raises(GridGraphError):
             grid.symbol(*position)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_line_ends_on_rows_are_not_cells(end):
+    assert Grid([f"#.{end}", f".#{end}", ".."], wall="#") == Grid(["#.", ".#", ".."], wall="#")

@@ -116,3 +116,19 @@ def test_threads_share_one_grid():
     with ThreadPoolExecutor(8) as pool:
         costs = list(pool.map(lambda job: gg.distance(grid, rules[job[0]], goal=job[1]), jobs))
     assert [np.inf if cost is None else cost for cost in costs] == [fields[rule][goal] for rule, goal in jobs]
+
+
+@pytest.mark.parametrize("limit", [None, 150])
+@pytest.mark.parametrize("k", [3, 126, 140])
+def test_several_ends_with_budgets_on_both_sides_of_a_byte(k, limit):
+    cells = noise((4, 500), 0.8 if k > 3 else 0.3, seed=k)
+    starts, goals = [(0, 0), (3, 40), (1, 499)], [(2, 260), (0, 215), (3, 290), (3, 189)]
+    cells[tuple(np.transpose(starts))] = 0
+    report = gg.cross_validate(gg.Grid(cells), gg.BreakWalls(k), starts, goals, limit=limit)
+    assert report.ok, report
+
+
+def test_a_wide_budget_needs_no_table_whatever_the_options():
+    grid, rule = gg.Grid([[0, 1] * 150_000]), gg.BreakWalls(100_000)
+    assert gg.distance(grid, rule, goal=[(0, 200_001), (0, 200_000)]) == 200_000
+    assert np.isfinite(gg.distance_field(grid, rule, [(0, 0), (0, 1000)], limit=50)).sum() == 51 + 101

@@ -23,7 +23,7 @@ LARGE = "gg.Grid(np.eye(5000, dtype=np.uint8)[::-1])"
         (lambda grid: gg.distance(grid, gg.DayAndNight(3000)), "nodes"),
         (
             lambda grid: gg.distance(grid, gg.LimitedJumps(1, [gg.Move(2, n) for n in range(2000)])),
-            "2,004 moves",
+            "2,000 moves",
         ),
     ],
 )

@@ -235,3 +235,23 @@ def test_a_rule_is_loaded_from_a_file(tmp_path):
     ]:
         with pytest.raises(gg.GridGraphError, match=message):
             load_rule(reference)
+
+
+def test_a_move_can_be_used_as_a_pair():
+    prices = {(0, 1): 1, (1, 0): 10}
+    rule = rule_from(
+        lambda state, move, here, there: (state, prices[move]) if move[0] + move[1] > 0 else None
+    )
+    assert gg.distance(gg.Grid(["000", "000"]), rule) == 12
+    assert gg.Move(1, 1, clear=((1, 0),)) == (1, 1) == gg.Move(1, 1) != gg.Move(1, 1, clear=((1, 0),))
+
+
+def test_a_rule_that_is_itself_a_container_is_never_stale():
+    class Priced(gg.Rule, dict):
+        def step(self, state, move, here, there):
+            return state, self["price"]
+
+    rule = Priced(price=1)
+    assert gg.distance(ROW, rule) == 3
+    rule["price"] = 2
+    assert gg.distance(ROW, rule) == 6

@@ -87,6 +87,7 @@ def test_results_cannot_be_changed():
             ({"goal": bad}, "whole numbers")
             for bad in [(1.5, 0), (1.0, 0), 3, "01", (0, 0, 0), [(0, 0), (1,)]]
         ),
+        ({"goal": np.where(np.eye(2))}, "np.where"),
         ({"goal": []}, "empty"),
         ({"goal": np.zeros((3, 4), bool)}, "empty"),
         ({"goal": np.ones((4, 3), bool)}, "the grid's shape"),

@@ -126,7 +126,6 @@ class DetourSearch:
     visits: int64_t
     cells_reached: int64_t
     nearest: int64_t  # The least remoteness that a level ended at.
-    stats = cython.declare(object, visibility="readonly")
 
     def __init__(self, tiles: Tiles, budget: int):
         self.tiles, self.budget = tiles, budget
@@ -140,7 +139,6 @@ class DetourSearch:
         with cython.nogil:
             self.prepare()
             steps: int64_t = self.search(limit, may_give_up)
-        self.stats = (self.level, self.visits, self.cells_reached)
         return steps
 
     def distances(self, stack: cython.const[uint8_t][:, :, ::1], start, goal, steps: int64_t[::1]):
@@ -153,14 +151,13 @@ class DetourSearch:
                 self.prepare()
                 steps[index] = self.search(INT64_MAX, False)
 
-    def fill(self, start, field: cython.double[:, ::1], may_give_up: cython.bint):
-        """Write the steps to every cell that can be reached. NO_ROUTE means that the field is complete."""
+    def fill(self, start, field: cython.double[:, ::1], limit: int64_t, may_give_up: cython.bint):
+        """Write the steps to every cell within the limit, and to some past it, unless it returns GAVE_UP."""
         self.start, self.aim = start, start
         self.field = cython.address(field[0, 0])
         with cython.nogil:
             self.prepare()
-            outcome: int64_t = self.search(INT64_MAX, may_give_up)
-        self.stats = (self.level, self.visits, self.cells_reached)
+            outcome: int64_t = self.search(limit, may_give_up)
         return outcome
 
     def curve(self, start, goal, fewest_walls: int32_t):
@@ -243,7 +240,9 @@ class DetourSearch:
         while self.ring_mask < count:
             self.ring_mask += self.ring_mask + 1
         size: int64_t = count * self.stride * 8
-        self.block.reserve(size + (height + self.tiles.width) * cython.sizeof(Free) + 4 * (count + self.ring_mask + 1))
+        self.block.reserve(
+            size + (height + self.tiles.width) * cython.sizeof(Free) + 4 * (count + self.ring_mask + 1)
+        )
         self.words = cython.cast(cython.pointer[uint64_t], self.block.zeroed(size))
         self.free_rows = cython.cast(cython.pointer[Free], self.words + count * self.stride)
         self.free_cols = self.free_rows + height
@@ -291,9 +290,11 @@ class DetourSearch:
         if self.visits < 1000:
             return False
         if self.field:
-            return self.cells_reached < 10 * self.visits
+            return self.cells_reached < 12 * self.visits
         straight: cython.double = self.manhattan(self.start[0], self.start[1])
-        self.nearest = min(self.nearest, self.remoteness(self.last_level.items[self.last_level.count - 1].tile))
+        self.nearest = min(
+            self.nearest, self.remoteness(self.last_level.items[self.last_level.count - 1].tile)
+        )
         progress: cython.double = 1 - sqrt(self.nearest / (self.remoteness(self.start_tile) + 1.0))
         if 2 * self.level > progress * straight and self.cells_reached < 8 * self.visits:
             return True  # Corridors, in which the goal's direction says little.

@@ -75,7 +75,9 @@ class FrontierSearch:
     blocks: tuple
     meeting: uint32_t
 
-    def __init__(self, terrain: cython.const[uint8_t][:, ::1], budget: uint32_t, tracing: cython.bint = False):
+    def __init__(
+        self, terrain: cython.const[uint8_t][:, ::1], budget: uint32_t, tracing: cython.bint = False
+    ):
         block: Block = Block()
         self.blocks = Block(), Block(), block
         self.budget, self.tracing = budget, tracing
@@ -127,7 +129,9 @@ class FrontierSearch:
                 found: cython.pointer[uint32_t] = self.slot(row, 0)
                 costs: cython.p_double = cython.address(field[row, 0])
                 for col in range(field.shape[1]):
-                    costs[col] = cython.cast(cython.double, ~found[16 * col]) + (0 if found[16 * col] else INFINITY)
+                    costs[col] = cython.cast(cython.double, ~found[16 * col]) + (
+                        0 if found[16 * col] else INFINITY
+                    )
                 poll_by_row(row, self.width)
 
     def path(self):
@@ -231,7 +235,9 @@ class FrontierSearch:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def record(self, entry: cython.pointer[uint64_t], end: cython.pointer[uint64_t], last: uint32_t) -> cython.void:
+    def record(
+        self, entry: cython.pointer[uint64_t], end: cython.pointer[uint64_t], last: uint32_t
+    ) -> cython.void:
         """Note the steps of some entries, which are a few less than `last`."""
         width: uint32_t = self.width
         while entry < end:
@@ -257,7 +263,9 @@ class FrontierSearch:
             for step in range(side.steps + 1):
                 places[step, 0], places[step, 1] = mark // 2 // width - 1, mark // 2 % width
                 entry -= 1
-                while cython.cast(uint32_t, entry[0]) != mark or (step and entry[0] >> 32 & 255 != strength + 2 * (self.marks[mark] & 1)):
+                while cython.cast(uint32_t, entry[0]) != mark or (
+                    step and entry[0] >> 32 & 255 != strength + 2 * (self.marks[mark] & 1)
+                ):
                     entry -= 1
                 mark -= self.offsets[entry[0] >> 40 & 3]
                 strength = entry[0] >> 32 & 255
@@ -268,5 +276,7 @@ class FrontierSearch:
 @cython.exceptval(-1, check=False)
 def make_room(side: cython.pointer[Side], entries: cython.Py_ssize_t) -> cython.int:
     side.room = entries + entries // 2 + 1024
-    side.entries = cython.cast(cython.pointer[uint64_t], cython.cast(Block, side.block).reserve(side.room * 8))
+    side.entries = cython.cast(
+        cython.pointer[uint64_t], cython.cast(Block, side.block).reserve(side.room * 8)
+    )
     return 0

@@ -2,6 +2,7 @@ from gridgraph.arrays import Bytes, Floats, Ints
 
 DIGEST: int
 MOST_BUDGET: int
+MOST_CELLS: int
 
 class FrontierSearch:
     def __init__(self, terrain: Bytes, budget: int, tracing: bool = False) -> None: ...

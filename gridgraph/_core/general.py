@@ -5,27 +5,35 @@ one price are already sorted, and a plain first-in first-out lane per price repl
 price gives breadth-first search. For the same reason no distance is stored. A node is pushed again
 only at a lower price than before, and one byte per node remembers that price's rank.
 
+Lane 0 is for price zero. It is a stack, so that a search with a tight bound runs straight at the goal.
+The last lane is a binary heap, for the dearer prices of a table that has many.
+
 gridgraph/engines/plan.py prepares the prices, and folds the bound on the way to the goal into them.
 """
 
 import cython
 import numpy as np
-from cython.cimports.gridgraph._core.support import CODE, GOAL, RIM, SOURCE_DIGEST, Block, is_clear, poll
+from cython.cimports.gridgraph._core.support import (
+    CODE,
+    GOAL,
+    HEAP,
+    RIM,
+    SETTLED,
+    SOURCE_DIGEST,
+    Block,
+    is_clear,
+    poll,
+)
 from cython.cimports.libc.stdint import INT64_MAX, int32_t, int64_t, uint8_t, uint16_t, uint32_t
 from cython.cimports.libc.string import memmove
 
 DIGEST = SOURCE_DIGEST
 
-# Lane 0 is for price zero. It is a stack, so that a search with a tight bound runs straight at the
-# goal. The last lane is a binary heap for the dearer prices of a table that has many.
-LANES = 16
-HEAP = cython.declare(cython.int, LANES - 1)
-SETTLED = cython.declare(uint8_t, 255)
-
 # Real costs travel as their bit patterns, which sort as the numbers do.
 Number = cython.union(whole=int64_t, real=cython.double)
 Arc = cython.struct(state=int32_t, cost=int32_t)  # The next state, and the index of the cost.
 Price = cython.struct(amount=int64_t, lane=int32_t, rank=int32_t)
+Line = cython.struct(zone=int32_t, remaining=int32_t)  # A row's or column's part of a zone, and its distance.
 Entry = cython.struct(key=int64_t, cell=uint32_t, arc=uint32_t)  # `arc` is how the node was reached.
 Lane = cython.struct(
     entries=cython.pointer[Entry],
@@ -49,6 +57,15 @@ def add(first: int64_t, second: int64_t, real: cython.bint) -> int64_t:
     other.whole = second
     total.real += other.real
     return total.whole
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def latest(marks: cython.pointer[uint8_t]) -> cython.pointer[uint32_t]:
+    """The last traveller settled on a cell: the last 24 bits of its key, then 1 + its state in 8."""
+    return cython.cast(cython.pointer[uint32_t], marks - 4)
 
 
 @cython.cfunc
@@ -106,6 +123,10 @@ class Search:
     field: cython.double[:, :, ::1]
     marks: uint8_t[::1]
     parents: uint32_t[::1]
+    leads: cython.const[uint32_t][:, ::1]
+    stride: int64_t  # Bytes of marks for each cell: one for each state, after `latest` if that is kept.
+    pruning: cython.bint
+    zone_block: Block
     real: cython.bint
     filling: cython.bint
     tracing: cython.bint
@@ -122,10 +143,14 @@ class Search:
         self.top, self.left = board.padding
         self.arcs, self.prices, self.exits = plan.arcs, plan.prices, plan.exits
         self.real, self.reach, self.tracing = plan.real, plan.reach, tracing
-        self.marks = np.zeros(board.cells.size * len(plan.exits), np.uint8)
-        self.parents = np.empty(len(self.marks) if tracing else 1, np.uint32)
-        self.last_lane = plan.last_lane
-        self.blocks = [Block() for _ in range(LANES)]
+        self.last_lane, self.pruning, self.stride = plan.last_lane, plan.leads is not None, len(plan.exits)
+        if self.pruning:
+            self.leads, self.stride = plan.leads, (self.stride + 7) // 4 * 4
+        self.marks = np.zeros(board.cells.size * self.stride, np.uint8)
+        self.parents = np.empty(board.cells.size * len(plan.exits) if tracing else 1, np.uint32)
+        self.zone_block = Block()
+        self.zone_block.reserve(sum(board.cells.shape) * cython.sizeof(Line))
+        self.blocks = [Block() for _ in range(HEAP + 1)]
         for lane in range(HEAP + 1):
             self.lanes[lane].block = cython.cast(cython.p_void, self.blocks[lane])
         self.end = -1
@@ -163,7 +188,7 @@ class Search:
         per_state: uint32_t = self.arcs.shape[1] * self.arcs.shape[2] * self.arcs.shape[3]
         with cython.nogil:
             while True:
-                arc: uint32_t = self.parents[state * self.cells.shape[0] * self.cells.shape[1] + cell]
+                arc: uint32_t = self.parents[cell * self.exits.shape[0] + state]
                 if arc >= self.first_start_arc():
                     break
                 trail = cython.cast(cython.pointer[uint32_t], block.reserve((length + 1) * 4))
@@ -177,8 +202,31 @@ class Search:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
+    def first_marks(self) -> cython.pointer[uint8_t]:
+        return cython.address(self.marks[4 * self.pruning])
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
     def first_start_arc(self) -> int64_t:
         return self.exits.shape[0] * self.arcs.shape[1] * self.arcs.shape[2] * self.arcs.shape[3]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def lines(self, goal: uint32_t) -> cython.pointer[Line]:
+        """A Line for each row, then each column. Zones are numbered as in gridgraph/engines/bound.py."""
+        height: int64_t = self.cells.shape[0]
+        width: int64_t = self.cells.shape[1]
+        col_step: int64_t = (4 * self.reach + 1) * self.prices.shape[1] * self.prices.shape[2]
+        lines: cython.pointer[Line] = cython.cast(cython.pointer[Line], self.zone_block.data)
+        index: int64_t
+        for index in range(height + width):
+            offset: int64_t = index - goal // width if index < height else index - height - goal % width
+            step: int64_t = (2 * self.reach + 1) * col_step if index < height else col_step
+            lines[index] = Line(clamp(offset, self.reach) * step, max(offset, -offset))
+        return lines
 
     @cython.cfunc
     @cython.nogil
@@ -190,9 +238,10 @@ class Search:
         all_prices: cython.pointer[Price] = cython.cast(
             cython.pointer[Price], cython.address(self.prices[0, 0, 0, 0])
         )
-        marks: cython.pointer[uint8_t] = cython.address(self.marks[0])
+        marks: cython.pointer[uint8_t] = self.first_marks()
         width: uint32_t = self.cells.shape[1]
-        layer: int64_t = self.cells.shape[0] * self.cells.shape[1]
+        stride: int64_t = self.stride
+        states: int64_t = self.exits.shape[0]
         footprint_size: int64_t = self.footprints.shape[1]
         heres: int64_t = self.arcs.shape[1]
         here_mask: int64_t = CODE if heres > 1 else 0
@@ -201,8 +250,10 @@ class Search:
         costs: int64_t = self.prices.shape[2]
         reach: int64_t = self.reach
         real: cython.bint = self.real
-        goal_row: int64_t = goal // width
-        goal_col: int64_t = goal % width
+        pruning: cython.bint = self.pruning
+        zone_size: int64_t = moves * costs
+        rows: cython.pointer[Line] = self.lines(goal) if reach else cython.NULL
+        cols: cython.pointer[Line] = rows + (self.cells.shape[0] if reach else 0)
         lane: cython.int = HEAP
         key: int64_t = -1
         settled: int64_t = 0
@@ -223,11 +274,16 @@ class Search:
                 entry = self.pop(lane)
             cell: uint32_t = entry.cell
             state: int64_t = arcs[entry.arc].state
-            if marks[state * layer + cell] == SETTLED:
+            own: cython.pointer[uint8_t] = marks + cell * stride
+            if own[state] == SETTLED:
                 continue
-            marks[state * layer + cell] = SETTLED
+            own[state] = SETTLED
+            if pruning:
+                if self.is_needless(own, state, key):
+                    continue
+                latest(own)[0] = key << 8 | state + 1
             if self.tracing:
-                self.parents[state * layer + cell] = entry.arc
+                self.parents[cell * states + state] = entry.arc
             if self.filling:
                 self.record(cell // width, cell % width, state, key)
             if cells[cell] & (GOAL | RIM) and self.arrive(cell, state, key):
@@ -238,22 +294,22 @@ class Search:
 
             prices: cython.pointer[Price] = all_prices
             if reach:
-                rows_off: int64_t = cell // width - goal_row
-                cols_off: int64_t = cell % width - goal_col
-                zone: int64_t = clamp(rows_off, reach) * (2 * reach + 1) + clamp(cols_off, reach)
-                lead: int64_t = max(rows_off, -rows_off) - max(cols_off, -cols_off)
-                prices += (zone * (4 * reach + 1) + clamp(lead, 2 * reach)) * moves * costs
+                row: Line = rows[cell // width]
+                col: Line = cols[cell % width]
+                prices += row.zone + col.zone + clamp(row.remaining - col.remaining, 2 * reach) * zone_size
             first_arc: int64_t = (state * heres + (cells[cell] & here_mask)) * moves * theres
             footprint: cython.pointer[cython.const[int64_t]] = footprints
             for _move in range(moves):
                 there: int64_t = cell + footprint[0]
                 arc: int64_t = first_arc + (cells[there] & CODE)
                 price: cython.pointer[Price] = prices + arcs[arc].cost
-                mark: cython.pointer[uint8_t] = marks + arcs[arc].state * layer + there
+                mark: cython.pointer[uint8_t] = marks + there * stride + arcs[arc].state
                 if mark[0] < price.rank and is_clear(cells + cell, footprint):
                     # Ranks are even, but for the 1 that the dearest prices share and that leaves no mark.
                     mark[0] = price.rank & ~1
-                    self.push(price.lane, add(key, price.amount, real), there, arc)
+                    there_key: int64_t = add(key, price.amount, real)
+                    if not (pruning and self.is_needless(marks + there * stride, arcs[arc].state, there_key)):
+                        self.push(price.lane, there_key, there, arc)
                 first_arc += theres
                 prices += costs
                 footprint += footprint_size
@@ -274,6 +330,15 @@ class Search:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
+    def is_needless(self, marks: cython.pointer[uint8_t], state: int64_t, key: int64_t) -> cython.bint:
+        """Is the last traveller on this cell far enough ahead? A lead that wraps only looks smaller."""
+        last: uint32_t = latest(marks)[0]
+        return (key - (last >> 8)) & 0xFFFFFF >= self.leads[last & 255, state]
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
     def record(self, row: int64_t, col: int64_t, state: int64_t, key: int64_t) -> cython.void:
         if self.layers[state] >= 0:
             number = cython.declare(Number)
@@ -289,13 +354,12 @@ class Search:
     @cython.exceptval(check=False)
     def has_waiting_node(self) -> cython.bint:
         arcs: cython.pointer[Arc] = cython.cast(cython.pointer[Arc], cython.address(self.arcs[0, 0, 0, 0, 0]))
-        layer: int64_t = self.cells.shape[0] * self.cells.shape[1]
         lane: cython.int
         index: cython.Py_ssize_t
         for lane in range(HEAP + 1):
             for index in range(self.lanes[lane].head, self.lanes[lane].tail):
                 entry: Entry = self.lanes[lane].entries[index]
-                if self.marks[arcs[entry.arc].state * layer + entry.cell] != SETTLED:
+                if self.first_marks()[entry.cell * self.stride + arcs[entry.arc].state] != SETTLED:
                     return True
         return False
 

@@ -3,7 +3,6 @@ from gridgraph.board import Board
 from gridgraph.engines.plan import Plan
 
 DIGEST: int
-LANES: int
 
 class Search:
     cost: int

@@ -24,6 +24,11 @@ cpdef enum:
     GOAL = 0x4000
     WALL = 0x8000
 
+# The general kernel's last lane, and the mark of a node that is done with.
+cpdef enum:
+    HEAP = 15
+    SETTLED = 255
+
 # The wall kernels read terrain: one of these for each cell.
 cpdef enum:
     OPEN = 0

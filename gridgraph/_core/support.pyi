@@ -9,3 +9,5 @@ SOLID: int
 NO_ROUTE: int
 PAST_LIMIT: int
 GAVE_UP: int
+HEAP: int
+SETTLED: int

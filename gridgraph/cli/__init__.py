@@ -26,7 +26,9 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (GridGraphError, MemoryError) as error:
+        except BrokenPipeError:
+            raise  # click ends quietly.
+        except (GridGraphError, MemoryError, OSError) as error:
             click.echo(f"Error: {printable(str(error)) or 'out of memory'}", err=True)
             ctx.exit(EXIT_BAD_INPUT)
         except KeyboardInterrupt:

@@ -13,10 +13,9 @@ from gridgraph.engines.general import GeneralEngine
 from gridgraph.engines.native import dedicated_kernels
 from gridgraph.graph import StateGraph, state_graph
 from gridgraph.query import Query
-from gridgraph.rule import FOUR, Cell, Cost, Move, Outcome, Rule
+from gridgraph.rule import FOUR, Cell, Cost, Move, Outcome, Rule, as_moves
 from gridgraph.rules.walls import BreakWalls, FewestWalls, WallRule, behaves_as, most_useful_breaks
 from gridgraph.solve import distance, distance_field
-from gridgraph.tables.tabulate import moves_of
 
 Prepare = Callable[[], Callable[[], textbook.Result | Cost | None]]  # Only the call that it returns is timed.
 
@@ -62,7 +61,7 @@ def _is_textbook_question(query: Query) -> bool:
     return (
         isinstance(rule, WallRule)
         and (behaves_as(rule, BreakWalls) or behaves_as(rule, FewestWalls))
-        and set(moves_of(rule)) == set(FOUR)
+        and set(as_moves(rule.moves)) == set(FOUR)
         and rule.unbreakable.isdisjoint(query.grid.symbols)
         and len(query.starts) == len(query.goals) == 1
     )

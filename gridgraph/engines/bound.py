@@ -15,7 +15,7 @@ from gridgraph.rule import Move
 from gridgraph.tables.table import NOT_ALLOWED, Table
 
 _LONGEST_REACH = 3  # The number of zones grows with the cube of this.
-_DEAREST_COST = 2**31  # Keeps the bound of the largest grid within 64 bits.
+DEAREST_COST = 2**31  # Keeps the bound of the largest grid within 64 bits.
 _MOST_CREDIT_ROUNDS = 256
 
 
@@ -31,7 +31,7 @@ class Bound(NamedTuple):
 
 def find_bound(table: Table, costs: AnyArray) -> Bound | None:
     """The bound for a table whose costs are `costs`, or None if it would not help."""
-    if not table.costs or reach_of(table.moves) > _LONGEST_REACH or table.costs[-1] > _DEAREST_COST:
+    if not table.costs or reach_of(table.moves) > _LONGEST_REACH or table.costs[-1] > DEAREST_COST:
         return None
     allowed = table.next_state != NOT_ALLOWED
     state, _, move, _ = allowed.nonzero()

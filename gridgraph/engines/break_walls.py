@@ -2,9 +2,11 @@
 
 from typing import Literal
 
+import numpy as np
+
 from gridgraph._core.detour import DetourSearch
 from gridgraph._core.flood import FloodSearch
-from gridgraph._core.frontier import MOST_BUDGET, FrontierSearch
+from gridgraph._core.frontier import MOST_BUDGET, MOST_CELLS, FrontierSearch
 from gridgraph._core.support import GAVE_UP, NO_ROUTE, PAST_LIMIT
 from gridgraph._core.tiles import Tiles
 from gridgraph.arrays import Floats, Ints
@@ -21,18 +23,22 @@ Kernel = Literal["detour", "frontier"]
 Found = tuple[int, Ints | None]  # Steps, negative if there is no route, and the path if it was traced.
 
 _FAR = 100  # From this distance on, it pays to check first that neither end is shut in.
+_MOST_PAIRS = 10**7
 
 
 class BreakWallsEngine(GeneralEngine):
-    """`only` forces one kernel on. A query that no kernel takes goes to the general one."""
+    """`only` forces one kernel on. The fields of each state come from the general kernel."""
 
     def __init__(self, query: Query, rule: BreakWalls, only: Kernel | None = None) -> None:
-        self.query, self.rule = query, rule
+        self.query, self.rule, self.only = query, rule, only
         self.budget = rule.k if rule.k <= 1 else min(rule.k, most_useful_breaks(query.grid, rule))
         self.limit = whole_limit(query)
-        self.by_detour = only != "frontier"
-        self.by_frontier = only != "detour" and self.budget <= MOST_BUDGET
-        self.chooses = only is None
+
+    @property
+    def has_frontier(self) -> bool:
+        """May the frontier kernel be used?"""
+        rows, cols = self.query.grid.shape
+        return self.only != "detour" and self.budget <= MOST_BUDGET and (rows + 2) * (cols + 1) <= MOST_CELLS
 
     def distance(self) -> Cost | None:
         found = self._search(tracing=False)
@@ -46,55 +52,81 @@ class BreakWallsEngine(GeneralEngine):
         return None if path is None else Route(self.query.grid, steps, path)
 
     def field(self) -> Floats:
-        query, start = self.query, self.query.start
-        origin = start if self.by_detour and isinstance(start, tuple) and query.limit is None else None
-        if origin is None and not self.by_frontier:
+        query, starts = self.query, self.query.starts
+        if len(starts) > 1 and not self.has_frontier and self._has_one_state():
             return super().field()
         terrain, field = terrain_of(query.grid, self.rule), unreached_field(query.grid.shape)
-        if (
-            origin is None
-            or DetourSearch(Tiles(terrain), self.budget).fill(origin, field, self.by_frontier) == GAVE_UP
-        ):
-            FrontierSearch(terrain, self.budget).fill(query.starts, field, self.limit)
+        # The detour kernel takes one start at a time, and floods a whole level however low the limit is.
+        by_detour = len(starts) == 1 and query.limit is None and self.only != "frontier"
+        if by_detour or not self.has_frontier:
+            search = DetourSearch(Tiles(terrain), self.budget)
+            if search.fill(starts[0], field, self.limit, self.has_frontier) != GAVE_UP:
+                for start in starts[1:]:
+                    search.fill(start, other := unreached_field(field.shape), self.limit, False)
+                    np.minimum(field, other, out=field)
+                return field if query.limit is None else np.where(field <= self.limit, field, np.inf)
+        FrontierSearch(terrain, self.budget).fill(starts, field, self.limit)
         return field
 
+    def _has_one_state(self) -> bool:
+        return self.query.searched_rule is not self.rule
+
     def _search(self, tracing: bool) -> Found | None:
-        start, goal = self.query.start, self.query.goal
-        if self.by_detour and isinstance(start, tuple) and isinstance(goal, tuple):
-            found = self._search_by_detour(start, goal, tracing)
+        """None leaves the query to the general kernel."""
+        query = self.query
+        start, goal = query.start, query.goal
+        if self.only != "frontier" and isinstance(start, tuple) and isinstance(goal, tuple):
+            found = self._by_detour(start, goal, self.limit, tracing)
             if found[0] != GAVE_UP:
                 return found
-        if not self.by_frontier:
+        if self.has_frontier:
+            search = FrontierSearch(terrain_of(query.grid, self.rule), self.budget, tracing)
+            steps = search.distance(query.starts, query.goals, self.limit)
+            return steps, search.path() if tracing and steps >= 0 else None
+        if self._has_one_state() or len(query.starts) * len(query.goals) > _MOST_PAIRS:
             return None
-        search = FrontierSearch(terrain_of(self.query.grid, self.rule), self.budget, tracing)
-        steps = search.distance(self.query.starts, self.query.goals, self.limit)
-        return steps, search.path() if tracing and steps >= 0 else None
+        return self._by_pairs(query.starts, query.goals, tracing)
 
-    def _search_by_detour(self, start: Position, goal: Position, tracing: bool) -> Found:
+    def _by_pairs(self, starts: Ints, goals: Ints, tracing: bool) -> Found:
+        """Nearest pair first, until no other could be shorter. With a large budget that is soon."""
+        straight = abs(starts[:, None] - goals).sum(axis=2)
+        best: Found = NO_ROUTE, None
+        limit = self.limit
+        for pair in straight.argsort(axis=None):
+            if straight.flat[pair] > limit:
+                break
+            (row, col), (goal_row, goal_col) = (
+                starts[pair // len(goals)].tolist(),
+                goals[pair % len(goals)].tolist(),
+            )
+            found = self._by_detour((row, col), (goal_row, goal_col), limit, tracing)
+            if found[0] >= 0:
+                best, limit = found, found[0] - 1
+        return best
+
+    def _by_detour(self, start: Position, goal: Position, limit: int, tracing: bool) -> Found:
         grid, budget = self.query.grid, self.budget
         straight = abs(start[0] - goal[0]) + abs(start[1] - goal[1])
-        if budget >= straight and self.chooses and not has_solid(grid, self.rule):
+        if straight > limit:
+            return PAST_LIMIT, None
+        if budget >= straight and self.only is None and not has_solid(grid, self.rule):
             if not tracing:
-                return straight if straight <= self.limit else PAST_LIMIT, None
+                return straight, None
             budget = straight
         for window in windows_around(grid.shape, start, goal):
-            tiles, ends = (
-                Tiles(terrain_of(grid, self.rule, window)),
-                (window.local(start), window.local(goal)),
-            )
-            if window.margin is not None:
-                limit = min(
-                    self.limit, straight + 2 * window.margin
-                )  # A longer route could leave the window.
-            else:
-                limit = self.limit
-                if straight >= _FAR and self.chooses:
-                    probe = FloodSearch(tiles).distance(*ends, budget, most_visits=straight // 4)
-                    if probe in (NO_ROUTE, PAST_LIMIT):
-                        return NO_ROUTE, None
+            tiles = Tiles(terrain_of(grid, self.rule, window))
+            ends = window.local(start), window.local(goal)
+            worth_a_probe = window.margin is None and straight >= _FAR and self.only is None
+            if worth_a_probe and FloodSearch(tiles).distance(*ends, budget, straight // 4) in (
+                NO_ROUTE,
+                PAST_LIMIT,
+            ):
+                return NO_ROUTE, None
+            # A route that is longer than this could leave the window.
+            within = limit if window.margin is None else min(limit, straight + 2 * window.margin)
             search = DetourSearch(tiles, budget)
-            steps = search.distance(*ends, limit, self.by_frontier and window.margin is None, tracing)
-            if steps != PAST_LIMIT or limit == self.limit:
+            steps = search.distance(*ends, within, window.margin is None and self.has_frontier, tracing)
+            if steps != PAST_LIMIT or within == limit:
                 break
         return steps, search.path(steps, window.top, window.left) if tracing and steps >= 0 else None
 

@@ -10,6 +10,7 @@ from gridgraph._core.support import GOAL
 from gridgraph.arrays import Floats, Ints
 from gridgraph.board import Board, board_size, lay_out
 from gridgraph.engines.base import Engine
+from gridgraph.engines.dominance import work_to_find
 from gridgraph.engines.plan import Plan, plan_for
 from gridgraph.errors import LimitError
 from gridgraph.route import Route
@@ -60,7 +61,7 @@ class GeneralEngine(Engine):
 
     def _reach_goal(self, table: Table, cutoff: Cost | None, tracing: bool) -> tuple[Search, Board, Plan]:
         grid, starts, goals = self.query.grid, self.query.starts, self.query.goals
-        plan = plan_for(table, aimed=len(goals) == 1)
+        plan = plan_for(table, len(goals) == 1, self._worth_pruning(table))
         keys = plan.bound.at(starts - goals).view(np.int64) if plan.bound else np.zeros(len(starts), np.int64)
         ends = np.concatenate((starts, goals)) if len(goals) == 1 else starts
         corners = ends.tolist() if len(ends) == 2 else [ends.min(axis=0).tolist(), ends.max(axis=0).tolist()]
@@ -77,8 +78,12 @@ class GeneralEngine(Engine):
             _require_no_overflow(search, plan, cutoff)
         return search, board, plan
 
+    def _worth_pruning(self, table: Table) -> bool:
+        """Is the search large beside the work of finding out which states are needless?"""
+        return work_to_find(table) * 4 < self.query.grid.codes.size * len(table.states)
+
     def _fill(self, table: Table, origins: Ints, states: Ints, layers: Ints) -> Floats:
-        grid, cutoff, plan = self.query.grid, self.query.cutoff, plan_for(table, aimed=False)
+        grid, cutoff, plan = self.query.grid, self.query.cutoff, plan_for(table)
         depth = max(int(layers.max()), 0) + 1
         board = self._board(table, whole(grid.shape), bytes_per_node=1 + 8 * depth / len(layers))
         fields = unreached_field((depth, *grid.shape))
@@ -96,7 +101,7 @@ class GeneralEngine(Engine):
         limits.require_at_most(
             nodes, limits.MAX_SEARCH_NODES, "nodes (cells x states)", "use fewer of either"
         )
-        limits.require_memory(int(2 * cells + bytes_per_node * nodes), "the search")
+        limits.require_memory(int(6 * cells + bytes_per_node * nodes), "the search")
         return lay_out(self.query.grid, table.moves, window)
 
 

@@ -26,7 +26,7 @@ def dedicated_kernels(query: Query) -> dict[str, Engine]:
     if has_kernel(rule, BreakWalls, query.grid):
         if one_pair:
             kernels["detour"] = BreakWallsEngine(query, rule, only="detour")
-        if (frontier := BreakWallsEngine(query, rule, only="frontier")).by_frontier:
+        if (frontier := BreakWallsEngine(query, rule, only="frontier")).has_frontier:
             kernels["frontier"] = frontier
     elif has_kernel(rule, FewestWalls, query.grid) and one_pair:
         kernels["flood"] = FewestWallsEngine(query, rule)

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from gridgraph import limits
-from gridgraph._core.general import LANES
+from gridgraph._core.support import HEAP, SETTLED
 from gridgraph.arrays import AnyArray, Ints
-from gridgraph.engines.bound import Bound, find_bound, reach_of, zone_changes
+from gridgraph.engines.bound import DEAREST_COST, Bound, find_bound, reach_of, zone_changes
+from gridgraph.engines.dominance import MOST_STATES, NEVER, leads_needed
 from gridgraph.tables.table import NOT_ALLOWED, Table
 
 _PRICE = np.dtype([("amount", np.int64), ("lane", np.int32), ("rank", np.int32)])
-_TOP_RANK = 254
 _MOST_ZONED_PRICES = 200_000
 
 
@@ -26,11 +26,12 @@ class Plan(NamedTuple):
     reach: int  # What zones are clamped to, or 0 without a bound.
     real: bool
     bound: Bound | None
+    leads: AnyArray | None  # See dominance.py. None where no state is ever needless.
 
 
 @lru_cache(maxsize=64)
-def plan_for(table: Table, aimed: bool) -> Plan:
-    """The plan for a search that is `aimed` at one goal cell, or that spreads evenly."""
+def plan_for(table: Table, aimed: bool = False, pruned: bool = False) -> Plan:
+    """The plan for a search that may be `aimed` at one goal cell, and `pruned` of needless states."""
     # A clamped cost is past every limit, as the true one is.
     dearest = limits.MAX_NATIVE_COST + 1
     costs = (
@@ -51,14 +52,26 @@ def plan_for(table: Table, aimed: bool) -> Plan:
         zone_changes(table.moves) @ bound.slopes if bound else np.zeros((1, len(table.moves)), costs.dtype)
     )
     if bound and changes.size * len(classes) > _MOST_ZONED_PRICES:
-        return plan_for(table, aimed=False)
+        return plan_for(table, pruned=pruned)
     used = np.zeros((len(table.moves), len(classes) + 1), np.bool_)  # The last class is "not allowed".
     used[move, cost_class] = True
     prices, last_lane = _prices(changes[:, :, None], np.append(classes, classes.dtype.type(0)), used)
 
     arcs = _arcs(allowed, next_state, cost_class, len(classes))
     exits = np.where(table.accepting, credit.view(np.int64), -1)
-    return Plan(arcs, prices, exits, last_lane, reach_of(table.moves) if bound else 0, not table.whole, bound)
+    leads = None
+    if (
+        pruned
+        and table.whole
+        and 3 < len(table.states) <= MOST_STATES
+        and costs.max(initial=0) <= DEAREST_COST
+    ):
+        leads = leads_needed(
+            table, np.append(classes, 0)[arcs[..., :-1, 1]].astype(float), credit.astype(float)
+        )
+        leads = leads if np.count_nonzero(leads != NEVER) > len(table.states) else None
+    reach = reach_of(table.moves) if bound else 0
+    return Plan(arcs, prices, exits, last_lane, reach, not table.whole, bound, leads)
 
 
 def _prices(changes: AnyArray, classes: AnyArray, used: AnyArray) -> tuple[Ints, int]:
@@ -70,9 +83,9 @@ def _prices(changes: AnyArray, classes: AnyArray, used: AnyArray) -> tuple[Ints,
     first_lane = int(len(distinct) > 0 and distinct[0] > 0)  # Lane 0 is only for price zero.
     prices = np.zeros(amounts.shape, _PRICE)
     prices["amount"] = amounts.view(np.int64)
-    prices["lane"][used] = np.minimum(order + first_lane, LANES - 1)
-    prices["rank"][used] = np.maximum(_TOP_RANK - 2 * order, 1)
-    return prices.view(np.int64).reshape(*amounts.shape, 2), min(len(distinct) - 1 + first_lane, LANES - 2)
+    prices["lane"][used] = np.minimum(order + first_lane, HEAP)
+    prices["rank"][used] = np.maximum(SETTLED - 1 - 2 * order, 1)
+    return prices.view(np.int64).reshape(*amounts.shape, 2), min(len(distinct) - 1 + first_lane, HEAP - 1)
 
 
 def _arcs(allowed: AnyArray, next_state: AnyArray, cost_class: Ints, not_allowed: int) -> AnyArray:

@@ -57,7 +57,9 @@ def _as_one_grid(run: Sequence[Any] | AnyArray, rule: WallRule, wall: SymbolSet 
             run, wall = [grid.walls for grid in run], None
         run = np.array(run)
     tall = Grid(run.reshape(-1, run.shape[2]) if run.size else run, wall)
-    return None if _marks_ends(tall) else tall
+    # With longer symbols, what a string names can differ from grid to grid.
+    varies = isinstance(wall, str) and len(wall) > 1 and max(map(len, tall.symbols)) > 1
+    return None if varies or _marks_ends(tall) else tall
 
 
 def _marks_ends(grid: Grid) -> bool:

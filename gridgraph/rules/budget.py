@@ -1,15 +1,19 @@
 """The base of the rules that may do something at most k times."""
 
-import operator
+from numbers import Integral
+from types import EllipsisType
 
 from gridgraph.errors import InputError, brief
 from gridgraph.rule import Rule
 
 
 class Budgeted(Rule):
-    """A rule with a budget `k`, which is checked whenever it is set."""
+    """A rule with a budget `k`, which defaults to its class's, and is checked whenever it is set."""
 
-    k: int
+    k: int = 1
+
+    def __init__(self, k: int | EllipsisType = ...) -> None:
+        self.k = type(self).k if k is ... else k
 
     def __setattr__(self, name: str, value: object) -> None:
         super().__setattr__(name, checked_budget(value) if name == "k" else value)
@@ -17,8 +21,8 @@ class Budgeted(Rule):
 
 def checked_budget(k: object) -> int:
     """`k` as an int, if it is a whole number and not negative."""
-    if isinstance(k, bool) or not hasattr(k, "__index__"):
+    if isinstance(k, bool) or not isinstance(k, Integral):
         raise InputError(f"k must be a whole number, not {brief(k)}")
-    if (budget := operator.index(k)) < 0:
+    if (budget := int(k)) < 0:
         raise InputError(f"k must not be negative, and it is {budget}")
     return budget

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from types import EllipsisType
 
 from gridgraph.errors import InputError, RuleError, brief
-from gridgraph.rule import FOUR, KNIGHT, OCTILE, Cell, Cost, Move, Outcome, Rule, checked_cost
+from gridgraph.rule import FOUR, KNIGHT, OCTILE, Cell, Cost, Move, Outcome, Rule, as_moves, checked_cost
 from gridgraph.rules.budget import Budgeted
 
 
@@ -37,8 +38,13 @@ class TurnCosts(Rule):
     def step(self, state: Move | None, move: Move, here: Cell, there: Cell) -> Outcome:
         if there.wall:
             return None
-        right_angles = 0 if state is None else 1 - (state.dr * move.dr + state.dc * move.dc)
-        return move, self.move + self.turn * right_angles
+        return move, self.move + self.turn * (0 if state is None else _right_angles(state, move))
+
+
+def _right_angles(before: Move, after: Move) -> Cost:
+    across, along = before.dr * after.dc - before.dc * after.dr, before.dr * after.dr + before.dc * after.dc
+    angles = abs(math.atan2(across, along)) / (math.pi / 2)
+    return angles if across and along else round(angles)
 
 
 class LimitedJumps(Budgeted):
@@ -52,9 +58,9 @@ class LimitedJumps(Budgeted):
 
     initial = 0
 
-    def __init__(self, k: int = 1, jumps: Sequence[Move] = KNIGHT) -> None:
-        self.k = k
-        self.moves = (*FOUR, *jumps)
+    def __init__(self, k: int | EllipsisType = ..., jumps: Sequence[Move] = KNIGHT) -> None:
+        super().__init__(k)
+        self.moves = FOUR + as_moves(jumps)
 
     def step(self, state: int, move: Move, here: Cell, there: Cell) -> Outcome:
         jumped = state + (abs(move.dr) + abs(move.dc) > 1)
@@ -62,7 +68,8 @@ class LimitedJumps(Budgeted):
 
 
 class Terrain(Rule):
-    """Entering a cell costs `costs[symbol]`. Without `costs`, the symbol is the cost.
+    """Entering a cell costs `costs[symbol]`. Without `costs`, the symbol is the cost. A wall cannot be
+    entered unless `costs` gives it a price.
 
     >>> import gridgraph as gg
     >>> gg.distance(gg.Grid([".~.", "..."], wall=""), Terrain({".": 1, "~": 9}), goal=(0, 2))
@@ -86,7 +93,7 @@ class Terrain(Rule):
             self.moves = moves
 
     def step(self, state: None, move: Move, here: Cell, there: Cell) -> Outcome:
-        if there.wall:
+        if there.wall and there.symbol not in (self.costs or ()):
             return None
         try:
             return state, int(there.symbol) if self.costs is None else self.costs[there.symbol]

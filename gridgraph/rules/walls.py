@@ -1,11 +1,14 @@
 """Rules that enter walls."""
 
 from collections.abc import Sequence
+from types import EllipsisType
+from typing import Any
 
 import numpy as np
 
+from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid, SymbolSet, symbol_set
-from gridgraph.rule import FOUR, WAIT, Cell, Move, Outcome, Rule
+from gridgraph.rule import FOUR, WAIT, Cell, Move, Outcome, Rule, as_moves
 from gridgraph.rules.budget import Budgeted
 
 
@@ -22,8 +25,22 @@ class WallRule(Rule):
     def __init__(self, *, moves: Sequence[Move] | None = None, unbreakable: SymbolSet = "") -> None:
         if moves is not None:
             self.moves = moves
-        if symbols := symbol_set(unbreakable):
+        if symbols := _unbreakable(unbreakable) or _unbreakable(type(self).unbreakable):
             self.unbreakable = symbols
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        check = {"moves": as_moves, "unbreakable": _unbreakable}.get(name)
+        super().__setattr__(name, check(value) if check else value)
+
+
+def _unbreakable(named: SymbolSet) -> frozenset[str]:
+    """No grid is at hand to tell whether a string is one symbol or several."""
+    symbols = symbol_set(named)
+    if not isinstance(named, str) or len(named) < 2 or symbols != set(named):
+        return symbols
+    if named.isdigit():
+        raise InputError(f"unbreakable={brief(named)} could be one number or several; give a list")
+    return symbols | {named} if named.isalpha() else symbols
 
 
 class BreakWalls(WallRule, Budgeted):
@@ -38,10 +55,10 @@ class BreakWalls(WallRule, Budgeted):
     initial = 0
 
     def __init__(
-        self, k: int = 1, *, moves: Sequence[Move] | None = None, unbreakable: SymbolSet = ""
+        self, k: int | EllipsisType = ..., *, moves: Sequence[Move] | None = None, unbreakable: SymbolSet = ""
     ) -> None:
-        self.k = k
-        super().__init__(moves=moves, unbreakable=unbreakable)
+        Budgeted.__init__(self, k)
+        WallRule.__init__(self, moves=moves, unbreakable=unbreakable)
 
     def step(self, state: int, move: Move, here: Cell, there: Cell) -> Outcome:
         broken = state + (there.wall and move != WAIT)
@@ -66,26 +83,21 @@ class FewestWalls(WallRule):
 
 class DayAndNight(Budgeted):
     """BreakWalls where a wall can be entered only by day. The first action is by day, and each
-    action, waiting included, flips day and night. The state is (walls entered, is it day).
+    action flips day and night. At night, a move into a wall costs 2, because it begins with a wait;
+    no other wait ever helps. The state is (walls entered, is it day).
 
     >>> import gridgraph as gg
     >>> gg.distance(gg.Grid(["0010"]), DayAndNight(1))
     4
     """
 
-    moves = (*FOUR, WAIT)
     initial = (0, True)
-
-    def __init__(self, k: int = 1) -> None:
-        self.k = k
 
     def step(self, state: tuple[int, bool], move: Move, here: Cell, there: Cell) -> Outcome:
         broken, day = state
-        if not there.wall or move == WAIT:
+        if not there.wall:
             return (broken, not day), 1
-        if day and broken < self.k:
-            return (broken + 1, False), 1
-        return None
+        return ((broken + 1, False), 1 if day else 2) if broken < self.k else None
 
 
 class AnyWalls(WallRule):
@@ -108,7 +120,7 @@ def behaves_as(rule: Rule, kind: type[Rule]) -> bool:
 
 def most_useful_breaks(grid: Grid, rule: WallRule) -> int:
     """A number of walls that no shortest route on this grid needs to exceed."""
-    side_steps = rule.moves is FOUR or all(move in rule.moves for move in FOUR)
+    side_steps = rule.moves == FOUR or all(move in rule.moves for move in FOUR)
     if side_steps and rule.unbreakable.isdisjoint(grid.symbols):
         return sum(grid.shape) - 2  # No route has more steps than one that ignores the walls.
     return int(np.count_nonzero(grid.walls))

@@ -7,11 +7,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from gridgraph.problems import Problem
-from gridgraph.rule import EIGHT, FOUR, OCTILE, Rule
+from gridgraph.rule import EIGHT, FOUR, OCTILE, Rule, as_moves
 from gridgraph.rules import BreakWalls, DayAndNight, FewestWalls, KeysAndDoors, LimitedJumps, TurnCosts
 from gridgraph.stress import models
 from gridgraph.stress.walk import Order, Walk, first_visit, memoised_descent, relax
-from gridgraph.tables.tabulate import moves_of
 
 Model = Callable[[Walk], models.Prediction]
 
@@ -35,12 +34,12 @@ def known_mistakes(problem: Problem, rule: Rule) -> list[Mistake]:
 
 def has_every_order(rule: Rule) -> bool:
     """Do the models cover each order in which a solver could try the moves?"""
-    return len(moves_of(rule)) <= len(FOUR) + 1
+    return len(as_moves(rule.moves)) <= len(FOUR) + 1
 
 
 def _orders(rule: Rule) -> list[Order]:
-    others = tuple(move for move in moves_of(rule) if move not in FOUR)
-    sides = [move for move in moves_of(rule) if move in FOUR]
+    others = tuple(move for move in as_moves(rule.moves) if move not in FOUR)
+    sides = [move for move in as_moves(rule.moves) if move in FOUR]
     if has_every_order(rule):
         pairs = [(order, others) for order in itertools.permutations(sides)]
     else:
@@ -99,7 +98,7 @@ def _of_counting(problem: Problem, rule: Rule) -> Iterator[Mistake]:
 
 
 def _of_moves(problem: Problem, rule: Rule) -> Iterator[Mistake]:
-    moves = moves_of(rule)
+    moves = as_moves(rule.moves)
     if len(forward := [move for move in moves if min(move) >= 0]) < len(moves):
         yield Mistake(
             "right-and-down",
@@ -170,7 +169,7 @@ def _of_one_rule(problem: Problem, rule: Rule) -> Iterator[Mistake]:
         yield Mistake(
             "jumps-first",
             "Jumps are always spent first, but one may be needed later. Try the side steps as well.",
-            _each(models.jumps_first, order=[moves_of(rule)], even_if_stuck=_EITHER),
+            _each(models.jumps_first, order=[as_moves(rule.moves)], even_if_stuck=_EITHER),
         )
 
 

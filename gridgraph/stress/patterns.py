@@ -5,8 +5,8 @@ import numpy as np
 from gridgraph.arrays import Bools
 from gridgraph.families import Shape
 from gridgraph.problems import Case
+from gridgraph.rule import as_moves
 from gridgraph.stress.maker import Maker
-from gridgraph.tables.tabulate import moves_of
 
 WINDING = ("maze", "serpentine", "serpentine-vertical", "zigzag", "spiral", "thick-walls", "rooms")
 
@@ -38,7 +38,7 @@ def with_barriers(maker: Maker, walls: Bools, count: int) -> Bools:
 
 def planted(maker: Maker, shape: Shape) -> Bools:
     """Solid wall but for one random walk that never comes within a move of itself: each move is needed."""
-    moves, goal = moves_of(maker.rule), (shape[0] - 1, shape[1] - 1)
+    moves, goal = as_moves(maker.rule.moves), (shape[0] - 1, shape[1] - 1)
     for _ in range(_WALKS):
         walls, near = np.ones(shape, np.bool_), {(0, 0)}
         options = [(0, 0)]

@@ -62,7 +62,7 @@ def _parts(value: Any, snapshot: list[Any], seen: set[int]) -> Any:
         return value
     if kind is dict:
         return (*value, *value.values())
-    if isinstance(value, Rule):
+    if isinstance(value, Rule) and not isinstance(value, dict | list | set):
         snapshot.append(tuple(vars(value)))
         return (kind, *vars(value).values())
     if kind is FunctionType or kind is type:

@@ -11,7 +11,7 @@ from gridgraph import limits
 from gridgraph.arrays import AnyArray
 from gridgraph.errors import GridGraphError, InputTypeError, LimitError, RuleError, brief
 from gridgraph.grid import Grid
-from gridgraph.rule import WAIT, Cell, Cost, Move, Rule, checked_cost
+from gridgraph.rule import WAIT, Cell, Cost, Move, Rule, as_moves, checked_cost
 from gridgraph.tables.fingerprint import fingerprint
 from gridgraph.tables.table import NOT_ALLOWED, Table
 
@@ -57,18 +57,6 @@ def require_rule(rule: object) -> None:
         raise InputTypeError(f"expected a Rule such as gg.BreakWalls(1), not {brief(rule)}")
 
 
-def moves_of(rule: Rule) -> tuple[Move, ...]:
-    """The rule's moves. A plain (dr, dc) pair stands for a Move."""
-    try:
-        moves = tuple([move if isinstance(move, Move) else Move(*move) for move in rule.moves])
-    except TypeError:
-        moves = ()
-    if not moves or not hasattr(rule.moves, "__len__"):
-        raise RuleError(f"{type(rule).__name__}.moves must be a sequence of gg.Move, not {brief(rule.moves)}")
-    limits.require_at_most(len(moves), limits.MAX_MOVES, "moves", "use fewer")
-    return moves
-
-
 def _tabulate(grid: Grid, rule: Rule) -> Table:
     # Most rules ignore the cell they leave. Trying that first saves a factor of the number of symbols.
     try:
@@ -105,7 +93,7 @@ class _Tabulation:
     def __init__(self, grid: Grid, rule: Rule, unread: _Unread | None) -> None:
         self.rule = rule
         self.name = type(rule).__name__
-        self.moves = tuple(sorted(moves_of(rule), key=tuple))
+        self.moves = tuple(sorted(as_moves(rule.moves), key=tuple))
         self.cells = tuple(Cell(symbol, symbol in grid.wall_symbols) for symbol in grid.symbols)
         self.unread = unread
         self.heres: list[Any] = [Cell(c.symbol, c.wall) for c in self.cells] if unread is None else [unread]
@@ -197,10 +185,13 @@ class _Tabulation:
         return len(self.outcomes) - 1
 
     def _require_small_table(self) -> None:
-        advice = "if the rule's states never end, bound what it counts"
+        advice = (
+            "lower k" if hasattr(self.rule, "k") else "if the rule's states never end, bound what it counts"
+        )
         limits.require_at_most(len(self.states), limits.MAX_STATES, "states", advice)
         entries = len(self.states) * len(self.heres) * self.row_size
         what = "table entries (states x moves x symbols, and x symbols again if `here` is read)"
+        advice = advice if len(self.states) > len(self.cells) else "group the map's symbols into fewer"
         limits.require_at_most(entries, limits.MAX_TABLE_ENTRIES, what, advice)
 
     def _accepts(self, state: Hashable) -> bool:

@@ -37,7 +37,8 @@ def find_literal(text: str, wall: Wall) -> int | None:
     if opening is None:
         return None
     *titles, before = head[: opening.start()].split("\n")
-    is_literal = _BEFORE.fullmatch(before) and all(map(could_be_title, filter(None, map(str.strip, titles))))
+    above = [line for line in map(str.strip, titles) if line and not line.startswith(">>> ")]
+    is_literal = _BEFORE.fullmatch(before) and all(map(could_be_title, above))
     return opening.start() if is_literal else None
 
 
