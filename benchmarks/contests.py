@@ -102,7 +102,7 @@ def _contests() -> Iterator[Contest]:
     fewest = partial(Contest, "distance, fewest walls", distance(gg.FewestWalls()))
     yield fewest("C++ deque, whole grid", [cpp("deque_fewest_walls", False)], "25x / 5x")
     yield fewest("C++ deque, to the goal", [cpp("deque_fewest_walls", True)])
-    yield fewest("dijkstra3d", [peers.dijkstra3d_walls])
+    yield fewest("dijkstra3d", [peers.dijkstra3d_cost])
     yield fewest("scikit-image", [peers.skimage_walls])
 
     for k in (1, 10):

@@ -161,13 +161,17 @@ def tcod_octile(case: Case) -> Timed:
     return solve
 
 
-def dijkstra3d_walls(case: Case) -> Timed:
+def dijkstra3d_cost(case: Case) -> Timed:
+    """The least sum of the cells entered, which for a map of 0 and 1 is the fewest walls."""
     import dijkstra3d
 
     field = np.asfortranarray(case.cells)
-    return lambda: int(
-        field[tuple(dijkstra3d.dijkstra(field, case.start, case.goal, connectivity=4).T)].sum()
-    )
+
+    def solve() -> int:
+        path = dijkstra3d.dijkstra(field, case.start, case.goal, connectivity=4)
+        return int(field[tuple(path[1:].T)].sum())
+
+    return solve
 
 
 def skimage_walls(case: Case) -> Timed:

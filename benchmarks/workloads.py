@@ -1,4 +1,4 @@
-"""Single measurements: small calls, batches, whole processes, memory and Ctrl-C."""
+"""Single measurements: small calls, batches, terrain, whole processes, memory and Ctrl-C."""
 
 import os
 import signal
@@ -88,6 +88,16 @@ def batches(side: int) -> Iterator[Row]:
     yield "500 Octile pairs on one grid, two threads", f"{one.seconds / two.seconds:.2f}x one thread", "1.7x"
 
 
+def terrain(side: int) -> Iterator[Row]:
+    for dearest in (9, 199):
+        case = corner_to_corner("", np.random.default_rng(0).integers(1, dearest + 1, (side, side), np.uint8))
+        ours = best_time(lambda case=case: gg.distance(gg.Grid(case.cells, wall=""), gg.Terrain()))
+        theirs = best_time(peers.dijkstra3d_cost(case))
+        require_agreement(ours.answer, theirs.answer, "terrain")
+        ratio = f"{figure(theirs.seconds / ours.seconds)}x dijkstra3d"
+        yield f"`Terrain`, random costs from 1 to {dearest}", f"{figure(ours.seconds * 1000)} ms, {ratio}", ""
+
+
 def whole_processes(side: int) -> Iterator[Row]:
     def run(*arguments: str | Path) -> str:
         return subprocess.check_output([sys.executable, *arguments], text=True)
@@ -152,4 +162,4 @@ def _huge_maps(side: int) -> Iterator[tuple[str, np.ndarray]]:
     yield "the same size, rooms", make_map("rooms", shape)
 
 
-WORKLOADS = (small_calls, short_queries, batches, whole_processes, memory, ctrl_c)
+WORKLOADS = (small_calls, short_queries, batches, terrain, whole_processes, memory, ctrl_c)

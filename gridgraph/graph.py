@@ -16,6 +16,7 @@ from gridgraph import limits
 from gridgraph._core.edges import write_edges
 from gridgraph.arrays import AnyArray, Floats, Ints
 from gridgraph.board import lay_out
+from gridgraph.collector import collector_paused
 from gridgraph.errors import InputError, InputTypeError, brief
 from gridgraph.grid import Grid, Position
 from gridgraph.places import Places, as_places, as_position, require_open
@@ -124,6 +125,7 @@ class StateGraph:
         matrix.has_canonical_format = True
         return matrix
 
+    @collector_paused()
     def to_networkx(self) -> nx.DiGraph[Node]:
         """A new DiGraph of (row, col, state) nodes, in matrix order, with a "weight" on each edge."""
         import networkx as nx
@@ -143,6 +145,7 @@ class StateGraph:
         )
         return graph
 
+    @collector_paused()
     def write(self, path: str | PathLike[str], *, reachable_from: Places | None = None) -> tuple[int, int]:
         """Write the graph in the format that the suffix names, and return how many nodes and edges it has.
 

@@ -91,7 +91,7 @@ def distance_pairs(
     starts, goals = as_positions(starts, grid.shape, "start"), as_positions(goals, grid.shape, "goal")
     if len(starts) != len(goals):
         raise InputError(f"there are {len(starts)} starts and {len(goals)} goals; each start needs one goal")
-    pairs, size = np.stack((starts, goals), axis=1), min(len(starts) // 128 + 1, _MOST_PER_PIECE)
+    pairs, size = np.stack((starts, goals), axis=1), _items_per_piece(grid.codes.size // 4)
     options = {"limit": limit, "engine": engine}
     pieces = (
         partial(_solve_pairs, first, pairs[first : first + size], grid, rule, options)
@@ -100,10 +100,15 @@ def distance_pairs(
     return frozen(run_pieces(pieces, len(pairs), workers, executor, progress))
 
 
+def _items_per_piece(cells: int) -> int:
+    """How many searches of about this many cells are worth handing to a worker together."""
+    return min(_CELLS_PER_PIECE // max(cells, 1) + 1, _MOST_PER_PIECE)
+
+
 def _runs(grids: Iterable[Any], wall: SymbolSet | None) -> Iterator[tuple[int, Sequence[Any] | AnyArray]]:
     """The grids in runs of about equal work, each with the index of its first."""
     if isinstance(grids, np.ndarray) and grids.ndim == 3:
-        size = min(_CELLS_PER_PIECE // max(grids[:1].size, 1) + 1, _MOST_PER_PIECE)
+        size = _items_per_piece(grids[:1].size)
         yield from ((first, grids[first : first + size]) for first in range(0, len(grids), size))
         return
     first, cells, run = 0, 0, list[Any]()

@@ -1,5 +1,7 @@
 """The command line. Each command is the `command` of the module with its name, and is thin."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -24,6 +26,8 @@ class _Commands(click.Group):
         return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Collecting garbage on the way out takes a tenth of a short run, and frees nothing that matters.
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

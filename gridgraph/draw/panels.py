@@ -56,7 +56,7 @@ class Panels:
             self.cell = maps.show_cells(ax, self.unreached, grid.shape)
             maps.label_terrain(ax, grid, self.cell)
             ax.set_title(title, fontsize=10, **LITERAL)
-            ax.tick_params(labeltop=False, labelleft=False)
+            ax.set(xticks=[], yticks=[])
         self._add_color_bar(scale)
         self.note = (
             f"{len(self.states)} of {layers.total:,} layers" if len(self.states) < layers.total else ""
@@ -136,8 +136,12 @@ class Panels:
 
 
 def _least_in_blocks(field: Floats, block: tuple[int, int]) -> Floats:
-    for axis, side in enumerate(block):
-        field = np.minimum.reduceat(field, np.arange(0, field.shape[axis], side), axis=axis)
+    for side in block:
+        least = field[::side].copy()
+        for offset in range(1, side):
+            rows = field[offset::side]
+            np.minimum(least[: len(rows)], rows, out=least[: len(rows)])
+        field = least.T
     return field
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from gridgraph.arrays import Floats, Ints
 from gridgraph.engines.explicit import ExplicitEngine, Walk
+from gridgraph.collector import collector_paused
 from gridgraph.graph import StateGraph
 from gridgraph.query import Query
 from gridgraph.rule import Cost
@@ -21,12 +22,14 @@ class NetworkxEngine(ExplicitEngine):
         super().__init__(query)
         self._digraphs: dict[Table, Any] = {}
 
+    @collector_paused()
     def _distances(self, graph: StateGraph, sources: Ints, cutoff: Cost | None, backward: bool) -> Floats:
         digraph = self._digraph(graph)
         searched = digraph.reverse(copy=False) if backward else digraph
         reached = nx.multi_source_dijkstra_path_length(searched, set(map(graph.locate, sources)), cutoff)
         return np.fromiter((reached.get(node, np.inf) for node in digraph), np.float64, graph.node_count)
 
+    @collector_paused()
     def _cheapest(self, graph: StateGraph, sources: Ints, targets: Ints, cutoff: Cost | None) -> Walk | None:
         digraph = self._digraph(graph)
         digraph.add_edges_from([(_SOURCE, graph.locate(node)) for node in sources], weight=0)

@@ -133,7 +133,7 @@ def _write_matrix_market(graph: GraphData, file: BinaryIO) -> None:
 def _write_npz(graph: GraphData, file: BinaryIO) -> None:
     from scipy.sparse import save_npz
 
-    save_npz(file, graph.matrix)
+    save_npz(file, graph.matrix, compressed=False)  # Compressing would take ten times as long.
 
 
 def _write_dimacs(graph: GraphData, file: BinaryIO) -> None:
