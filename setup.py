@@ -19,6 +19,7 @@ BUILD = "build/checked" if CHECKED else "build/release"
 
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
 OPTIMIZE = [] if sys.platform == "win32" else ["-O1", "-g"] if CHECKED else ["-O3", "-g0"]
+SHELVED_BYTES = "0" if CHECKED else str(8 * 2**20)  # Memory that is reused could hide an overrun.
 
 
 def extension(source: Path) -> Extension:
@@ -27,7 +28,11 @@ def extension(source: Path) -> Extension:
     return Extension(
         f"gridgraph._core.{source.stem}",
         [source.as_posix()],
-        define_macros=[("Py_LIMITED_API", "0x030B0000"), ("SOURCE_DIGEST", f"0x{digest[:15]}")],
+        define_macros=[
+            ("Py_LIMITED_API", "0x030B0000"),
+            ("SOURCE_DIGEST", f"0x{digest[:15]}"),
+            ("SHELVED_BYTES", SHELVED_BYTES),
+        ],
         extra_compile_args=OPTIMIZE + SANITIZERS,
         extra_link_args=SANITIZERS,
         py_limited_api=True,

@@ -1,6 +1,6 @@
 """How fast the checker catches each known mistake, and what share of wrong mutants it finds.
 
-    python benchmarks/checker.py [--quick] [--mutants N] [--problem ID]
+    python -m benchmarks.checker [--quick] [--mutants N] [--problem ID]
 
 A mutant is a right C++ solver with one small edit. It is truly wrong if, on a valid input, it fails or
 differs from the program that it came from. Plain subprocess calls settle that, on a corpus that shares
@@ -16,6 +16,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -54,7 +55,7 @@ SMALL_INPUTS = 500
 PATIENCE = 10  # Seconds, after which a mutant counts as endless.
 
 
-def mutants(code):
+def mutants(code: str) -> Iterator[tuple[str, str, str]]:
     """(kind, the changed line, the program) for each single edit."""
     body = code.index("\n\n")
     for kind, edits in EDITS.items():
@@ -65,7 +66,7 @@ def mutants(code):
                 yield kind, changed.split("\n")[code.count("\n", 0, match.start())].strip(), changed
 
 
-def corpus(problem):
+def corpus(problem: gg.Problem) -> Iterator[str]:
     """Uniform random maps, and plain ones at each limit."""
     rng = np.random.default_rng(1)
     low, high = problem.sides
@@ -94,20 +95,20 @@ def corpus(problem):
             yield text
 
 
-def is_valid(problem, text):
+def is_valid(problem: gg.Problem, text: str) -> bool:
     try:
         return bool(problem.answer(text))
     except gg.GridGraphError:
         return False
 
 
-def build(code, path):
+def build(code: str, path: str) -> str | None:
     """The program's path, or None if it does not compile."""
     command = ["g++", "-O2", "-w", "-std=gnu++17", "-x", "c++", "-", "-o", path]
     return None if subprocess.run(command, input=code.encode(), capture_output=True).returncode else path
 
 
-def output(program, text):
+def output(program: str, text: str) -> bytes | None:
     # The cap keeps an endless queue from taking the machine's memory.
     command = ["prlimit", f"--as={2**32}", "--core=0", program]
     try:
@@ -117,12 +118,12 @@ def output(program, text):
     return None if run.returncode else run.stdout
 
 
-def timed_check(solver, problem):
+def timed_check(solver: Path | list[str], problem: str) -> tuple[gg.CheckReport, float]:
     began = time.perf_counter()
     return gg.check(solver, problem), time.perf_counter() - began
 
 
-def time_mistakes(folder, quick):
+def time_mistakes(folder: str, quick: bool) -> None:
     print("| mistake | problem | verdict | shrunk to | minimal | diagnosed | seconds |\n" + "|---" * 7 + "|")
     for name, program in WRONG[::4] if quick else [*WRONG, *EXHAUSTING.items()]:
         report, seconds = timed_check(program.write(folder), program.problem)
@@ -131,7 +132,7 @@ def time_mistakes(folder, quick):
         print("|", " | ".join(map(str, facts)), f"| {seconds:.1f} |", flush=True)
 
 
-def study_mutants(folder, name, number, tally, times):
+def study_mutants(folder: str, name: str, number: int, tally: Counter[str], times: list[float]) -> None:
     problem, code = PROBLEMS[name], RIGHT[name].code
     original = build(code, f"{folder}/original")
     answers = {text: output(original, text) for text in corpus(problem)}
@@ -167,7 +168,7 @@ def study_mutants(folder, name, number, tally, times):
             print(f"  {outcome} ({seconds:.0f} s): {name}, {kind}: {line}", flush=True)
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument(
         "--quick", action="store_true", help="a few mistakes, and the mutants of two problems"

@@ -1,5 +1,6 @@
 """Growing windows around a query, so that a short search does not pay for the whole grid."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -34,6 +35,11 @@ class Window(NamedTuple):
         """A grid position, counted from the window's corner."""
         return position[0] - self.top, position[1] - self.left
 
+    def nearest(self, position: Position) -> Position:
+        """The window's nearest cell to a grid position, counted from its corner."""
+        row, col = min(position[0], self.bottom - 1) - self.top, min(position[1], self.right - 1) - self.left
+        return max(row, 0), max(col, 0)
+
     def cut_edges(self, shape: tuple[int, int], depth: tuple[int, int]) -> Iterator[tuple[slice, slice]]:
         """The strips, `depth` rows or columns deep, along the sides where a grid of this shape goes on."""
         rows, cols = self.shape
@@ -56,25 +62,23 @@ def whole(shape: tuple[int, int]) -> Window:
     return Window(0, 0, *shape)
 
 
+def around(shape: tuple[int, int], corner: Position, opposite: Position, margin: int) -> Window:
+    """The window that extends by a margin around the box with these corners."""
+    top, bottom = (corner[0], opposite[0]) if corner[0] < opposite[0] else (opposite[0], corner[0])
+    left, right = (corner[1], opposite[1]) if corner[1] < opposite[1] else (opposite[1], corner[1])
+    bottom, right = min(bottom + margin + 1, shape[0]), min(right + margin + 1, shape[1])
+    return Window(max(top - margin, 0), max(left - margin, 0), bottom, right, margin)
+
+
 def windows_around(shape: tuple[int, int], corner: Position, opposite: Position) -> Iterator[Window]:
     """Ever larger windows around the box with these corners. The last is the whole grid."""
-    rows, cols = shape
-    if rows * cols > GROWTH * (2 * FIRST_MARGIN) ** 2:
-        top, bottom = (corner[0], opposite[0]) if corner[0] < opposite[0] else (opposite[0], corner[0])
-        left, right = (corner[1], opposite[1]) if corner[1] < opposite[1] else (opposite[1], corner[1])
-        margin, last_area = FIRST_MARGIN, 0
-        while True:
-            box = (
-                max(top - margin, 0),
-                max(left - margin, 0),
-                min(bottom + margin + 1, rows),
-                min(right + margin + 1, cols),
-            )
-            area = (box[2] - box[0]) * (box[3] - box[1])
-            if area * GROWTH > rows * cols:
-                break
-            if area >= last_area * GROWTH:
-                yield Window(*box, margin)
-                last_area = area
-            margin *= 2
-    yield Window(0, 0, rows, cols)
+    margin, last_area, most_area = FIRST_MARGIN, 0, shape[0] * shape[1] // GROWTH
+    while most_area > (2 * FIRST_MARGIN) ** 2:
+        window = around(shape, corner, opposite, margin)
+        if (area := math.prod(window.shape)) > most_area:
+            break
+        if area >= last_area * GROWTH:
+            yield window
+            last_area = area
+        margin *= 2
+    yield whole(shape)

@@ -15,10 +15,12 @@ from cython.cimports.gridgraph._core.support import (
     GAVE_UP,
     NO_ROUTE,
     PAST_LIMIT,
+    SECOND_SHELF,
     SOURCE_DIGEST,
     Block,
     count_bits,
     poll,
+    poll_by_row,
 )
 from cython.cimports.gridgraph._core.tiles import (
     BOTTOM_ROW,
@@ -125,13 +127,14 @@ class DetourSearch:
     breakable: uint64_t  # Every cell if a wall can be entered now, else none.
     visits: int64_t
     cells_reached: int64_t
-    nearest: int64_t  # The least remoteness that a level ended at.
+    nearest: int64_t  # The least remoteness of any visit.
 
     def __init__(self, tiles: Tiles, budget: int):
         self.tiles, self.budget = tiles, budget
         self.digits = (budget + 1).bit_length()
         self.stride = 2 + self.digits
-        self.block, self.hits, self.last_level, self.this_level = Block(), Groups(), Groups(), Groups()
+        self.block = Block(SECOND_SHELF)
+        self.hits, self.last_level, self.this_level = Groups(), Groups(), Groups()
 
     def distance(self, start, goal, limit: int64_t, may_give_up: cython.bint, tracing: cython.bint = False):
         self.start, self.aim = start, goal
@@ -195,9 +198,8 @@ class DetourSearch:
             while steps:
                 group: Group = self.history.items[index]
                 apart: int64_t = llabs(group.tile - tile)
-                for side in range(
-                    4 if group.left >= needed and (apart <= 1 or apart == self.tiles.width) else 0
-                ):
+                near: cython.bint = apart <= 1 or apart == self.tiles.width
+                for side in range(4 if near and group.left >= needed else 0):
                     from_row: int64_t = row + (side == 0) - (side == 1)
                     from_col: int64_t = col + (side == 2) - (side == 3)
                     away: cython.bint = self.manhattan(from_row, from_col) < self.manhattan(row, col)
@@ -214,6 +216,7 @@ class DetourSearch:
                 else:
                     group_level -= group.tile == 0
                     index -= 1
+                    poll_by_row(index, 1)
         return path
 
     @cython.cfunc
@@ -292,9 +295,6 @@ class DetourSearch:
         if self.field:
             return self.cells_reached < 12 * self.visits
         straight: cython.double = self.manhattan(self.start[0], self.start[1])
-        self.nearest = min(
-            self.nearest, self.remoteness(self.last_level.items[self.last_level.count - 1].tile)
-        )
         progress: cython.double = 1 - sqrt(self.nearest / (self.remoteness(self.start_tile) + 1.0))
         if 2 * self.level > progress * straight and self.cells_reached < 8 * self.visits:
             return True  # Corridors, in which the goal's direction says little.
@@ -308,9 +308,9 @@ class DetourSearch:
     @cython.exceptval(check=False)
     def remoteness(self, tile: uint32_t) -> int64_t:
         """The square of the distance from a tile to the goal, in tiles."""
-        width: uint32_t = self.tiles.width
-        rows_off: int64_t = tile // width - ((self.aim[0] >> 3) + 1)
-        cols_off: int64_t = tile % width - (self.aim[1] >> 3)
+        band: int64_t = tile // cython.cast(uint32_t, self.tiles.width)
+        rows_off: int64_t = band - 1 - (self.aim[0] >> 3)
+        cols_off: int64_t = tile - band * self.tiles.width - (self.aim[1] >> 3)
         return rows_off * rows_off + cols_off * cols_off
 
     @cython.cfunc
@@ -414,6 +414,7 @@ class DetourSearch:
         self.hits.add(hit, tile, self.left - 1)
         self.spill(tile, standing, free)
         self.cells_reached += count_bits(reached)
+        self.nearest = min(self.nearest, self.remoteness(tile))
         self.visits += 1
         if self.visits & 0xFFFF == 0:
             poll()
@@ -438,9 +439,9 @@ class DetourSearch:
     @cython.nogil
     @cython.exceptval(check=False)
     def free_moves(self, tile: uint32_t) -> Movers:
-        width: uint32_t = self.tiles.width
-        rows: Free = self.free_rows[tile // width]
-        cols: Free = self.free_cols[tile % width]
+        band: int64_t = tile // cython.cast(uint32_t, self.tiles.width)
+        rows: Free = self.free_rows[band]
+        cols: Free = self.free_cols[tile - band * self.tiles.width]
         return Movers(rows.back, rows.onward, cols.back, cols.onward)
 
     @cython.cfunc
@@ -484,9 +485,9 @@ class DetourSearch:
     @cython.nogil
     @cython.exceptval(check=False)
     def arrive(self, tile: int64_t, cells: uint64_t) -> cython.void:
-        words: cython.pointer[Words] = self.words_of(tile)
         if not cells:
             return
+        words: cython.pointer[Words] = self.words_of(tile)
         cells &= self.news(tile)
         self.waiting[self.tail & self.ring_mask] = tile
         self.tail += (words.arrived == 0) & (cells != 0)

@@ -6,7 +6,14 @@ walls. So the first meeting is the best: a + b on an open cell, or one fewer on 
 """
 
 import cython
-from cython.cimports.gridgraph._core.support import GAVE_UP, NO_ROUTE, PAST_LIMIT, SOURCE_DIGEST, Block, poll
+from cython.cimports.gridgraph._core.support import (
+    NO_ROUTE,
+    PAST_LIMIT,
+    SECOND_SHELF,
+    SOURCE_DIGEST,
+    Block,
+    poll,
+)
 from cython.cimports.gridgraph._core.tiles import (
     BOTTOM_ROW,
     EVERY_CELL,
@@ -29,7 +36,8 @@ Side = cython.struct(
     standing=Cells,  # To flood from, with the walls entered so far.
     hit=Cells,  # The next ring of walls.
     rings=int64_t,
-    origin=uint32_t,  # A tile.
+    band=int64_t,  # The row of tiles that it starts in, and the place in that row.
+    place=int64_t,
 )
 
 
@@ -46,7 +54,7 @@ def include(cells: cython.pointer[Cells], tile: int64_t, more: uint64_t) -> cyth
 @cython.final
 @cython.cclass
 class FloodSearch:
-    """Searches of one terrain. Each returns walls, or NO_ROUTE, PAST_LIMIT or GAVE_UP."""
+    """Searches of one terrain. Each returns walls, or NO_ROUTE or PAST_LIMIT."""
 
     tiles: Tiles
     block: Block
@@ -54,13 +62,13 @@ class FloodSearch:
     field: cython.p_double
 
     def __init__(self, tiles: Tiles):
-        self.tiles, self.block = tiles, Block()
+        self.tiles, self.block = tiles, Block(SECOND_SHELF)
 
-    def distance(self, start, goal, limit: int64_t, most_visits: int64_t):
+    def distance(self, start, goal, limit: int64_t):
         ends = cython.declare(int64_t[4], [*start, *goal])
         with cython.nogil:
             self.prepare(ends, 2)
-            walls: int64_t = self.search(2, limit, most_visits)
+            walls: int64_t = self.search(2, limit)
         return walls
 
     def distances(self, stack: cython.const[uint8_t][:, :, ::1], start, goal, walls: int64_t[::1]):
@@ -71,7 +79,7 @@ class FloodSearch:
             for index in range(stack.shape[0]):
                 self.tiles.load(cython.address(stack[index, 0, 0]), stack.shape[1], stack.shape[2])
                 self.prepare(ends, 2)
-                walls[index] = self.search(2, INT64_MAX, INT64_MAX)
+                walls[index] = self.search(2, INT64_MAX)
 
     def fill(self, start, field: cython.double[:, ::1], limit: int64_t):
         """Write the fewest walls to every cell, from one side only."""
@@ -79,15 +87,16 @@ class FloodSearch:
         self.field = cython.address(field[0, 0])
         with cython.nogil:
             self.prepare(ends, 1)
-            self.search(1, limit, INT64_MAX)
+            self.search(1, limit)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def prepare(self, ends: cython.pointer[int64_t], sides: cython.int) -> cython.int:
         count: int64_t = self.tiles.count
+        self.block.reserve(8 * count * 8)  # Six words a tile, and four stacks that need no clearing.
         words: cython.pointer[uint64_t] = cython.cast(
-            cython.pointer[uint64_t], self.block.zeroed(8 * count * 8)
+            cython.pointer[uint64_t], self.block.zeroed(6 * count * 8)
         )
         stacks: cython.pointer[uint32_t] = cython.cast(cython.pointer[uint32_t], words + 6 * count)
         index: cython.int
@@ -99,8 +108,9 @@ class FloodSearch:
             include(cython.address(standing), tile, end)
             words[tile] = end
             rings: int64_t = end & self.tiles.wall[tile] != 0
+            hit: Cells = Cells(words + 2 * count, stacks + count, 0)
             self.sides[index] = Side(
-                words, standing, Cells(words + 2 * count, stacks + count, 0), rings, tile
+                words, standing, hit, rings, tile // self.tiles.width, tile % self.tiles.width
             )
             words += 3 * count
             stacks += 2 * count
@@ -109,11 +119,11 @@ class FloodSearch:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-9, check=False)
-    def search(self, sides: cython.int, limit: int64_t, most_visits: int64_t) -> int64_t:
+    def search(self, sides: cython.int, limit: int64_t) -> int64_t:
         visits: int64_t = 0
-        while visits < most_visits:
-            # The sides take short turns, so one that is shut in is soon found out.
-            turn: cython.int = visits >> 5 & (sides - 1)
+        while True:
+            # The sides take turns, so one that is shut in is soon found out.
+            turn: cython.int = visits & (sides - 1)
             side: cython.pointer[Side] = cython.address(self.sides[turn])
             other: cython.pointer[Side] = cython.address(self.sides[1 - turn])
             if side.rings + other.rings > limit:
@@ -128,7 +138,6 @@ class FloodSearch:
             visits += 1
             if visits & 0x1FFFF == 0:
                 poll()
-        return GAVE_UP
 
     @cython.cfunc
     @cython.nogil
@@ -168,12 +177,13 @@ class FloodSearch:
             self.tiles.write(self.field, tile, cells, side.rings, cython.NULL)
 
         # The tile toward the other end goes on the stack last, so an open map is crossed directly.
-        width: uint32_t = self.tiles.width
-        rows_off: int64_t = cython.cast(int64_t, other.origin // width) - tile // width
-        cols_off: int64_t = cython.cast(int64_t, other.origin % width) - tile % width
+        width: int64_t = self.tiles.width
+        band: int64_t = tile // cython.cast(uint32_t, width)
+        rows_off: int64_t = other.band - band
+        cols_off: int64_t = other.place - (tile - band * width)
         up: uint64_t = (cells & TOP_ROW) << 7
         down: uint64_t = (cells & BOTTOM_ROW) >> 7
-        row_step: int64_t = width if rows_off > 0 else -cython.cast(int64_t, width)
+        row_step: int64_t = width if rows_off > 0 else -width
         col_step: int64_t = 1 if cols_off > 0 else -1
         self.arrive(side, tile - row_step, up if rows_off > 0 else down)
         self.arrive(side, tile - col_step, cells << 56 if cols_off > 0 else cells >> 56)
@@ -190,5 +200,7 @@ class FloodSearch:
     @cython.exceptval(check=False)
     def arrive(self, side: cython.pointer[Side], tile: int64_t, cells: uint64_t) -> cython.void:
         cells &= ~side.seen[tile]
+        if not cells:
+            return
         include(cython.address(side.standing), tile, cells & self.tiles.open[tile])
         include(cython.address(side.hit), tile, cells & self.tiles.wall[tile])

@@ -9,8 +9,10 @@ import cython
 import numpy as np
 from cython.cimports.gridgraph._core.support import (
     BREAKABLE,
+    FIRST_SHELF,
     NO_ROUTE,
     PAST_LIMIT,
+    SECOND_SHELF,
     SOLID,
     SOURCE_DIGEST,
     Block,
@@ -78,7 +80,7 @@ class FrontierSearch:
     def __init__(
         self, terrain: cython.const[uint8_t][:, ::1], budget: uint32_t, tracing: cython.bint = False
     ):
-        block: Block = Block()
+        block: Block = Block(SECOND_SHELF)
         self.blocks = Block(), Block(), block
         self.budget, self.tracing = budget, tracing
         rows: int64_t = terrain.shape[0]
@@ -117,7 +119,7 @@ class FrontierSearch:
 
     def fill(self, starts: cython.const[int64_t][:, ::1], field: cython.double[:, ::1], limit: int64_t):
         """Write each cell's steps from a start, or inf."""
-        block: Block = Block()
+        block: Block = Block(FIRST_SHELF)
         self.seed(0, starts)
         row: int64_t
         col: int64_t
@@ -257,16 +259,21 @@ class FrontierSearch:
         entry: cython.pointer[uint64_t] = side.entries + side.tail
         mark: uint32_t = self.meeting & ~1 | index
         width: uint32_t = self.width
-        strength: uint32_t = 0
+        strength: uint64_t = 0
+        polled: cython.pointer[uint64_t] = entry
         step: int64_t
         with cython.nogil:
             for step in range(side.steps + 1):
                 places[step, 0], places[step, 1] = mark // 2 // width - 1, mark // 2 % width
+                # At the meeting any strength will do, and the last entry is the strongest.
+                wanted: uint64_t = (strength + 2 * (self.marks[mark] & 1)) << 32 | mark
+                compared: uint64_t = (cython.cast(uint64_t, 1) << (40 if step else 32)) - 1
                 entry -= 1
-                while cython.cast(uint32_t, entry[0]) != mark or (
-                    step and entry[0] >> 32 & 255 != strength + 2 * (self.marks[mark] & 1)
-                ):
+                while (entry[0] ^ wanted) & compared:
                     entry -= 1
+                if polled - entry > 1 << 22:
+                    polled = entry
+                    poll()
                 mark -= self.offsets[entry[0] >> 40 & 3]
                 strength = entry[0] >> 32 & 255
 

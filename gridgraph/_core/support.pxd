@@ -16,6 +16,7 @@ cdef extern from *:
     int lowest_bit(uint64_t word) noexcept nogil
     int count_bits(uint64_t word) noexcept nogil
     const int64_t SOURCE_DIGEST
+    const Py_ssize_t SHELVED_BYTES
 
 # A cell of a board (see gridgraph/board.py) is a symbol's code and these flags.
 cpdef enum:
@@ -41,7 +42,14 @@ cpdef enum:
     PAST_LIMIT = -2
     GAVE_UP = -3
 
+# Where a Block's memory is kept between searches. No search has more than two large ones.
+cpdef enum:
+    NO_SHELF = 0
+    FIRST_SHELF = 1
+    SECOND_SHELF = 2
+
 cdef class Block:
+    cdef int shelf
     cdef void* data
     cdef Py_ssize_t size
     cdef void* reserve(self, Py_ssize_t size) except NULL nogil

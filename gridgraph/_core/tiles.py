@@ -1,7 +1,14 @@
 """Terrain packed 64 cells to a word, for the kernels that move a whole tile at a time."""
 
 import cython
-from cython.cimports.gridgraph._core.support import SOLID, SOURCE_DIGEST, Block, lowest_bit, poll_by_row
+from cython.cimports.gridgraph._core.support import (
+    FIRST_SHELF,
+    SOLID,
+    SOURCE_DIGEST,
+    Block,
+    lowest_bit,
+    poll_by_row,
+)
 from cython.cimports.libc.stdint import int64_t, uint8_t, uint64_t
 from cython.cimports.libc.stdlib import llabs
 from cython.cimports.libc.string import memcpy, memset
@@ -13,7 +20,7 @@ class Tiles:
     """The open cells and the walls of each tile. A ring of tiles with neither stops every search."""
 
     def __init__(self, terrain: cython.const[uint8_t][:, ::1]):
-        self.block = Block()
+        self.block = Block(FIRST_SHELF)
         with cython.nogil:
             self.load(cython.address(terrain[0, 0]), terrain.shape[0], terrain.shape[1])
 

@@ -11,18 +11,18 @@ from gridgraph._core.support import GAVE_UP, NO_ROUTE, PAST_LIMIT
 from gridgraph._core.tiles import Tiles
 from gridgraph.arrays import Floats, Ints
 from gridgraph.engines.general import GeneralEngine, unreached_field
-from gridgraph.engines.terrain import NO_LIMIT, has_solid, terrain_of, whole_limit
+from gridgraph.engines.terrain import NO_LIMIT, fewest_walls_inside, has_solid, terrain_of, whole_limit
 from gridgraph.grid import Grid, Position
 from gridgraph.query import Query
 from gridgraph.route import Route
 from gridgraph.rule import Cost
 from gridgraph.rules.walls import BreakWalls, WallRule, most_useful_breaks
-from gridgraph.windows import windows_around
+from gridgraph.windows import around, windows_around
 
 Kernel = Literal["detour", "frontier"]
 Found = tuple[int, Ints | None]  # Steps, negative if there is no route, and the path if it was traced.
 
-_FAR = 100  # From this distance on, it pays to check first that neither end is shut in.
+_FAR, _LOOK = 100, 48  # Ends this far apart are first checked for being shut in, within this many cells.
 _MOST_PAIRS = 10**7
 
 
@@ -65,6 +65,7 @@ class BreakWallsEngine(GeneralEngine):
                     search.fill(start, other := unreached_field(field.shape), self.limit, False)
                     np.minimum(field, other, out=field)
                 return field if query.limit is None else np.where(field <= self.limit, field, np.inf)
+            del search  # Its memory can serve the next.
         FrontierSearch(terrain, self.budget).fill(starts, field, self.limit)
         return field
 
@@ -113,15 +114,11 @@ class BreakWallsEngine(GeneralEngine):
             if not tracing:
                 return straight, None
             budget = straight
+        if straight >= _FAR and self.only is None and self._is_shut_in(start, goal):
+            return NO_ROUTE, None
         for window in windows_around(grid.shape, start, goal):
             tiles = Tiles(terrain_of(grid, self.rule, window))
             ends = window.local(start), window.local(goal)
-            worth_a_probe = window.margin is None and straight >= _FAR and self.only is None
-            if worth_a_probe and FloodSearch(tiles).distance(*ends, budget, straight // 4) in (
-                NO_ROUTE,
-                PAST_LIMIT,
-            ):
-                return NO_ROUTE, None
             # A route that is longer than this could leave the window.
             within = limit if window.margin is None else min(limit, straight + 2 * window.margin)
             search = DetourSearch(tiles, budget)
@@ -130,11 +127,19 @@ class BreakWallsEngine(GeneralEngine):
                 break
         return steps, search.path(steps, window.top, window.left) if tracing and steps >= 0 else None
 
+    def _is_shut_in(self, start: Position, goal: Position) -> bool:
+        """Is an end walled in? A look around each can save searching all that the other reaches."""
+        grid, rule = self.query.grid, self.rule
+        windows = (around(grid.shape, end, end, _LOOK) for end in (start, goal))
+        return any(
+            fewest_walls_inside(grid, rule, window, start, goal, self.budget) is None for window in windows
+        )
+
 
 def steps_by_walls(grid: Grid, rule: WallRule, start: Position, goal: Position) -> list[tuple[int, int]]:
     """(walls, steps) for each budget at which the route gets shorter, in rising order of walls."""
     tiles = Tiles(terrain_of(grid, rule))
-    fewest = FloodSearch(tiles).distance(start, goal, NO_LIMIT, NO_LIMIT)
+    fewest = FloodSearch(tiles).distance(start, goal, NO_LIMIT)
     if fewest < 0:
         return []
     return DetourSearch(tiles, most_useful_breaks(grid, rule)).curve(start, goal, fewest)[::-1]

@@ -3,18 +3,16 @@
 import numpy as np
 
 from gridgraph._core.flood import FloodSearch
-from gridgraph._core.support import OPEN
 from gridgraph._core.tiles import Tiles
-from gridgraph.arrays import Bytes, Floats
+from gridgraph.arrays import Floats
 from gridgraph.engines.break_walls import BreakWallsEngine
 from gridgraph.engines.general import GeneralEngine, unreached_field
-from gridgraph.engines.terrain import NO_LIMIT, terrain_of, whole_limit
-from gridgraph.grid import Position
+from gridgraph.engines.terrain import fewest_walls, fewest_walls_inside, terrain_of, whole_limit
 from gridgraph.query import Query
 from gridgraph.route import Route
 from gridgraph.rule import Cost
 from gridgraph.rules.walls import BreakWalls, FewestWalls
-from gridgraph.windows import Window, windows_around
+from gridgraph.windows import windows_around
 
 # The route is that of BreakWalls(fewest), which slows with the budget. Past this, the general kernel wins.
 _FEW_WALLS = 8
@@ -30,15 +28,14 @@ class FewestWallsEngine(GeneralEngine):
         grid, start, goal = self.query.grid, self.query.start, self.query.goal
         if not (isinstance(start, tuple) and isinstance(goal, tuple)):
             return super().distance()
+        limit = whole_limit(self.query)
         for window in windows_around(grid.shape, start, goal):
-            terrain, ends = terrain_of(grid, self.rule, window), (window.local(start), window.local(goal))
-            walls = self._flood(terrain, *ends)
-            # A window's answer stands if it would be no better with everything outside open.
-            if (
-                window.margin is None
-                or walls == 0
-                or walls == self._flood(self._opened(terrain, window), *ends)
-            ):
+            walls = fewest_walls(
+                terrain_of(grid, self.rule, window), window.local(start), window.local(goal), limit
+            )
+            if window.margin is None or walls == 0:
+                break
+            if walls == fewest_walls_inside(grid, self.rule, window, start, goal, limit):
                 break
         return walls
 
@@ -60,12 +57,3 @@ class FewestWallsEngine(GeneralEngine):
         field = unreached_field(grid.shape)
         FloodSearch(Tiles(terrain_of(grid, self.rule))).fill(start, field, whole_limit(self.query))
         return field
-
-    def _flood(self, terrain: Bytes, start: Position, goal: Position) -> int | None:
-        walls = FloodSearch(Tiles(terrain)).distance(start, goal, whole_limit(self.query), NO_LIMIT)
-        return walls if walls >= 0 else None
-
-    def _opened(self, terrain: Bytes, window: Window) -> Bytes:
-        for edge in window.cut_edges(self.query.grid.shape, (1, 1)):
-            terrain[edge] = OPEN
-        return terrain

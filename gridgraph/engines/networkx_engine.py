@@ -7,8 +7,8 @@ import networkx as nx
 import numpy as np
 
 from gridgraph.arrays import Floats, Ints
-from gridgraph.engines.explicit import ExplicitEngine, Walk
 from gridgraph.collector import collector_paused
+from gridgraph.engines.explicit import ExplicitEngine, Walk
 from gridgraph.graph import StateGraph
 from gridgraph.query import Query
 from gridgraph.rule import Cost

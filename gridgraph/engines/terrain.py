@@ -5,9 +5,11 @@ from typing import TypeGuard, TypeVar
 
 import numpy as np
 
-from gridgraph._core.support import BREAKABLE, SOLID
+from gridgraph._core.flood import FloodSearch
+from gridgraph._core.support import BREAKABLE, OPEN, SOLID
+from gridgraph._core.tiles import Tiles
 from gridgraph.arrays import Bytes
-from gridgraph.grid import Grid
+from gridgraph.grid import Grid, Position
 from gridgraph.query import Query
 from gridgraph.rule import FOUR, Rule
 from gridgraph.rules.walls import WallRule, behaves_as
@@ -43,6 +45,22 @@ def terrain_of(grid: Grid, rule: WallRule, window: Window | None = None) -> Byte
         for symbol in rule.unbreakable.intersection(grid.symbols):
             terrain += (grid.codes[cells] == grid.symbols.index(symbol)) * np.uint8(SOLID - BREAKABLE)
     return terrain
+
+
+def fewest_walls(terrain: Bytes, start: Position, goal: Position, limit: int) -> int | None:
+    """The fewest walls between two cells, if that is within the limit."""
+    walls = FloodSearch(Tiles(terrain)).distance(start, goal, limit)
+    return walls if walls >= 0 else None
+
+
+def fewest_walls_inside(
+    grid: Grid, rule: WallRule, window: Window, start: Position, goal: Position, limit: int
+) -> int | None:
+    """A lower bound on the fewest walls: the answer if everything outside a window were open."""
+    terrain = terrain_of(grid, rule, window)
+    for edge in window.cut_edges(grid.shape, (1, 1)):
+        terrain[edge] = OPEN
+    return fewest_walls(terrain, window.nearest(start), window.nearest(goal), limit)
 
 
 def whole_limit(query: Query) -> int:
