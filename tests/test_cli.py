@@ -250,3 +250,8 @@ def test_a_real_process_solves_from_a_pipe_without_the_heavy_libraries():
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "numpy" in imported
     assert imported.isdisjoint({"matplotlib", "PIL", "scipy", "networkx", "rich"})
+
+
+def test_naming_a_wall_that_the_map_lacks_is_pointed_out():
+    assert "no walls" in run("solve --wall '#'", "010\n").stderr
+    assert run("solve --wall '#'", "..f\n").stderr == ""

@@ -18,6 +18,7 @@ from gridgraph.formats.rule_files import load_rule
 from gridgraph.grid import Grid, MapFile, Position
 from gridgraph.rule import Rule
 from gridgraph.rules import BreakWalls, FewestWalls
+from gridgraph.symbols import default_wall
 
 Command = Callable[..., Any]
 
@@ -96,7 +97,7 @@ def map_options(command: Command, rules: bool = False) -> Command:
         if (choice[0] is not None) + bool(choice[1]) + (choice[2] is not None) > 1:
             raise InputError("choose only one of -k, --fewest-walls and --rule")
         grid, budget = _read(file, wall, [value for value in others.values() if isinstance(value, Path)])
-        if wall and not grid.wall_symbols:
+        if wall and not grid.wall_symbols and default_wall(grid.symbols) in grid.symbols:
             click.echo(f"Note: the map has no {brief(wall)}, so it has no walls.", err=True)
         return command(Job(grid, start, goal, *_rule(budget, *choice)), **others)
 
