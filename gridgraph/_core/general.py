@@ -256,7 +256,7 @@ class Search:
         cols: cython.pointer[Line] = rows + (self.cells.shape[0] if reach else 0)
         lane: cython.int = HEAP
         key: int64_t = -1
-        settled: int64_t = 0
+        work: int64_t = 0
         entry = cython.declare(Entry)
         _move: int64_t
 
@@ -288,8 +288,9 @@ class Search:
                 self.record(cell // width, cell % width, state, key)
             if cells[cell] & (GOAL | RIM) and self.arrive(cell, state, key):
                 return 0
-            settled += 1
-            if settled & 0x3FFFF == 0:
+            work += moves
+            if work > 1 << 20:
+                work = 0
                 poll()
 
             prices: cython.pointer[Price] = all_prices

@@ -23,7 +23,7 @@ _CELLS_PER_FILL = 2**22
 
 
 class GeneralEngine(Engine):
-    """Takes one byte for each cell and state, and four more to return a route."""
+    """Searches a window around the ends first, and the whole grid only if the search leaves that."""
 
     def distance(self) -> Cost | None:
         table = self.query.table

@@ -14,6 +14,7 @@ from gridgraph.tables.table import NOT_ALLOWED, Table
 
 _PRICE = np.dtype([("amount", np.int64), ("lane", np.int32), ("rank", np.int32)])
 _MOST_ZONED_PRICES = 200_000
+_FEWEST_PRUNED_STATES = 4  # With fewer, the test costs more than it saves.
 
 
 class Plan(NamedTuple):
@@ -59,19 +60,21 @@ def plan_for(table: Table, aimed: bool = False, pruned: bool = False) -> Plan:
 
     arcs = _arcs(allowed, next_state, cost_class, len(classes))
     exits = np.where(table.accepting, credit.view(np.int64), -1)
-    leads = None
-    if (
-        pruned
-        and table.whole
-        and 3 < len(table.states) <= MOST_STATES
-        and costs.max(initial=0) <= DEAREST_COST
-    ):
-        leads = leads_needed(
-            table, np.append(classes, 0)[arcs[..., :-1, 1]].astype(float), credit.astype(float)
-        )
-        leads = leads if np.count_nonzero(leads != NEVER) > len(table.states) else None
+    leads = _leads(table, np.append(classes, 0)[arcs[..., :-1, 1]], credit) if pruned else None
     reach = reach_of(table.moves) if bound else 0
     return Plan(arcs, prices, exits, last_lane, reach, not table.whole, bound, leads)
+
+
+def _leads(table: Table, arc_costs: AnyArray, credit: AnyArray) -> AnyArray | None:
+    if not (
+        table.whole
+        and _FEWEST_PRUNED_STATES <= len(table.states) <= MOST_STATES
+        and max(table.costs, default=0) <= DEAREST_COST
+    ):
+        return None
+    leads = leads_needed(table, arc_costs.astype(float), credit.astype(float))
+    # Every state makes itself needless, which the kernel's marks already know.
+    return leads if np.count_nonzero(leads != NEVER) > len(table.states) else None
 
 
 def _prices(changes: AnyArray, classes: AnyArray, used: AnyArray) -> tuple[Ints, int]:
