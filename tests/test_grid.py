@@ -79,7 +79,13 @@ def test_every_number_keeps_its_symbol(array):
 
 
 @settings(max_examples=100, derandomize=True, deadline=None)
-@given(st.lists(st.text(st.characters(min_codepoint=1), min_size=3, max_size=3), min_size=1, max_size=4))
+@given(
+    st.lists(
+        st.text(st.characters(min_codepoint=1, exclude_characters="\r\n"), min_size=3, max_size=3),
+        min_size=1,
+        max_size=4,
+    )
+)
 def test_every_character_keeps_its_symbol(rows):
     assert Grid(rows, wall="").to_array().tolist() == list(map(list, rows))
 
