@@ -43,7 +43,7 @@ class GeneralEngine(Engine):
         cells = np.zeros(len(arcs[0]) + 1, np.int64)
         np.cumsum(board.footprints[:, 0][arcs[2]], out=cells[1:])
         path = board.positions(cells + (search.end - cells[-1]))
-        return self._route(path, np.append(0, table.next_state[arcs]), table.cost_index[arcs])
+        return self._route(path, np.append(_INITIAL_LAYER, table.next_state[arcs]), table.cost_index[arcs])
 
     def field(self) -> Floats:
         layers = np.where(self.query.table.accepting, 0, -1)
