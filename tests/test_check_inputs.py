@@ -93,3 +93,11 @@ def test_the_strategy_shrinks():
 def test_a_bad_strategy_is_refused(options):
     with pytest.raises(gg.GridGraphError):
         grids(**options)
+
+
+def test_the_report_mentions_waits_which_a_drawing_cannot_show():
+    def never_waits(grid, k):
+        steps = gg.distance(grid, gg.BreakWalls(k))
+        return -1 if steps is None else steps + 1
+
+    assert "A right route, with 1 wait for day:" in str(gg.check(never_waits, "boj-16933", takes="grid"))

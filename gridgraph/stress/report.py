@@ -10,6 +10,7 @@ import numpy as np
 from gridgraph.display.words import count
 from gridgraph.errors import printable
 from gridgraph.problems import Problem
+from gridgraph.rules import DayAndNight
 from gridgraph.stress.trial import Trial
 from gridgraph.stress.verdicts import Verdict
 
@@ -89,10 +90,13 @@ class CheckReport:
         route, (start, goals) = self.problem.route(trial.case), self.problem.ends(trial.case)
         ends = np.array([start]), np.array(goals)
         drawing = draw_map(trial.case.grid, route, color=color, ends=ends, legend=True)
+        heading = "A right route" if route else "There is no route"
+        if route and route.cost > route.steps and isinstance(self.problem.rule_for(trial.case), DayAndNight):
+            heading += f", with {count(int(route.cost) - route.steps, 'wait')} for day"
         return [
             f"Input:\n{shown}",
             f"Expected: {printable(trial.expected)}\nActual:{actual}",
-            f"{'A right route' if route else 'There is no route'}:\n{drawing}",
+            f"{heading}:\n{drawing}",
         ]
 
     def _history(self) -> str:
