@@ -33,7 +33,7 @@ _COMMANDS = (
 
 
 def rows(sides: Sequence[int], seed: int, match: str) -> Iterator[list[str]]:
-    """A row of milliseconds for each call. The map is 33% noise, which nothing was tuned on."""
+    """A row of milliseconds for each call. The map is 33% noise."""
     with contextlib.ExitStack() as stack:
         folders = [Path(stack.enter_context(tempfile.TemporaryDirectory())) for _ in sides]
         maps = [unshut(make_map("noise", (side, side), seed, 0.33)) for side in sides]

@@ -12,7 +12,7 @@ from benchmarks.timing import best_time, require_agreement
 from gridgraph.families import make_map
 
 MAPS = {"20% noise": ("noise", 0.2), "38% noise": ("noise", 0.38), "serpentine": ("serpentine", None)}
-BUDGETS = (0, 1, 3, 10, 30, 100, 300, 1000)
+BUDGETS = (0, 1, 3, 10, 30, 100, 150, 300, 1000)
 
 
 class Growth(NamedTuple):

@@ -22,7 +22,7 @@ STANDARD = {
     "caves": ("caves", None),
     "rooms": ("rooms", None),
 }
-# name: (family, density, rows / side). No kernel was tuned on these.
+# name: (family, density, rows / side).
 OTHERS = {
     "30% noise, wide": ("noise", 0.3, 0.2),
     "45% noise": ("noise", 0.45, 1),
