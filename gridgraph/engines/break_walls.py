@@ -11,12 +11,12 @@ from gridgraph._core.support import GAVE_UP, NO_ROUTE, PAST_LIMIT
 from gridgraph._core.tiles import Tiles
 from gridgraph.arrays import Floats, Ints
 from gridgraph.engines.general import GeneralEngine, unreached_field
-from gridgraph.engines.terrain import NO_LIMIT, fewest_walls_inside, has_solid, terrain_of, whole_limit
+from gridgraph.engines.terrain import NO_LIMIT, fewest_walls_inside, terrain_of, whole_limit
 from gridgraph.grid import Grid, Position
 from gridgraph.query import Query
 from gridgraph.route import Route
 from gridgraph.rule import Cost
-from gridgraph.rules.walls import BreakWalls, WallRule, most_useful_breaks
+from gridgraph.rules.walls import BreakWalls, WallRule, has_solid, most_useful_breaks
 from gridgraph.windows import around, windows_around
 
 Kernel = Literal["detour", "frontier"]
@@ -42,7 +42,10 @@ class BreakWallsEngine(GeneralEngine):
 
     def distance(self) -> Cost | None:
         found = self._search(tracing=False)
-        return super().distance() if found is None else found[0] if found[0] >= 0 else None
+        if found is None:
+            return super().distance()
+        steps, _ = found
+        return steps if steps >= 0 else None
 
     def route(self) -> Route | None:
         found = self._search(tracing=True)
@@ -96,11 +99,8 @@ class BreakWallsEngine(GeneralEngine):
         for pair in straight.argsort(axis=None):
             if straight.flat[pair] > limit:
                 break
-            (row, col), (goal_row, goal_col) = (
-                starts[pair // len(goals)].tolist(),
-                goals[pair % len(goals)].tolist(),
-            )
-            found = self._by_detour((row, col), (goal_row, goal_col), limit, tracing)
+            start, goal = starts[pair // len(goals)].tolist(), goals[pair % len(goals)].tolist()
+            found = self._by_detour(tuple(start), tuple(goal), limit, tracing)
             if found[0] >= 0:
                 best, limit = found, found[0] - 1
         return best

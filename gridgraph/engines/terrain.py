@@ -12,7 +12,7 @@ from gridgraph.arrays import Bytes
 from gridgraph.grid import Grid, Position
 from gridgraph.query import Query
 from gridgraph.rule import FOUR, Rule
-from gridgraph.rules.walls import WallRule, behaves_as
+from gridgraph.rules.walls import WallRule, behaves_as, has_solid
 from gridgraph.windows import Window
 
 NO_LIMIT = 2**62
@@ -28,11 +28,6 @@ def has_kernel(rule: Rule, kind: type[_Kind], grid: Grid) -> TypeGuard[_Kind]:
         and behaves_as(rule, kind)
         and (not rule.unbreakable or rule.unbreakable.intersection(grid.symbols) <= set(grid.wall_symbols))
     )
-
-
-def has_solid(grid: Grid, rule: WallRule) -> bool:
-    """Is there a cell that can never be entered?"""
-    return not rule.unbreakable.isdisjoint(grid.symbols)
 
 
 def terrain_of(grid: Grid, rule: WallRule, window: Window | None = None) -> Bytes:

@@ -118,9 +118,14 @@ def behaves_as(rule: Rule, kind: type[Rule]) -> bool:
     )
 
 
+def has_solid(grid: Grid, rule: WallRule) -> bool:
+    """Is there a cell that can never be entered?"""
+    return not rule.unbreakable.isdisjoint(grid.symbols)
+
+
 def most_useful_breaks(grid: Grid, rule: WallRule) -> int:
     """A number of walls that no shortest route on this grid needs to exceed."""
     side_steps = rule.moves == FOUR or all(move in rule.moves for move in FOUR)
-    if side_steps and rule.unbreakable.isdisjoint(grid.symbols):
+    if side_steps and not has_solid(grid, rule):
         return sum(grid.shape) - 2  # No route has more steps than one that ignores the walls.
     return int(np.count_nonzero(grid.walls))
