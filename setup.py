@@ -13,7 +13,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 CORE = Path("gridgraph/_core")
-SHARED = b"".join(path.read_bytes() for path in sorted(CORE.glob("*.pxd")))
+SHARED = b"".join(path.read_bytes() for path in sorted(CORE.rglob("*.pxd")))
 CHECKED = os.environ.get("GRIDGRAPH_CHECKED") == "1"
 BUILD = "build/checked" if CHECKED else "build/release"
 
@@ -26,7 +26,7 @@ def extension(source: Path) -> Extension:
     # Each kernel carries a digest of its source, so that the tests can tell a stale build.
     digest = hashlib.sha256(source.read_bytes() + SHARED).hexdigest()
     return Extension(
-        f"gridgraph._core.{source.stem}",
+        ".".join(source.with_suffix("").parts),
         [source.as_posix()],
         define_macros=[
             ("Py_LIMITED_API", "0x030B0000"),
@@ -41,7 +41,7 @@ def extension(source: Path) -> Extension:
 
 setup(
     ext_modules=cythonize(
-        [extension(source) for source in sorted(CORE.glob("[!_]*.py"))],
+        [extension(source) for source in sorted(CORE.rglob("[!_]*.py"))],
         build_dir=BUILD,
         compiler_directives={
             "language_level": 3,

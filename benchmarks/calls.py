@@ -14,7 +14,7 @@ import gridgraph as gg
 from benchmarks.contests import OneWall
 from benchmarks.maps import unshut
 from benchmarks.timing import best_time, figure
-from gridgraph.arrays import Bytes
+from gridgraph._util.arrays import Bytes
 from gridgraph.families import make_map
 
 _COMMANDS = (

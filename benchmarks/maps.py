@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from gridgraph.arrays import Bytes
+from gridgraph._util.arrays import Bytes
 from gridgraph.families import make_map
 from gridgraph.grid import Position
 

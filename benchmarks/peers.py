@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import coo_array, csgraph
 
 from benchmarks.maps import Case
-from gridgraph.arrays import Bytes
+from gridgraph._util.arrays import Bytes
 
 Timed = Callable[[], Any]
 SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))

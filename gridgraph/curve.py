@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from gridgraph.engines.break_walls import steps_by_walls
-from gridgraph.engines.terrain import has_kernel
+from gridgraph.engines.native.break_walls import steps_by_walls
+from gridgraph.engines.native.terrain import has_kernel
+from gridgraph.engines.query import Query
 from gridgraph.errors import InputError
 from gridgraph.grid import Grid, Position, SymbolSet
-from gridgraph.places import Places
-from gridgraph.query import Query
+from gridgraph.grid.places import Places
 from gridgraph.route import Route
 from gridgraph.rules import BreakWalls, FewestWalls
 from gridgraph.solve import shortest_path

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from gridgraph.arrays import Bools, Bytes
+from gridgraph._util.arrays import Bools, Bytes
+from gridgraph._util.limits import require_at_most
 from gridgraph.errors import InputError, brief
-from gridgraph.limits import require_at_most
-from gridgraph.symbols import require_shape
+from gridgraph.grid.encoding import require_shape
 
 Shape = tuple[int, int]
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from gridgraph.arrays import AnyArray, Ints, frozen
-from gridgraph.display.words import count, format_cost
+from gridgraph._util.arrays import AnyArray, Ints, frozen
+from gridgraph._util.words import count, format_cost
 from gridgraph.grid import Grid
 from gridgraph.rule import Cost
 
@@ -84,7 +84,7 @@ class Route:
         return f"<Route: cost {self.cost}, {steps} from {start} to {goal}, {walls} broken>"
 
     def _repr_html_(self) -> str:
-        from gridgraph.display.markup import map_figure
+        from gridgraph.draw.html import map_figure
 
         grid, route = self.grid, (self.path, self.broken)
         return map_figure(self.summary(), grid.codes, grid.symbols, grid.wall_symbols, grid.walls, route)

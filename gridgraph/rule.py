@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from gridgraph import limits
+from gridgraph._util import limits
 from gridgraph.errors import RuleError, brief
 
 Cost = int | float

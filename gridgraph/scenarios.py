@@ -6,15 +6,15 @@ from decimal import Decimal
 
 import numpy as np
 
-from gridgraph.arrays import Floats, frozen
+from gridgraph._util.arrays import Floats, frozen
 from gridgraph.batch.distances import distance_pairs
 from gridgraph.errors import InputError
-from gridgraph.formats.maps import Source, read_grid
-from gridgraph.formats.scen import Scenario, read_scenarios
 from gridgraph.grid import Grid
+from gridgraph.io.maps import Source, read_grid
+from gridgraph.io.scen import Scenario, read_scenarios
+from gridgraph.io.text.movingai import WATER
 from gridgraph.rule import Cell, Move, Outcome
 from gridgraph.rules import Octile
-from gridgraph.text.movingai import WATER
 
 _USUAL_DIGITS = 6  # Those of C's %g, which prints 2.00000 as 2.
 _SINGLE_PRECISION = 1e-7  # Published lengths may have been through a 32-bit float.

@@ -10,11 +10,11 @@ They share their keywords:
 
 from collections.abc import Hashable
 
-from gridgraph.arrays import Floats, frozen
+from gridgraph._util.arrays import Floats, frozen
 from gridgraph.engines import engine_for
+from gridgraph.engines.query import Query
 from gridgraph.grid import Grid
-from gridgraph.places import Places
-from gridgraph.query import Query
+from gridgraph.grid.places import Places
 from gridgraph.route import Route
 from gridgraph.rule import Cost, Rule
 

@@ -8,10 +8,18 @@ from importlib.util import find_spec
 
 from gridgraph.errors import NotInstalledError
 
-KERNELS = ("support", "general", "edges", "tiles", "detour", "flood", "frontier")
+MODULES = (
+    "support",
+    "tables.edges",
+    "tables.general",
+    "walls.detour",
+    "walls.flood",
+    "walls.frontier",
+    "walls.tiles",
+)
 
-for _kernel in KERNELS:
-    _spec = find_spec(f"{__name__}.{_kernel}")
+for _module in MODULES:
+    _spec = find_spec(f"{__name__}.{_module}")
     if _spec is None or not str(_spec.origin).endswith(tuple(EXTENSION_SUFFIXES)):
         raise NotInstalledError(
             f"gridgraph's core is not compiled in {__path__[0]}; "

@@ -5,7 +5,7 @@ import cython
 from cython.cimports.libc.stdlib import free, realloc
 from cython.cimports.libc.string import memset
 
-from gridgraph import interrupts, limits
+from gridgraph._util import interrupts, limits
 from gridgraph.errors import OutOfMemoryError
 
 DIGEST = SOURCE_DIGEST

@@ -16,13 +16,13 @@ from typing import Any
 
 import numpy as np
 
-from gridgraph import interrupts
-from gridgraph.arrays import AnyArray, Floats, Ints, frozen
+from gridgraph._util import interrupts
+from gridgraph._util.arrays import AnyArray, Floats, Ints, frozen
 from gridgraph.batch.parallel import run_pieces
-from gridgraph.engines.stacked import stack_distances
+from gridgraph.engines.native.stacked import stack_distances
 from gridgraph.errors import GridGraphError, InputError, InputTypeError
 from gridgraph.grid import Grid, SymbolSet, symbol_set
-from gridgraph.places import Places, as_positions
+from gridgraph.grid.places import Places, as_positions
 from gridgraph.rule import Cost, Rule
 from gridgraph.solve import distance
 from gridgraph.tables.tabulate import require_grid_and_rule, require_rule

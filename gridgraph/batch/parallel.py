@@ -9,11 +9,11 @@ from itertools import chain, islice
 
 import numpy as np
 
-from gridgraph import interrupts
-from gridgraph.arrays import Floats
+from gridgraph._util import interrupts
+from gridgraph._util.arrays import Floats
+from gridgraph._util.limits import usable_cores
+from gridgraph._util.progress import progress_bar
 from gridgraph.errors import InputError, InputTypeError, brief
-from gridgraph.limits import usable_cores
-from gridgraph.progress import progress_bar
 
 Piece = Callable[[], Floats]
 

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from gridgraph.formats.maps import read_text
+from gridgraph.io.maps import read_text
 from gridgraph.problems import find_problem
 
 

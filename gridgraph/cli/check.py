@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
+from gridgraph.checker.checker import BUDGET, check
+from gridgraph.checker.sets import require_writable
 from gridgraph.cli import EXIT_DISAGREEMENT
 from gridgraph.draw.terminal import wants_color
-from gridgraph.formats.atomic import replacing
-from gridgraph.stress.checker import BUDGET, check
-from gridgraph.stress.sets import require_writable
+from gridgraph.io.atomic import replacing
 
 _HAS_COMMAND = "gridgraph.has_command"
 

@@ -5,12 +5,12 @@ from pathlib import Path
 import click
 import numpy as np
 
-from gridgraph.arrays import Ints
+from gridgraph._util.arrays import Ints
 from gridgraph.cli.options import Job, map_and_rule_options
 from gridgraph.cli.output import echo
-from gridgraph.formats.graph_files import COUNTING_FROM_ONE, graph_suffix
-from gridgraph.graph import state_graph
-from gridgraph.query import Query
+from gridgraph.engines.query import Query
+from gridgraph.graph.product import state_graph
+from gridgraph.io.graph_files import COUNTING_FROM_ONE, graph_suffix
 
 _MOST_NODES_LISTED = 12
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import click
 import numpy as np
 
+from gridgraph.checker.sets import require_writable, write_test_set
 from gridgraph.errors import InputError, brief, printable
 from gridgraph.families import FAMILIES, Shape, make_map
-from gridgraph.formats.atomic import replacing
+from gridgraph.io.atomic import replacing
 from gridgraph.problems import PROBLEMS, find_problem
-from gridgraph.stress.sets import require_writable, write_test_set
 
 _FAMILY_LIST = "\b\nFamilies:\n" + "\n".join(
     f"  {name:<21}{family.summary}" for name, family in FAMILIES.items()

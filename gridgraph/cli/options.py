@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 
 import click
 
-from gridgraph.display.words import count
-from gridgraph.draw.canvas import require_matplotlib
+from gridgraph._util.words import count
+from gridgraph.draw.plot.canvas import require_matplotlib
 from gridgraph.errors import InputError, brief
-from gridgraph.formats.atomic import checked_suffix
-from gridgraph.formats.maps import read_map
-from gridgraph.formats.rule_files import load_rule
 from gridgraph.grid import Grid, MapFile, Position
+from gridgraph.grid.encoding import default_wall
+from gridgraph.io.atomic import checked_suffix
+from gridgraph.io.maps import read_map
+from gridgraph.io.rule_files import load_rule
 from gridgraph.rule import Rule
 from gridgraph.rules import BreakWalls, FewestWalls
-from gridgraph.symbols import default_wall
 
 Command = Callable[..., Any]
 

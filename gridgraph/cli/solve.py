@@ -6,23 +6,23 @@ from typing import Any
 
 import click
 
+from gridgraph._util.words import count, format_cost
 from gridgraph.cli import EXIT_DISAGREEMENT
 from gridgraph.cli.options import Job, json_option, map_and_rule_options, picture_option
 from gridgraph.cli.output import echo, echo_route, route_json
-from gridgraph.display.words import count, format_cost
-from gridgraph.draw import canvas, maps
-from gridgraph.draw.animation import animate_search
-from gridgraph.draw.layers import plot_layers
-from gridgraph.draw.stack import plot_state_graph
+from gridgraph.draw.plot import canvas, maps
+from gridgraph.draw.plot.animation import animate_search
+from gridgraph.draw.plot.layers import plot_layers
+from gridgraph.draw.plot.stack import plot_state_graph
 from gridgraph.draw.terminal import draw_map, wants_color
 from gridgraph.engines import ENGINES
+from gridgraph.engines.query import Query
 from gridgraph.errors import InputError, brief
-from gridgraph.query import Query
 from gridgraph.route import Route
 from gridgraph.rule import Cost
 from gridgraph.rules.walls import BreakWalls, FewestWalls, behaves_as
 from gridgraph.solve import distance, shortest_path
-from gridgraph.validate import Validation, cross_validate
+from gridgraph.validate.cross import Validation, cross_validate
 
 
 def _cost(context: click.Context, option: click.Parameter, text: str | None) -> Cost | None:

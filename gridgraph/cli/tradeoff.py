@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
+from gridgraph._util.columns import text_table
+from gridgraph._util.words import count
 from gridgraph.cli.options import Job, json_option, map_options, picture_option
 from gridgraph.cli.output import echo, echo_route, route_json, text_width
 from gridgraph.curve import TradeoffPoint, tradeoff
-from gridgraph.display.columns import text_table
-from gridgraph.display.words import count
-from gridgraph.draw.canvas import STILL_SUFFIXES, save_picture
-from gridgraph.draw.steps import plot_tradeoff
+from gridgraph.draw.plot.canvas import STILL_SUFFIXES, save_picture
+from gridgraph.draw.plot.curve import plot_tradeoff
 from gridgraph.errors import InputError
 
 

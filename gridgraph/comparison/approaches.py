@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridgraph import textbook
+from gridgraph.comparison import textbook
 from gridgraph.engines import engine_for
-from gridgraph.engines.general import GeneralEngine
-from gridgraph.engines.native import dedicated_kernels
-from gridgraph.graph import StateGraph, state_graph
-from gridgraph.query import Query
+from gridgraph.engines.native.choose import dedicated_kernels
+from gridgraph.engines.native.general import GeneralEngine
+from gridgraph.engines.query import Query
+from gridgraph.graph.product import StateGraph, state_graph
 from gridgraph.rule import FOUR, Cell, Cost, Move, Outcome, Rule, as_moves
 from gridgraph.rules.walls import BreakWalls, FewestWalls, WallRule, behaves_as, most_useful_breaks
 from gridgraph.solve import distance, distance_field

@@ -12,20 +12,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridgraph import limits
+from gridgraph._util import limits
+from gridgraph._util.columns import text_table
+from gridgraph._util.progress import progress_bar
+from gridgraph._util.words import format_cost
 from gridgraph.comparison.approaches import LARGEST_ESTIMATE, Approach, approaches
-from gridgraph.display import markup
-from gridgraph.display.columns import text_table
-from gridgraph.display.words import format_cost
+from gridgraph.comparison.textbook import Result
+from gridgraph.draw import html
 from gridgraph.engines import engine_for
+from gridgraph.engines.query import Query
 from gridgraph.errors import InputError, LimitError, brief, printable
-from gridgraph.graph import StateGraph
+from gridgraph.graph.product import StateGraph
 from gridgraph.grid import Grid
-from gridgraph.places import Places
-from gridgraph.progress import progress_bar
-from gridgraph.query import Query
+from gridgraph.grid.places import Places
 from gridgraph.rule import Cost, Rule
-from gridgraph.textbook import Result
 
 MAX_WORK = 5_000_000  # States that a textbook solver expands in a few seconds.
 
@@ -100,7 +100,7 @@ class Comparison:
         return self.to_text()
 
     def _repr_html_(self) -> str:
-        return markup.report(self.title, _HEADER, list(map(_cells, self.trials)), self._notes())
+        return html.report(self.title, _HEADER, list(map(_cells, self.trials)), self._notes())
 
 
 def compare(

@@ -1,1 +1,1 @@
-"""Drawings for the terminal, and pictures. matplotlib is imported only when a picture is made."""
+"""Drawings: in the terminal, as HTML for notebooks, and as pictures."""

@@ -7,9 +7,9 @@ import sys
 import click
 import numpy as np
 
-from gridgraph.arrays import AnyArray, Ints
-from gridgraph.display.columns import wrap_phrases
-from gridgraph.display.sketch import block_to_fit, terrain_labels, wall_shares
+from gridgraph._util.arrays import AnyArray, Ints
+from gridgraph._util.columns import wrap_phrases
+from gridgraph.draw.sketch import block_to_fit, terrain_labels, wall_shares
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.route import Route

@@ -1,9 +1,9 @@
 """The three engines, behind one small interface. They are independent on purpose."""
 
 from gridgraph.engines.base import Engine
-from gridgraph.engines.native import native_engine
+from gridgraph.engines.native.choose import native_engine
+from gridgraph.engines.query import Query
 from gridgraph.errors import InputError, brief
-from gridgraph.query import Query
 
 __all__ = ["ENGINES", "Engine", "engine_for"]
 

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from gridgraph.arrays import AnyArray, Floats, Ints
-from gridgraph.query import Query
+from gridgraph._util.arrays import AnyArray, Floats, Ints
+from gridgraph.engines.query import Query
 from gridgraph.route import Route
 from gridgraph.rule import Cost
 

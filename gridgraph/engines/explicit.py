@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridgraph.arrays import Floats, Ints
+from gridgraph._util.arrays import Floats, Ints
 from gridgraph.engines.base import Engine
-from gridgraph.graph import StateGraph
+from gridgraph.graph.product import StateGraph
 from gridgraph.route import Route
 from gridgraph.rule import Cost
 from gridgraph.tables.table import Table

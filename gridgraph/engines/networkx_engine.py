@@ -6,11 +6,11 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from gridgraph.arrays import Floats, Ints
-from gridgraph.collector import collector_paused
+from gridgraph._util.arrays import Floats, Ints
+from gridgraph._util.collector import collector_paused
 from gridgraph.engines.explicit import ExplicitEngine, Walk
-from gridgraph.graph import StateGraph
-from gridgraph.query import Query
+from gridgraph.engines.query import Query
+from gridgraph.graph.product import StateGraph
 from gridgraph.rule import Cost
 from gridgraph.tables.table import Table
 

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from gridgraph import limits
-from gridgraph.arrays import Floats, Ints
+from gridgraph._util import limits
+from gridgraph._util.arrays import Floats, Ints
 from gridgraph.engines.explicit import ExplicitEngine, Walk
 from gridgraph.errors import LimitError
-from gridgraph.graph import StateGraph
+from gridgraph.graph.product import StateGraph
 from gridgraph.rule import Cost
 
 _BYTES_PER_NODE = 64  # Distances, predecessors and the heap.

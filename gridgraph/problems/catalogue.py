@@ -109,7 +109,7 @@ def find_problem(name: str | Problem) -> Problem:
     if name.lower() in PROBLEMS:
         return PROBLEMS[name.lower()]
     if ":" in name:
-        from gridgraph.formats.rule_files import load_object
+        from gridgraph.io.rule_files import load_object
 
         if not isinstance(problem := load_object(name), Problem):
             raise InputError(f"{name} is {brief(problem)}, not a gg.Problem")

@@ -2,10 +2,10 @@
 
 import re
 
-from gridgraph.arrays import AnyArray
-from gridgraph.display.words import count
+from gridgraph._util.arrays import AnyArray
+from gridgraph._util.words import count
 from gridgraph.errors import InputError, brief
-from gridgraph.text import Lines, parse_map, parse_rows
+from gridgraph.io.text import Lines, parse_map, parse_rows
 
 _NUMBERS = ("H", "W", "N", "K")  # N is the side of a square.
 _MAP_FORMS = ("rows", "spaced rows", "json numbers", "json strings")

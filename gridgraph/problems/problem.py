@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridgraph.arrays import Bytes, first_position
+from gridgraph._util.arrays import Bytes, first_position
 from gridgraph.errors import InputError, InputTypeError, LimitError, brief
 from gridgraph.grid import Grid, Position
 from gridgraph.problems.layout import Layout

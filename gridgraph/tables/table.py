@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from gridgraph import limits
-from gridgraph.arrays import AnyArray, Bools, frozen
+from gridgraph._util import limits
+from gridgraph._util.arrays import AnyArray, Bools, frozen
 from gridgraph.rule import Cell, Cost, Move
 
 NOT_ALLOWED = -1

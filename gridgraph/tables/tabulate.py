@@ -7,8 +7,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from gridgraph import limits
-from gridgraph.arrays import AnyArray
+from gridgraph._util import limits
+from gridgraph._util.arrays import AnyArray
 from gridgraph.errors import GridGraphError, InputTypeError, LimitError, RuleError, brief
 from gridgraph.grid import Grid
 from gridgraph.rule import WAIT, Cell, Cost, Move, Rule, as_moves, checked_cost

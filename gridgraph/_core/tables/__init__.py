@@ -1,0 +1,1 @@
+"""The kernels that read any rule's table."""

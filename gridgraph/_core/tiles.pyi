@@ -1,6 +1,0 @@
-from gridgraph.arrays import Bytes
-
-DIGEST: int
-
-class Tiles:
-    def __init__(self, terrain: Bytes) -> None: ...

@@ -1,0 +1,206 @@
+"""FewestWalls by flood fill, 64 cells at a time, from both ends.
+
+A side floods the open cells that it can reach, then enters every wall around them, and floods again.
+While the sides have entered a and b rings of walls and have not met, every route has at least a + b
+walls. So the first meeting is the best: a + b on an open cell, or one fewer on a wall that both entered.
+"""
+
+import cython
+from cython.cimports.gridgraph._core.support import (
+    NO_ROUTE,
+    PAST_LIMIT,
+    SECOND_SHELF,
+    SOURCE_DIGEST,
+    Block,
+    poll,
+)
+from cython.cimports.gridgraph._core.walls.tiles import (
+    BOTTOM_ROW,
+    EVERY_CELL,
+    TOP_ROW,
+    Movers,
+    Tiles,
+    bit_at,
+    flooded,
+    stepped,
+)
+from cython.cimports.libc.stdint import INT64_MAX, int64_t, uint8_t, uint32_t, uint64_t
+from cython.cimports.libc.stdlib import llabs
+
+DIGEST = SOURCE_DIGEST
+
+# A set of cells: a word for each tile, and a stack of the tiles whose word is not zero.
+Cells = cython.struct(words=cython.pointer[uint64_t], tiles=cython.pointer[uint32_t], count=cython.Py_ssize_t)
+Side = cython.struct(
+    seen=cython.pointer[uint64_t],
+    standing=Cells,  # To flood from, with the walls entered so far.
+    hit=Cells,  # The next ring of walls.
+    rings=int64_t,
+    band=int64_t,  # The row of tiles that it starts in, and the place in that row.
+    place=int64_t,
+)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def include(cells: cython.pointer[Cells], tile: int64_t, more: uint64_t) -> cython.void:
+    cells.tiles[cells.count] = tile
+    cells.count += (cells.words[tile] == 0) & (more != 0)
+    cells.words[tile] |= more
+
+
+@cython.final
+@cython.cclass
+class FloodSearch:
+    """Searches of one terrain. Each returns walls, or NO_ROUTE or PAST_LIMIT."""
+
+    tiles: Tiles
+    block: Block
+    sides: Side[2]
+    field: cython.p_double
+
+    def __init__(self, tiles: Tiles):
+        self.tiles, self.block = tiles, Block(SECOND_SHELF)
+
+    def distance(self, start, goal, limit: int64_t):
+        ends = cython.declare(int64_t[4], [*start, *goal])
+        with cython.nogil:
+            self.prepare(ends, 2)
+            walls: int64_t = self.search(2, limit)
+        return walls
+
+    def distances(self, stack: cython.const[uint8_t][:, :, ::1], start, goal, walls: int64_t[::1]):
+        """`distance` on each terrain of a stack."""
+        ends = cython.declare(int64_t[4], [*start, *goal])
+        index: cython.Py_ssize_t
+        with cython.nogil:
+            for index in range(stack.shape[0]):
+                self.tiles.load(cython.address(stack[index, 0, 0]), stack.shape[1], stack.shape[2])
+                self.prepare(ends, 2)
+                walls[index] = self.search(2, INT64_MAX)
+
+    def fill(self, start, field: cython.double[:, ::1], limit: int64_t):
+        """Write the fewest walls to every cell, from one side only."""
+        ends = cython.declare(int64_t[4], [*start, *start])
+        self.field = cython.address(field[0, 0])
+        with cython.nogil:
+            self.prepare(ends, 1)
+            self.search(1, limit)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def prepare(self, ends: cython.pointer[int64_t], sides: cython.int) -> cython.int:
+        count: int64_t = self.tiles.count
+        self.block.reserve(8 * count * 8)  # Six words a tile, and four stacks that need no clearing.
+        words: cython.pointer[uint64_t] = cython.cast(
+            cython.pointer[uint64_t], self.block.zeroed(6 * count * 8)
+        )
+        stacks: cython.pointer[uint32_t] = cython.cast(cython.pointer[uint32_t], words + 6 * count)
+        index: cython.int
+        for index in range(2):
+            tile: int64_t = self.tiles.tile_at(ends[2 * index], ends[2 * index + 1])
+            end: uint64_t = bit_at(ends[2 * index], ends[2 * index + 1]) if index < sides else 0
+            end &= self.tiles.open[tile] | self.tiles.wall[tile]
+            standing: Cells = Cells(words + count, stacks, 0)
+            include(cython.address(standing), tile, end)
+            words[tile] = end
+            rings: int64_t = end & self.tiles.wall[tile] != 0
+            hit: Cells = Cells(words + 2 * count, stacks + count, 0)
+            self.sides[index] = Side(
+                words, standing, hit, rings, tile // self.tiles.width, tile % self.tiles.width
+            )
+            words += 3 * count
+            stacks += 2 * count
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-9, check=False)
+    def search(self, sides: cython.int, limit: int64_t) -> int64_t:
+        visits: int64_t = 0
+        while True:
+            # The sides take turns, so one that is shut in is soon found out.
+            turn: cython.int = visits & (sides - 1)
+            side: cython.pointer[Side] = cython.address(self.sides[turn])
+            other: cython.pointer[Side] = cython.address(self.sides[1 - turn])
+            if side.rings + other.rings > limit:
+                return PAST_LIMIT
+            if side.standing.count:
+                if self.visit(side, other):
+                    return side.rings + other.rings
+            elif side.hit.count == 0:
+                return NO_ROUTE
+            elif self.enter_walls(side, other):
+                return side.rings + other.rings - 1
+            visits += 1
+            if visits & 0x1FFFF == 0:
+                poll()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def enter_walls(self, side: cython.pointer[Side], other: cython.pointer[Side]) -> cython.bint:
+        """Stand in the next ring of walls. Did the sides meet?"""
+        side.standing, side.hit = side.hit, side.standing
+        side.rings += 1
+        met: uint64_t = 0
+        index: cython.Py_ssize_t
+        for index in range(side.standing.count):
+            tile: int64_t = side.standing.tiles[index]
+            side.seen[tile] |= side.standing.words[tile]
+            met |= other.seen[tile] & side.standing.words[tile]
+        return met != 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def visit(self, side: cython.pointer[Side], other: cython.pointer[Side]) -> cython.bint:
+        """Flood the latest tile, and pass on what leaves it. Did the sides meet?"""
+        side.standing.count -= 1
+        tile: uint32_t = side.standing.tiles[side.standing.count]
+        anywhere: Movers = Movers(EVERY_CELL, EVERY_CELL, EVERY_CELL, EVERY_CELL)
+        cells: uint64_t = flooded(
+            side.standing.words[tile], anywhere, self.tiles.open[tile] & ~side.seen[tile]
+        )
+        side.standing.words[tile] = 0
+        side.seen[tile] |= cells
+        include(
+            cython.address(side.hit),
+            tile,
+            stepped(cells, anywhere) & self.tiles.wall[tile] & ~side.seen[tile],
+        )
+        if self.field:
+            self.tiles.write(self.field, tile, cells, side.rings, cython.NULL)
+
+        # The tile toward the other end goes on the stack last, so an open map is crossed directly.
+        width: int64_t = self.tiles.width
+        band: int64_t = tile // cython.cast(uint32_t, width)
+        rows_off: int64_t = other.band - band
+        cols_off: int64_t = other.place - (tile - band * width)
+        up: uint64_t = (cells & TOP_ROW) << 7
+        down: uint64_t = (cells & BOTTOM_ROW) >> 7
+        row_step: int64_t = width if rows_off > 0 else -width
+        col_step: int64_t = 1 if cols_off > 0 else -1
+        self.arrive(side, tile - row_step, up if rows_off > 0 else down)
+        self.arrive(side, tile - col_step, cells << 56 if cols_off > 0 else cells >> 56)
+        if llabs(rows_off) < llabs(cols_off):
+            self.arrive(side, tile + row_step, down if rows_off > 0 else up)
+        self.arrive(side, tile + col_step, cells >> 56 if cols_off > 0 else cells << 56)
+        if llabs(rows_off) >= llabs(cols_off):
+            self.arrive(side, tile + row_step, down if rows_off > 0 else up)
+        return cells & other.seen[tile] != 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def arrive(self, side: cython.pointer[Side], tile: int64_t, cells: uint64_t) -> cython.void:
+        cells &= ~side.seen[tile]
+        if not cells:
+            return
+        include(cython.address(side.standing), tile, cells & self.tiles.open[tile])
+        include(cython.address(side.hit), tile, cells & self.tiles.wall[tile])

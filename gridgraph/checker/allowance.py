@@ -1,0 +1,33 @@
+"""Default limits. They grow with the language and the input, so that a textbook solver never meets them."""
+
+from typing import NamedTuple
+
+from gridgraph.checker.trial import SMALL
+from gridgraph.checker.verdicts import MEGABYTE, Limits
+from gridgraph.problems import Case, Problem
+from gridgraph.tables.tabulate import transition_table
+
+
+class Allowance(NamedTuple):
+    """What a kind of language needs on top of a problem's own limits, several times over."""
+
+    start_seconds: float
+    start_megabytes: int
+    slowness: int  # Multiplies the problem's time limit, on all but small inputs.
+    seconds_per_edge: float
+    bytes_per_node: int
+    effort: int  # Multiplies the number of small inputs: the quicker a start, the more of them.
+
+    def limits(self, problem: Problem, case: Case) -> Limits:
+        table = transition_table(case.grid, problem.rule_for(case))
+        nodes = case.size * len(table.states)
+        base = problem.seconds * (self.slowness if case.size > SMALL else 1)
+        return Limits(
+            base + self.start_seconds + nodes * len(table.moves) * self.seconds_per_edge,
+            problem.megabytes + self.start_megabytes + nodes * self.bytes_per_node / MEGABYTE,
+        )
+
+
+NATIVE = Allowance(0, 0, 1, 1.5e-7, 64, effort=8)
+VIRTUAL_MACHINE = Allowance(1, 256, 3, 6e-7, 160, effort=1)
+INTERPRETED = Allowance(1, 128, 5, 2.5e-6, 300, effort=2)

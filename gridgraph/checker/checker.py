@@ -1,0 +1,193 @@
+"""check: find a failing input, confirm it, shrink it and explain it."""
+
+import itertools
+import math
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from numbers import Integral, Real
+
+from gridgraph._util.progress import progress_bar
+from gridgraph.checker.bare import problem_of_rule
+from gridgraph.checker.diagnose import diagnose
+from gridgraph.checker.functions import Function, function_solver
+from gridgraph.checker.inputs import KINDS, Kind, sample_trials
+from gridgraph.checker.judge import Judge, Result
+from gridgraph.checker.languages import CompileError
+from gridgraph.checker.report import CheckReport, clipped
+from gridgraph.checker.shrink import Shrinker
+from gridgraph.checker.solvers import Solver, open_program
+from gridgraph.checker.trial import SMALL, Trial
+from gridgraph.checker.verdicts import EXHAUSTED, Verdict
+from gridgraph.errors import GridGraphError, InputError, InputTypeError, brief
+from gridgraph.problems import Problem, find_problem
+from gridgraph.rule import Rule
+from gridgraph.validate.cross import cross_validate
+
+AnySolver = Callable[..., object] | str | os.PathLike[str] | Sequence[str]
+
+BUDGET = 25.0  # Seconds.
+_COSTLY_SHARE = 0.25  # Of the budget, for shrinking while each run is slow.
+
+
+def check(
+    solver: AnySolver,
+    problem: str | Problem | Rule,
+    *,
+    seed: int = 0,
+    budget: float = BUDGET,
+    time_limit: float | None = None,
+    memory_limit: float | None = None,
+    takes: str | None = None,
+    progress: bool = False,
+) -> CheckReport:
+    """Test a solver on many inputs, and report the smallest on which it fails.
+
+    `solver` is a function, the path of a source file, or a command as a list. `problem` is an id, a
+    Problem, or a bare rule. `budget` is the seconds for searching, and again for shrinking and for
+    diagnosis. The limits, in seconds and megabytes for one run, replace the defaults. `takes` names the
+    form in which a function takes its input. docs/checking.md has the details.
+
+    >>> def ignores_walls(text):
+    ...     rows, cols = map(int, text.split()[:2])
+    ...     return rows + cols - 1
+    >>> report = check(ignores_walls, "boj-2206")
+    >>> report.ok, report.input, report.expected, report.actual, report.mistake
+    (False, '1 4\\n0110\\n', '-1', '4', 'never-recorded')
+    """
+    problem = problem_of_rule(problem) if isinstance(problem, Rule) else find_problem(problem)
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"the seed is a whole number from 0, not {brief(seed)}")
+    for name, value in (("budget", budget), ("time limit", time_limit), ("memory limit", memory_limit)):
+        if (value is not None or name == "budget") and not (isinstance(value, Real) and 0 < value < 1e9):
+            raise InputError(f"the {name} is a number above 0 and below 1e9, not {brief(value)}")
+    report = CheckReport(problem, Verdict.PASSED, int(seed))
+    try:
+        with _opened(solver, problem, takes) as opened:
+            report = replace(report, takes=opened.takes if isinstance(opened, Function) else None)
+            return _Check(Judge(opened, problem, time_limit, memory_limit), report, budget, progress).run()
+    except CompileError as error:
+        return replace(report, verdict=Verdict.COMPILE_ERROR, stderr=clipped(str(error)))
+
+
+@contextmanager
+def _opened(solver: AnySolver, problem: Problem, takes: str | None) -> Iterator[Solver]:
+    if callable(solver):
+        yield function_solver(solver, problem, takes, sample_trials(problem))
+        return
+    words = solver if isinstance(solver, list | tuple) else [solver]
+    if not all(isinstance(word, str | os.PathLike) for word in words):
+        raise InputTypeError(f"a solver is a function, a source file or a list of words, not {brief(solver)}")
+    if takes is not None:
+        raise InputError("takes= is for a function; a program reads standard input")
+    with open_program(solver, problem) as program:
+        yield program
+
+
+class _Check:
+    def __init__(self, judge: Judge, report: CheckReport, budget: float, progress: bool) -> None:
+        self.judge, self.report, self.budget, self.progress = judge, report, budget, progress
+        self.tried = dict.fromkeys((kind.name for kind in KINDS), 0)
+        self.cut_short: list[str] = []
+
+    def run(self) -> CheckReport:
+        failure = self._search()
+        if not any(self.tried.values()):
+            raise InputError(f"no valid input of {self.judge.problem.name} was found; loosen its fault=")
+        report = replace(self.report, tried=self.tried, cut_short=tuple(self.cut_short))
+        return report if failure is None else self._explain(report, failure)
+
+    def _search(self) -> Result | None:
+        began, effort = time.monotonic(), self.judge.solver.allowance.effort
+        seen: set[int] = set()
+        with progress_bar("Testing", sum(kind.quota(effort) for kind in KINDS), self.progress) as advance:
+            for kind in KINDS:
+                trials = kind.trials(self.judge.problem, self.report.seed, effort, seen)
+                deadline = math.inf if kind.share is None else began + kind.share * self.budget
+                if failure := self._first_failure(kind, self._until(deadline, kind, trials), advance):
+                    return failure
+                advance(kind.quota(effort) - self.tried[kind.name])
+        return None
+
+    def _until(self, deadline: float, kind: Kind, trials: Iterator[Trial]) -> Iterator[Trial]:
+        """No input starts after the deadline, but one that has started is judged in full."""
+        for trial in trials:
+            yield trial
+            if time.monotonic() > deadline:
+                self.cut_short.append(kind.name)
+                return
+
+    def _first_failure(
+        self, kind: Kind, trials: Iterator[Trial], advance: Callable[[int], None]
+    ) -> Result | None:
+        trials, unjudged = itertools.tee(trials)
+        while True:
+            with closing(self.judge.run_all(trials)) as results:
+                for result in results:
+                    next(unjudged)
+                    self.tried[kind.name] += 1
+                    advance(1)
+                    if result.verdict != Verdict.PASSED:
+                        break
+                else:
+                    return None
+            if result.verdict == Verdict.TIME_LIMIT and self.judge.solver.parallel:
+                result = self.judge.run_alone(result.trial)  # The run beside it may have slowed it.
+            if result.verdict != Verdict.PASSED:
+                return result
+            trials, unjudged = itertools.tee(unjudged)
+
+    def _explain(self, report: CheckReport, found: Result) -> CheckReport:
+        hasty = found.verdict in EXHAUSTED
+        best, minimal, interrupted, diagnosis = found, False, False, None
+        with progress_bar("Shrinking", None, self.progress) as advance:
+            shrinker = Shrinker(self.judge.in_haste() if hasty else self.judge, found, lambda: advance(1))
+            try:
+                minimal = shrinker.shrink(self._shrinking_deadline(hasty))
+                best = self._confirmed(shrinker, found) if hasty else shrinker.best
+                minimal &= best.trial is shrinker.best.trial
+                diagnosis = diagnose(self.judge, (best, found), report.seed, time.monotonic() + self.budget)
+            except KeyboardInterrupt:
+                interrupted, best = True, best if hasty else shrinker.best
+            self._vouch_for(best)
+        return replace(
+            report,
+            verdict=best.verdict,
+            trial=best.trial,
+            actual=clipped(best.run.output.strip()),
+            stderr=clipped(best.run.errors),
+            detail=best.run.detail,
+            mistake=diagnosis and diagnosis.name,
+            diagnosis=diagnosis and f"{diagnosis.advice} {diagnosis.grounds}",
+            found_shape=found.trial.case.grid.shape,
+            minimal=minimal,
+            interrupted=interrupted,
+        )
+
+    def _shrinking_deadline(self, hasty: bool) -> Callable[[Result], float]:
+        began = time.monotonic()
+        return lambda best: (
+            began + self.budget * (_COSTLY_SHARE if hasty or best.trial.case.size > SMALL else 1)
+        )
+
+    def _confirmed(self, shrinker: Shrinker, found: Result) -> Result:
+        """What was shrunk in haste counts only if it fails the same way alone, under the full limits."""
+        for shrunk in {id(result): result for result in (shrinker.best, shrinker.surest)}.values():
+            again = found if shrunk is found else self.judge.run_alone(shrunk.trial)
+            if again.verdict == found.verdict:
+                return again
+        return found
+
+    def _vouch_for(self, failure: Result) -> None:
+        """Nobody is blamed for an answer until every engine and the certificate agree on ours."""
+        problem, case = self.judge.problem, failure.trial.case
+        question = problem.question(case)
+        if question and (failure.verdict == Verdict.WRONG_ANSWER or case.size <= SMALL):
+            validation = cross_validate(case.grid, problem.rule_for(case), *question)
+            if not validation.ok or problem.output(validation.answer) != failure.trial.expected:
+                raise GridGraphError(
+                    "the expected answer failed cross-validation, so the solver is not blamed; "
+                    f"the input began {brief(failure.trial.input)}\n{validation}"
+                )

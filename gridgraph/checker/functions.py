@@ -1,0 +1,188 @@
+"""A solver that is a Python function. It runs in this process, so it can be a closure or a method."""
+
+import inspect
+import io
+import math
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import psutil
+
+from gridgraph.checker.allowance import INTERPRETED
+from gridgraph.checker.trial import Trial
+from gridgraph.checker.verdicts import (
+    MEGABYTE,
+    OUTPUT_BYTES,
+    Limits,
+    Run,
+    Verdict,
+    out_of_memory,
+    out_of_time,
+)
+from gridgraph.errors import InputError, brief
+from gridgraph.problems import Case, Problem
+
+_TICK = 0.02
+_PROBE_LIMITS = Limits(seconds=0.5, megabytes=256)
+
+
+def _as_lists(case: Case) -> Any:
+    if all(map(str.isdigit, case.grid.symbols)):
+        return (case.cells - ord("0")).tolist()
+    return list(map(list, case.rows))
+
+
+# The forms in which a function can take the map. K follows, if the problem has one.
+_MAP_FORMS: dict[str, Callable[[Case], Any]] = {
+    "lists": _as_lists,
+    "strings": lambda case: case.rows,
+    "grid": lambda case: case.grid,
+    "array": lambda case: np.array(_as_lists(case)),
+}
+FORMS = ("text", *_MAP_FORMS, "stdin")
+
+
+class _Breach(BaseException):
+    """Not an Exception, so that the solver's own `except Exception` lets it through."""
+
+
+class _Capture(io.StringIO):
+    def write(self, text: str) -> int:
+        if self.tell() > OUTPUT_BYTES:
+            raise _Breach(
+                Run(Verdict.OUTPUT_LIMIT, detail=f"it printed more than {OUTPUT_BYTES // MEGABYTE} MB")
+            )
+        return super().write(text)
+
+
+@dataclass(frozen=True)
+class Function:
+    function: Callable[..., object]
+    takes: str
+    problem: Problem
+    allowance = INTERPRETED._replace(start_seconds=0, effort=4)
+    parallel = False
+
+    def run(self, trial: Trial, limits: Limits, stop: threading.Event) -> Run:
+        arguments, printed = self._arguments(trial), _Capture()
+        try:
+            with _streams(trial.input, printed), _limited(limits):
+                returned = self.function(*arguments)
+        except _Breach as breach:
+            run: Run = breach.args[0]
+            return run._replace(errors=printed.getvalue())
+        except MemoryError:
+            return out_of_memory(limits)
+        except (Exception, SystemExit) as error:
+            if not (isinstance(error, SystemExit) and not error.code):
+                frames = error.__traceback__ and error.__traceback__.tb_next
+                trace = "".join(traceback.format_exception(type(error), error, frames))
+                return Run(Verdict.CRASH, "", printed.getvalue() + trace, f"it raised {type(error).__name__}")
+            returned = None
+        if returned is None and self.takes in ("text", "stdin") and printed.tell():
+            return Run(Verdict.PASSED, printed.getvalue())
+        return Run(Verdict.PASSED, self._as_output(returned), printed.getvalue())
+
+    def _arguments(self, trial: Trial) -> list[Any]:
+        if self.takes in _MAP_FORMS:
+            return [_MAP_FORMS[self.takes](trial.case), *([] if trial.case.k is None else [trial.case.k])]
+        return [trial.input] if self.takes == "text" else []
+
+    def _as_output(self, returned: object) -> str:
+        if isinstance(returned, float | np.floating) and float(returned).is_integer():
+            returned = int(returned)
+        if self.problem.no_route == "None" and isinstance(returned, Real) and returned in (-1, math.inf):
+            returned = None
+        return str(returned)
+
+
+def function_solver(
+    function: Callable[..., object], problem: Problem, takes: str | None, probes: Sequence[Trial]
+) -> Function:
+    """Without `takes`, the form is the one in which the function does best on the probes."""
+    if takes is not None:
+        if takes not in FORMS:
+            raise InputError(f"takes is one of {', '.join(FORMS)}, not {brief(takes)}")
+        return Function(function, takes, problem)
+    solvers = [Function(function, form, problem) for form in _likely_forms(function, problem)]
+    scores = []
+    for solver in solvers:
+        runs = [solver.run(trial, _PROBE_LIMITS, threading.Event()) for trial in probes]
+        right = sum(trial.accepts(run.output) for trial, run in zip(probes, runs, strict=True))
+        if right == len(probes):
+            return solver
+        # A function that misreads its argument crashes, or gives one answer whatever the cells are.
+        outputs = [run.output for run in runs if run.verdict != Verdict.CRASH]
+        scores.append((len(set(outputs)) > 1, right, len(outputs)))
+    return solvers[scores.index(max(scores))]
+
+
+def _likely_forms(function: Callable[..., object], problem: Problem) -> list[str]:
+    """The forms that fit the signature. Those that its first parameter suggests come first."""
+    try:
+        signature = inspect.signature(function)
+    except (TypeError, ValueError):
+        return list(FORMS)
+    counts = {"text": 1, "stdin": 0} | dict.fromkeys(_MAP_FORMS, 1 + (problem.k is not None))
+    forms = []
+    for form in FORMS:
+        with suppress(TypeError):
+            signature.bind(*range(counts[form]))
+            forms.append(form)
+    if not forms:
+        expected = "(grid, k)" if problem.k else "(grid)"
+        raise InputError(f"a solver of {problem.name} takes (text) or {expected}, not {signature}")
+    if problem.no_route == "None":
+        return sorted(forms, key=lambda form: form != "grid")
+    first = next(iter(signature.parameters), "")
+    wants_map = problem.layout.is_json or first in ("grid", "board", "maze", "map", "rows")
+    return sorted(forms, key=lambda form: wants_map and form == "text" and first != "text")
+
+
+@contextmanager
+def _streams(text: str, printed: _Capture) -> Iterator[None]:
+    original, sys.stdin = sys.stdin, io.TextIOWrapper(io.BytesIO(text.encode()))
+    try:
+        with redirect_stdout(printed), redirect_stderr(_Capture()):
+            yield
+    finally:
+        sys.stdin = original
+
+
+@contextmanager
+def _limited(limits: Limits) -> Iterator[None]:
+    """Interrupt the code inside at a limit. Only the main thread can be interrupted, and not on Windows."""
+    if threading.current_thread() is not threading.main_thread() or not hasattr(signal, "setitimer"):
+        yield
+        return
+    began, cpu_before, resident_before = time.monotonic(), time.thread_time(), math.inf
+    active = True
+
+    def look(*_: object) -> None:
+        nonlocal resident_before
+        resident = psutil.Process().memory_info().rss
+        resident_before = min(resident_before, resident)
+        cpu = time.thread_time() - cpu_before
+        asleep = time.monotonic() - began > limits.seconds + 1 + 50 * cpu
+        if active and (cpu > limits.seconds or asleep):
+            raise _Breach(out_of_time(limits))
+        if active and resident - resident_before > limits.megabytes * MEGABYTE:
+            raise _Breach(out_of_memory(limits))
+
+    handler = signal.signal(signal.SIGALRM, look)
+    timer = signal.setitimer(signal.ITIMER_REAL, _TICK, _TICK)
+    try:
+        yield
+    finally:
+        active = False
+        signal.setitimer(signal.ITIMER_REAL, *timer)
+        signal.signal(signal.SIGALRM, handler)

@@ -1,0 +1,131 @@
+"""The inputs of a check, kind by kind. Each is valid for the problem, and follows from the seed."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from gridgraph.checker.extremes import extreme_cases, large_cases
+from gridgraph.checker.hunt import hunt
+from gridgraph.checker.maker import Maker
+from gridgraph.checker.mistakes import known_mistakes
+from gridgraph.checker.patterns import (
+    WINDING,
+    climbed,
+    planted,
+    random_case,
+    random_walls,
+    thickened,
+    with_barriers,
+)
+from gridgraph.checker.trial import Trial, make_trial
+from gridgraph.checker.witnesses import witnesses
+from gridgraph.families import FAMILIES
+from gridgraph.problems import Case, Problem
+
+_PATIENCE = 300  # After this many repeated or invalid cases in a row, a kind has nothing more to give.
+_TRIES = 240  # For each known mistake.
+
+
+class Kind(NamedTuple):
+    name: str
+    cases: Callable[[Maker], Iterator[Case]]
+    number: int
+    scales: bool  # Is that number multiplied by the effort?
+    share: float | None  # The part of the time budget by which it must end. None always runs in full.
+
+    def quota(self, effort: int) -> int:
+        return self.number * (effort if self.scales else 1)
+
+    def trials(self, problem: Problem, seed: int, effort: int, seen: set[int]) -> Iterator[Trial]:
+        """`seen` holds the hashes of earlier inputs, and gains those of these."""
+        misses, left = 0, self.quota(effort)
+        for case in self.cases(Maker(problem, [seed, *self.name.encode()])):
+            misses += 1
+            if (trial := make_trial(problem, case)) and hash(trial.input) not in seen:
+                seen.add(hash(trial.input))
+                misses, left = 0, left - 1
+                yield trial
+            if not left or misses > _PATIENCE:
+                return
+
+
+def tiny_cases(maker: Maker) -> Iterator[Case]:
+    """Each of the smallest shapes empty and solid, and then every map of those shapes."""
+    sides = itertools.product(range(1, 5), repeat=2)
+    shapes = sorted({maker.fit(*pair) for pair in sides}, key=lambda shape: (shape[0] * shape[1], shape))
+    for shape, solid in itertools.product(shapes[:9], (False, True)):
+        yield maker.furnish(np.full(shape, solid), k=0)
+    for shape in shapes[:3]:
+        yield maker.furnish(np.zeros(shape, np.bool_), k=2**31)
+    for shape in shapes:
+        area = shape[0] * shape[1]
+        for bits in maker.random.permutation(2 ** min(area, 9)).tolist():
+            walls = np.resize((bits >> np.arange(9)) % 2 == 1, shape)
+            yield maker.furnish(walls, scatter=True)
+
+
+def _separating_cases(maker: Maker) -> Iterator[Case]:
+    """The stored witnesses, and then by turns a find for each known mistake."""
+    leads = [case for case in witnesses(maker) if make_trial(maker.problem, case)]
+    yield from leads
+    hunts = [
+        hunt(maker, mistake.models, leads, _TRIES) for mistake in known_mistakes(maker.problem, maker.rule)
+    ]
+    for finds in itertools.zip_longest(*hunts):
+        yield from (trial.case for trial in finds if trial)
+
+
+def _shaped_cases(maker: Maker) -> Iterator[Case]:
+    """Named shapes, routes that must double back, and exactly K and K + 1 obstacles."""
+    while True:
+        for family in FAMILIES:
+            case = maker.furnish(maker.walls(family, maker.shape(3, 15)), scatter=maker.chance(0.3))
+            yield from maker.tight(maker.passable(case) if maker.problem.no_route is None else case)
+        for family in WINDING[:3]:
+            walls = thickened(maker, family, maker.shape(7, 24), maker.between(2, 4))
+            yield from maker.tight(maker.furnish(with_barriers(maker, walls, maker.between(0, 2))))
+        for k in (None, 2**31):
+            yield from _gauntlets(maker, k)
+        for _ in range(4):
+            yield from maker.tight(maker.furnish(planted(maker, maker.shape(4, 12)), k=2**31))
+            yield climbed(maker, maker.passable(random_case(maker, 4, 9)), steps=60)
+
+
+def _gauntlets(maker: Maker, wanted: int | None) -> Iterator[Case]:
+    """Maps just long enough to hold as many barriers as the budget allows, and one more."""
+    k = maker.budget(maker.fit(40, 40), wanted)
+    budget = min(getattr(maker.rule, "k", 1) if k is None else k, 70)
+    shape = maker.fit(*(maker.between(3, 6) + budget, 2 * budget + 5)[:: maker.pick((1, -1))])
+    for count in (budget, budget + 1):
+        walls = with_barriers(maker, maker.walls("empty", shape), count)
+        yield maker.furnish(walls, None if k is None else budget)
+
+
+def _random_cases(maker: Maker) -> Iterator[Case]:
+    for low, high in itertools.cycle([(2, 6), (3, 8), (4, 10), (3, 8), (5, 12), (8, 20), (4, 10), (12, 45)]):
+        yield random_case(maker, low, high)
+
+
+def sample_trials(problem: Problem) -> list[Trial]:
+    """A few small inputs that differ only in their cells, with as many different answers as can be found."""
+    maker = Maker(problem, 0)
+    shape = maker.fit(4, 5)
+    by_answer: dict[str, list[Trial]] = {}
+    for _ in range(30):
+        for case in maker.brink(maker.furnish(random_walls(maker, shape), k=0)):
+            if trial := make_trial(problem, case):
+                by_answer.setdefault(trial.expected, []).append(trial)
+    by_turns = itertools.chain.from_iterable(itertools.zip_longest(*by_answer.values()))
+    return list(filter(None, by_turns))[:8]
+
+
+KINDS = (
+    Kind("tiny", tiny_cases, 28, scales=True, share=0.12),
+    Kind("separating", _separating_cases, 64, scales=True, share=0.3),
+    Kind("shaped", _shaped_cases, 56, scales=True, share=0.42),
+    Kind("random", _random_cases, 240, scales=True, share=0.6),
+    Kind("extreme", extreme_cases, 36, scales=False, share=None),
+    Kind("large", large_cases, 24, scales=True, share=1),
+)

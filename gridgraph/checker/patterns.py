@@ -1,0 +1,106 @@
+"""Patterns of walls that the plain families lack, and random cases that mix them all."""
+
+import numpy as np
+
+from gridgraph._util.arrays import Bools
+from gridgraph.checker.maker import Maker
+from gridgraph.families import Shape
+from gridgraph.problems import Case
+from gridgraph.rule import as_moves
+
+WINDING = ("maze", "serpentine", "serpentine-vertical", "zigzag", "spiral", "thick-walls", "rooms")
+
+_WALKS = 8
+
+
+def thickened(maker: Maker, family: str, shape: Shape, thickness: int) -> Bools:
+    """A maze or serpentine whose walls are too thick to be worth breaking."""
+    sources = []
+    for side in shape:
+        widths = np.resize([1, thickness], side)
+        source = np.repeat(np.arange(side), widths)[:side]
+        sources.append(np.minimum(source, source[-1] // 2 * 2))  # End on a corridor.
+    thin = maker.walls(family, (sources[0][-1] + 1, sources[1][-1] + 1))
+    return thin[np.ix_(*sources)]
+
+
+def with_barriers(maker: Maker, walls: Bools, count: int) -> Bools:
+    """Add diagonals of wall that every route must cross. The last is often beside the goal."""
+    rows, cols = walls.shape
+    diagonals = np.arange(rows + cols - 3, 0, -1)
+    spaced = diagonals[:: max(1, min(maker.pick((1, 3, 3)), len(diagonals) // max(count, 1)))]
+    kept = maker.between(0, 1)
+    chosen = np.concatenate([spaced[:kept], maker.random.permutation(spaced[kept:])])[:count]
+    is_barrier = np.isin(np.arange(rows + cols), chosen)
+    barred: Bools = walls | is_barrier[np.add.outer(np.arange(rows), np.arange(cols))]
+    return barred
+
+
+def planted(maker: Maker, shape: Shape) -> Bools:
+    """Solid wall but for one random walk that never comes within a move of itself: each move is needed."""
+    moves, goal = as_moves(maker.rule.moves), (shape[0] - 1, shape[1] - 1)
+    for _ in range(_WALKS):
+        walls, near = np.ones(shape, np.bool_), {(0, 0)}
+        options = [(0, 0)]
+        while options and goal not in near:
+            row, col = maker.pick(options)
+            walls[row, col] = False
+            around = [(row + move.dr, col + move.dc) for move in moves]
+            options = [
+                (r, c) for r, c in around if 0 <= r <= goal[0] and 0 <= c <= goal[1] and (r, c) not in near
+            ]
+            near.update(options)
+        if goal in near:
+            break
+    walls[goal] = False
+    return walls
+
+
+def bars(maker: Maker, shape: Shape) -> Bools:
+    """Straight runs of wall along the longer side. Each offers a trade: several breaks, or a detour."""
+    walls = np.zeros(sorted(shape), np.bool_)
+    for _ in range(maker.between(2, 2 + walls.size // 5)):
+        row, col = maker.random.integers(walls.shape)
+        walls[row, col : col + maker.between(2, 5)] = True
+    return walls if walls.shape == shape else walls.T
+
+
+def climbed(maker: Maker, case: Case, steps: int) -> Case:
+    """Keep each small change that makes the route no cheaper, which breeds detours."""
+    best = maker.cost(case) or 0
+    for _ in range(steps):
+        changed = maker.mutate(case)
+        if changed.size == case.size and (cost := maker.cost(changed) or -1) >= best:
+            case, best = changed, cost
+    return case
+
+
+def random_walls(maker: Maker, shape: Shape) -> Bools:
+    style = maker.random.random()
+    if style < 0.1:
+        return planted(maker, shape) & (maker.random.random(shape) < maker.pick((1, 1, 0.8)))
+    if style < 0.2:
+        return bars(maker, shape)
+    if style < 0.62:
+        return maker.random.random(shape) < maker.random.uniform(0.05, 0.7)
+    if style < 0.78:
+        walls = maker.walls(maker.pick(WINDING), shape)
+    else:
+        walls = thickened(maker, maker.pick(WINDING[:3]), shape, maker.between(1, 3))
+    if maker.chance(0.3):
+        walls = with_barriers(maker, walls, maker.between(1, 3))
+    return walls[:: maker.pick((1, 1, -1))] ^ (maker.random.random(shape) < maker.pick((0, 0.03, 0.1)))
+
+
+def random_case(maker: Maker, low: int, high: int) -> Case:
+    """A case with sides from about `low` to `high`. Most are tuned so that one wall or break matters."""
+    walls = random_walls(maker, maker.shape(low, high))
+    if not maker.problem.open_corners and maker.chance(0.9):
+        walls[0, 0] = walls[-1, -1] = False
+    case = maker.furnish(walls, scatter=maker.chance(0.7))
+    tuning = maker.random.random()
+    if tuning < 0.4:
+        return maker.brink(case)[-maker.chance(0.25)]
+    if tuning < 0.6:
+        case = maker.pick(maker.tight(case))
+    return maker.passable(case) if maker.problem.no_route is None or maker.chance(0.5) else case

@@ -1,0 +1,165 @@
+"""Run one program under limits, and leave nothing of it behind."""
+
+import os
+import selectors
+import signal
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+from gridgraph.checker.verdicts import (
+    MEGABYTE,
+    OUTPUT_BYTES,
+    Limits,
+    Run,
+    Verdict,
+    out_of_memory,
+    out_of_time,
+)
+from gridgraph.errors import file_error
+
+_TICK = 0.02  # Seconds between looks at the program's time and memory.
+_PROGRESS = 0.05  # A program that gains less CPU time than this within its limit is waiting for ever.
+_KEPT_BYTES = 2**16  # Of each end of standard error.
+_STACK_BYTES = 1024 * MEGABYTE
+
+
+class Cancelled(Exception):
+    """The run was stopped because its result is no longer wanted."""
+
+
+@contextmanager
+def judge_like_limits() -> Iterator[None]:
+    """Programs started in here have a deep stack, as on a judge, and dump no core."""
+    import resource
+
+    wanted = {resource.RLIMIT_STACK: _STACK_BYTES, resource.RLIMIT_CORE: 0}
+    before = {kind: resource.getrlimit(kind) for kind in wanted}
+    try:
+        for kind, (_, hard) in before.items():
+            soft = wanted[kind] if hard == resource.RLIM_INFINITY else min(wanted[kind], hard)
+            with suppress(ValueError, OSError):  # macOS has its own ceiling.
+                resource.setrlimit(kind, (soft, hard))
+        yield
+    finally:
+        for kind, limits in before.items():
+            with suppress(ValueError, OSError):
+                resource.setrlimit(kind, limits)
+
+
+def run_process(
+    command: Sequence[str], text: str, limits: Limits, stop: threading.Event, folder: Path | None = None
+) -> Run:
+    """Run `command` in `folder` with `text` as its input, until it ends, passes a limit or is stopped."""
+    # A file never blocks us, whether or not the program reads it, and /dev/stdin can be opened on it.
+    with tempfile.TemporaryFile() as stdin:
+        stdin.write(text.encode())
+        stdin.seek(0)
+        pipe = subprocess.PIPE
+        try:
+            process = subprocess.Popen(
+                command, stdin=stdin, stdout=pipe, stderr=pipe, cwd=folder, start_new_session=True
+            )
+        except OSError as error:
+            raise file_error("run", command[0], error) from None
+        with process:
+            watch = _Watch(process, limits)
+            try:
+                return watch.until_done(stop)
+            finally:
+                watch.kill()
+
+
+class _Watch:
+    """Drains a program's two pipes, and measures it together with all that it starts."""
+
+    def __init__(self, process: subprocess.Popen[bytes], limits: Limits) -> None:
+        self.process, self.limits = process, limits
+        self.output, self.errors = bytearray(), bytearray()
+        self.descendants: set[psutil.Process] = set()
+        self.looked_at = self.progressed_at = time.monotonic()
+        self.cpu_at_progress = 0.0
+
+    def until_done(self, stop: threading.Event) -> Run:
+        assert self.process.stdout and self.process.stderr
+        with selectors.DefaultSelector() as pipes:
+            pipes.register(self.process.stdout, selectors.EVENT_READ, self.output)
+            pipes.register(self.process.stderr, selectors.EVENT_READ, self.errors)
+            while pipes.get_map() or not self._has_ended(_TICK):
+                self._drain(pipes)
+                if stop.is_set():
+                    raise Cancelled
+                if breach := self._breach():
+                    return self._with_streams(breach)
+        return self._with_streams(_exit(self.process.returncode))
+
+    def kill(self) -> None:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        for descendant in self.descendants:  # Any that left the group. psutil checks that the id is theirs.
+            with suppress(psutil.Error):
+                descendant.kill()
+
+    def _has_ended(self, patience: float) -> bool:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(patience)
+        return self.process.returncode is not None
+
+    def _drain(self, pipes: selectors.BaseSelector) -> None:
+        ended = self.process.poll() is not None
+        ready = pipes.select(_TICK) if pipes.get_map() else []
+        for key, _ in ready:
+            if chunk := os.read(key.fd, MEGABYTE):
+                key.data.extend(chunk)
+            else:
+                pipes.unregister(key.fileobj)
+        del self.errors[_KEPT_BYTES:-_KEPT_BYTES]
+        if ended and not ready:  # Something that it started still holds the pipes.
+            for key in list(pipes.get_map().values()):
+                pipes.unregister(key.fileobj)
+
+    def _breach(self) -> Run | None:
+        if len(self.output) > OUTPUT_BYTES:
+            return Run(Verdict.OUTPUT_LIMIT, detail=f"it printed more than {OUTPUT_BYTES // MEGABYTE} MB")
+        now = time.monotonic()
+        if now < self.looked_at + _TICK:
+            return None
+        self.looked_at = now
+        cpu, resident = self._usage()
+        if resident > self.limits.megabytes * MEGABYTE:
+            return out_of_memory(self.limits)
+        if cpu >= self.cpu_at_progress + _PROGRESS:
+            self.cpu_at_progress, self.progressed_at = cpu, now
+        stalled = now - self.progressed_at > self.limits.seconds + 1
+        return out_of_time(self.limits) if cpu > self.limits.seconds or stalled else None
+
+    def _usage(self) -> tuple[float, int]:
+        cpu, resident, family = 0.0, 0, []
+        if self.process.returncode is None:
+            with suppress(psutil.Error):
+                leader = psutil.Process(self.process.pid)
+                family = [leader, *leader.children(recursive=True)]
+        self.descendants.update(family[1:])
+        for member in family:
+            with suppress(psutil.Error):
+                cpu += sum(member.cpu_times()[:4])  # With that of the children it has waited for.
+                resident += member.memory_info().rss
+        return cpu, resident
+
+    def _with_streams(self, run: Run) -> Run:
+        output, errors = (stream.decode(errors="replace") for stream in (self.output, self.errors))
+        return run._replace(output=output, errors=errors)
+
+
+def _exit(status: int) -> Run:
+    if status == 0:
+        return Run(Verdict.PASSED)
+    if status > 0:
+        return Run(Verdict.CRASH, detail=f"exit status {status}")
+    return Run(Verdict.CRASH, detail=f"signal {-status} ({signal.strsignal(-status)})")

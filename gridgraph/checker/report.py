@@ -1,0 +1,135 @@
+"""CheckReport: the outcome of a check, for people and for programs."""
+
+import textwrap
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from gridgraph._util.words import count
+from gridgraph.checker.trial import Trial
+from gridgraph.checker.verdicts import Verdict
+from gridgraph.errors import printable
+from gridgraph.problems import Problem
+from gridgraph.rules import DayAndNight
+
+_LONGEST_INPUT = 25_000  # Characters. Past this, nobody would paste it.
+_LONGEST_LINE, _MOST_LINES = 200, 16  # Of a solver's or a compiler's output.
+_KEPT_OUTPUT = 10_000
+
+
+@dataclass(frozen=True, repr=False)
+class CheckReport:
+    """It is true if the solver passed, and it prints as the command line's report."""
+
+    problem: Problem
+    verdict: Verdict
+    seed: int
+    tried: Mapping[str, int] = field(default_factory=dict)  # Inputs run, by kind.
+    cut_short: tuple[str, ...] = ()  # The kinds that the time budget ended.
+    trial: Trial | None = None  # The smallest failing input.
+    actual: str | None = None
+    stderr: str = ""  # The solver's or the compiler's.
+    detail: str = ""
+    mistake: str | None = None  # The name of the diagnosis.
+    diagnosis: str | None = None
+    found_shape: tuple[int, int] | None = None  # Before shrinking.
+    minimal: bool = False  # Did shrinking end because nothing more could be removed?
+    interrupted: bool = False
+    takes: str | None = None  # The form in which a function was given its input.
+
+    @property
+    def ok(self) -> bool:
+        return self.verdict == Verdict.PASSED
+
+    @property
+    def input(self) -> str | None:
+        return self.trial and self.trial.input
+
+    @property
+    def expected(self) -> str | None:
+        return self.trial and self.trial.expected
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        facts = {"verdict": str(self.verdict), "ok": self.ok, "problem": self.problem.name}
+        names = ["seed", "tried", "cut_short"]
+        if not self.ok:
+            names += ["input", "expected", "actual", "diagnosis", "mistake", "detail", "stderr"]
+            names += ["minimal", "interrupted"]
+        return facts | {name: getattr(self, name) for name in names}
+
+    def render(self, color: bool = False) -> str:
+        heading = f"{self.verdict.upper()} on {self.problem.name}" + f": {self.detail}" * bool(self.detail)
+        parts = [printable(heading)]
+        if self.trial:
+            parts += self._failure(self.trial, color)
+        if self.stderr.strip():
+            parts.append(f"{'Error output' if self.trial else 'The compiler said'}:\n{_excerpt(self.stderr)}")
+        if self.diagnosis:
+            parts.append(_wrapped(f"Likely cause: {self.diagnosis}"))
+        if self.verdict != Verdict.COMPILE_ERROR:
+            parts.append(_wrapped(self._history()))
+        return "\n\n".join(parts)
+
+    def __repr__(self) -> str:
+        return self.render()
+
+    def _failure(self, trial: Trial, color: bool) -> list[str]:
+        from gridgraph.draw.terminal import draw_map
+
+        shown = trial.input.rstrip()
+        if len(shown) > _LONGEST_INPUT:
+            shown = f"({len(shown):,} characters: --save FILE writes it, and --json and .input hold it)"
+        actual = _excerpt(self.actual or "") or "(nothing)"
+        actual = f"\n{actual}" if "\n" in actual else f"   {actual}"
+        route, (start, goals) = self.problem.route(trial.case), self.problem.ends(trial.case)
+        ends = np.array([start]), np.array(goals)
+        drawing = draw_map(trial.case.grid, route, color=color, ends=ends, legend=True)
+        heading = "A right route" if route else "There is no route"
+        if route and route.cost > route.steps and isinstance(self.problem.rule_for(trial.case), DayAndNight):
+            heading += f", with {count(int(route.cost) - route.steps, 'wait')} for day"
+        return [
+            f"Input:\n{shown}",
+            f"Expected: {printable(trial.expected)}\nActual:{actual}",
+            f"{heading}:\n{drawing}",
+        ]
+
+    def _history(self) -> str:
+        total, kinds = sum(self.tried.values()), [kind for kind, number in self.tried.items() if number]
+        if self.trial is None:
+            tally = ", ".join(f"{self.tried[kind]:,} {kind}" for kind in kinds)
+            story = f"Right on {count(total, 'input')}: {tally}. That is evidence, and no proof."
+            if self.cut_short:
+                story += f" The time budget cut some kinds short ({', '.join(self.cut_short)}): see --budget."
+        else:
+            size = " x ".join(map(str, self.found_shape or ()))
+            story = f"Input {total:,} failed ({kinds[-1]}, {size}). "
+            if self.minimal:
+                story += "It was shrunk until no row, column or wall could be removed."
+            else:
+                story += f"Shrinking {'was interrupted' if self.interrupted else 'stopped early'}."
+        called = f" The function was called with takes={self.takes!r}." if self.takes else ""
+        return f"{story}{called} Seed: {self.seed}."
+
+
+def clipped(output: str) -> str:
+    """An output that is short enough to keep."""
+    half = _KEPT_OUTPUT // 2
+    return output if len(output) <= _KEPT_OUTPUT else f"{output[:half]}\n...\n{output[-half:]}"
+
+
+def _excerpt(output: str) -> str:
+    """The two ends of an output, safe to print."""
+    lines = output.strip().replace("\r\n", "\n").expandtabs(4).split("\n")
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES // 2 : -_MOST_LINES // 2] = ["..."]
+    return "\n".join(printable(line[:_LONGEST_LINE]) + "..." * (len(line) > _LONGEST_LINE) for line in lines)
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(text, 80, break_on_hyphens=False)

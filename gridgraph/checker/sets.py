@@ -1,0 +1,56 @@
+"""A problem's inputs as a test set: NAME.in and NAME.out files."""
+
+import itertools
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from gridgraph._util.progress import progress_bar
+from gridgraph.checker.inputs import KINDS
+from gridgraph.checker.trial import Trial
+from gridgraph.errors import FileError, file_error
+from gridgraph.io.atomic import replacing
+from gridgraph.problems import Problem
+
+
+def write_test_set(problem: Problem, folder: Path, count: int, seed: int, force: bool = False) -> int:
+    """Write up to `count` tests and return their number. Without `force`, no file may be in the way."""
+    with progress_bar("Generating", count) as advance:
+        by_kind: dict[str, list[Trial]] = {kind.name: [] for kind in KINDS}
+        for kind, trial in itertools.islice(_by_turns(problem, seed), count):
+            by_kind[kind].append(trial)
+            advance(1)
+    tests = [(kind, trial) for kind, trials in by_kind.items() for trial in trials]
+    files = {
+        folder / f"{number:0{len(str(count))}}-{kind}{suffix}": text
+        for number, (kind, trial) in enumerate(tests, 1)
+        for suffix, text in ((".in", trial.input), (".out", trial.expected + "\n"))
+    }
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise file_error("write", folder, error) from None
+    if not force:
+        require_writable(files, "--force overwrites it")
+    for path, text in files.items():
+        with replacing(path) as file:
+            file.write(text.encode())
+    return len(tests)
+
+
+def require_writable(paths: Iterable[Path], advice: str) -> None:
+    """Refuse, before anything is written, a path that is taken or has no folder."""
+    for path in paths:
+        if os.path.lexists(path):
+            raise FileError(f"{str(path)!r} exists; {advice}")
+        if not os.path.isdir(path.parent):
+            raise FileError(f"cannot write {str(path)!r}: there is no folder {str(path.parent)!r}")
+
+
+def _by_turns(problem: Problem, seed: int) -> Iterator[tuple[str, Trial]]:
+    """One of each kind in turn, and more of those on which a set most depends."""
+    seen: set[int] = set()
+    sources = {kind.name: kind.trials(problem, seed, 100, seen) for kind in KINDS}
+    turns = [*sources, "separating", "separating", "extreme", "extreme", "extreme"]
+    while found := [(kind, trial) for kind in turns if (trial := next(sources[kind], None))]:
+        yield from found

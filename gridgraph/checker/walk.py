@@ -1,0 +1,147 @@
+"""Small searches in Python that go wrong the way people's do."""
+
+import heapq
+import math
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import Any
+
+from gridgraph.checker.trial import Trial
+from gridgraph.problems import Problem
+from gridgraph.rule import Cost, Move
+from gridgraph.tables.table import NOT_ALLOWED, Table
+from gridgraph.tables.tabulate import transition_table
+
+Node = tuple[int, int, int]  # Row, column, and the index of the state.
+Order = Sequence[Move]  # The moves that a solver tries, in its order.
+Step = tuple[Node, Cost]
+
+
+class Walk:
+    """A trial's state graph, to be explored one node at a time."""
+
+    def __init__(self, problem: Problem, trial: Trial) -> None:
+        self.problem, self.trial, self.case = problem, trial, trial.case
+        self.rows, self.cols = trial.case.grid.shape
+        self.rule = problem.rule_for(trial.case)
+        start, self.goals = problem.ends(trial.case)
+        self.starts: list[Node] = [(*start, 0)] if problem.question(trial.case) else []
+
+    @cached_property
+    def table(self) -> Table:
+        return transition_table(self.case.grid, self.rule)
+
+    @cached_property
+    def _codes(self) -> Any:
+        return self.case.grid.codes.tolist()
+
+    def steps(self, node: Node, order: Order) -> Iterator[Step]:
+        row, col, state = node
+        codes, by_here = self._codes, _outcomes(self.table)[state]
+        by_offset = by_here[codes[row][col] % len(by_here)]
+        for move in order:
+            to_row, to_col = row + move.dr, col + move.dc
+            if 0 <= to_row < self.rows and 0 <= to_col < self.cols:
+                after, cost = by_offset[move.dr, move.dc][codes[to_row][to_col]]
+                if after != NOT_ALLOWED:
+                    yield (to_row, to_col, after), cost
+
+    def is_goal(self, node: Node) -> bool:
+        return node[:2] in self.goals and bool(self.table.accepting[node[2]])
+
+    def to_goal(self, node: Node) -> int:
+        """The Manhattan distance."""
+        return abs(self.goals[0][0] - node[0]) + abs(self.goals[0][1] - node[1])
+
+
+@lru_cache(maxsize=64)
+def _outcomes(table: Table) -> Any:
+    """[state][here][offset][there] is the next state and the cost. Lists are quicker than arrays here."""
+    costs = [*table.costs, 0]
+    return [
+        [
+            {
+                (move.dr, move.dc): [(after, costs[index]) for after, index in zip(*pair, strict=True)]
+                for move, *pair in zip(table.moves, *by_move, strict=True)
+            }
+            for by_move in zip(*by_here, strict=True)
+        ]
+        for by_here in zip(table.next_state.tolist(), table.cost_index.tolist(), strict=True)
+    ]
+
+
+def first_visit(
+    walk: Walk,
+    order: Order,
+    *,
+    by_cell: bool = False,
+    keep: Callable[[Node, list[Step]], list[Step]] = lambda node, steps: steps,
+    shortcut: Callable[[Node], Cost | None] = lambda node: None,
+) -> Cost | None:
+    """A plain queue that enters each node, or with `by_cell` each cell, once.
+
+    `keep` filters the new steps from a node, and `shortcut` may claim to know the cost that is left.
+    """
+    width = 2 if by_cell else 3
+    queue: deque[Step] = deque((start, 0) for start in walk.starts)
+    seen = {start[:width] for start in walk.starts}
+    while queue:
+        node, cost = queue.popleft()
+        if (rest := 0 if walk.is_goal(node) else shortcut(node)) is not None:
+            return cost + rest
+        for after, price in keep(
+            node, [step for step in walk.steps(node, order) if step[0][:width] not in seen]
+        ):
+            seen.add(after[:width])
+            queue.append((after, cost + price))
+    return None
+
+
+def relax(
+    walk: Walk,
+    order: Order,
+    *,
+    by_cell: bool = False,
+    ties: bool = False,
+    heap: bool = True,
+    skip_stale: bool = True,
+) -> Cost | None:
+    """Keep the best cost of each node, or with `by_cell` each cell, and go on from each improvement."""
+    width = 2 if by_cell else 3
+    best: dict[tuple[int, ...], Cost] = {start[:width]: 0 for start in walk.starts}
+    waiting: list[tuple[Cost, Node]] = [(0, start) for start in walk.starts]
+    pushed, found = set(waiting), []
+    while waiting:
+        cost, node = heapq.heappop(waiting) if heap else waiting.pop(0)
+        if walk.is_goal(node):
+            found.append(cost)
+        elif not (skip_stale and cost > best[node[:width]]):
+            for after, price in walk.steps(node, order):
+                entry, known = (cost + price, after), best.get(after[:width], math.inf)
+                if (entry[0] < known or (ties and entry[0] == known)) and entry not in pushed:
+                    best[after[:width]] = entry[0]
+                    pushed.add(entry)
+                    (heapq.heappush if heap else list.append)(waiting, entry)
+    return min(found, default=None)
+
+
+def memoised_descent(walk: Walk, order: Order) -> Cost | None:
+    """Depth first, avoiding the cells of the current path, and trusting each result ever after."""
+    memo: dict[Node, Cost] = {}
+    on_path: set[tuple[int, int]] = set()
+
+    def rest(node: Node) -> Cost:
+        if walk.is_goal(node):
+            return 0
+        if node not in memo:
+            on_path.add(node[:2])
+            onward = [
+                price + rest(after) for after, price in walk.steps(node, order) if after[:2] not in on_path
+            ]
+            memo[node] = min(onward, default=math.inf)
+            on_path.remove(node[:2])
+        return memo[node]
+
+    cost = min(map(rest, walk.starts), default=math.inf)
+    return None if cost == math.inf else cost

@@ -1,0 +1,1 @@
+"""Pictures made with matplotlib, which is imported only when one is drawn."""

@@ -1,0 +1,94 @@
+"""matplotlib's plumbing: finding it, making figures, writing a user's text, and saving."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from gridgraph.errors import InputTypeError, NotInstalledError
+from gridgraph.io.atomic import Target, checked_suffix, replacing
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+STILL_SUFFIXES = (".png", ".svg", ".pdf")
+# For any text that holds a user's words: a dollar sign or backslash is not markup.
+LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
+
+_Kind = TypeVar("_Kind")
+
+
+def require_matplotlib() -> None:
+    try:
+        import matplotlib  # noqa: F401
+    except ImportError:
+        raise NotInstalledError(
+            'pictures need matplotlib; in the gridgraph folder, run: pip install ".[plot]"'
+        ) from None
+
+
+def require_kind(value: object, kind: type[_Kind], hint: str = "") -> _Kind:
+    if not isinstance(value, kind):
+        raise InputTypeError(f"expected a {kind.__name__}, not {type(value).__name__}{hint}")
+    return value
+
+
+def figure_or_new(figure: Figure | None, inches: tuple[float, float]) -> Figure:
+    """The caller's figure, or a new one that pyplot and notebooks will show."""
+    require_matplotlib()
+    if figure is not None:
+        return figure
+    import matplotlib.pyplot as plt
+    from matplotlib.layout_engine import ConstrainedLayoutEngine
+
+    return plt.figure(figsize=inches, layout=ConstrainedLayoutEngine(h_pad=0.07, w_pad=0.07))
+
+
+def axes_or_new(ax: Axes | None, inches: tuple[float, float]) -> Axes:
+    return figure_or_new(None, inches).add_subplot() if ax is None else ax
+
+
+def points_per_unit(ax: Axes, width: float, height: float) -> float:
+    """About how large a data unit will be, if the axes show this much with equal scales."""
+    room = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
+    return float(min(room.width / width, room.height / height) * 72 / ax.figure.dpi)
+
+
+def legible(text: str, longest: int = 40) -> str:
+    """A user's text, shortened, with an escape for each character that the font could not draw."""
+    from matplotlib.font_manager import FontProperties, findfont, get_font
+
+    font = get_font(findfont(FontProperties()))
+    escaped = "".join(
+        char if char.isprintable() and font.get_char_index(ord(char)) else ascii(char)[1:-1]
+        for char in text[: longest + 1]
+    )
+    return escaped if len(escaped) <= longest else escaped[: longest - 1] + "…"
+
+
+def legend_below(ax: Axes, most_columns: int = 4) -> None:
+    """A key to whatever has a label, under the axes."""
+    if labels := ax.get_legend_handles_labels()[1]:
+        legend = ax.legend(
+            loc="upper center",
+            bbox_to_anchor=(0.5, 0),
+            ncols=min(len(labels), most_columns),
+            frameon=False,
+            fontsize=9,
+            handlelength=1.4,
+            handletextpad=0.5,
+            columnspacing=1.4,
+        )
+        for line in legend.get_lines():  # On the map they scale with the cells.
+            line.set(markersize=8, linewidth=max(min(line.get_linewidth(), 2.5), 1.5))
+
+
+def save_picture(picture: Axes | Figure, path: Target, *, dpi: float = 150) -> None:
+    """Save a picture as PNG, SVG or PDF, by the suffix. If that fails, an existing file is left as it was."""
+    suffix = checked_suffix(path, STILL_SUFFIXES, "a still picture")
+    require_matplotlib()
+    from matplotlib.figure import Figure
+
+    figure = require_kind(getattr(picture, "figure", picture), Figure)
+    with replacing(path) as file:
+        figure.savefig(file, format=suffix[1:], dpi=dpi, bbox_inches="tight")

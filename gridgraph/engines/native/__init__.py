@@ -1,0 +1,1 @@
+"""The native engine: the list of kernels, and an adapter for each."""

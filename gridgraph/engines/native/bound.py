@@ -1,0 +1,98 @@
+"""A lower bound on the cost still to pay, taken from any rule's table.
+
+The bound is `long * the longer + short * the shorter` of the rows and columns left to the goal, less a
+credit that depends on the state. No move lowers it by more than the move costs, so a search that adds
+it to every key stays exact. For side steps it is the Manhattan distance, and for Octile the octile one.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from gridgraph._util.arrays import AnyArray, Ints
+from gridgraph.rule import Move
+from gridgraph.tables.table import NOT_ALLOWED, Table
+
+_LONGEST_REACH = 3  # The number of zones grows with the cube of this.
+DEAREST_COST = 2**31  # Keeps the bound of the largest grid within 64 bits.
+_MOST_CREDIT_ROUNDS = 256
+
+
+class Bound(NamedTuple):
+    slopes: AnyArray  # (long, short)
+    credit: AnyArray  # [state]: the most that the moves still to come can undercut the slopes.
+
+    def at(self, offsets: Ints) -> AnyArray:
+        """The bound, before credit, for (n, 2) offsets from the goal."""
+        bound: AnyArray = _long_and_short(offsets) @ self.slopes
+        return bound
+
+
+def find_bound(table: Table, costs: AnyArray) -> Bound | None:
+    """The bound for a table whose costs are `costs`, or None if it would not help."""
+    if not table.costs or reach_of(table.moves) > _LONGEST_REACH or table.costs[-1] > DEAREST_COST:
+        return None
+    allowed = table.next_state != NOT_ALLOWED
+    state, _, move, _ = allowed.nonzero()
+    next_state, cost = table.next_state[allowed], costs[table.cost_index[allowed]]
+    length = _long_and_short(np.array([tuple(move) for move in table.moves]))[move]
+    # Slopes from the single steps alone are steeper. They hold if the longer moves are few, as jumps are.
+    for counted in (length[:, 0] == 1, length[:, 0] > 0):
+        slopes = _slopes(length[counted], cost[counted])
+        saving = np.where(counted, np.minimum(length @ slopes - cost, 0), length @ slopes - cost)
+        credit = _credit(len(table.states), state, next_state, saving)
+        if slopes[0] > 0 and credit is not None:
+            return Bound(slopes, credit)
+    return None
+
+
+def reach_of(moves: tuple[Move, ...]) -> int:
+    """The most rows or columns that one move covers."""
+    return max(max(abs(move.dr), abs(move.dc)) for move in moves)
+
+
+@lru_cache(maxsize=32)
+def zone_changes(moves: tuple[Move, ...]) -> Ints:
+    """[zone, move]: how a move changes the longer and the shorter distance to the goal.
+
+    That depends only on a cell's zone: its row and column offsets from the goal and the difference of
+    their sizes, each clamped. The kernel numbers zones the same way.
+    """
+    reach = reach_of(moves)
+    span = np.arange(-4 * reach, 4 * reach + 1)
+    offsets = np.stack(np.meshgrid(span, span), axis=-1).reshape(-1, 2)
+    lead = abs(offsets[:, 0]) - abs(offsets[:, 1])
+    shape = (2 * reach + 1, 2 * reach + 1, 4 * reach + 1)
+    zones = np.ravel_multi_index((*(offsets + reach).T, lead + 2 * reach), shape, mode="clip")
+    moved = offsets[:, None] + np.array([tuple(move) for move in moves])
+    changes = np.zeros((np.prod(shape), len(moves), 2), np.int64)
+    changes[zones] = _long_and_short(moved) - _long_and_short(offsets)[:, None]
+    return changes
+
+
+def _long_and_short(offsets: Ints) -> Ints:
+    return np.sort(abs(offsets), axis=-1)[..., ::-1]
+
+
+def _slopes(length: Ints, cost: AnyArray) -> AnyArray:
+    """The steepest (long, short) that no move undercuts. Whole costs get whole slopes."""
+    if len(cost) == 0:
+        return np.zeros(2, cost.dtype)
+    divide = np.floor_divide if cost.dtype.kind == "i" else np.divide
+    long = divide(cost, length[:, 0]).min()
+    slanted = length[:, 1] > 0
+    short = divide(cost[slanted] - long * length[slanted, 0], length[slanted, 1]).min(initial=long)
+    return np.array([long, max(short, 0)], cost.dtype)
+
+
+def _credit(states: int, state: Ints, next_state: AnyArray, saving: AnyArray) -> AnyArray | None:
+    """The longest path from each state when arcs weigh `saving`, or None if it has no end."""
+    credit = np.zeros(states, saving.dtype)
+    for _ in range(min(states, _MOST_CREDIT_ROUNDS) + 1):
+        onward = saving + credit[next_state]
+        short = onward > credit[state]
+        if not short.any():
+            return credit
+        np.maximum.at(credit, state[short], onward[short])
+    return None

@@ -1,0 +1,1 @@
+"""Grid x rule = state graph."""

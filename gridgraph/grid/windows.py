@@ -1,0 +1,84 @@
+"""Growing windows around a query, so that a short search does not pay for the whole grid."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from gridgraph._util.arrays import Ints
+from gridgraph.grid import Position
+
+FIRST_MARGIN = 12
+# Each window is at most this share of the next, which bounds the work lost on those that prove too small.
+GROWTH = 8
+
+
+class Window(NamedTuple):
+    """Rows top..bottom and columns left..right of a grid, ends excluded."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+    margin: int | None = None  # How far it extends around the query. None if it is the whole grid.
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.bottom - self.top, self.right - self.left
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return slice(self.top, self.bottom), slice(self.left, self.right)
+
+    def local(self, position: Position) -> Position:
+        """A grid position, counted from the window's corner."""
+        return position[0] - self.top, position[1] - self.left
+
+    def nearest(self, position: Position) -> Position:
+        """The window's nearest cell to a grid position, counted from its corner."""
+        row, col = min(position[0], self.bottom - 1) - self.top, min(position[1], self.right - 1) - self.left
+        return max(row, 0), max(col, 0)
+
+    def cut_edges(self, shape: tuple[int, int], depth: tuple[int, int]) -> Iterator[tuple[slice, slice]]:
+        """The strips, `depth` rows or columns deep, along the sides where a grid of this shape goes on."""
+        rows, cols = self.shape
+        if self.top > 0:
+            yield np.s_[: depth[0], :]
+        if self.left > 0:
+            yield np.s_[:, : depth[1]]
+        if self.bottom < shape[0]:
+            yield np.s_[rows - depth[0] :, :]
+        if self.right < shape[1]:
+            yield np.s_[:, cols - depth[1] :]
+
+    def select(self, positions: Ints) -> Ints:
+        """Those of (n, 2) positions that lie inside."""
+        return positions[((positions >= self[:2]) & (positions < self[2:4])).all(axis=1)]
+
+
+def whole(shape: tuple[int, int]) -> Window:
+    """The window that is the whole grid."""
+    return Window(0, 0, *shape)
+
+
+def around(shape: tuple[int, int], corner: Position, opposite: Position, margin: int) -> Window:
+    """The window that extends by a margin around the box with these corners."""
+    top, bottom = (corner[0], opposite[0]) if corner[0] < opposite[0] else (opposite[0], corner[0])
+    left, right = (corner[1], opposite[1]) if corner[1] < opposite[1] else (opposite[1], corner[1])
+    bottom, right = min(bottom + margin + 1, shape[0]), min(right + margin + 1, shape[1])
+    return Window(max(top - margin, 0), max(left - margin, 0), bottom, right, margin)
+
+
+def windows_around(shape: tuple[int, int], corner: Position, opposite: Position) -> Iterator[Window]:
+    """Ever larger windows around the box with these corners. The last is the whole grid."""
+    margin, last_area, most_area = FIRST_MARGIN, 0, shape[0] * shape[1] // GROWTH
+    while most_area > (2 * FIRST_MARGIN) ** 2:
+        window = around(shape, corner, opposite, margin)
+        if (area := math.prod(window.shape)) > most_area:
+            break
+        if area >= last_area * GROWTH:
+            yield window
+            last_area = area
+        margin *= 2
+    yield whole(shape)

@@ -1,0 +1,1 @@
+"""Cross-validation, and the certificate that it rests on."""

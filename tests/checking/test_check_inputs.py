@@ -1,0 +1,103 @@
+"""The checker's inputs are valid, seeded and strong, and their answers are those of a naive solver."""
+
+import itertools
+
+import pytest
+from hypothesis import find, given
+from naive_judges import solve
+
+import gridgraph as gg
+from gridgraph.checker.hunt import predict
+from gridgraph.checker.inputs import KINDS
+from gridgraph.checker.maker import Maker
+from gridgraph.checker.mistakes import known_mistakes
+from gridgraph.checker.walk import Walk, relax
+from gridgraph.problems import PROBLEMS
+from gridgraph.strategies import grids
+
+SMALL_KINDS, EXTREME, LARGE = KINDS[:4], KINDS[4], KINDS[5]
+
+
+def trials(name, kinds, most, seed=0):
+    seen = set()
+    return [
+        trial
+        for kind in kinds
+        for trial in itertools.islice(kind.trials(PROBLEMS[name], seed, 1, seen), most)
+    ]
+
+
+@pytest.mark.parametrize("name", PROBLEMS)
+def test_inputs_are_valid_and_a_naive_solver_agrees(name):
+    problem, found = PROBLEMS[name], trials(name, SMALL_KINDS, 40)
+    assert len({trial.input for trial in found}) == len(found) > 140
+    for trial in found:
+        assert problem.answer(trial.input) == trial.expected
+        if trial.case.size <= 300:
+            assert solve(name, trial.input) == trial.expected, trial.input
+            walk = Walk(problem, trial)
+            assert relax(walk, walk.table.moves) == trial.cost
+
+
+@pytest.mark.parametrize("name", PROBLEMS)
+def test_each_limit_is_reached(name):
+    problem, found = PROBLEMS[name], trials(name, [KINDS[0], EXTREME], 40)
+    sides = [side for trial in found for side in trial.case.grid.shape]
+    assert (min(sides), max(sides)) == problem.sides
+    assert max(trial.case.size for trial in found) == (problem.cells or [problem.sides[1] ** 2])[-1]
+    if problem.k:
+        budgets = [trial.case.k for trial in found]
+        assert (min(budgets), max(budgets)) == (problem.k[0], problem.k[1] or problem.sides[1] ** 2)
+    for trial in found:
+        assert problem.read(trial.input) == trial.case
+
+
+@pytest.mark.parametrize(
+    ("name", "least"),
+    [("boj-2206", 600_000), ("leetcode-2290", 99_998), ("boj-6087", 5000), ("boj-1194", 2000)],
+)
+def test_answers_grow_past_narrow_integers(name, least):
+    kinds = [EXTREME, LARGE] if name == "boj-1194" else [EXTREME]
+    assert max(trial.cost or 0 for trial in trials(name, kinds, 40)) >= least
+
+
+@pytest.mark.parametrize(
+    "name", ["boj-2206", "boj-1600", "leetcode-1293", "leetcode-1091", "programmers-67259"]
+)
+def test_the_first_inputs_expose_each_mistake_whatever_the_order_of_moves(name):
+    problem = PROBLEMS[name]
+    walks = [Walk(problem, trial) for trial in trials(name, KINDS[:2], 64)]
+    for mistake in known_mistakes(problem, Maker(problem, 0).rule):
+        for model in mistake.models:
+            cautious = getattr(model, "keywords", {}).get("slack") == -1
+            assert cautious or any(predict(model, walk) != walk.trial.expected for walk in walks), model
+
+
+def test_the_seed_decides_the_inputs():
+    first, again, other = (trials("boj-1194", SMALL_KINDS, 8, seed) for seed in (1, 1, 2))
+    assert first == again != other
+
+
+@given(grids(2, 5, symbols=".#~", wall="#"))
+def test_the_strategy_keeps_its_promises(grid):
+    assert 2 <= min(grid.shape) <= max(grid.shape) <= 5 and set(grid.symbols) <= set(".#~")
+    assert not grid.walls[0, 0] and not grid.walls[-1, -1]
+
+
+def test_the_strategy_shrinks():
+    blocked = find(grids(), lambda grid: gg.distance(grid, gg.BreakWalls(0)) is None)
+    assert blocked.codes.size <= 4
+
+
+@pytest.mark.parametrize("options", [{"min_side": 0}, {"min_side": 9}, {"symbols": "ab"}, {"symbols": "1"}])
+def test_a_bad_strategy_is_refused(options):
+    with pytest.raises(gg.GridGraphError):
+        grids(**options)
+
+
+def test_the_report_mentions_waits_which_a_drawing_cannot_show():
+    def never_waits(grid, k):
+        steps = gg.distance(grid, gg.BreakWalls(k))
+        return -1 if steps is None else steps + 1
+
+    assert "A right route, with 1 wait for day:" in str(gg.check(never_waits, "boj-16933", takes="grid"))

@@ -1,0 +1,217 @@
+"""Solvers that misbehave, Python functions, and the command line."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+from click.testing import CliRunner
+from naive_judges import solve
+
+import gridgraph as gg
+from gridgraph.checker import checker
+from gridgraph.cli import main
+from gridgraph.problems import PROBLEMS
+
+BUNNIES = "foobar-bunnies"
+
+
+def python(code):
+    return [sys.executable, "-S", "-c", code]
+
+
+def is_running(pid):
+    try:
+        psutil.Process(pid).wait(0.3)
+        return False
+    except psutil.NoSuchProcess:
+        return False
+    except psutil.TimeoutExpired:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+
+
+MISBEHAVIOURS = [
+    ("while True: pass", "time limit"),
+    ("import time; time.sleep(1000)", "time limit"),
+    ("x = []\nwhile True: x.append(b'x' * 2**20)", "memory limit"),
+    ("raise MemoryError", "memory limit"),
+    ("while True: print('x' * 10**5)", "output limit"),
+    ("raise SystemExit(3)", "crash"),
+    ("1 / 0", "crash"),
+    ("pass", "wrong answer"),
+]
+
+
+@pytest.mark.parametrize(("code", "verdict"), MISBEHAVIOURS)
+@pytest.mark.parametrize("as_function", [False, True])
+def test_each_verdict(code, verdict, as_function):
+    solver, takes = (lambda text: exec(code), "text") if as_function else (python(code), None)
+    limits = {"time_limit": 0.2 if verdict == "time limit" else 5, "memory_limit": 100}
+    report = gg.check(solver, "boj-2206", budget=0.3, takes=takes, **limits)
+    assert (report.verdict, report.input) == (verdict, "1 1\n0\n")
+    assert len(str(report)) < 5000
+
+
+def test_a_signal_is_named():
+    assert "Segmentation" in gg.check(python("import os; os.kill(os.getpid(), 11)"), BUNNIES).detail
+
+
+def test_control_characters_and_a_flood_of_errors_stay_harmless():
+    code = (
+        r"import os; os.write(1, b'\x1b[2J\xff\x07'); [os.write(2, b'\x1b[31m\n' * 9999) for _ in range(99)]"
+    )
+    text = str(gg.check(python(code), "boj-2206"))
+    assert r"\x1b[2J" in text and text.replace("\n", "").isprintable() and len(text) < 2000
+
+
+@pytest.mark.parametrize("ending", ["print(0)", "time.sleep(1000)"])
+def test_no_process_or_file_outlives_a_check(ending, tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(scratch))
+    (tmp_path / "forks.py").write_text(
+        "import os, time\nopen('litter', 'w')\n"
+        "if not (child := os.fork()): time.sleep(1000)\n"
+        f"print(child, file=open({str(tmp_path / 'pids')!r}, 'a'))\n" + ending
+    )
+    assert not gg.check(tmp_path / "forks.py", "boj-2206", time_limit=0.2, budget=0.3)
+    assert not any(is_running(int(pid)) for pid in (tmp_path / "pids").read_text().split())
+    assert not list(scratch.iterdir())
+
+
+def test_a_single_slow_run_is_not_held_against_a_solver(tmp_path):
+    code = (
+        f"import os\ntry: os.mkdir({str(tmp_path / 'once')!r})\nexcept OSError: print(3)\nelse:\n while 1: 0"
+    )
+    report = gg.check(python(code), BUNNIES, time_limit=0.3, budget=100)
+    assert (report.verdict, report.actual) == ("wrong answer", "3")
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_prints_the_best_failure_so_far(number, tmp_path):
+    """The solver is wrong from 3 x 3 up. Once it has been wrong, it hangs on anything with a side of 2."""
+    failed, hung = tmp_path / "failed", tmp_path / "hung"
+    tests = os.path.dirname(os.path.dirname(__file__))
+    (tmp_path / "solver.py").write_text(
+        f"import os, sys, time\nsys.path.append({tests!r})\nimport naive_judges\n"
+        "text = sys.stdin.read()\n"
+        f"if text.count('[') > 3 and text.count(',') > 7: open({str(failed)!r}, 'w'); print(0)\n"
+        f"elif os.path.exists({str(failed)!r}) and text.count(',') == 5:\n"
+        f"    open({str(hung)!r} + str(os.getpid()), 'w'); time.sleep(1000)\n"
+        f"else: print(naive_judges.solve({BUNNIES!r}, text))\n"
+    )
+    command = [sys.executable, "-m", "gridgraph", "check", BUNNIES, tmp_path / "solver.py", "--json"]
+    options = ["--time-limit", "500", "--budget", "500"]
+
+    def heed_interrupts():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen(
+        [*command, *options], stdout=subprocess.PIPE, preexec_fn=heed_interrupts
+    ) as process:
+        while not list(tmp_path.glob("hung*")) and process.poll() is None:
+            time.sleep(0.02)
+        process.send_signal(number)
+        report = json.loads(process.stdout.read())
+    assert (process.returncode, report["actual"], report["interrupted"]) == (1, "0", True)
+    assert not any(is_running(int(file.name[4:])) for file in tmp_path.glob("hung*"))
+
+
+def by_library(cells, k=1):
+    cost = gg.distance(gg.Grid(cells), gg.BreakWalls(k))
+    return -1 if cost is None else cost
+
+
+FUNCTIONS = {
+    "text": lambda data: PROBLEMS["leetcode-1293"].answer(data),
+    "lists": lambda grid, k: by_library([[cell + 0 for cell in row] for row in grid], k),
+    "strings": lambda rows, k: by_library([row.strip() for row in rows], k),
+    "grid": lambda grid, k: by_library(grid.walls, k),
+    "array": lambda cells, k: by_library(cells.astype(bool), k),
+    "stdin": lambda: print(PROBLEMS["leetcode-1293"].answer(sys.stdin.read())),
+}
+
+
+@pytest.mark.parametrize("form", FUNCTIONS)
+def test_a_function_gets_its_input_in_the_form_it_takes(form):
+    report = gg.check(FUNCTIONS[form], "leetcode-1293", budget=0.2)
+    assert report and report.takes == form and "no proof" in str(report)
+
+
+def test_a_function_that_misreads_the_text_without_failing_still_gets_its_map():
+    report = gg.check(lambda cells: len(cells) + len(cells[0]) - 1, "boj-2206")
+    assert (report.input, report.mistake) == ("1 4\n0110\n", "never-recorded")
+
+
+class Tolls(gg.Rule):
+    def step(self, state, move, here, there):
+        return None if there.wall and here.wall else (state, 2.5 if there.wall else 1)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [Tolls(), gg.Octile(), gg.KeysAndDoors("xy"), gg.Terrain(), gg.BreakWalls(3), gg.TurnCosts()],
+    ids=repr,
+)
+def test_a_bare_rule(rule):
+    assert gg.check(lambda grid: gg.distance(grid, rule, engine="scipy"), rule, budget=0.3)
+    report = gg.check(lambda grid: gg.distance(grid, rule, limit=5), rule)
+    assert report.actual == "None" and float(report.expected) > 5
+
+
+def test_a_problem_of_ones_own_off_the_main_thread():
+    problem = gg.Problem(
+        "hops", gg.LimitedJumps, input="K; json strings", floor=".", wall="x", start="A", k=(0, 2)
+    )
+    with ThreadPoolExecutor() as pool:
+        report = pool.submit(gg.check, lambda text: min(int(problem.answer(text)), 1), problem).result()
+    assert (report.expected, report.actual, report.trial.case.size) == ("2", "1", 3)
+
+
+def test_nobody_is_blamed_when_our_own_answer_is_wrong(monkeypatch):
+    monkeypatch.setattr("gridgraph.problems.problem.distance", lambda *_: 41)
+    with pytest.raises(gg.GridGraphError, match="not blamed"):
+        checker.check(lambda text: solve("boj-2206", text), "boj-2206", takes="text")
+
+
+def test_a_look_alike_gets_no_diagnosis():
+    """It shares its smallest failure with a known mistake, and nothing else."""
+    report = gg.check(lambda text: 4 if text == "1 4\n0110\n" else solve("boj-2206", text), "boj-2206")
+    assert (report.input, report.diagnosis) == ("1 4\n0110\n", None)
+
+
+def test_the_command_line_reports_and_saves(tmp_path):
+    arguments = ["check", "boj-2206", "--save", str(tmp_path / "bad.in"), "--", *python("print(1)")]
+    result = CliRunner().invoke(main, arguments)
+    assert result.exit_code == 1
+    assert "Input:\n1 2\n00\n\nExpected: 2\nActual:   1\n\nA right route:\nS G" in result.output
+    assert (tmp_path / "bad.in").read_text() == "1 2\n00\n"
+    assert CliRunner().invoke(main, arguments).exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["missing.cpp"], "cannot read"),
+        ([sys.executable], "not a source file"),
+        (["python", "x.py"], "put -- before"),
+        (["--", "python x.py"], "no shell"),
+        (["--time-limit", "nan", __file__], "time limit"),
+        (["--seed", "-1", __file__], "seed"),
+    ],
+)
+def test_bad_usage_gets_a_message(arguments, message):
+    result = CliRunner().invoke(main, ["check", "boj-2206", *arguments])
+    assert result.exit_code == 2 and message in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("solver", "takes"), [(3, None), ([], None), (lambda a, b, c: 0, None), (len, "rows")]
+)
+def test_a_bad_solver_is_refused(solver, takes):
+    with pytest.raises(gg.GridGraphError):
+        gg.check(solver, "boj-2206", takes=takes)

@@ -1,0 +1,71 @@
+"""Every pycon, python and console block in the docs runs, page by page, and prints what it says."""
+
+import doctest
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import gridgraph as gg
+from gridgraph.cli import COMMANDS
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+PRELUDE = f"""
+python() {{ {shlex.quote(sys.executable)} "$@"; }}
+gridgraph() {{ python -m gridgraph "$@"; }}
+"""
+
+
+def run_console(block):
+    for command, expected in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+        environment = {**os.environ, "COLUMNS": "100", "LINES": "50"}
+        printed = subprocess.run(
+            ["bash", "-c", f"{PRELUDE}exec 2>&1\n{command}"],
+            stdout=subprocess.PIPE,
+            text=True,
+            env=environment,
+        ).stdout
+        assert doctest.OutputChecker().check_output(expected, printed, FLAGS), f"$ {command}\n{printed}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_examples_on_a_page(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    names = {"__name__": "__main__"}
+    for language, block in re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text(), re.MULTILINE | re.DOTALL):
+        if language == "python":
+            # A first line such as "# tolls.py" says that the reader saves the block.
+            if saved := re.match(r"# (\w+\.py)\n", block):
+                Path(saved[1]).write_text(block)
+            exec(block, names)
+        elif language == "pycon":
+            test = doctest.DocTestParser().get_doctest(block, names, page.name, str(page), 0)
+            assert doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed == 0
+            names.update(test.globs)
+        elif language == "console":
+            run_console(block)
+        else:
+            assert language in ("sh", "text"), f"a block in {language!r} would not be run"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!https?:|#)([^)#\s]+)[^)]*\)", page.read_text()):
+        assert (page.parent / target).exists(), target
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()] == []
+
+
+def test_the_reference_has_every_public_name_and_command():
+    reference = (ROOT / "docs" / "reference.md").read_text()
+    assert [name for name in (*gg.__all__, *COMMANDS) if not re.search(rf"`{name}\b", reference)] == []

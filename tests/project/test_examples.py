@@ -1,0 +1,72 @@
+import runpy
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sample_rules import maps
+
+import gridgraph as gg
+from gridgraph.comparison import textbook
+
+PROJECT = Path(__file__).parents[2]
+EXAMPLES = PROJECT / "examples"
+PRINTS = {
+    "one_wall_to_k.py": "[(0, 94), (1, 46), (2, 34), (3, 30)]",
+    "layers_or_weights.py": "0/1 weights: 3 walls",
+    "own_rule.py": "OK: ",
+    "count_routes.py": "k = 2: 34 steps, shortest routes: 4",
+    "best_wall.py": "48 steps: [[0, 13]]",
+    "check_solver.py": "One visited mark per cell",
+}
+
+
+def load(script):
+    return runpy.run_path(str(EXAMPLES / script))
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    plt.switch_backend("agg")
+    yield
+    plt.close("all")
+
+
+@pytest.mark.parametrize("script", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.name)
+def test_every_example_runs(script, capsys):
+    runpy.run_path(str(script), run_name="__main__")
+    assert PRINTS[script.name] in capsys.readouterr().out
+
+
+@given(maps(side=4), st.integers(0, 2))
+def test_the_count_of_routes_is_the_number_that_networkx_lists(case, k):
+    cells = case[0]
+    cells[0, 0] = 0
+    grid, rule = gg.Grid(cells), gg.BreakWalls(k)
+    graph = gg.state_graph(grid, rule).to_networkx()
+    graph.add_edges_from(((*grid.goal, broken), "end") for broken in range(k + 1))
+    listed = (
+        list(nx.all_shortest_paths(graph, (0, 0, 0), "end")) if nx.has_path(graph, (0, 0, 0), "end") else []
+    )
+    assert load("count_routes.py")["count_shortest_routes"](grid, rule) == len(listed)
+
+
+def test_the_heat_map_is_what_removing_each_wall_gives():
+    maze = gg.read_grid(EXAMPLES / "maze.txt")
+    saved = load("best_wall.py")["steps_saved"](maze)
+    question = maze.walls.tolist(), maze.start, maze.goal
+    for wall in np.ndindex(maze.shape):
+        assert saved[wall] == textbook.bfs(*question).cost - textbook.bfs(*question, {wall}).cost
+
+
+def test_one_script_draws_every_picture_in_the_docs(tmp_path):
+    images = PROJECT / "docs" / "images"
+    runpy.run_path(str(images / "regenerate.py"))["regenerate"](tmp_path)
+    drawn = {path.name for path in images.glob("*.[pg][ni][gf]")} - {
+        "growth.png"
+    }  # The benchmarks draw that.
+    assert {path.name for path in tmp_path.iterdir()} == drawn

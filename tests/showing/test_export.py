@@ -1,0 +1,208 @@
+"""Each format is read back by a reader that shares nothing with its writer, and then solved."""
+
+import json
+import os
+import stat
+from xml.etree import ElementTree
+
+import networkx as nx
+import numpy as np
+import pydot
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sample_rules import Flat, Tolls, drawn_rules, maps
+
+import gridgraph as gg
+from gridgraph.io import graph_files
+
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pydot")
+
+GRID = gg.Grid(["0110", "0010", "1110"])
+WITH_ATTRIBUTES = [".graphml", ".gexf", ".dot"]
+SUFFIXES = [*WITH_ATTRIBUTES, ".mtx", ".npz", ".gr"]
+
+
+def read_graphml(path):
+    root = ElementTree.parse(path).getroot()
+    assert root.find("{*}graph").get("edgedefault") == "directed"
+    names = {key.get("id"): key.get("attr.name") for key in root.findall("{*}key")}
+
+    def data(element):
+        return {names[item.get("key")]: item.text or "" for item in element}
+
+    edges = [(e.get("source"), e.get("target"), data(e)["weight"]) for e in root.findall(".//{*}edge")]
+    return {node.get("id"): data(node) for node in root.findall(".//{*}node")}, edges
+
+
+def read_gexf(path):
+    root = ElementTree.parse(path).getroot()
+    assert root.find("{*}graph").get("defaultedgetype") == "directed"
+    names = {key.get("id"): key.get("title") for key in root.findall(".//{*}attribute")}
+    nodes = {
+        node.get("id"): {names[item.get("for")]: item.get("value") for item in node.find("{*}attvalues")}
+        for node in root.findall(".//{*}node")
+    }
+    return nodes, [(e.get("source"), e.get("target"), e.get("weight")) for e in root.findall(".//{*}edge")]
+
+
+def read_dot(path):
+    (graph,) = pydot.graph_from_dot_file(path, encoding="utf-8")
+    assert graph.get_type() == "digraph"
+    nodes = {
+        node.get_name(): {name: json.loads(node.get(name)) for name in ("row", "col", "state")}
+        for node in graph.get_nodes()
+    }
+    return nodes, [
+        (e.get_source(), e.get_destination(), e.get("weight").strip('"')) for e in graph.get_edges()
+    ]
+
+
+def read_mtx(path):
+    banner, *lines = path.read_text("ascii").splitlines()
+    assert banner.split()[2::2] == ["coordinate", "general"]
+    size, *entries = (line.split() for line in lines if not line.startswith("%"))
+    assert int(size[2]) == len(entries)
+    return {}, [(int(tail) - 1, int(head) - 1, cost) for tail, head, cost in entries]
+
+
+def read_npz(path):
+    with np.load(path) as saved:
+        tails = np.arange(saved["shape"][0]).repeat(np.diff(saved["indptr"]))
+        return {}, list(zip(tails, saved["indices"], saved["data"], strict=True))
+
+
+def read_gr(path):
+    problem, *arcs = (line.split() for line in path.read_text("ascii").splitlines() if line[0] != "c")
+    assert problem[:2] == ["p", "sp"] and int(problem[3]) == len(arcs)
+    return {}, [(int(tail) - 1, int(head) - 1, int(cost)) for _, tail, head, cost in arcs]
+
+
+def read(path):
+    """({node: attributes}, {(tail, head): cost}), with nodes from 0."""
+    nodes, edges = globals()[f"read_{path.suffix[1:]}"](path)
+    return {int(node): data for node, data in nodes.items()}, {
+        (int(u), int(v)): float(w) for u, v, w in edges
+    }
+
+
+def solve(edges, graph, start, goal, rule):
+    digraph = nx.DiGraph((*ends, {"weight": cost}) for ends, cost in edges.items())
+    digraph.add_node(source := graph.node(*start, rule.initial))
+    costs = nx.single_source_dijkstra_path_length(digraph, source)
+    ends = [graph.node(*goal, state) for state in graph.states if rule.accepts(state)]
+    return min((costs[node] for node in ends if node in costs), default=None)
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize(
+    "rule", [gg.BreakWalls(1), gg.FewestWalls(), Tolls(), gg.DayAndNight(1), Flat(0)], ids=repr
+)
+def test_each_format_holds_every_edge_and_solves(tmp_path, suffix, rule):
+    graph, path = gg.state_graph(GRID, rule), tmp_path / f"graph{suffix}"
+    assert graph.write(path) == (graph.node_count, graph.edge_count)
+    nodes, edges = read(path)
+    expected = {(graph.node(*u), graph.node(*v)): w for u, v, w in graph.to_networkx().edges(data="weight")}
+    assert edges == expected
+    assert solve(edges, graph, GRID.start, GRID.goal, rule) == gg.distance(GRID, rule)
+    assert len(nodes) == graph.node_count * (suffix in WITH_ATTRIBUTES)
+    for node, data in nodes.items():
+        row, col, state = graph.locate(node)
+        assert (int(data["row"]), int(data["col"]), data["state"].lower()) == (row, col, str(state).lower())
+
+
+@settings(max_examples=60)
+@given(maps(side=4), drawn_rules, st.sampled_from([".graphml", ".gexf", ".mtx", ".npz"]))
+def test_the_reachable_part_of_any_rule_is_exact_and_solves(tmp_path, case, rule, suffix):
+    cells, start, goal = case
+    grid, path = gg.Grid(cells), tmp_path / f"graph{suffix}"
+    graph = gg.state_graph(grid, rule)
+    whole = graph.to_networkx()
+    part = whole.subgraph({(*start, 0), *nx.descendants(whole, (*start, 0))})
+    assert graph.write(path, reachable_from=start) == (len(part), len(part.edges))
+    nodes, edges = read(path)
+    assert edges == {(graph.node(*u), graph.node(*v)): w for u, v, w in part.edges(data="weight")}
+    assert set(nodes) == {graph.node(*node) for node in part if suffix in WITH_ATTRIBUTES}
+    assert solve(edges, graph, start, goal, rule) == pytest.approx(gg.distance(grid, rule, start, goal))
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_graph_with_no_edges(tmp_path, suffix):
+    gg.state_graph(gg.Grid(["0"]), gg.BreakWalls(0)).write(tmp_path / f"one{suffix}")
+    assert read(tmp_path / f"one{suffix}")[1] == {}
+
+
+class Cycle(gg.Rule):
+    def __init__(self, states):
+        self.states, self.initial = states, states[0]
+
+    def step(self, state, move, here, there):
+        return self.states[self.states.index(state) - 1], 1e-7
+
+
+@pytest.mark.parametrize("suffix", [*WITH_ATTRIBUTES, ".mtx"])
+@pytest.mark.parametrize(
+    "states",
+    [
+        ["", 'say "hi"\\', "<&>%d 한글"],
+        ["a\nb", "a\\nb", "\0\x1b\ud800"],
+        [None, "None", 1, "1", (np.True_, 2), frozenset()],
+        [np.int64(3), 2**70],
+    ],
+    ids=["markup", "control", "mixed", "huge"],
+)
+def test_awkward_states_stay_distinct_text(tmp_path, suffix, states):
+    graph, path = gg.state_graph(gg.Grid(["00"]), Cycle(states)), tmp_path / f"graph{suffix}"
+    graph.write(path)
+    nodes, edges = read(path)
+    assert len(edges) == graph.edge_count and set(edges.values()) == {1e-7}
+    written = {data["state"] for data in nodes.values()}
+    assert len(written) == len(states) * (suffix in WITH_ATTRIBUTES)
+    if written and states[0] == "":
+        assert written == set(states)
+
+
+@pytest.mark.parametrize("failure", [OSError(28, "No space left on device"), KeyboardInterrupt()], ids=repr)
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch, failure):
+    def fail(graph, file):
+        file.write(b"half")
+        raise failure
+
+    monkeypatch.setitem(graph_files.WRITERS, ".gr", fail)
+    (path := tmp_path / "old.gr").write_text("precious")
+    with pytest.raises(gg.GridGraphError if isinstance(failure, OSError) else KeyboardInterrupt):
+        gg.state_graph(GRID, gg.BreakWalls(1)).write(path)
+    assert path.read_text() == "precious"
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_link_is_followed_and_permissions_are_kept(tmp_path):
+    (real := tmp_path / "real").write_text("old")
+    real.chmod(0o640)
+    (link := tmp_path / "link.GR").symlink_to(real)
+    gg.state_graph(GRID, gg.BreakWalls(1)).write(link)
+    assert link.is_symlink() and "p sp" in real.read_text()
+    assert stat.S_IMODE(real.stat().st_mode) == 0o640
+
+
+@pytest.mark.parametrize(
+    ("name", "rule", "options", "message"),
+    [
+        ("g.txt", Tolls(), {}, "must end in .graphml"),
+        ("missing/g.gr", Tolls(), {}, "cannot write"),
+        ("folder.gr", Tolls(), {}, "not a regular file"),
+        ("pipe.gr", Tolls(), {}, "not a regular file"),
+        ("nul\0.gr", Tolls(), {}, "NUL"),
+        ("g.gr", gg.Octile(), {}, "whole costs"),
+        ("g.npz", Flat(2**53 + 1), {}, "would round"),
+        ("g.npz", Tolls(), {"reachable_from": (0, 1)}, "is a wall"),
+        ("g.gexf", Tolls(), {}, "past the limit of 10"),
+    ],
+)
+def test_refusals_write_nothing(tmp_path, monkeypatch, name, rule, options, message):
+    monkeypatch.setattr(graph_files, "MAX_XML_SIZE", 10)
+    (tmp_path / "folder.gr").mkdir()
+    os.mkfifo(tmp_path / "pipe.gr")
+    with pytest.raises(gg.GridGraphError, match=message):
+        gg.state_graph(GRID, rule).write(tmp_path / name, **options)
+    assert len(list(tmp_path.iterdir())) == 2

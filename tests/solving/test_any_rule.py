@@ -1,0 +1,100 @@
+"""Rules drawn at random must get the same, provably optimal, answers from every engine."""
+
+from unittest import mock
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sample_rules import ENGINES, drawn_rules, maps, noise
+
+import gridgraph as gg
+from gridgraph.engines.native.general import GeneralEngine
+from gridgraph.engines.native.plan import plan_for
+
+
+@settings(max_examples=300)
+@given(maps(side=7, symbols=4), drawn_rules, st.none() | st.integers(0, 12))
+def test_cross_validation_holds(case, rule, limit):
+    cells, start, goal = case
+    report = gg.cross_validate(gg.Grid(cells, wall="1"), rule, start, goal, limit=limit)
+    assert report.ok, report
+
+
+@given(drawn_rules, st.integers(0, 1000), st.integers(0, 9))
+def test_a_search_that_starts_in_a_window_matches_the_whole_field(rule, seed, reach):
+    random = np.random.default_rng(seed)
+    cells = random.integers(0, 3, (110, 120))
+    start = tuple(random.integers(0, 100, 2))
+    cells[start] = 0
+    grid, goal = gg.Grid(cells, wall="1"), (start[0] + reach, start[1] + 9 - reach)
+    expected = gg.distance_field(grid, rule, start)[goal]
+    found = gg.distance(grid, rule, start, goal)
+    assert (np.inf if found is None else found) == pytest.approx(expected, rel=1e-9)
+
+
+@given(maps(side=6, symbols=3), drawn_rules, st.data())
+def test_several_ends_give_the_best_pair(case, rule, data):
+    cells, start, goal = case
+    grid = gg.Grid(cells, wall="1")
+    starts = [start, *data.draw(st.lists(st.sampled_from(np.argwhere(cells != 1).tolist()), max_size=2))]
+    goals = [goal, *data.draw(st.lists(st.sampled_from(list(np.ndindex(grid.shape))), max_size=2))]
+    costs = [gg.distance(grid, rule, one, other) for one in starts for other in goals]
+    report = gg.cross_validate(grid, rule, starts, goals)
+    assert report.ok, report
+    assert report.answer == pytest.approx(min((cost for cost in costs if cost is not None), default=None))
+
+
+@given(maps(side=5, symbols=3), drawn_rules)
+def test_cost_to_go_agrees_between_engines_and_with_distance(case, rule):
+    cells, start, goal = case
+    grid = gg.Grid(cells, wall="1")
+    native, *others = (gg.cost_to_go(grid, rule, goal, engine=engine) for engine in ENGINES)
+    for other in others:
+        assert list(other) == list(native)
+        np.testing.assert_allclose(list(other.values()), list(native.values()), rtol=1e-9)
+    cost = gg.distance(grid, rule, start, goal)
+    assert native[rule.initial][start] == pytest.approx(np.inf if cost is None else cost)
+
+
+class Tiring(gg.Rule):
+    """Its states can copy one another's moves at unequal costs, and only some may end a route."""
+
+    initial = 0
+
+    def __init__(self, seed):
+        self.costs = np.random.default_rng(seed).integers(0, 6, (5, 2)).tolist()
+
+    def step(self, state, move, here, there):
+        return (min(state + 1, 4) if there.wall else max(state - 1, 0)), self.costs[state][there.wall]
+
+    def accepts(self, state):
+        return state < 2
+
+
+rules_with_needless_states = st.one_of(
+    st.builds(gg.TurnCosts, st.integers(0, 3), st.sampled_from([0, 1, 5, 2**23, 2**24 + 1])),
+    st.builds(gg.DayAndNight, st.integers(1, 4)),
+    st.builds(gg.LimitedJumps, st.integers(3, 5)),
+    st.builds(gg.BreakWalls, st.integers(3, 6), moves=st.just(gg.OCTILE)),
+    st.builds(Tiring, st.integers(0, 100)),
+    drawn_rules,
+)
+
+
+@settings(max_examples=300)
+@given(rules_with_needless_states, st.integers(0, 1000), st.sampled_from([0.2, 0.35]))
+def test_pruning_needless_states_changes_no_answer(rule, seed, density):
+    grid = gg.Grid(noise((13, 15), density, seed))
+    expected = gg.distance_field(grid, rule, engine="scipy")
+    with mock.patch.object(GeneralEngine, "_worth_pruning", return_value=True):
+        for goal in [(12, 14), (12, 3), (5, 9)]:
+            route, cost = gg.shortest_path(grid, rule, goal=goal), gg.distance(grid, rule, goal=goal)
+            assert (np.inf if cost is None else cost) == pytest.approx(expected[goal], rel=1e-12)
+            assert (route and route.cost) == cost
+
+
+def test_the_lead_that_one_heading_needs_over_another_is_the_cost_of_turning():
+    table = gg.transition_table(gg.Grid(["01"]), gg.TurnCosts(move=100, turn=500))
+    up, left, down = (table.states.index(move) for move in [(-1, 0), (0, -1), (1, 0)])
+    assert plan_for(table, pruned=True).leads[1 + up, [up, left, down]].tolist() == [0, 500, 1000]

@@ -1,0 +1,67 @@
+"""A request past a limit, or past the memory available, is refused with the numbers."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import gridgraph as gg
+from gridgraph._util import limits
+
+LARGE = "gg.Grid(np.eye(5000, dtype=np.uint8)[::-1])"
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda grid: gg.Grid(np.broadcast_to(np.uint8(0), (10**5, 10**5))), "10,000,000,000 cells"),
+        (lambda grid: gg.Grid(np.arange(10**4).reshape(100, 100), wall=""), "10,000 distinct symbols"),
+        (lambda grid: gg.state_graph(grid, gg.BreakWalls(10**12)), "65,537 states"),
+        (lambda grid: gg.state_graph(grid, gg.BreakWalls(3000)), "3,001,000,000 nodes"),
+        (lambda grid: gg.state_graph(grid, gg.BreakWalls(1000)).to_scipy(), "edges"),
+        (lambda grid: gg.distance(grid, gg.DayAndNight(3000)), "nodes"),
+        (
+            lambda grid: gg.distance(grid, gg.LimitedJumps(1, [gg.Move(2, n) for n in range(2000)])),
+            "2,000 moves",
+        ),
+    ],
+)
+def test_stated_limits(call, message):
+    with pytest.raises(gg.GridGraphError, match=f"{message}.* is past the limit of"):
+        call(gg.Grid(np.eye(1000, dtype=bool)[::-1]))
+
+
+def test_the_kernels_check_before_they_allocate(monkeypatch):
+    grid = gg.Grid(np.zeros((8000, 8000), np.uint8))
+    monkeypatch.setattr(limits, "available_memory", lambda: 10**6)
+    with pytest.raises(MemoryError, match=r"the search needs about 0\.13 GB of memory and 0\.00 GB"):
+        gg.distance(grid, gg.BreakWalls(1), goal=[(5, 5), (7999, 7999)])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_an_address_space_cap_gives_a_refusal_and_not_a_crash():
+    calls = [
+        "gg.state_graph(grid, gg.BreakWalls(3)).to_scipy()",
+        "gg.state_graph(grid, gg.BreakWalls(0)).to_networkx()",
+        "gg.distance(grid, gg.BreakWalls(1), engine='scipy')",
+        "gg.state_fields(grid, gg.BreakWalls(30))",
+        "gg.shortest_path(grid, gg.DayAndNight(30))",
+        "gg.cross_validate(grid, gg.BreakWalls(1))",
+    ]
+    script = f"""
+import resource
+resource.setrlimit(resource.RLIMIT_AS, (4 * 10**9, 4 * 10**9))
+import numpy as np, gridgraph as gg
+grid = {LARGE}
+print(gg.distance(grid, gg.BreakWalls(1)))
+for call in {calls}:
+    try:
+        eval(call)
+    except gg.GridGraphError as error:
+        print(error)
+"""
+    answer, *refusals = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
+    assert answer == "9998"
+    assert len(refusals) == len(calls)
+    assert all("GB is available" in refusal for refusal in refusals)
