@@ -8,8 +8,9 @@ from gridgraph.engines.native.break_walls import steps_by_walls
 from gridgraph.engines.native.terrain import has_kernel
 from gridgraph.engines.query import Query
 from gridgraph.errors import InputError
-from gridgraph.grid import Grid, Position, SymbolSet
+from gridgraph.grid import Grid, Position
 from gridgraph.grid.places import Places
+from gridgraph.grid.symbols import SymbolSet
 from gridgraph.route import Route
 from gridgraph.rules import BreakWalls, FewestWalls
 from gridgraph.solve import shortest_path

@@ -11,6 +11,12 @@ class InputError(GridGraphError, ValueError):
     """A map, position or option has a value that cannot be used."""
 
 
+class UnknownSymbolError(InputError):
+    """A symbol could be a wall or not, and the user has not said which."""
+
+    row = 0  # Where it is, so that a reader can name the line.
+
+
 class InputTypeError(GridGraphError, TypeError):
     """An argument is the wrong kind of thing."""
 

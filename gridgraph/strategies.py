@@ -3,7 +3,8 @@
 from typing import Any
 
 from gridgraph.errors import InputError, NotInstalledError, brief
-from gridgraph.grid import Grid, SymbolSet, symbol_set
+from gridgraph.grid import Grid
+from gridgraph.grid.symbols import SymbolSet, parse_symbols
 
 try:
     from hypothesis import strategies as st
@@ -27,7 +28,7 @@ def grids(
         raise InputError(
             f"sides are whole numbers from 1, the lower first, not {brief((min_side, max_side))}"
         )
-    walls = symbol_set(Grid([symbols], wall).wall_symbols)
+    walls = parse_symbols(Grid([symbols], wall).wall_symbols)
     floors = [symbol for symbol in symbols if symbol not in walls]
     if open_corners and not floors:
         raise InputError(f"every one of the symbols {brief(symbols)} is a wall, so no corner can be open")

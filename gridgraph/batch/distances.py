@@ -21,8 +21,9 @@ from gridgraph._util.arrays import AnyArray, Floats, Ints, frozen
 from gridgraph.batch.parallel import run_pieces
 from gridgraph.engines.native.stacked import stack_distances
 from gridgraph.errors import GridGraphError, InputError, InputTypeError
-from gridgraph.grid import Grid, SymbolSet, symbol_set
+from gridgraph.grid import Grid
 from gridgraph.grid.places import Places, as_positions
+from gridgraph.grid.symbols import SymbolSet, parse_symbols
 from gridgraph.rule import Cost, Rule
 from gridgraph.solve import distance
 from gridgraph.tables.tabulate import require_grid_and_rule, require_rule
@@ -61,7 +62,7 @@ def distance_many(
     )
     if flat or isinstance(grids, str) or not isinstance(grids, Iterable):
         raise InputTypeError("expected a 3-D array or an iterable of grids; for one grid, use gg.distance")
-    wall = wall if wall is None or isinstance(wall, str) else symbol_set(wall)  # An iterator reads once.
+    wall = None if wall is None else parse_symbols(wall)  # An iterator reads once.
     options = {"start": start, "goal": goal, "limit": limit, "engine": engine}
     pieces = (partial(_solve_grids, first, run, rule, wall, options) for first, run in _runs(grids, wall))
     return frozen(

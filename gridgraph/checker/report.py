@@ -34,7 +34,7 @@ class CheckReport:
     detail: str = ""
     mistake: str | None = None  # The name of the diagnosis.
     diagnosis: str | None = None
-    found_shape: tuple[int, int] | None = None  # Before shrinking.
+    found_shape: tuple[int, ...] | None = None  # Before shrinking.
     minimal: bool = False  # Did shrinking end because nothing more could be removed?
     interrupted: bool = False
     takes: str | None = None  # The form in which a function was given its input.

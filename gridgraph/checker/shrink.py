@@ -109,7 +109,7 @@ def _lower_k(problem: Problem, case: Case) -> Iterator[Candidate]:
 
 
 def _clear_cells(problem: Problem, case: Case) -> Iterator[Candidate]:
-    filled = np.flatnonzero(~case.grid.mask(problem.floor + problem.start))
+    filled = np.flatnonzero(~case.grid.mask(list(problem.floor + problem.start)))
     for block in _blocks(len(filled)):
         cells = case.cells
         cells.flat[filled[block]] = ord(problem.floor)
@@ -130,7 +130,7 @@ def _drop_keys(problem: Problem, case: Case) -> Iterator[Candidate]:
 
 def _merge_lines(problem: Problem, case: Case) -> Iterator[Candidate]:
     """Drop a line but hand its ends and keys to a neighbour. Or drop it and lower K."""
-    special = ~case.grid.mask(problem.floor + problem.wall)
+    special = ~case.grid.mask(list(problem.floor + problem.wall))
     for axis, length in enumerate(case.grid.shape):
         for line in range(length):
             if case.k:

@@ -26,7 +26,7 @@ class Walk:
         self.rows, self.cols = trial.case.grid.shape
         self.rule = problem.rule_for(trial.case)
         start, self.goals = problem.ends(trial.case)
-        self.starts: list[Node] = [(*start, 0)] if problem.question(trial.case) else []
+        self.starts: list[Node] = [(start[0], start[1], 0)] if problem.question(trial.case) else []
 
     @cached_property
     def table(self) -> Table:

@@ -12,10 +12,10 @@ import click
 from gridgraph._util.words import count
 from gridgraph.draw.plot.canvas import require_matplotlib
 from gridgraph.errors import InputError, brief
-from gridgraph.grid import Grid, MapFile, Position
-from gridgraph.grid.encoding import default_wall
+from gridgraph.grid import Grid, Position
+from gridgraph.grid.symbols import default_wall
 from gridgraph.io.atomic import checked_suffix
-from gridgraph.io.maps import read_map
+from gridgraph.io.maps import MapFile, read_map
 from gridgraph.io.rule_files import load_rule
 from gridgraph.rule import Rule
 from gridgraph.rules import BreakWalls, FewestWalls
@@ -52,7 +52,7 @@ def _one_file(context: click.Context, argument: click.Parameter, names: tuple[st
 def _positions(
     context: click.Context, option: click.Parameter, texts: tuple[str, ...]
 ) -> list[Position] | None:
-    positions = []
+    positions: list[Position] = []
     for text in texts:
         try:
             row, col = map(int, text.strip("()[] ").split(","))

@@ -1,12 +1,11 @@
 """What every drawing of a map shares: its colours, its labels, and shrinking it to fit."""
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from gridgraph._util.arrays import Bools, Floats
-from gridgraph.errors import printable
-from gridgraph.grid.encoding import ALPHABETS, MARKERS
+from gridgraph.grid.symbols import ALPHABETS, MARKERS
 
 # The marks are from Okabe and Ito's palette for colour-blind readers, and differ in shape as well.
 OPEN_COLOR, WALL_COLOR, INK_COLOR = "#f7f6f2", "#4a4f59", "#1c1e22"
@@ -28,17 +27,7 @@ def terrain_labels(symbols: Sequence[str], wall_symbols: Collection[str]) -> lis
     ]
 
 
-def state_names(states: Sequence[Hashable]) -> list[str]:
-    """One printable line for each state. Plain strings stand for themselves, and others are their repr.
-
-    >>> state_names(["", "ab"]), state_names([None, "a\\n", (1, True)])
-    (['', 'ab'], ['None', "'a\\\\n'", '(1, True)'])
-    """
-    plain = all(isinstance(state, str) and state.isprintable() for state in states)
-    return [str(state) if plain else printable(repr(state)).replace("\n", " ") for state in states]
-
-
-def block_to_fit(shape: tuple[int, int], room: tuple[int, int]) -> tuple[int, int]:
+def block_to_fit(shape: tuple[int, ...], room: tuple[int, int]) -> tuple[int, int]:
     """The fewest rows and columns of cells to draw as one, so that a map fits in `room`."""
     return -(-shape[0] // room[0]), -(-shape[1] // room[1])
 

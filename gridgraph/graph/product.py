@@ -73,7 +73,7 @@ class StateGraph:
         return self.table.states
 
     @property
-    def shape(self) -> tuple[int, int, int]:
+    def shape(self) -> tuple[int, ...]:
         """(rows, cols, states): reshape an array with one value per node to this."""
         return (*self.grid.shape, len(self.states))
 

@@ -1,7 +1,9 @@
 """Turn arrays, nested lists and strings into one small code per cell and a symbol per code."""
 
+import math
+import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,34 +11,58 @@ import numpy as np
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, first_position
 from gridgraph.errors import InputError, InputTypeError, brief
+from gridgraph.grid.symbols import ALPHABETS, MARKERS
 
 Encoded = tuple[AnyArray, tuple[str, ...]]
 
-START, GOAL = "S", "G"
-MARKERS = frozenset((START, GOAL))
-ALPHABETS = (("0", "1"), (".", "#"))  # (open, wall)
-
 _SMALL = 2048
 _ADVICE = "crop the grid or split it"
-
-
-def default_wall(symbols: Iterable[str]) -> str | None:
-    """The wall of a map with these symbols, if that goes without saying."""
-    terrain = set(symbols) - MARKERS
-    for alphabet in ALPHABETS:
-        if terrain.issubset(alphabet):
-            return alphabet[1]
-    return None
+_FOR_NUMBERS = "for costs, use Grid.from_costs or --costs"
+_SEPARATORS = frozenset(" \t,;")
+_WORD_OR_NUMBER = re.compile(r"-?[1-9][0-9]*|[^\W\d]\w*")
 
 
 def require_shape(shape: tuple[int, ...], bytes_per_cell: int = 1) -> None:
     """Refuse what cannot be a grid, before it is built."""
-    if len(shape) != 2:
-        raise InputError(f"a grid has 2 dimensions, rows and columns; this one has shape {shape}")
+    if len(shape) not in (2, 3):
+        raise InputError(
+            f"a grid has 2 dimensions, rows and columns, or 3 with levels first; this one has shape {shape}"
+        )
     if min(shape) <= 0:
         raise InputError(f"there is no map: the grid has shape {shape}")
-    limits.require_at_most(shape[0] * shape[1], limits.MAX_CELLS, "cells", _ADVICE)
-    limits.require_memory(shape[0] * shape[1] * bytes_per_cell, "the grid", _ADVICE)
+    cells = math.prod(shape)
+    limits.require_at_most(cells, limits.MAX_CELLS, "cells", _ADVICE)
+    limits.require_memory(cells * bytes_per_cell, "the grid", _ADVICE)
+
+
+def require_plain_rows(cells: Any, symbols: tuple[str, ...], walls: frozenset[str]) -> None:
+    """Refuse strings that were probably not meant as they were taken, now that the walls are known.
+
+    Those are rows with separators, which would become cells, and levels of rows, which would become words.
+    """
+    separators = _SEPARATORS.intersection(symbols) - walls
+    # A space between walls is the floor of a drawing, unless the map has another floor.
+    is_drawing = separators == {" "} and set(symbols) <= {" ", *walls, *MARKERS} and "1" not in symbols
+    if separators and not is_drawing and _are_separated(cells, separators):
+        raise InputError(
+            f"in rows such as {brief(cells[0])}, {min(separators)!r} could be a cell or a separator; "
+            "read them with Grid.from_text, or pass [list(row) for row in rows] to make it a cell"
+        )
+    if len(symbols[0]) > 1 and len(set(map(len, symbols))) == 1 and walls.isdisjoint(symbols):
+        for symbol in symbols:
+            if not walls.isdisjoint(symbol) and not _WORD_OR_NUMBER.fullmatch(symbol):
+                raise InputError(
+                    f"{brief(symbol)} could be one cell, or a row of a 3-D grid; for levels of rows, pass "
+                    "[[list(row) for row in level] for level in levels], and for cells name the whole symbol"
+                )
+
+
+def _are_separated(rows: Any, separators: frozenset[str]) -> bool:
+    marks = re.escape("".join(separators))
+    cell = rf"-?[^{marks}]"
+    pattern = re.compile(rf"\s*{cell}(?:[{marks}]+{cell})+[{marks}]*\s*")
+    is_listed = isinstance(rows, list | tuple | np.ndarray)
+    return is_listed and all(isinstance(row, str) and pattern.fullmatch(row) for row in rows)
 
 
 def characters(text: str, shape: tuple[int, ...]) -> AnyArray:
@@ -85,7 +111,7 @@ def _as_array(cells: object) -> AnyArray:
         if isinstance(cells, list | tuple):
             return _stack_rows(cells)
         if not hasattr(cells, "__array__"):
-            raise InputTypeError(f"a grid is a 2-D array or a list of rows, not {type(cells).__name__}")
+            raise InputTypeError(f"a grid is an array or a list of rows, not {type(cells).__name__}")
         if (masked := np.asarray(getattr(cells, "_mask", False))).dtype == bool and masked.any():
             raise InputError(f"the cell at {first_position(masked)} is masked; fill the array first")
         cells = np.asarray(cells)
@@ -97,7 +123,7 @@ def _as_array(cells: object) -> AnyArray:
 def _stack_rows(rows: Sequence[Any]) -> AnyArray:
     rows = [row.rstrip("\r\n") if isinstance(row, str) else row for row in rows]  # As from readlines().
     for index, row in enumerate(rows):
-        if not isinstance(row, str | bytes | list | tuple) and np.ndim(row) != 1:
+        if not isinstance(row, str | bytes | list | tuple) and np.ndim(row) not in (1, 2):
             raise InputError(f"row {index} is {brief(row)}; a grid is a list of rows")
         if len(row) != len(rows[0]):
             raise InputError(f"row {index} has {len(row)} cells, not {len(rows[0])}")
@@ -127,6 +153,10 @@ def _stack_cells(rows: Sequence[Any]) -> AnyArray:
             return array
     except ValueError:
         pass
+    if all(isinstance(cell, list | tuple | np.ndarray) for row in rows for cell in row):
+        levels = list(map(_stack_rows, map(list, rows)))
+        if len({level.shape for level in levels}) > 1:
+            raise InputError(f"the levels differ in shape: {brief([level.shape for level in levels])}")
     for row, cells in enumerate(rows):
         for col, cell in enumerate(cells):
             if not np.isscalar(cell) or np.asarray(cell).dtype.kind == "O":
@@ -142,7 +172,9 @@ def _whole_numbers(array: AnyArray) -> AnyArray:
             whole = array.astype(np.int64)
             if (bad := (whole != array) | (whole == np.iinfo(np.int64).max)).any():
                 where = first_position(bad)
-                raise InputError(f"the cell at {where} is {array[where]}, not a whole number within 64 bits")
+                raise InputError(
+                    f"the cell at {where} is {array[where]}, not a whole number of 64 bits; {_FOR_NUMBERS}"
+                )
     return whole
 
 
@@ -168,7 +200,7 @@ def _encode_numbers(array: AnyArray) -> tuple[AnyArray, list[int]]:
 def _encode_by_sorting(array: AnyArray) -> tuple[AnyArray, list[Any]]:
     limits.require_memory(array.size * (10 + 2 * array.itemsize), "the grid", _ADVICE)
     values = np.unique(array)
-    limits.require_at_most(len(values), limits.MAX_SYMBOLS, "distinct symbols", "group them into fewer")
+    limits.require_at_most(len(values), limits.MAX_SYMBOLS, "distinct symbols", f"group them; {_FOR_NUMBERS}")
     codes = np.searchsorted(values, array).astype(np.min_scalar_type(len(values) - 1), order="C")
     return codes, values.tolist()
 
@@ -185,6 +217,12 @@ def _encode_strings(array: AnyArray) -> Encoded:
     else:
         codes, texts = _encode_by_sorting(array)
         symbols = tuple(text.decode("latin-1") if isinstance(text, bytes) else text for text in texts)
-    if "" in symbols:
-        raise InputError(f"the cell at {first_position(codes == symbols.index(''))} is empty")
+    for code, symbol in enumerate(symbols):
+        if not symbol:
+            raise InputError(f"the cell at {first_position(codes == code)} is empty")
+        if len(symbol) > 1 and symbol != symbol.strip() != "":
+            raise InputError(
+                f"the cell at {first_position(codes == code)} is {brief(symbol)}, which would be another "
+                f"symbol than {brief(symbol.strip())}; strip the spaces from the cells"
+            )
     return codes, symbols

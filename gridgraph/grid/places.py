@@ -13,7 +13,7 @@ from gridgraph.grid import Grid, Position
 Places = Position | Collection[Position] | Collection[int] | Ints | Bools  # What a user may give.
 
 
-def as_position(value: Any, shape: tuple[int, int], role: str) -> Position:
+def as_position(value: Any, shape: tuple[int, ...], role: str) -> Position:
     """One (row, col) on a grid of this shape."""
     try:
         row, col = value
@@ -29,7 +29,7 @@ def as_position(value: Any, shape: tuple[int, int], role: str) -> Position:
     return row, col
 
 
-def as_positions(value: Any, shape: tuple[int, int], role: str) -> Ints:
+def as_positions(value: Any, shape: tuple[int, ...], role: str) -> Ints:
     """An (n, 2) array of positions on a grid of this shape."""
     try:
         array = np.asarray(value)
@@ -46,7 +46,7 @@ def as_positions(value: Any, shape: tuple[int, int], role: str) -> Ints:
     return np.array([as_position(item, shape, role) for item in value], np.int64).reshape(-1, 2)
 
 
-def as_places(value: Any, shape: tuple[int, int], role: str) -> Position | Ints:
+def as_places(value: Any, shape: tuple[int, ...], role: str) -> Position | Ints:
     """One position as a tuple, or several as an (n, 2) array."""
     if type(value) is tuple and len(value) == 2:
         if type(value[0]) is int:
@@ -70,7 +70,7 @@ def _is_sequence(value: object) -> bool:
     return isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim > 0)
 
 
-def _masked(mask: Any, shape: tuple[int, int], role: str) -> Ints:
+def _masked(mask: Any, shape: tuple[int, ...], role: str) -> Ints:
     if len(mask) != shape[0] or any(np.shape(row) != shape[1:] for row in mask):
         raise InputError(f"the mask for {role} must have the grid's shape {shape}")
     return np.stack(np.divmod(np.flatnonzero(mask), shape[1]), axis=1)

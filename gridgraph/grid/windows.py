@@ -40,7 +40,7 @@ class Window(NamedTuple):
         row, col = min(position[0], self.bottom - 1) - self.top, min(position[1], self.right - 1) - self.left
         return max(row, 0), max(col, 0)
 
-    def cut_edges(self, shape: tuple[int, int], depth: tuple[int, int]) -> Iterator[tuple[slice, slice]]:
+    def cut_edges(self, shape: tuple[int, ...], depth: tuple[int, int]) -> Iterator[tuple[slice, slice]]:
         """The strips, `depth` rows or columns deep, along the sides where a grid of this shape goes on."""
         rows, cols = self.shape
         if self.top > 0:
@@ -57,12 +57,12 @@ class Window(NamedTuple):
         return positions[((positions >= self[:2]) & (positions < self[2:4])).all(axis=1)]
 
 
-def whole(shape: tuple[int, int]) -> Window:
+def whole(shape: tuple[int, ...]) -> Window:
     """The window that is the whole grid."""
     return Window(0, 0, *shape)
 
 
-def around(shape: tuple[int, int], corner: Position, opposite: Position, margin: int) -> Window:
+def around(shape: tuple[int, ...], corner: Position, opposite: Position, margin: int) -> Window:
     """The window that extends by a margin around the box with these corners."""
     top, bottom = (corner[0], opposite[0]) if corner[0] < opposite[0] else (opposite[0], corner[0])
     left, right = (corner[1], opposite[1]) if corner[1] < opposite[1] else (opposite[1], corner[1])
@@ -70,7 +70,7 @@ def around(shape: tuple[int, int], corner: Position, opposite: Position, margin:
     return Window(max(top - margin, 0), max(left - margin, 0), bottom, right, margin)
 
 
-def windows_around(shape: tuple[int, int], corner: Position, opposite: Position) -> Iterator[Window]:
+def windows_around(shape: tuple[int, ...], corner: Position, opposite: Position) -> Iterator[Window]:
     """Ever larger windows around the box with these corners. The last is the whole grid."""
     margin, last_area, most_area = FIRST_MARGIN, 0, shape[0] * shape[1] // GROWTH
     while most_area > (2 * FIRST_MARGIN) ** 2:

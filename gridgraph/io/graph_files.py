@@ -10,7 +10,7 @@ import numpy as np
 
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Bools, Ints
-from gridgraph.draw.sketch import state_names
+from gridgraph._util.words import state_names
 from gridgraph.errors import InputError, LimitError
 from gridgraph.io.atomic import Target, checked_suffix
 from gridgraph.rule import Cost

@@ -1,13 +1,16 @@
 """Read a map from a file. The content decides the format, never the name."""
 
 import os
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from gridgraph._util import limits
-from gridgraph.errors import FileError, InputError, InputTypeError, brief, file_error
-from gridgraph.grid import Grid, MapFile, SymbolSet, map_from_text
+from gridgraph.errors import FileError, InputError, InputTypeError, UnknownSymbolError, brief, file_error
+from gridgraph.grid import Grid, Walls
+from gridgraph.grid.data import is_mask
+from gridgraph.grid.symbols import parse_symbols
 from gridgraph.io.images import image_walls, is_image
 from gridgraph.io.npy import is_npy, npy_cells
+from gridgraph.io.text import parse_map
 
 __all__ = ["MapFile", "Source", "read_bytes", "read_grid", "read_map", "read_text"]
 
@@ -17,7 +20,14 @@ _CHUNK = 2**24
 _ADVICE = "crop the map, or pass Grid a memory-mapped array"
 
 
-def read_grid(source: Source, wall: SymbolSet | None = None) -> Grid:
+class MapFile(NamedTuple):
+    """A grid, and the number of walls to break if its file gives one."""
+
+    grid: Grid
+    budget: int | None = None
+
+
+def read_grid(source: Source, wall: Walls | None = None, *, markers: bool = True) -> Grid:
     """The map in a file, given by its path or already open.
 
     It can be packed or separated rows, JSON, Python or NumPy output, a Moving AI map, a .npy file
@@ -27,19 +37,35 @@ def read_grid(source: Source, wall: SymbolSet | None = None) -> Grid:
     >>> read_grid(io.StringIO("2 3\\n010\\n000\\n"))
     <Grid 2 x 3, wall=['1']>
     """
-    return read_map(source, wall).grid
+    return read_map(source, wall, markers=markers).grid
 
 
-def read_map(source: Source, wall: SymbolSet | None = None) -> MapFile:
+def read_map(source: Source, wall: Walls | None = None, *, markers: bool = True) -> MapFile:
     """As `read_grid`, with the K of an `H W K` header."""
     content = _read(source)
     if isinstance(content, bytes):
         if is_npy(content):
-            return MapFile(Grid(npy_cells(content), wall))
+            return MapFile(Grid(npy_cells(content), wall, markers=markers))
         if is_image(content):
-            return MapFile(Grid(image_walls(content), wall))
+            return MapFile(Grid(image_walls(content), wall, markers=markers))
         content = _decode(content)
-    return map_from_text(content, wall)
+    return map_from_text(content, wall, markers=markers)
+
+
+def map_from_text(text: str, wall: Walls | None = None, *, markers: bool = True) -> MapFile:
+    """The map in a text of any of the forms in docs/maps.md."""
+    if not isinstance(text, str):
+        raise InputTypeError(f"from_text takes a string, not {type(text).__name__}; read_grid takes a file")
+    named = None if wall is None else parse_symbols(() if is_mask(wall) else wall)
+    parsed = parse_map(text, named)
+    try:
+        walls = wall if is_mask(wall) else parsed.wall if wall is None else named
+        grid = Grid(parsed.cells, walls, markers=markers and parsed.markers)
+    except UnknownSymbolError as error:
+        if parsed.lines is None:
+            raise
+        raise UnknownSymbolError(f"{parsed.lines.where(error.row)}: {error}") from None
+    return MapFile(grid, parsed.budget)
 
 
 def read_bytes(source: Source) -> bytes:

@@ -117,7 +117,7 @@ class Problem:
 
     def case(self, cells: Any, k: int | None = None) -> Case:
         """A case from anything that `Grid` takes. It is not validated."""
-        return Case(Grid(cells, self.wall, markers=False), k)
+        return Case(Grid(cells, list(self.wall), markers=False), k)
 
     def read(self, text: str, *, limits: bool = True) -> Case:
         """The valid case in a judge's input. `limits=False` allows any size and any K."""
@@ -211,7 +211,7 @@ class Problem:
         ends = (self.start, False, (0, 0), "top-left"), (self.goal, self.several_goals, last, "bottom-right")
         for symbols, several, corner, corner_name in ends:
             if symbols:
-                found, needed = np.count_nonzero(grid.mask(symbols)), 1 + (self.start == self.goal)
+                found, needed = np.count_nonzero(grid.mask(list(symbols))), 1 + (self.start == self.goal)
                 if found < needed or (found > needed and not several):
                     return f"it needs {'at least ' * several}{needed} of {symbols!r}, and has {found}"
             elif self.open_corners and grid.symbol(*corner) == self.wall:
@@ -220,7 +220,7 @@ class Problem:
 
 
 def _positions(grid: Grid, symbols: str) -> list[Position]:
-    return [divmod(cell, grid.shape[1]) for cell in np.flatnonzero(grid.mask(symbols)).tolist()]
+    return [divmod(cell, grid.shape[1]) for cell in np.flatnonzero(grid.mask(list(symbols))).tolist()]
 
 
 def _require_range(name: str, bounds: Any, least: int) -> None:

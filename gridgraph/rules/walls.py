@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from gridgraph.errors import InputError, brief
-from gridgraph.grid import Grid, SymbolSet, symbol_set
+from gridgraph.grid import Grid
+from gridgraph.grid.symbols import SymbolSet, parse_symbols
 from gridgraph.rule import FOUR, WAIT, Cell, Move, Outcome, Rule, as_moves
 from gridgraph.rules.budget import Budgeted
 
@@ -25,22 +25,12 @@ class WallRule(Rule):
     def __init__(self, *, moves: Sequence[Move] | None = None, unbreakable: SymbolSet = "") -> None:
         if moves is not None:
             self.moves = moves
-        if symbols := _unbreakable(unbreakable) or _unbreakable(type(self).unbreakable):
+        if symbols := parse_symbols(unbreakable) or parse_symbols(type(self).unbreakable):
             self.unbreakable = symbols
 
     def __setattr__(self, name: str, value: Any) -> None:
-        check = {"moves": as_moves, "unbreakable": _unbreakable}.get(name)
-        super().__setattr__(name, check(value) if check else value)
-
-
-def _unbreakable(named: SymbolSet) -> frozenset[str]:
-    """No grid is at hand to tell whether a string is one symbol or several."""
-    symbols = symbol_set(named)
-    if not isinstance(named, str) or len(named) < 2 or symbols != set(named):
-        return symbols
-    if named.isdigit():
-        raise InputError(f"unbreakable={brief(named)} could be one number or several; give a list")
-    return symbols | {named} if named.isalpha() else symbols
+        checks: dict[str, Any] = {"moves": as_moves, "unbreakable": parse_symbols}
+        super().__setattr__(name, checks[name](value) if name in checks else value)
 
 
 class BreakWalls(WallRule, Budgeted):

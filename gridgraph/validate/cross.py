@@ -44,7 +44,7 @@ class Validation:
     """The report of `cross_validate`. It prints as a table."""
 
     rule: str
-    shape: tuple[int, int, int]  # Rows, columns and states.
+    shape: tuple[int, ...]  # Rows, columns and states.
     runs: tuple[EngineRun, ...]
     faults: tuple[str, ...]  # Each says who is wrong, or who differs, and at which node first.
 

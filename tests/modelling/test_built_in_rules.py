@@ -83,7 +83,6 @@ def test_waiting_in_a_wall_breaks_it_once():
         lambda: gg.Move(0.5, 1),
         lambda: gg.BreakWalls(1, moves=5),
         lambda: gg.BreakWalls(np.array(1.5)),
-        lambda: gg.BreakWalls(1, unbreakable="10"),
         lambda: gg.LimitedJumps(1, jumps=3),
     ],
 )

@@ -87,7 +87,7 @@ def test_every_number_keeps_its_symbol(array):
     )
 )
 def test_every_character_keeps_its_symbol(rows):
-    assert Grid(rows, wall="").to_array().tolist() == list(map(list, rows))
+    assert Grid(rows, wall=list(" \t,;")).to_array().tolist() == list(map(list, rows))
 
 
 @pytest.mark.parametrize("side", [3, 60])
@@ -147,7 +147,7 @@ def test_a_map_of_bits_is_copied_once(dtype, order):
         ([[0, 1]], True, ("1",)),
         ([[0, 1]], np.array(0), ("0",)),
         ([[2, 5, 255]], "255", ("255",)),
-        ([[2, 5, 7]], "25", ("2", "5")),
+        ([[2, 5, 7]], "2,5", ("2", "5")),
         ([[1, 10, 11]], "10,11", ("10", "11")),
         ([[1, 10, 11]], iter([1, 11]), ("1", "11")),
         ([["tree", "t"]], "tree", ("tree",)),
@@ -172,7 +172,7 @@ def test_markers():
         ([], ValueError, "no map"),
         (np.zeros((0, 3)), ValueError, "no map"),
         (np.zeros(3), ValueError, "2 dimensions"),
-        (np.zeros((2, 2, 2)), ValueError, "2 dimensions"),
+        (np.zeros((2, 2, 2, 2)), ValueError, "2 dimensions"),
         ([0, 1], ValueError, "row 0 is 0"),
         ([[0, 1], [0]], ValueError, "row 1 has 1 cells, not 2"),
         ([[0, None]], ValueError, r"\(0, 1\) is None"),

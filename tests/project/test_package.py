@@ -48,25 +48,76 @@ def test_every_public_name_exists_and_is_documented():
         assert getattr(gg, name).__doc__, name
 
 
-def imported_modules(path):
-    """What a file imports from the package, at any depth, other than for type checking."""
+# Each layer may import only from those after it, and from itself.
+LAYERS = [
+    "__init__ __main__",
+    "cli",
+    "checker",
+    "problems scenarios families strategies",
+    "comparison",
+    "draw",
+    "io",
+    "validate",
+    "solve curve best batch",
+    "engines",
+    "graph route",
+    "rule rules tables",
+    "grid",
+    "_core",
+    "errors _util",
+]
+# Methods that are there for convenience, such as Grid.from_text, import what they need when called.
+UPWARD_ON_CALL = {
+    ("grid", "io"),
+    ("grid", "draw"),
+    ("route", "draw"),
+    ("graph", "io"),
+    ("validate", "draw"),
+}
+FILES = {
+    ".".join(path.relative_to(SOURCE.parent).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in SOURCE.rglob("*.py")
+}
+
+
+def imports_of(path):
+    """(module, whether that waits until a function is called) for what a file imports from the package."""
     tree = ast.parse(path.read_text())
-    tree.body = [
-        node for node in tree.body if getattr(getattr(node, "test", None), "id", "") != "TYPE_CHECKING"
-    ]
-    for node in ast.walk(tree):
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("gridgraph"):
-            for alias in node.names:
-                yield f"{node.module}.{alias.name}", node.module
+    for statement in tree.body:
+        if getattr(getattr(statement, "test", None), "id", "") == "TYPE_CHECKING":
+            continue
+        for node in ast.walk(statement):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("gridgraph"):
+                for alias in node.names:
+                    inner = f"{node.module}.{alias.name}"
+                    yield inner if inner in FILES else node.module, node is not statement
 
 
-def test_imports_point_one_way():
-    files = {
-        ".".join(path.relative_to(SOURCE.parent).with_suffix("").parts).removesuffix(".__init__"): path
-        for path in SOURCE.rglob("*.py")
+def part_of(module):
+    return [*module.split("."), "__init__"][1]
+
+
+def test_imports_point_down_the_layers():
+    depth = {part: index for index, layer in enumerate(LAYERS) for part in layer.split()}
+    upward = {
+        (part_of(module), part_of(imported)) if on_call else (module, imported)
+        for module, path in FILES.items()
+        for imported, on_call in imports_of(path)
+        if depth[part_of(imported)] < depth[part_of(module)]
     }
+    assert upward == UPWARD_ON_CALL
+
+
+def test_no_import_is_circular():
     imports = {
-        module: {inner if inner in files else outer for inner, outer in imported_modules(path)}
-        for module, path in files.items()
+        module: {imported for imported, on_call in imports_of(path) if not on_call}
+        for module, path in FILES.items()
     }
-    assert len(list(TopologicalSorter(imports).static_order())) == len(files)
+    assert len(list(TopologicalSorter(imports).static_order())) == len(FILES)
+
+
+def test_no_folder_is_crowded():
+    assert len(list(SOURCE.glob("*.py"))) <= 12
+    for folder in {path.parent for path in FILES.values()}:
+        files = [path for path in folder.iterdir() if path.suffix in (".py", ".pyi", ".pxd")]
+        assert len(files) <= 14 or folder.name == "checker", folder

@@ -41,9 +41,9 @@ def test_options_apply_to_every_grid(rule):
     stack = np.random.default_rng(0).choice(3, (30, 6, 11), p=(0.6, 0.25, 0.15))
     stack[:, 4, 2] = 0
     options = {"start": (4, 2), "goal": (0, 9), "limit": 1 if isinstance(rule, gg.FewestWalls) else 11}
-    expected = one_by_one(stack, rule, "12", **options)
-    assert gg.distance_many(stack, rule, wall="12", **options).tolist() == expected
-    assert gg.distance_many([gg.Grid(cells, "12") for cells in stack], rule, **options).tolist() == expected
+    expected = one_by_one(stack, rule, "1,2", **options)
+    assert gg.distance_many(stack, rule, wall="1,2", **options).tolist() == expected
+    assert gg.distance_many([gg.Grid(cells, "1,2") for cells in stack], rule, **options).tolist() == expected
 
 
 def test_grids_keep_their_own_shapes_and_markers():
@@ -55,9 +55,9 @@ def test_grids_keep_their_own_shapes_and_markers():
 def test_wall_means_in_a_batch_what_it_means_alone():
     assert gg.distance_many([["S#G"], ["SXG"]], gg.BreakWalls(0), wall=iter("#X")).tolist() == [np.inf] * 2
     stack = np.array([[[2, 1, 2]], [[2, 10, 2]]])
-    assert gg.distance_many(stack, gg.BreakWalls(0), wall="10").tolist() == one_by_one(
-        stack, gg.BreakWalls(0), "10"
-    )
+    assert gg.distance_many(stack, gg.BreakWalls(0), wall=[10]).tolist() == [2, np.inf]
+    with pytest.raises(gg.GridGraphError, match="grid 0: '10' could be one symbol or several"):
+        gg.distance_many(stack, gg.BreakWalls(0), wall="10")
 
 
 @pytest.mark.parametrize("workers", [1, 3])

@@ -55,7 +55,7 @@ wall_rules = st.one_of(
 @given(maps(side=12, symbols=3), wall_rules, st.none() | st.integers(0, 15))
 def test_small_maps_with_limits_and_unbreakable_walls(case, rule, limit):
     cells, start, goal = case
-    assert_kernels_match_scipy(gg.Grid(cells, wall="12"), rule, start, [goal], limit)
+    assert_kernels_match_scipy(gg.Grid(cells, wall="1,2"), rule, start, [goal], limit)
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -94,7 +94,7 @@ def test_huge_budgets(k, unbreakable):
     cells = np.random.default_rng(1).choice(3, (20, 30), p=(0.2, 0.55, 0.25))
     cells[0, 0] = 0
     rule = gg.BreakWalls(k, unbreakable=unbreakable)
-    assert_kernels_match_scipy(gg.Grid(cells, wall="12"), rule, (0, 0), [(19, 29), (10, 3)])
+    assert_kernels_match_scipy(gg.Grid(cells, wall="1,2"), rule, (0, 0), [(19, 29), (10, 3)])
 
 
 @pytest.mark.parametrize("transposed", [False, True])

@@ -122,7 +122,7 @@ def test_the_fewest_walls_route_is_the_shortest_such(engine, density):
 @given(maps(side=20, symbols=3), st.sampled_from(["", "2"]))
 def test_tradeoff_lists_each_budget_that_helps(case, unbreakable):
     cells, start, goal = case
-    grid, expected = gg.Grid(cells, wall="12"), []
+    grid, expected = gg.Grid(cells, wall="1,2"), []
     for k in range(60):
         steps = gg.distance(grid, gg.BreakWalls(k, unbreakable=unbreakable), start, goal)
         if steps is not None and (not expected or steps < expected[-1][1]):

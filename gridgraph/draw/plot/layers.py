@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 
 from gridgraph._util import limits
 from gridgraph._util.arrays import Floats
-from gridgraph._util.words import count
-from gridgraph.draw import sketch
+from gridgraph._util.words import count, state_names
 from gridgraph.draw.plot import maps
 from gridgraph.draw.plot.canvas import legible, require_matplotlib
 from gridgraph.draw.plot.panels import Layers, Panels
@@ -58,7 +57,7 @@ def layer_titles(rule: Rule, states: Sequence[Hashable]) -> list[str]:
         return [f"{count(state, 'wall')} broken" for state in states if isinstance(state, int)]
     if tuple(states) == (None,):
         return ["one layer"]
-    return [f"state {legible(name or repr(name), 22)}" for name in sketch.state_names(states)]
+    return [f"state {legible(name or repr(name), 22)}" for name in state_names(states)]
 
 
 def layers_to_show(

@@ -18,8 +18,8 @@ from gridgraph.draw.plot.canvas import (
 )
 from gridgraph.errors import InputError
 from gridgraph.grid import Grid
-from gridgraph.grid.encoding import MARKERS
 from gridgraph.grid.places import Places, as_places
+from gridgraph.grid.symbols import MARKERS
 from gridgraph.route import Route
 
 if TYPE_CHECKING:
@@ -93,13 +93,13 @@ def _labels(grid: Grid, hide_markers: bool) -> list[str]:
     return sketch.terrain_labels(grid.symbols, {*grid.wall_symbols, *hidden})
 
 
-def map_inches(shape: tuple[int, int], longest: float) -> tuple[float, float]:
+def map_inches(shape: tuple[int, ...], longest: float) -> tuple[float, float]:
     """A width and height for a map, with cells of at most half an inch."""
     cell = min(0.5, longest / max(shape))
     return max(shape[1] * cell, longest / _MOST_ELONGATED), max(shape[0] * cell, longest / _MOST_ELONGATED)
 
 
-def block_for(shape: tuple[int, int], pixels: int = _MOST_PIXELS) -> tuple[int, int]:
+def block_for(shape: tuple[int, ...], pixels: int = _MOST_PIXELS) -> tuple[int, int]:
     return sketch.block_to_fit(shape, (pixels, pixels))
 
 
@@ -124,7 +124,7 @@ def map_colors(grid: Grid, block: tuple[int, int]) -> AnyArray:
     return blend(under, wall, sketch.wall_shares(grid.walls, block) * strength)
 
 
-def show_cells(ax: Axes, colors: AnyArray, shape: tuple[int, int]) -> float:
+def show_cells(ax: Axes, colors: AnyArray, shape: tuple[int, ...]) -> float:
     """Fill the axes with a map's pixels, and return about how many points wide a cell is."""
     from matplotlib.ticker import MaxNLocator
 

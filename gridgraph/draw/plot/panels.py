@@ -155,7 +155,7 @@ def _color_scale(highest: float) -> Any:
     return ScalarMappable(Normalize(0, highest), ListedColormap(colors))
 
 
-def _panel_grid(shape: tuple[int, int], panels: int, figure: Figure | None) -> tuple[Figure, list[Axes]]:
+def _panel_grid(shape: tuple[int, ...], panels: int, figure: Figure | None) -> tuple[Figure, list[Axes]]:
     """Arrange the panels so that each is as large as it can be on a page."""
     width, height = maps.map_inches(shape, 10)
 

@@ -12,8 +12,8 @@ from gridgraph._util.arrays import AnyArray, Floats
 from gridgraph.engines.native.terrain import has_kernel, terrain_of, whole_limit
 from gridgraph.engines.query import Query
 from gridgraph.errors import GridGraphError
-from gridgraph.grid import Grid, SymbolSet
-from gridgraph.grid.encoding import MARKERS
+from gridgraph.grid import Grid
+from gridgraph.grid.symbols import MARKERS, SymbolSet
 from gridgraph.rule import Rule
 from gridgraph.rules.walls import BreakWalls, FewestWalls, WallRule
 
@@ -58,7 +58,7 @@ def _as_one_grid(run: Sequence[Any] | AnyArray, rule: WallRule, wall: SymbolSet 
         run = np.array(run)
     tall = Grid(run.reshape(-1, run.shape[2]) if run.size else run, wall)
     # With longer symbols, what a string names can differ from grid to grid.
-    varies = isinstance(wall, str) and len(wall) > 1 and max(map(len, tall.symbols)) > 1
+    varies = any(len(name) > 1 for name in getattr(wall, "spellings", ())) and max(map(len, tall.symbols)) > 1
     return None if varies or _marks_ends(tall) else tall
 
 

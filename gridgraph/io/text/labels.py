@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from gridgraph.errors import InputError
-from gridgraph.grid.encoding import MARKERS
+from gridgraph.grid.symbols import MARKERS
 from gridgraph.io.text.cells import SPACE, split_rows, symbol_of, symbols_of
 from gridgraph.io.text.lines import Lines
 from gridgraph.io.text.preamble import TYPOS

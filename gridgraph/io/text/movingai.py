@@ -39,4 +39,4 @@ def parse_movingai(lines: Lines) -> ParsedMap:
             f"{rows.where(row)}: unknown symbol {brief(stray)} in cell {rows.rows[row].index(stray) + 1}; "
             f"a Moving AI map has only {' '.join(_TERRAIN)}"
         )
-    return ParsedMap(cells, rows, wall=BLOCKED + WATER, markers=False)
+    return ParsedMap(cells, rows, wall=frozenset(BLOCKED + WATER), markers=False)

@@ -12,5 +12,5 @@ class ParsedMap(NamedTuple):
     cells: AnyArray
     lines: Lines | None = None  # One for each row, in the forms that have a line to a row.
     budget: int | None = None
-    wall: str | None = None  # The walls, where the format defines them.
+    wall: Wall = None  # The walls, where the format defines them.
     markers: bool = True

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gridgraph._util.words import count
 from gridgraph.errors import InputError, brief
-from gridgraph.grid.encoding import MARKERS
+from gridgraph.grid.symbols import MARKERS
 from gridgraph.io.text.cells import SPACE, symbol_of
 from gridgraph.io.text.lines import Lines
 from gridgraph.io.text.rows import BITS, PACKED, Form

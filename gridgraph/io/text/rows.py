@@ -7,7 +7,7 @@ from itertools import chain, repeat
 
 from gridgraph._util.arrays import AnyArray
 from gridgraph.errors import InputError
-from gridgraph.grid.encoding import ALPHABETS, MARKERS, default_wall
+from gridgraph.grid.symbols import ALPHABETS, MARKERS, default_wall
 from gridgraph.io.text.cells import (
     SPACE,
     packed_cells,

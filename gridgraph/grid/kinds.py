@@ -1,0 +1,85 @@
+"""Kinds of cell. Two cells are of one kind if a rule's `step` cannot tell them apart."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridgraph._util import limits
+from gridgraph._util.arrays import AnyArray, Bools
+
+COORDINATES = ("level", "row", "col")
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """What `step` sees of a cell: `symbol`, `wall`, and each of the grid's masks by its name.
+
+    The number 7 has the symbol "7".
+    """
+
+    symbol: str
+    wall: bool
+    _masks: tuple[tuple[str, bool], ...] = field(default=(), repr=False)
+    _numbers: tuple[str, ...] = field(default=(), repr=False, compare=False)  # Only for the error below.
+
+    def __getattr__(self, name: str) -> bool:
+        for mask, value in self._masks:
+            if mask == name:
+                return value
+        if name in self._numbers or name in COORDINATES:
+            raise AttributeError(
+                f"{name!r} is a number, and step sees only symbols and masks; read it in weight, "
+                "or put a bool array made from it in the grid's data"
+            )
+        known = ", ".join(("symbol", "wall", *(mask for mask, _ in self._masks)))
+        raise AttributeError(f"the grid has no mask {name!r}; a cell has {known}")
+
+    def __setstate__(self, state: list[Any]) -> None:
+        Cell.__init__(self, *state)  # A pickle of format 1 has only the first two fields.
+
+    def opened(self) -> Cell:
+        """The same cell if it were no wall."""
+        return Cell(self.symbol, False, self._masks, self._numbers) if self.wall else self
+
+
+class Legend(NamedTuple):
+    """Describes the kinds of a grid. Grids with equal legends share a rule's table."""
+
+    symbols: tuple[str, ...]  # [kind]
+    walls: tuple[bool, ...]  # [kind]
+    masks: tuple[tuple[str, tuple[bool, ...]], ...] = ()  # Each mask's name, and its value for each kind.
+    numbers: tuple[str, ...] = ()  # The names of the other data.
+
+    def cells(self) -> tuple[Cell, ...]:
+        """A cell of each kind."""
+        return tuple(
+            Cell(symbol, wall, tuple((name, values[kind]) for name, values in self.masks), self.numbers)
+            for kind, (symbol, wall) in enumerate(zip(self.symbols, self.walls, strict=True))
+        )
+
+    def outside(self) -> Cell:
+        """What a move sees when it looks past the edge."""
+        return Cell("", True, tuple((name, False) for name, _ in self.masks), self.numbers)
+
+
+def split_by_masks(codes: AnyArray, count: int, masks: Mapping[str, Bools]) -> tuple[AnyArray, AnyArray]:
+    """Split `count` codes wherever a mask tells their cells apart.
+
+    Returns the new code of each cell, and for each new code a row: its old code, then each mask's value.
+    """
+    rows = np.arange(count)[:, None]
+    for mask in masks.values():
+        doubled = codes.astype(np.min_scalar_type(2 * len(rows) - 1)) * 2 + mask
+        present = np.zeros(2 * len(rows), np.bool_)
+        present[doubled] = True
+        old, value = np.divmod(np.flatnonzero(present), 2)
+        rows = np.column_stack((rows[old], value))
+        limits.require_at_most(
+            len(rows), limits.MAX_SYMBOLS, "combinations of symbols and masks", "put fewer masks in data"
+        )
+        codes = (present.cumsum() - 1).astype(np.min_scalar_type(len(rows) - 1))[doubled]
+    return codes, rows
