@@ -1,13 +1,47 @@
 import os
+import secrets
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
-)
-settings.load_profile("seeded")
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--seed",
+        type=lambda word: secrets.randbits(32) if word == "fresh" else int(word),
+        metavar="fresh|N",
+        help="Run the property tests on a fresh seed, or on seed N. By default each has a fixed seed.",
+    )
+
+
+@pytest.hookimpl(tryfirst=True)  # Before Hypothesis's own plugin reads its options.
+def pytest_configure(config):
+    if hasattr(config, "workerinput"):
+        config.option.seed = config.workerinput["seed"]
+    seed = config.option.seed
+    if seed is not None:
+        config.option.hypothesis_seed = str(seed)
+    settings.register_profile(
+        "gridgraph",
+        derandomize=seed is None,
+        print_blob=seed is not None,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    settings.load_profile("gridgraph")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_configure_node(node):
+    """With -n, every worker gets the seed that the main process drew."""
+    node.workerinput["seed"] = node.config.option.seed
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if config.option.seed is not None:
+        terminalreporter.write_line(f"To repeat these property tests, use --seed {config.option.seed}")
 
 
 @pytest.fixture

@@ -68,7 +68,7 @@ def test_any_dtype_in_any_layout(layout, side):
         assert (grid.codes.dtype, grid.codes.flags.c_contiguous) == (np.uint8, True), dtype
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=300)
 @given(arrays(integer_dtypes() | unsigned_integer_dtypes(), st.tuples(st.integers(1, 6), st.integers(1, 6))))
 def test_every_number_keeps_its_symbol(array):
     grid = Grid(array.T, wall=array[0, 0])
@@ -78,7 +78,7 @@ def test_every_number_keeps_its_symbol(array):
     assert grid.codes.flags.c_contiguous
 
 
-@settings(max_examples=100, derandomize=True, deadline=None)
+@settings(max_examples=100)
 @given(
     st.lists(
         st.text(st.characters(min_codepoint=1, exclude_characters="\r\n"), min_size=3, max_size=3),

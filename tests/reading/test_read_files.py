@@ -211,7 +211,7 @@ PIECES = st.sampled_from([bytes([mark]) for mark in b"019 ,;|\t\n\r[](){}\"'#.=x
 EDITS = st.lists(st.tuples(st.integers(0, 200), st.integers(0, 4), PIECES), max_size=5)
 
 
-@settings(max_examples=1500, derandomize=True, deadline=None)
+@settings(max_examples=1500)
 @given(st.sampled_from([b"", *fuzz_readers.samples()]), EDITS, st.sampled_from(fuzz_readers.WALLS))
 def test_the_only_outcomes_are_a_grid_or_our_error(content, edits, wall):
     for at, dropped, piece in edits:

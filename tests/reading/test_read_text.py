@@ -116,7 +116,7 @@ def outcome(text, wall=None):
 
 
 @pytest.mark.parametrize("form", FORMS)
-@settings(max_examples=25, derandomize=True, deadline=None)
+@settings(max_examples=25)
 @given(cells=bit_maps(), wrapping=st.sampled_from(list(WRAPPINGS)), wall=st.sampled_from([None, "0"]))
 def test_every_form_gives_the_same_grid(form, cells, wrapping, wall):
     assume(form not in TABLE_FORMS or max(cells.shape) > 2)  # Labels 0 and 1 look like cells.
@@ -124,7 +124,7 @@ def test_every_form_gives_the_same_grid(form, cells, wrapping, wall):
 
 
 @pytest.mark.parametrize("form", ROW_FORMS)
-@settings(max_examples=40, derandomize=True, deadline=None)
+@settings(max_examples=40)
 @given(
     cells=bit_maps(),
     header=st.sampled_from(["{0} {1}", "{1} {0}", "{0} {1} 1", "{0},{1},7", "{0}x{1}"]),
@@ -211,7 +211,7 @@ def test_a_drawing_keeps_its_spaces_and_commas(rows, wall, top):
     assert Grid.from_text(top.format(len(rows), len(rows[0])) + "\n".join(rows), wall) == Grid(rows, wall)
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=300)
 @given(cells=bit_maps(3), floor=st.sampled_from(" ."), gap=st.sampled_from(["", " ", ","]))
 def test_naming_the_wall_never_changes_the_cells(cells, floor, gap):
     cells[0, :2] = 1, 1
