@@ -5,16 +5,16 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from gridgraph.checker.hunt import hunt, predict
-from gridgraph.checker.inputs import tiny_cases
+from gridgraph.checker.inputs.hunt import hunt, predict
+from gridgraph.checker.inputs.kinds import tiny_cases
+from gridgraph.checker.inputs.maker import Maker
+from gridgraph.checker.inputs.patterns import random_case
+from gridgraph.checker.inputs.witnesses import witnesses
 from gridgraph.checker.judge import Judge, Result
-from gridgraph.checker.maker import Maker
-from gridgraph.checker.mistakes import Mistake, Model, has_every_order, known_mistakes
-from gridgraph.checker.patterns import random_case
+from gridgraph.checker.mistakes.known import Mistake, Model, has_every_order, known_mistakes
+from gridgraph.checker.mistakes.searches import Walk
 from gridgraph.checker.trial import SMALL, Trial, make_trial
 from gridgraph.checker.verdicts import EXHAUSTED, Verdict
-from gridgraph.checker.walk import Walk
-from gridgraph.checker.witnesses import witnesses
 
 _HUNTED, _TINY, _RANDOM = 8, 8, 16  # Probes of each kind.
 _TRIES = 250

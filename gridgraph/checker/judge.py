@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gridgraph._util.limits import available_memory, usable_cores
-from gridgraph.checker.solvers import Solver
+from gridgraph.checker.run.solvers import Solver
 from gridgraph.checker.trial import SMALL, Trial
 from gridgraph.checker.verdicts import MEGABYTE, Limits, Run, Verdict
 from gridgraph.problems import Problem

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from gridgraph.checker.checker import BUDGET, check
-from gridgraph.checker.sets import require_writable
+from gridgraph.checker.check import BUDGET, check
+from gridgraph.checker.inputs.sets import require_writable
 from gridgraph.cli import EXIT_DISAGREEMENT
 from gridgraph.draw.terminal import wants_color
 from gridgraph.io.atomic import replacing

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from gridgraph.checker.sets import require_writable, write_test_set
+from gridgraph.checker.inputs.sets import require_writable, write_test_set
 from gridgraph.errors import InputError, brief, printable
 from gridgraph.families import FAMILIES, Shape, make_map
 from gridgraph.io.atomic import replacing

@@ -7,11 +7,11 @@ from hypothesis import find, given
 from naive_judges import solve
 
 import gridgraph as gg
-from gridgraph.checker.hunt import predict
-from gridgraph.checker.inputs import KINDS
-from gridgraph.checker.maker import Maker
-from gridgraph.checker.mistakes import known_mistakes
-from gridgraph.checker.walk import Walk, relax
+from gridgraph.checker.inputs.hunt import predict
+from gridgraph.checker.inputs.kinds import KINDS
+from gridgraph.checker.inputs.maker import Maker
+from gridgraph.checker.mistakes.known import known_mistakes
+from gridgraph.checker.mistakes.searches import Walk, relax
 from gridgraph.problems import PROBLEMS
 from gridgraph.strategies import grids
 

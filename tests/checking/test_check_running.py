@@ -14,7 +14,6 @@ from click.testing import CliRunner
 from naive_judges import solve
 
 import gridgraph as gg
-from gridgraph.checker import checker
 from gridgraph.cli import main
 from gridgraph.problems import PROBLEMS
 
@@ -175,7 +174,7 @@ def test_a_problem_of_ones_own_off_the_main_thread():
 def test_nobody_is_blamed_when_our_own_answer_is_wrong(monkeypatch):
     monkeypatch.setattr("gridgraph.problems.problem.distance", lambda *_: 41)
     with pytest.raises(gg.GridGraphError, match="not blamed"):
-        checker.check(lambda text: solve("boj-2206", text), "boj-2206", takes="text")
+        gg.check(lambda text: solve("boj-2206", text), "boj-2206", takes="text")
 
 
 def test_a_look_alike_gets_no_diagnosis():

@@ -120,4 +120,4 @@ def test_no_folder_is_crowded():
     assert len(list(SOURCE.glob("*.py"))) <= 12
     for folder in {path.parent for path in FILES.values()}:
         files = [path for path in folder.iterdir() if path.suffix in (".py", ".pyi", ".pxd")]
-        assert len(files) <= 14 or folder.name == "checker", folder
+        assert len(files) <= 14, folder

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from gridgraph.checker.maker import Maker
-from gridgraph.checker.mistakes import Model
-from gridgraph.checker.patterns import random_case
+from gridgraph.checker.inputs.maker import Maker
+from gridgraph.checker.inputs.patterns import random_case
+from gridgraph.checker.mistakes.known import Model
+from gridgraph.checker.mistakes.searches import Walk
 from gridgraph.checker.trial import Trial, make_trial
 from gridgraph.checker.verdicts import Verdict
-from gridgraph.checker.walk import Walk
 from gridgraph.problems import Case
 
 _LARGEST = 150  # Cells. The models are plain Python.

@@ -10,15 +10,15 @@ from dataclasses import replace
 from numbers import Integral, Real
 
 from gridgraph._util.progress import progress_bar
-from gridgraph.checker.bare import problem_of_rule
+from gridgraph.checker.bare_rule import problem_of_rule
 from gridgraph.checker.diagnose import diagnose
-from gridgraph.checker.functions import Function, function_solver
-from gridgraph.checker.inputs import KINDS, Kind, sample_trials
+from gridgraph.checker.inputs.kinds import KINDS, Kind, sample_trials
 from gridgraph.checker.judge import Judge, Result
-from gridgraph.checker.languages import CompileError
 from gridgraph.checker.report import CheckReport, clipped
+from gridgraph.checker.run.functions import Function, function_solver
+from gridgraph.checker.run.languages import CompileError
+from gridgraph.checker.run.solvers import Solver, open_program
 from gridgraph.checker.shrink import Shrinker
-from gridgraph.checker.solvers import Solver, open_program
 from gridgraph.checker.trial import SMALL, Trial
 from gridgraph.checker.verdicts import EXHAUSTED, Verdict
 from gridgraph.errors import GridGraphError, InputError, InputTypeError, brief

@@ -3,8 +3,8 @@
 import copy
 from typing import cast
 
+from gridgraph.checker.mistakes.searches import Node, Order, Step, Walk, first_visit
 from gridgraph.checker.verdicts import Verdict
-from gridgraph.checker.walk import Node, Order, Step, Walk, first_visit
 from gridgraph.rule import Cost, Rule
 from gridgraph.rules import BreakWalls
 from gridgraph.rules.budget import Budgeted

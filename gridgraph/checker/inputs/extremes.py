@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Iterator
 
 from gridgraph._util.arrays import Bools
-from gridgraph.checker.maker import Maker
-from gridgraph.checker.patterns import WINDING, random_walls, thickened, with_barriers
+from gridgraph.checker.inputs.maker import Maker
+from gridgraph.checker.inputs.patterns import WINDING, random_walls, thickened, with_barriers
 from gridgraph.families import FAMILIES, Shape
 from gridgraph.problems import Case
 

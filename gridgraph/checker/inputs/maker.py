@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from gridgraph._util.arrays import AnyArray, Bools, Bytes
-from gridgraph.checker.keys import lay_relay, scatter_keys
+from gridgraph.checker.inputs.keys import lay_relay, scatter_keys
 from gridgraph.families import Shape, make_map
 from gridgraph.problems import Case, Problem
 from gridgraph.rule import Cost, Rule

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gridgraph._util.arrays import Bools
-from gridgraph.checker.maker import Maker
+from gridgraph.checker.inputs.maker import Maker
 from gridgraph.problems import Case
 from gridgraph.rules import BreakWalls, DayAndNight, FewestWalls, LimitedJumps, TurnCosts
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from gridgraph.checker import models
-from gridgraph.checker.walk import Order, Walk, first_visit, memoised_descent, relax
+from gridgraph.checker.mistakes import models
+from gridgraph.checker.mistakes.searches import Order, Walk, first_visit, memoised_descent, relax
 from gridgraph.problems import Problem
 from gridgraph.rule import EIGHT, FOUR, OCTILE, Rule, as_moves
 from gridgraph.rules import BreakWalls, DayAndNight, FewestWalls, KeysAndDoors, LimitedJumps, TurnCosts

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 import psutil
 
-from gridgraph.checker.allowance import INTERPRETED
+from gridgraph.checker.run.allowance import INTERPRETED
 from gridgraph.checker.trial import Trial
 from gridgraph.checker.verdicts import (
     MEGABYTE,

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from gridgraph.checker.allowance import Allowance
-from gridgraph.checker.languages import HEAP, allowance_of, build
-from gridgraph.checker.process import judge_like_limits, run_process
+from gridgraph.checker.run.allowance import Allowance
+from gridgraph.checker.run.languages import HEAP, allowance_of, build
+from gridgraph.checker.run.process import judge_like_limits, run_process
 from gridgraph.checker.trial import Trial
 from gridgraph.checker.verdicts import Limits, Run, Verdict, out_of_memory
 from gridgraph.errors import InputError, NotInstalledError, brief

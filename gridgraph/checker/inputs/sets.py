@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from gridgraph._util.progress import progress_bar
-from gridgraph.checker.inputs import KINDS
+from gridgraph.checker.inputs.kinds import KINDS
 from gridgraph.checker.trial import Trial
 from gridgraph.errors import FileError, file_error
 from gridgraph.io.atomic import replacing

@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from gridgraph.checker.allowance import INTERPRETED, NATIVE, VIRTUAL_MACHINE, Allowance
-from gridgraph.checker.process import run_process
+from gridgraph.checker.run.allowance import INTERPRETED, NATIVE, VIRTUAL_MACHINE, Allowance
+from gridgraph.checker.run.process import run_process
 from gridgraph.checker.verdicts import Limits, Verdict
 from gridgraph.errors import InputError, NotInstalledError, brief
 from gridgraph.io.maps import read_bytes

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gridgraph._util.arrays import Bools
-from gridgraph.checker.maker import Maker
+from gridgraph.checker.inputs.maker import Maker
 from gridgraph.families import Shape
 from gridgraph.problems import Case
 from gridgraph.rule import as_moves

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridgraph.checker.extremes import extreme_cases, large_cases
-from gridgraph.checker.hunt import hunt
-from gridgraph.checker.maker import Maker
-from gridgraph.checker.mistakes import known_mistakes
-from gridgraph.checker.patterns import (
+from gridgraph.checker.inputs.extremes import extreme_cases, large_cases
+from gridgraph.checker.inputs.hunt import hunt
+from gridgraph.checker.inputs.maker import Maker
+from gridgraph.checker.inputs.patterns import (
     WINDING,
     climbed,
     planted,
@@ -19,8 +18,9 @@ from gridgraph.checker.patterns import (
     thickened,
     with_barriers,
 )
+from gridgraph.checker.inputs.witnesses import witnesses
+from gridgraph.checker.mistakes.known import known_mistakes
 from gridgraph.checker.trial import Trial, make_trial
-from gridgraph.checker.witnesses import witnesses
 from gridgraph.families import FAMILIES
 from gridgraph.problems import Case, Problem
 
