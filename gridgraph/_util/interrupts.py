@@ -1,4 +1,4 @@
-"""Stop a running kernel: on Ctrl-C in the main thread, and on request in a batch's worker threads."""
+"""Stop long work: on Ctrl-C in the main thread, and on request in a pool's worker threads."""
 
 import threading
 
@@ -6,7 +6,7 @@ _this_thread = threading.local()
 
 
 def obey(stop: threading.Event) -> None:
-    """From now on, kernels in this thread end once `stop` is set."""
+    """From now on, `check` raises in this thread once `stop` is set."""
     _this_thread.stop = stop
 
 

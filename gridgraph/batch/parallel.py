@@ -1,15 +1,19 @@
 """Run the pieces of a batch on threads, or on any executor, and join their results in order."""
 
-import threading
+import os
+import pickle
+import uuid
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor
 from contextlib import closing
+from functools import partial
 from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 
-from gridgraph._util import interrupts
+from gridgraph._util import pool
 from gridgraph._util.arrays import Floats
 from gridgraph._util.limits import usable_cores
 from gridgraph._util.progress import progress_bar
@@ -17,7 +21,11 @@ from gridgraph.errors import InputError, InputTypeError, brief
 
 Piece = Callable[[], Floats]
 
-_AHEAD_ON_EXECUTOR = 256  # Pieces in flight: enough for a cluster, and few enough for an endless iterable.
+_IN_FLIGHT_PER_THREAD = 4
+_IN_FLIGHT_ON_EXECUTOR = 256  # Enough pieces for a cluster, and few enough for an endless iterable.
+
+_RUN_ID = uuid.uuid4()  # With the process id, this tells one process from any other, on any machine.
+_sent: dict[uuid.UUID, Piece] = {}  # The pieces that an executor has been given, and has not yet answered.
 
 
 def run_pieces(
@@ -33,7 +41,7 @@ def run_pieces(
     if executor is None:
         results = _on_threads(iter(pieces), workers or usable_cores())
     else:
-        results = _on_executor(pieces, executor, _AHEAD_ON_EXECUTOR)
+        results = _on_executor(pieces, executor)
     parts = [np.empty(0)]
     with closing(results), progress_bar("Solving", total, progress) as advance:
         for part in results:
@@ -47,23 +55,59 @@ def _on_threads(pieces: Iterator[Piece], workers: int) -> Generator[Floats, None
     if workers == 1 or len(first) < 2:
         yield from (piece() for piece in chain(first, pieces))
         return
-    stop = threading.Event()
-    with ThreadPoolExecutor(workers, initializer=interrupts.obey, initargs=(stop,)) as pool:
-        try:
-            yield from _on_executor(chain(first, pieces), pool, 4 * workers)
-        finally:
-            stop.set()
+    jobs = (pool.Job(piece, _IN_FLIGHT_PER_THREAD * workers) for piece in chain(first, pieces))
+    yield from pool.on_threads(jobs, workers)
 
 
-def _on_executor(pieces: Iterable[Piece], executor: Executor, ahead: int) -> Generator[Floats, None, None]:
-    waiting: deque[Future[Floats]] = deque()
-    try:
+def _on_executor(pieces: Iterable[Piece], executor: Executor) -> Generator[Floats, None, None]:
+    keys: deque[uuid.UUID] = deque()
+
+    def jobs() -> Iterator[pool.Job[Floats]]:
         for piece in pieces:
-            waiting.append(executor.submit(piece))
-            if len(waiting) >= ahead:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
+            key = uuid.uuid4()
+            _sent[key] = piece
+            keys.append(key)
+            yield pool.Job(_Parcel(key, piece), _IN_FLIGHT_ON_EXECUTOR)
+
+    try:
+        with closing(pool.on_executor(jobs(), executor)) as results:
+            for result in results:
+                del _sent[keys.popleft()]
+                yield result
     finally:
-        for future in waiting:
-            future.cancel()
+        for key in keys:
+            del _sent[key]
+
+
+class _Parcel:
+    """A piece that is pickled as opaque bytes, which only another process opens.
+
+    A rule that is defined in a script or a notebook travels with a copy of its class. Unpickling that copy
+    at home rebinds the real class's methods to a snapshot of their globals, so the rule would ignore every
+    later change. Dask does unpickle at home: to name a task, and to run it on a cluster of threads.
+    """
+
+    def __init__(self, key: uuid.UUID, piece: Piece) -> None:
+        self.key, self.piece = key, piece
+        self.sealed: bytes | None = None
+
+    def __call__(self) -> Floats:
+        return self.piece()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        import cloudpickle  # type: ignore[import-untyped]
+
+        if self.sealed is None:  # Dask pickles a task several times.
+            self.sealed = cloudpickle.dumps(self.piece)
+        return partial, (_open_and_run, _this_process(), self.key, self.sealed)
+
+
+def _open_and_run(sender: tuple[uuid.UUID, int], key: uuid.UUID, sealed: bytes) -> Floats:
+    piece: Piece | None = _sent.get(key) if sender == _this_process() else pickle.loads(sealed)
+    if piece is None:
+        raise CancelledError("the batch has already ended")
+    return piece()
+
+
+def _this_process() -> tuple[uuid.UUID, int]:
+    return _RUN_ID, os.getpid()

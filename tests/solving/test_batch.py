@@ -1,4 +1,6 @@
 import pickle
+import subprocess
+import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
@@ -140,6 +142,42 @@ def test_a_dask_cluster_runs_a_users_own_rule():
         assert pairs.tolist() == [3, 4]
         with pytest.raises(gg.GridGraphError, match="grid 1: "):
             gg.distance_many([["00"], ["10"]], Wading(), executor=executor)
+
+
+SCRIPT_WITH_A_RULE = """
+import concurrent.futures as futures
+import distributed
+import gridgraph as gg
+
+class Priced(gg.Rule):
+    def step(self, state, move, here, there):
+        return state, PRICE
+
+def dask(**options):
+    loopback = dict(host="127.0.0.1", scheduler_kwargs=dict(dashboard_address="127.0.0.1:0"))
+    return distributed.Client(n_workers=1, dashboard_address=None, **loopback, **options).get_executor()
+
+if __name__ == "__main__":
+    executor, grid = {executor}, gg.Grid(["000"])
+    for PRICE in (1, 5, 7):
+        at_home = gg.distance(grid, Priced())
+        print(at_home, int(gg.distance_many([grid], Priced(), executor=executor)[0]))
+"""
+
+
+@pytest.mark.parametrize(
+    "executor", ["dask()", "dask(processes=False, protocol='tcp://')", "futures.ProcessPoolExecutor(1)"]
+)
+def test_a_batch_does_not_freeze_a_rule_that_a_script_defines(executor, tmp_path):
+    (script := tmp_path / "script.py").write_text(SCRIPT_WITH_A_RULE.format(executor=executor))
+    assert subprocess.check_output([sys.executable, script], text=True) == "2 2\n10 10\n14 14\n"
+
+
+def test_an_executor_of_threads_needs_no_pickling():
+    rule = Tolls()
+    rule.lock = threading.Lock()
+    with ThreadPoolExecutor(1) as executor:
+        assert gg.distance_many(STACK, rule, executor=executor).tolist() == one_by_one(STACK, Tolls())
 
 
 def test_grids_rules_and_results_pickle():
