@@ -2,7 +2,6 @@
 
 import os
 import sys
-from contextlib import suppress
 
 from gridgraph.errors import LimitError, OutOfMemoryError
 
@@ -43,6 +42,8 @@ def available_memory() -> int:
     """The bytes that are left under the tightest of free memory, address space and container cap."""
     import psutil
 
+    from gridgraph._util.cgroups import room_under_limits
+
     process = psutil.Process()
     used = process.memory_info()
     room = [psutil.virtual_memory().available]
@@ -50,8 +51,7 @@ def available_memory() -> int:
         address_space, _ = process.rlimit(psutil.RLIMIT_AS)
         if address_space != psutil.RLIM_INFINITY:
             room.append(address_space - used.vms)
-        with suppress(OSError, ValueError), open("/sys/fs/cgroup/memory.max") as container_cap:
-            room.append(int(container_cap.read()) - used.rss)
+        room.extend(room_under_limits(used.rss))
     return max(0, min(room))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import gridgraph as gg
-from gridgraph._util import limits
+from gridgraph._util import cgroups, limits
 
 LARGE = "gg.Grid(np.eye(5000, dtype=np.uint8)[::-1])"
 
@@ -33,10 +33,50 @@ def test_stated_limits(call, message):
 
 
 def test_the_kernels_check_before_they_allocate(monkeypatch):
-    grid = gg.Grid(np.zeros((8000, 8000), np.uint8))
+    # An earlier search may have left up to 8 MB for reuse. At this size, the need rounds to 0.13 either way.
+    grid = gg.Grid(np.zeros((8200, 8200), np.uint8))
     monkeypatch.setattr(limits, "available_memory", lambda: 10**6)
     with pytest.raises(MemoryError, match=r"the search needs about 0\.13 GB of memory and 0\.00 GB"):
         gg.distance(grid, gg.BreakWalls(1), goal=[(5, 5), (7999, 7999)])
+
+
+V1, V2 = "memory/{}memory.limit_in_bytes", "{}memory.max"
+
+
+@pytest.mark.parametrize(
+    ("membership", "files", "room"),
+    [
+        ("0::/", {V2.format(""): 500}, 490),
+        (None, {V2.format(""): 500}, 490),
+        ("0::/a/b", {V2.format("a/b/"): 300, V2.format("a/"): 500, V2.format("other/"): 20}, 290),
+        ("0::/a/b:c", {V2.format("a/b:c/"): "max", V2.format("a/"): 500}, 490),
+        (
+            "0::/a/b",
+            {V2.format("a/b/"): 300, V2.format("a/"): 500, "a/memory.stat": "anon 400\nfile 90"},
+            100,
+        ),
+        ("0::/a", {V2.format("a/"): "max"}, None),
+        ("5:cpu:/x\n4:memory:/docker/1f\n0::/", {V1.format(""): 500, V1.format("x/"): 20}, 490),
+        ("4:cpu,memory:/job/step", {V1.format("job/step/"): 2**63 - 4096, V1.format("job/"): 200}, 190),
+        ("4:memory:/", {V1.format(""): 500, "memory/memory.stat": "rss 5\ntotal_rss 70"}, 430),
+        ("1:name=systemd:/", {}, None),
+    ],
+)
+def test_a_container_limit_is_seen_under_either_version_and_at_any_depth(tmp_path, membership, files, room):
+    files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
+    if membership:
+        files["proc/self/cgroup"] = membership
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"{text}\n")
+    assert min(cgroups.room_under_limits(10, tmp_path), default=None) == room
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has control groups")
+def test_a_container_limit_refuses_a_job(monkeypatch):
+    monkeypatch.setattr(cgroups, "room_under_limits", lambda resident: [10**12, 2 * 10**7])
+    with pytest.raises(MemoryError, match=r"0\.02 GB is available"):
+        gg.state_graph(gg.Grid(np.zeros((2000, 2000), bool)), gg.BreakWalls(1)).to_scipy()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
