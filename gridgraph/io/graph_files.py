@@ -24,6 +24,7 @@ COUNTING_FROM_ONE = (".mtx", ".gr")
 _XML_BYTES_PER_ITEM = 2500
 _LINES_AT_ONCE = 2**16
 _DOT_POINTS_PER_CELL = 144
+_DOT_PLAIN_WEIGHTS_BELOW = 10_000
 
 
 class GraphData(NamedTuple):
@@ -107,9 +108,8 @@ def _write_dot(graph: GraphData, file: BinaryIO) -> None:
     )
     labels = np.array([name.replace("&", "&amp;") for name in quoted], object)
     nodes, rows, cols, layers = graph.node_columns()
-    walls = np.array(["false", 'true, style=filled, fillcolor="#c8c8c8"'], object)[
-        graph.walls[rows, cols] * 1
-    ]
+    open_or_wall = np.array(["false", 'true, style=filled, fillcolor="#c8c8c8"'], object)
+    walls = open_or_wall[graph.walls[rows, cols].astype(int)]
     x, y = (layers * (graph.walls.shape[1] + 1) + cols) * _DOT_POINTS_PER_CELL, -rows * _DOT_POINTS_PER_CELL
     file.write(b"digraph state_graph {\n")
     _write_lines(
@@ -118,8 +118,22 @@ def _write_dot(graph: GraphData, file: BinaryIO) -> None:
         (nodes, rows, cols, quoted[layers], walls, rows, cols, labels[layers], x, y),
     )
     tails, heads, costs = graph.edge_columns()
-    _write_lines(file, '  %d -> %d [weight="%r", label="%.4g"];\n', (tails, heads, costs, costs))
+    distinct, which = np.unique(costs, return_inverse=True)
+    attributes = np.array([_dot_cost_attributes(cost) for cost in distinct.tolist()], object)
+    _write_lines(file, "  %d -> %d [%s];\n", (tails, heads, attributes[which]))
     file.write(b"}\n")
+
+
+def _dot_cost_attributes(cost: Cost) -> str:
+    """Graphviz's `dijkstra` reads a cost from `len`, and other libraries read it from `weight`.
+
+    To `dot`, a weight is how hard an edge pulls, and large ones overflow its 32-bit sums. It reads only the
+    leading digits, so "2.5e+08" is a harmless 2 to `dot`, and the exact cost to any reader of real numbers.
+    """
+    weight = (
+        repr(cost) if cost < _DOT_PLAIN_WEIGHTS_BELOW else np.format_float_scientific(float(cost), trim="-")
+    )
+    return f'weight="{weight}", len="{cost!r}", label="{cost:.4g}"'
 
 
 def _write_matrix_market(graph: GraphData, file: BinaryIO) -> None:

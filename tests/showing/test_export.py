@@ -2,7 +2,9 @@
 
 import json
 import os
+import shutil
 import stat
+import subprocess
 from xml.etree import ElementTree
 
 import networkx as nx
@@ -130,6 +132,28 @@ def test_the_reachable_part_of_any_rule_is_exact_and_solves(tmp_path, case, rule
 def test_a_graph_with_no_edges(tmp_path, suffix):
     gg.state_graph(gg.Grid(["0"]), gg.BreakWalls(0)).write(tmp_path / f"one{suffix}")
     assert read(tmp_path / f"one{suffix}")[1] == {}
+
+
+@pytest.mark.skipif(not shutil.which("dijkstra"), reason="Graphviz is not installed")
+@pytest.mark.parametrize(
+    "rule",
+    [gg.BreakWalls(1), gg.FewestWalls(), gg.Octile(), gg.TurnCosts(0.5, 10**9)]
+    + [Flat(cost) for cost in (0, 1e-3, 9999, 2 * 10**8, 2**31 - 1, 2**45 + 1, 123456789.25, 1e200)],
+    ids=repr,
+)
+def test_graphviz_lays_out_any_costs_and_finds_the_distances(tmp_path, rule):
+    graph, path = gg.state_graph(GRID, rule), tmp_path / "graph.dot"
+    graph.write(path)
+    for layout in ["dot"], ["neato", "-n"]:
+        drawn = subprocess.run([*layout, "-Tplain", path], capture_output=True, text=True, check=True)
+        assert (drawn.stdout.count("\nedge "), drawn.stderr) == (graph.edge_count, "")
+    assert sorted(read(path)[1].values()) == sorted(graph.to_scipy().data)
+    printer = 'N [$.dist != ""] { print($.name, " ", $.dist) }'
+    solved = subprocess.check_output(["dijkstra", "-d", "0", path])
+    lines = subprocess.check_output(["gvpr", printer], input=solved).splitlines()
+    found = {graph.locate(int(node)): float(cost) for node, cost in map(bytes.split, lines)}
+    expected = nx.single_source_dijkstra_path_length(graph.to_networkx(), graph.locate(0))
+    assert found == pytest.approx(expected, rel=1e-12, abs=5e-4)  # It prints three decimals.
 
 
 class Cycle(gg.Rule):
