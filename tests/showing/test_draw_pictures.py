@@ -84,6 +84,28 @@ def test_the_curve_holds_its_points(tmp_path, points):
     gg.save_picture(ax, tmp_path / "curve.svg")
 
 
+@pytest.mark.parametrize(
+    "costs", [(2.9, 1.9), (0.004, 0.001), (9000.5, 0.25), (1000.25, 1000.125), (3e30, 2e30)]
+)
+def test_the_curve_keeps_real_costs(costs):
+    ax = gg.plot_tradeoff(list(enumerate(costs)))
+    ax.figure.canvas.draw()
+    assert tuple(ax.lines[0].get_ydata()) == costs
+    for labels, values, within in (ax.texts, costs, 1e-5), (ax.get_yticklabels(), ax.get_yticks(), 1e-9):
+        written = [float(label.get_text().replace(",", "")) for label in labels]
+        assert written == pytest.approx(list(values), rel=within)
+
+
+def test_the_curve_is_titled_by_what_its_points_count():
+    class Point(tuple):
+        entering, in_steps = "$\\river$", False
+
+    plain, named = gg.plot_tradeoff([(0, 3)]), gg.plot_tradeoff([Point((0, 2.5))])
+    named.figure.canvas.draw()
+    assert (plain.get_xlabel(), plain.get_ylabel()) == ("walls that may be broken", "fewest steps")
+    assert (named.get_xlabel(), named.get_ylabel()) == ("$\\river$ cells that may be entered", "least cost")
+
+
 @pytest.mark.parametrize("shape", [(1, 1), (1, 9), (9, 1), (2, 3000), (1100, 1030)])
 def test_any_shape_renders_with_its_route_visible(tmp_path, shape):
     grid, rule = gg.Grid(noise(shape, 0.3, 1)), gg.FewestWalls()
