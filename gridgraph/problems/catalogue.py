@@ -4,7 +4,7 @@ import numpy as np
 
 from gridgraph.errors import InputError, InputTypeError, brief
 from gridgraph.problems.problem import Case, Problem
-from gridgraph.rule import EIGHT, Rule
+from gridgraph.rule import EIGHT, Cost, Rule
 from gridgraph.rules import BreakWalls, DayAndNight, FewestWalls, KeysAndDoors, LimitedJumps, TurnCosts
 
 _KEYS = "abcdef"
@@ -19,6 +19,10 @@ def _unpaired_keys(case: Case) -> str | None:
     letters = np.sort(cells[cells >= ord("A")]).tobytes().decode()
     keys = _KEYS[: len(letters) // 2]
     return None if letters == keys.upper() + keys else "the keys are a, b, ... once each, with one door each"
+
+
+def _yes(cost: Cost) -> str:
+    return "YES"
 
 
 # fmt: off
@@ -84,7 +88,7 @@ _CATALOGUE = (
     ),
     Problem(
         "atcoder-arc005c", BreakWalls(2), summary="YES if two broken walls are enough",
-        floor=".", wall="#", start="s", goal="g", sides=(1, 500), prints=lambda cost: "YES", no_route="NO",
+        floor=".", wall="#", start="s", goal="g", sides=(1, 500), prints=_yes, no_route="NO",
     ),
     Problem(
         "foobar-bunnies", BreakWalls(1), summary="fewest cells, breaking at most one wall",

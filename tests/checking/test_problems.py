@@ -1,4 +1,5 @@
 import json
+import pickle
 import subprocess
 import sys
 
@@ -6,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 import gridgraph as gg
+from gridgraph.checker.inputs.kinds import sample_trials
 from gridgraph.cli import main
 from gridgraph.problems import PROBLEMS, Problem, find_problem
 
@@ -151,3 +153,12 @@ def test_answering_imports_nothing_heavy():
     )
     run = subprocess.run([sys.executable, "-c", script], input="1 1\n0\n", capture_output=True, text=True)
     assert run.stdout.split() == ["1"]
+
+
+@pytest.mark.parametrize("name", PROBLEMS)
+def test_every_problem_pickles(name):
+    trials = sample_trials(PROBLEMS[name])  # This also fills in whatever the problem caches.
+    problem = pickle.loads(pickle.dumps(PROBLEMS[name]))
+    assert trials and [problem.answer(trial.input) for trial in trials] == [
+        trial.expected for trial in trials
+    ]
