@@ -8,8 +8,10 @@ Rows = Sequence[Sequence[str]]
 _GAP = "  "
 
 
-def text_table(header: Sequence[str], rows: Rows, width: int | None = None, names: bool = True) -> str:
-    """Right-aligned columns, after a left-aligned one if the rows start with `names`.
+def text_table(
+    header: Sequence[str], rows: Rows, width: int | None = None, names: bool = True, *, left: int = 0
+) -> str:
+    """Columns aligned to the right. The first `left` columns, and a first column of `names`, go to the left.
 
     Where that is wider than `width`, each row becomes a short paragraph instead.
 
@@ -23,7 +25,7 @@ def text_table(header: Sequence[str], rows: Rows, width: int | None = None, name
     sizes = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
     if width is not None and sum(sizes) + len(_GAP) * (len(sizes) - 1) > width:
         return "\n".join(_paragraph(header, row, width, names) for row in rows)
-    aligns = ["<" if names else ">", *">" * (len(sizes) - 1)]
+    aligns = ("<" * max(left, 1 if names else 0)).ljust(len(sizes), ">")
     return "\n".join(
         _GAP.join(
             f"{cell:{align}{size}}" for cell, align, size in zip(row, aligns, sizes, strict=True)
@@ -41,5 +43,5 @@ def wrap_phrases(phrases: Sequence[str], separator: str, width: int, indent: str
 
 def _paragraph(header: Sequence[str], row: Sequence[str], width: int, names: bool) -> str:
     phrases = [f"{title} {cell}" for title, cell in zip(header, row, strict=True) if cell]
-    lead, *rest = [row[0], *phrases[1:]] if names else phrases
-    return wrap_phrases([f"{lead}:", *(f"{phrase}," for phrase in rest)], " ", width, _GAP).rstrip(",")
+    opening, *rest = [row[0], *phrases[1:]] if names else phrases
+    return wrap_phrases([f"{opening}:", *(f"{phrase}," for phrase in rest)], " ", width, _GAP).rstrip(",")

@@ -2,16 +2,15 @@
 
 import click
 
+from gridgraph._util.columns import text_table
 from gridgraph.problems import PROBLEMS, Problem
 
 
 @click.command()
 def command() -> None:
     """List the problems that `answer`, `check` and `generate` know."""
-    table = [("id", "input", "sides", "K", "answer"), *map(_row, PROBLEMS.values())]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for row in table:
-        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+    header = "id", "input", "sides", "K", "answer"
+    click.echo(text_table(header, [_row(problem) for problem in PROBLEMS.values()], left=len(header)))
 
 
 def _row(problem: Problem) -> tuple[str, ...]:

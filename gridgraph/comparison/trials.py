@@ -34,7 +34,7 @@ _MOST_EDGES_COUNTED = 50_000_000
 _REPEATS, _REPEAT_BELOW_SECONDS = 3, 0.1  # One short run is mostly noise.
 
 
-class Trial(NamedTuple):
+class Measurement(NamedTuple):
     """One row of a comparison. A count that does not apply, or is not known, is None."""
 
     name: str
@@ -53,7 +53,7 @@ class Comparison:
     """The report of `compare`. It prints as a table, and `report[name]` is one of its trials."""
 
     title: str
-    trials: tuple[Trial, ...]  # The native engine is last.
+    trials: tuple[Measurement, ...]  # The native engine is last.
 
     @property
     def answer(self) -> Cost | None:
@@ -73,7 +73,7 @@ class Comparison:
     def __bool__(self) -> bool:
         return self.ok
 
-    def __getitem__(self, name: str) -> Trial:
+    def __getitem__(self, name: str) -> Measurement:
         trials = {trial.name: trial for trial in self.trials}
         if name not in trials:
             raise InputError(f"{brief(name)} is not one of the approaches: {', '.join(trials)}")
@@ -141,9 +141,9 @@ def compare(
     return Comparison(printable(f"{rule!r} on {grid.shape[0]} x {grid.shape[1]} cells"), tuple(trials))
 
 
-def _trial(approach: Approach, max_work: float) -> Trial:
+def _trial(approach: Approach, max_work: float) -> Measurement:
     if approach.estimate * approach.pace > max_work:
-        return Trial(approach.name, "skipped", work=approach.estimate)
+        return Measurement(approach.name, "skipped", work=approach.estimate)
     seconds = math.inf
     try:
         for _ in range(_REPEATS):
@@ -154,11 +154,11 @@ def _trial(approach: Approach, max_work: float) -> Trial:
             if seconds > _REPEAT_BELOW_SECONDS:
                 break
     except LimitError as refusal:
-        return Trial(approach.name, "skipped", work=approach.estimate or None, refusal=str(refusal))
+        return Measurement(approach.name, "skipped", work=approach.estimate or None, refusal=str(refusal))
     if not isinstance(result, Result):
-        return Trial(approach.name, "finished", result, seconds=seconds)
+        return Measurement(approach.name, "finished", result, seconds=seconds)
     status = "finished" if result.finished else "stopped"
-    return Trial(
+    return Measurement(
         approach.name,
         status,
         result.cost,
@@ -182,7 +182,7 @@ def _same(first: Cost | None, second: Cost | None) -> bool:
     return first == second
 
 
-def _cells(trial: Trial) -> list[str]:
+def _cells(trial: Measurement) -> list[str]:
     answer = format_cost(trial.answer) if trial.status == "finished" else trial.status
     counts = trial.nodes, trial.edges, trial.work, trial.peak_queue
     nodes, edges, work, peak = ("" if number is None else f"{number:,}" for number in counts)
