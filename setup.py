@@ -14,7 +14,8 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 CORE = Path("gridgraph/_core")
-SHARED = b"".join(path.read_bytes() for path in sorted(CORE.rglob("*.pxd")))
+HEADERS = sorted(CORE.rglob("*.pxd"))
+SHARED = b"".join(path.read_bytes() for path in HEADERS)
 CHECKED = os.environ.get("GRIDGRAPH_CHECKED") == "1"
 BUILD = "build/checked" if CHECKED else "build/release"
 
@@ -33,6 +34,7 @@ def extension(source: Path) -> Extension:
     return Extension(
         ".".join(source.with_suffix("").parts),
         [source.as_posix()],
+        depends=[path.as_posix() for path in HEADERS],  # The digest covers them all.
         define_macros=[
             *([("Py_LIMITED_API", "0x030B0000")] if STABLE_ABI else []),
             ("SOURCE_DIGEST", f"0x{digest[:15]}"),

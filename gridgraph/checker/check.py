@@ -12,14 +12,14 @@ from numbers import Integral, Real
 from gridgraph._util.progress import progress_bar
 from gridgraph.checker.bare_rule import problem_of_rule
 from gridgraph.checker.diagnose import diagnose
-from gridgraph.checker.inputs.kinds import KINDS, Kind, sample_trials
-from gridgraph.checker.judge import Judge, Result
+from gridgraph.checker.inputs.kinds import KINDS, InputKind, sample_trials
+from gridgraph.checker.judge import Judge, Judged
 from gridgraph.checker.report import CheckReport, clipped
 from gridgraph.checker.run.functions import Function, function_solver
 from gridgraph.checker.run.languages import CompileError
 from gridgraph.checker.run.solvers import Solver, open_program
 from gridgraph.checker.shrink import Shrinker
-from gridgraph.checker.trial import SMALL, Trial
+from gridgraph.checker.trial import SMALL_CELLS, Trial
 from gridgraph.checker.verdicts import EXHAUSTED, Verdict
 from gridgraph.errors import GridGraphError, InputError, InputTypeError, brief
 from gridgraph.problems import Problem, find_problem
@@ -29,7 +29,7 @@ from gridgraph.validate.cross import cross_validate
 AnySolver = Callable[..., object] | str | os.PathLike[str] | Sequence[str]
 
 BUDGET = 25.0  # Seconds.
-_COSTLY_SHARE = 0.25  # Of the budget, for shrinking while each run is slow.
+_SLOW_SHRINKING_SHARE = 0.25  # Shrinking gets only this much of the budget while each run is slow.
 
 
 def check(
@@ -60,9 +60,10 @@ def check(
     problem = problem_of_rule(problem) if isinstance(problem, Rule) else find_problem(problem)
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"the seed is a whole number from 0, not {brief(seed)}")
-    for name, value in (("budget", budget), ("time limit", time_limit), ("memory limit", memory_limit)):
-        if (value is not None or name == "budget") and not (isinstance(value, Real) and 0 < value < 1e9):
-            raise InputError(f"the {name} is a number above 0 and below 1e9, not {brief(value)}")
+    _require_positive("budget", budget)
+    for name, limit in ("time limit", time_limit), ("memory limit", memory_limit):
+        if limit is not None:
+            _require_positive(name, limit)
     report = CheckReport(problem, Verdict.PASSED, int(seed))
     try:
         with _opened(solver, problem, takes) as opened:
@@ -70,6 +71,11 @@ def check(
             return _Check(Judge(opened, problem, time_limit, memory_limit), report, budget, progress).run()
     except CompileError as error:
         return replace(report, verdict=Verdict.COMPILE_ERROR, stderr=clipped(str(error)))
+
+
+def _require_positive(name: str, value: float) -> None:
+    if not (isinstance(value, Real) and 0 < value < 1e9):
+        raise InputError(f"the {name} is a number above 0 and below 1e9, not {brief(value)}")
 
 
 @contextmanager
@@ -87,6 +93,8 @@ def _opened(solver: AnySolver, problem: Problem, takes: str | None) -> Iterator[
 
 
 class _Check:
+    """One check in progress. It searches for a failure, and then explains the one that it found."""
+
     def __init__(self, judge: Judge, report: CheckReport, budget: float, progress: bool) -> None:
         self.judge, self.report, self.budget, self.progress = judge, report, budget, progress
         self.tried = dict.fromkeys((kind.name for kind in KINDS), 0)
@@ -99,7 +107,7 @@ class _Check:
         report = replace(self.report, tried=self.tried, cut_short=tuple(self.cut_short))
         return report if failure is None else self._explain(report, failure)
 
-    def _search(self) -> Result | None:
+    def _search(self) -> Judged | None:
         began, effort = time.monotonic(), self.judge.solver.allowance.effort
         seen: set[int] = set()
         with progress_bar("Testing", sum(kind.quota(effort) for kind in KINDS), self.progress) as advance:
@@ -111,7 +119,7 @@ class _Check:
                 advance(kind.quota(effort) - self.tried[kind.name])
         return None
 
-    def _until(self, deadline: float, kind: Kind, trials: Iterator[Trial]) -> Iterator[Trial]:
+    def _until(self, deadline: float, kind: InputKind, trials: Iterator[Trial]) -> Iterator[Trial]:
         """No input starts after the deadline, but one that has started is judged in full."""
         for trial in trials:
             yield trial
@@ -120,8 +128,10 @@ class _Check:
                 return
 
     def _first_failure(
-        self, kind: Kind, trials: Iterator[Trial], advance: Callable[[int], None]
-    ) -> Result | None:
+        self, kind: InputKind, trials: Iterator[Trial], advance: Callable[[int], None]
+    ) -> Judged | None:
+        """The first trial that fails. Running out of time counts only if a run alone does so too."""
+        # The judge reads ahead. A second iterator keeps our place, to go on from after a false alarm.
         trials, unjudged = itertools.tee(trials)
         while True:
             with closing(self.judge.run_all(trials)) as results:
@@ -139,7 +149,8 @@ class _Check:
                 return result
             trials, unjudged = itertools.tee(unjudged)
 
-    def _explain(self, report: CheckReport, found: Result) -> CheckReport:
+    def _explain(self, report: CheckReport, found: Judged) -> CheckReport:
+        """Shrink and diagnose a failure. After Ctrl-C, the report has the best that is known so far."""
         hasty = found.verdict in EXHAUSTED
         best, minimal, interrupted, diagnosis = found, False, False, None
         with progress_bar("Shrinking", None, self.progress) as advance:
@@ -147,10 +158,12 @@ class _Check:
             try:
                 minimal = shrinker.shrink(self._shrinking_deadline(hasty))
                 best = self._confirmed(shrinker, found) if hasty else shrinker.best
-                minimal &= best.trial is shrinker.best.trial
+                minimal = minimal and best.trial is shrinker.best.trial
                 diagnosis = diagnose(self.judge, (best, found), report.seed, time.monotonic() + self.budget)
             except KeyboardInterrupt:
-                interrupted, best = True, best if hasty else shrinker.best
+                interrupted = True
+                if not hasty:  # What was shrunk in haste has not been confirmed.
+                    best = shrinker.best
             self._vouch_for(best)
         return replace(
             report,
@@ -166,25 +179,31 @@ class _Check:
             interrupted=interrupted,
         )
 
-    def _shrinking_deadline(self, hasty: bool) -> Callable[[Result], float]:
+    def _shrinking_deadline(self, hasty: bool) -> Callable[[Judged], float]:
         began = time.monotonic()
-        return lambda best: (
-            began + self.budget * (_COSTLY_SHARE if hasty or best.trial.case.size > SMALL else 1)
-        )
 
-    def _confirmed(self, shrinker: Shrinker, found: Result) -> Result:
+        def deadline(best: Judged) -> float:
+            runs_are_slow = hasty or best.trial.case.size > SMALL_CELLS
+            return began + self.budget * (_SLOW_SHRINKING_SHARE if runs_are_slow else 1)
+
+        return deadline
+
+    def _confirmed(self, shrinker: Shrinker, found: Judged) -> Judged:
         """What was shrunk in haste counts only if it fails the same way alone, under the full limits."""
-        for shrunk in {id(result): result for result in (shrinker.best, shrinker.surest)}.values():
+        candidates = [shrinker.best]
+        if shrinker.best_in_full is not shrinker.best:
+            candidates.append(shrinker.best_in_full)
+        for shrunk in candidates:
             again = found if shrunk is found else self.judge.run_alone(shrunk.trial)
             if again.verdict == found.verdict:
                 return again
         return found
 
-    def _vouch_for(self, failure: Result) -> None:
+    def _vouch_for(self, failure: Judged) -> None:
         """Nobody is blamed for an answer until every engine and the certificate agree on ours."""
         problem, case = self.judge.problem, failure.trial.case
         question = problem.question(case)
-        if question and (failure.verdict == Verdict.WRONG_ANSWER or case.size <= SMALL):
+        if question and (failure.verdict == Verdict.WRONG_ANSWER or case.size <= SMALL_CELLS):
             validation = cross_validate(case.grid, problem.rule_for(case), *question)
             if not validation.ok or problem.output(validation.answer) != failure.trial.expected:
                 raise GridGraphError(

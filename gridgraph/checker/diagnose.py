@@ -1,23 +1,27 @@
-"""Name a mistake, but only one whose model gives the solver's own outputs."""
+"""Name a mistake, but only one whose model gives the solver's own outputs.
+
+Every known mistake starts as a suspect. Each run of the solver clears the suspects that would have printed
+something else: first the failing runs, and then runs on further inputs, the probes.
+"""
 
 import itertools
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from gridgraph.checker.inputs.hunt import hunt, predict
+from gridgraph.checker.inputs.hunt import hunt
 from gridgraph.checker.inputs.kinds import tiny_cases
 from gridgraph.checker.inputs.maker import Maker
 from gridgraph.checker.inputs.patterns import random_case
 from gridgraph.checker.inputs.witnesses import witnesses
-from gridgraph.checker.judge import Judge, Result
-from gridgraph.checker.mistakes.known import Mistake, Model, has_every_order, known_mistakes
-from gridgraph.checker.mistakes.searches import Walk
-from gridgraph.checker.trial import SMALL, Trial, make_trial
+from gridgraph.checker.judge import Judge, Judged
+from gridgraph.checker.mistakes.known import Mistake, Model, has_every_order, known_mistakes, predict
+from gridgraph.checker.mistakes.searches import TrialGraph
+from gridgraph.checker.trial import SMALL_CELLS, Trial, make_trial
 from gridgraph.checker.verdicts import EXHAUSTED, Verdict
 
-_HUNTED, _TINY, _RANDOM = 8, 8, 16  # Probes of each kind.
-_TRIES = 250
+_PROBES_PER_SUSPECT, _TINY_PROBES, _MUTATED_PROBES, _RANDOM_PROBES = 8, 8, 8, 16
+_TRIES_PER_SUSPECT = 250  # Cases to look through for its probes.
 
 
 class Diagnosis(NamedTuple):
@@ -30,17 +34,17 @@ class Diagnosis(NamedTuple):
         return f"(A model of this mistake matched the solver on all {self.evidence} inputs compared.)"
 
 
-def diagnose(judge: Judge, failures: Sequence[Result], seed: int, deadline: float) -> Diagnosis | None:
+def diagnose(judge: Judge, failures: Sequence[Judged], seed: int, deadline: float) -> Diagnosis | None:
     """The first failure is the shrunk one. There is no diagnosis unless every probe ran by the deadline."""
-    failures = [failure for failure in failures if failure.trial.case.size <= SMALL]
+    failures = [failure for failure in failures if failure.trial.case.size <= SMALL_CELLS]
     if not failures or failures[0].verdict == Verdict.OUTPUT_LIMIT:
         return None
     maker = Maker(judge.problem, seed)
     suspects = known_mistakes(judge.problem, maker.rule)
     for failure in failures:
         suspects = _consistent(suspects, judge, failure, failures[0])
-    chatty = all(map(_has_extra_output, failures))
-    if not suspects and not chatty:
+    prints_extra = all(map(_has_extra_output, failures))
+    if not suspects and not prints_extra:
         return None
     probes = _probes(maker, suspects, failures)
     results = []
@@ -48,53 +52,56 @@ def diagnose(judge: Judge, failures: Sequence[Result], seed: int, deadline: floa
         for result in runs:
             results.append(result)
             suspects = _consistent(suspects, judge, result, failures[0])
-            chatty = chatty and (result.verdict == Verdict.PASSED or _has_extra_output(result))
-            if not suspects and not chatty:
+            prints_extra = prints_extra and (result.verdict == Verdict.PASSED or _has_extra_output(result))
+            if not suspects and not prints_extra:
                 return None
     if len(results) < len(probes):
         return None
     evidence = len({result.trial.input for result in (*failures, *results)})
-    if chatty:
+    if prints_extra:
         advice = "The right answer is there, but so is other output. Print debugging to standard error."
         return Diagnosis("extra-output", advice, evidence)
     return Diagnosis(suspects[0].name, suspects[0].advice, evidence)
 
 
-def _has_extra_output(result: Result) -> bool:
+def _has_extra_output(result: Judged) -> bool:
+    """Is the output wrong, although its first or last word is the right answer?"""
     words = result.run.output.split()
-    around = len(words) > 1 and (result.trial.accepts(words[-1]) or result.trial.accepts(words[0]))
-    return around and result.verdict == Verdict.WRONG_ANSWER
+    has_answer = len(words) > 1 and (result.trial.accepts(words[-1]) or result.trial.accepts(words[0]))
+    return has_answer and result.verdict == Verdict.WRONG_ANSWER
 
 
-def _observed(result: Result) -> str | Verdict:
+def _observed(result: Judged) -> str | Verdict:
+    """What the solver printed, or how it failed, in the terms in which a model predicts it."""
     if result.verdict in (Verdict.PASSED, Verdict.WRONG_ANSWER):
         return result.run.output.strip()
     return Verdict.TIME_LIMIT if result.verdict in EXHAUSTED else result.verdict
 
 
-def _consistent(suspects: list[Mistake], judge: Judge, result: Result, first: Result) -> list[Mistake]:
+def _consistent(suspects: list[Mistake], judge: Judge, result: Judged, first: Judged) -> list[Mistake]:
     """The suspects that are left, each with the models that predicted this result."""
-    walk, observed = Walk(judge.problem, result.trial), _observed(result)
+    graph, observed = TrialGraph(judge.problem, result.trial), _observed(result)
     matching: set[str | Verdict | None] = {observed}
-    # A problem that promises a route has no output for finding none, so the solver's own will do.
+    # Where a problem promises a route, a model that finds none predicts None, since no output is laid down.
+    # That matches -1, or whatever the solver printed in its first failure.
     if result.verdict != Verdict.PASSED and observed in ("-1", _observed(first)):
         matching.add(None)
     narrowed = (
-        suspect._replace(models=[model for model in suspect.models if predict(model, walk) in matching])
+        suspect._replace(models=[model for model in suspect.models if predict(model, graph) in matching])
         for suspect in suspects
     )
     return [suspect for suspect in narrowed if suspect.models]
 
 
-def _probes(maker: Maker, suspects: list[Mistake], failures: Sequence[Result]) -> list[Trial]:
+def _probes(maker: Maker, suspects: list[Mistake], failures: Sequence[Judged]) -> list[Trial]:
     """Inputs that each suspect gets wrong, which test it hardest, and others that it may get right."""
-    problem, leads = maker.problem, [failure.trial.case for failure in failures]
-    hunts = (hunt(maker, suspect.models, leads, _TRIES) for suspect in suspects)
-    hunted = [trial for found in hunts for trial in itertools.islice(found, _HUNTED)]
+    problem, examples = maker.problem, [failure.trial.case for failure in failures]
+    hunts = (hunt(maker, suspect.models, examples, _TRIES_PER_SUSPECT) for suspect in suspects)
+    hunted = [trial for found in hunts for trial in itertools.islice(found, _PROBES_PER_SUSPECT)]
     others = (
-        *itertools.islice(tiny_cases(maker), _TINY),
-        *(maker.mutate(leads[0]) for _ in range(_HUNTED)),
-        *(random_case(maker, 2, 8) for _ in range(_RANDOM)),
+        *itertools.islice(tiny_cases(maker), _TINY_PROBES),
+        *(maker.mutate(examples[0]) for _ in range(_MUTATED_PROBES)),
+        *(random_case(maker, 2, 8) for _ in range(_RANDOM_PROBES)),
         *witnesses(maker),
     )
     probes = {
@@ -103,13 +110,14 @@ def _probes(maker: Maker, suspects: list[Mistake], failures: Sequence[Result]) -
     }
     if has_every_order(maker.rule):
         return list(probes.values())
-    # The solver's order of moves may be among none of the models, so only what they agree on is fair.
+    # With many moves, the models cover only a sample of their orders, which may lack the solver's own.
+    # So a probe is fair only if the order makes no difference to it.
     return [
         trial
         for trial in probes.values()
-        if all(_agree(suspect.models, Walk(problem, trial)) for suspect in suspects)
+        if all(_agree(suspect.models, TrialGraph(problem, trial)) for suspect in suspects)
     ]
 
 
-def _agree(models: Iterable[Model], walk: Walk) -> bool:
-    return len({predict(model, walk) for model in models}) == 1
+def _agree(models: Iterable[Model], graph: TrialGraph) -> bool:
+    return len({predict(model, graph) for model in models}) == 1

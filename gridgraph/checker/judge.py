@@ -1,25 +1,28 @@
 """Judge: gives a solver's runs their verdicts, several at a time, in a fixed order."""
 
 import math
-import threading
 import time
-from collections import deque
-from collections.abc import Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
+from gridgraph._util import pool
 from gridgraph._util.limits import available_memory, usable_cores
 from gridgraph.checker.run.solvers import Solver
-from gridgraph.checker.trial import SMALL, Trial
+from gridgraph.checker.trial import SMALL_CELLS, Trial
 from gridgraph.checker.verdicts import MEGABYTE, Limits, Run, Verdict
 from gridgraph.problems import Problem
 
 _MOST_WORKERS = 4
-_HASTY = Limits(seconds=0.25, megabytes=64)  # Still ample for a small input.
+# Shrinking a solver that never ends takes many runs, and waiting out the full limit on each would be slow.
+_HASTY_LIMITS = Limits(seconds=0.25, megabytes=64)  # Still ample for a small input.
 
 
-class Result(NamedTuple):
+class Judged(NamedTuple):
+    """A trial, and how the solver did on it."""
+
     trial: Trial
     run: Run
 
@@ -41,21 +44,22 @@ class Judge:
         return replace(self, hasty=True)
 
     def hurries(self, trial: Trial) -> bool:
-        return self.hasty and trial.case.size <= SMALL
+        """Does this trial get less than the full limits?"""
+        return self.hasty and trial.case.size <= SMALL_CELLS
 
     def limits(self, trial: Trial) -> Limits:
         allowance = self.solver.allowance
         default = allowance.limits(self.problem, trial.case)
         seconds, megabytes = self.seconds or default.seconds, self.megabytes or default.megabytes
         if self.hurries(trial):
-            seconds = min(seconds, _HASTY.seconds + allowance.start_seconds / 3)
-            megabytes = min(megabytes, _HASTY.megabytes + allowance.start_megabytes)
+            seconds = min(seconds, _HASTY_LIMITS.seconds + allowance.start_seconds / 3)
+            megabytes = min(megabytes, _HASTY_LIMITS.megabytes + allowance.start_megabytes)
         return Limits(seconds, megabytes)
 
-    def run_alone(self, trial: Trial) -> Result:
-        return self._run(trial, self.limits(trial), threading.Event())
+    def run_alone(self, trial: Trial) -> Judged:
+        return self._run(trial, self.limits(trial))
 
-    def run_all(self, trials: Iterable[Trial], deadline: float = math.inf) -> Generator[Result, None, None]:
+    def run_all(self, trials: Iterable[Trial], deadline: float = math.inf) -> Generator[Judged, None, None]:
         """The results in order, until the deadline on `time.monotonic`. Closing it ends every run."""
         if not self.solver.parallel:
             for trial in trials:
@@ -63,34 +67,24 @@ class Judge:
                     return
                 yield self.run_alone(trial)
             return
-        workers, stop = min(usable_cores(), _MOST_WORKERS), threading.Event()
-        with ThreadPoolExecutor(workers) as pool:
-            try:
-                for future in self._submitted(trials, pool, workers, stop):
-                    yield future.result(None if deadline == math.inf else deadline - time.monotonic())
-                    if time.monotonic() > deadline:
-                        return
-            except TimeoutError:
-                return
-            finally:
-                stop.set()
-                pool.shutdown(cancel_futures=True)
+        workers = min(usable_cores(), _MOST_WORKERS)
+        results = pool.on_threads(self._jobs(trials, workers), workers, deadline)
+        with closing(results), suppress(TimeoutError):
+            for result in results:
+                yield result
+                if time.monotonic() > deadline:
+                    return
 
-    def _submitted(
-        self, trials: Iterable[Trial], pool: ThreadPoolExecutor, workers: int, stop: threading.Event
-    ) -> Generator[Future[Result], None, None]:
-        """Keeps just enough runs ahead of the caller, and only as many as the memory could hold."""
-        room = available_memory() / MEGABYTE
-        waiting: deque[Future[Result]] = deque()
+    def _jobs(self, trials: Iterable[Trial], workers: int) -> Iterator[pool.Job[Judged]]:
+        """One run for each worker and one in waiting, or fewer if the memory could not hold that many."""
+        free_megabytes = available_memory() / MEGABYTE
         for trial in trials:
             limits = self.limits(trial)
-            while waiting and (len(waiting) > workers or (len(waiting) + 1) * limits.megabytes > room):
-                yield waiting.popleft()
-            waiting.append(pool.submit(self._run, trial, limits, stop))
-        yield from waiting
+            most_in_flight = int(min(workers + 1, free_megabytes / limits.megabytes))
+            yield pool.Job(partial(self._run, trial, limits), most_in_flight)
 
-    def _run(self, trial: Trial, limits: Limits, stop: threading.Event) -> Result:
-        run = self.solver.run(trial, limits, stop)
+    def _run(self, trial: Trial, limits: Limits) -> Judged:
+        run = self.solver.run(trial, limits)
         if run.verdict == Verdict.PASSED and not trial.accepts(run.output):
             run = run._replace(verdict=Verdict.WRONG_ANSWER)
-        return Result(trial, run)
+        return Judged(trial, run)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gridgraph._util.words import count
+from gridgraph._util.words import count, format_shape
 from gridgraph.checker.trial import Trial
 from gridgraph.checker.verdicts import Verdict
 from gridgraph.errors import printable
@@ -64,7 +64,9 @@ class CheckReport:
         return facts | {name: getattr(self, name) for name in names}
 
     def render(self, color: bool = False) -> str:
-        heading = f"{self.verdict.upper()} on {self.problem.name}" + f": {self.detail}" * bool(self.detail)
+        heading = f"{self.verdict.upper()} on {self.problem.name}"
+        if self.detail:
+            heading += f": {self.detail}"
         parts = [printable(heading)]
         if self.trial:
             parts += self._failure(self.trial, color)
@@ -100,6 +102,7 @@ class CheckReport:
         ]
 
     def _history(self) -> str:
+        """What was tried, and how far shrinking got."""
         total, kinds = sum(self.tried.values()), [kind for kind, number in self.tried.items() if number]
         if self.trial is None:
             tally = ", ".join(f"{self.tried[kind]:,} {kind}" for kind in kinds)
@@ -107,7 +110,7 @@ class CheckReport:
             if self.cut_short:
                 story += f" The time budget cut some kinds short ({', '.join(self.cut_short)}): see --budget."
         else:
-            size = " x ".join(map(str, self.found_shape or ()))
+            size = format_shape(self.found_shape or ())
             story = f"Input {total:,} failed ({kinds[-1]}, {size}). "
             if self.minimal:
                 story += "It was shrunk until no row, column or wall could be removed."
@@ -128,7 +131,8 @@ def _excerpt(output: str) -> str:
     lines = output.strip().replace("\r\n", "\n").expandtabs(4).split("\n")
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES // 2 : -_MOST_LINES // 2] = ["..."]
-    return "\n".join(printable(line[:_LONGEST_LINE]) + "..." * (len(line) > _LONGEST_LINE) for line in lines)
+    shortened = (line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}..." for line in lines)
+    return "\n".join(map(printable, shortened))
 
 
 def _wrapped(text: str) -> str:

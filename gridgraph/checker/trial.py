@@ -7,10 +7,13 @@ from gridgraph._util.limits import REAL_TOLERANCE
 from gridgraph.problems import Case, Problem
 from gridgraph.rule import Cost
 
-SMALL = 400  # Up to this many cells, any solver is quick, and so are the models of mistakes.
+SMALL_CELLS = 400  # Up to this many cells, any solver is quick, and so are the models of mistakes.
+_DECIMALS_TOLERANCE = 1e-6  # A solver may print a real cost to six decimals.
 
 
 class Trial(NamedTuple):
+    """One case as the solver gets it (`input`), and the output that it should give (`expected`)."""
+
     case: Case
     input: str
     cost: Cost | None
@@ -20,11 +23,13 @@ class Trial(NamedTuple):
         """Is this the expected output, apart from white space and the rounding of a real cost?"""
         if output.split() == self.expected.split():
             return True
+        if not isinstance(self.cost, float):
+            return False
         try:
-            close = math.isclose(float(output), float(self.expected), rel_tol=REAL_TOLERANCE, abs_tol=1e-6)
+            actual, expected = float(output), float(self.expected)
         except ValueError:
             return False
-        return close and isinstance(self.cost, float)
+        return math.isclose(actual, expected, rel_tol=REAL_TOLERANCE, abs_tol=_DECIMALS_TOLERANCE)
 
 
 def make_trial(problem: Problem, case: Case) -> Trial | None:

@@ -4,7 +4,6 @@ from enum import StrEnum
 from typing import NamedTuple
 
 MEGABYTE = 2**20
-OUTPUT_BYTES = 32 * MEGABYTE  # On standard output. Standard error has no limit, and only its ends are kept.
 
 
 class Verdict(StrEnum):
@@ -33,11 +32,3 @@ class Run(NamedTuple):
     output: str = ""
     errors: str = ""
     detail: str = ""  # The exit status, or the limit that was passed.
-
-
-def out_of_time(limits: Limits) -> Run:
-    return Run(Verdict.TIME_LIMIT, detail=f"it ran for more than {limits.seconds:.3g} s")
-
-
-def out_of_memory(limits: Limits) -> Run:
-    return Run(Verdict.MEMORY_LIMIT, detail=f"it needed more than {limits.megabytes:,.0f} MB")

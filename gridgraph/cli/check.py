@@ -16,7 +16,7 @@ from gridgraph.io.atomic import replacing
 _HAS_COMMAND = "gridgraph.has_command"
 
 
-class _Check(click.Command):
+class _CheckCommand(click.Command):
     """Click drops the `--`, which here tells a command from a source file."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -24,7 +24,7 @@ class _Check(click.Command):
         return super().parse_args(ctx, args)
 
 
-@click.command(cls=_Check)
+@click.command(cls=_CheckCommand)
 @click.argument("problem")
 @click.argument("solver", nargs=-1, required=True, metavar="SOURCE | -- COMMAND...")
 @click.option("--seed", default=0, show_default=True, help="Another seed gives other inputs.")
@@ -73,7 +73,7 @@ def command(
 
 
 def _interrupt_on_termination(context: click.Context) -> None:
-    """A solver has a session of its own, so it would outlive us unless we unwind as on Ctrl-C."""
+    """Treat a request to end like Ctrl-C. The solver does not get our signals, and would outlive us."""
     for name in ("SIGTERM", "SIGHUP"):
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, signal.default_int_handler)

@@ -133,7 +133,7 @@ def compare(
     entrants, trials = list(approaches(query, max_work)), []
     with progress_bar("Comparing", len(entrants), progress) as advance:
         for approach in entrants:
-            trial = _trial(approach, max_work)
+            trial = _measure(approach, max_work)
             if approach.exhaustive and trial.status == "finished":
                 trial = trial._replace(work=reachable_nodes())
             trials.append(trial._replace(nodes=_nodes(approach.graph), edges=_edges(approach.graph)))
@@ -141,7 +141,7 @@ def compare(
     return Comparison(printable(f"{rule!r} on {grid.shape[0]} x {grid.shape[1]} cells"), tuple(trials))
 
 
-def _trial(approach: Approach, max_work: float) -> Measurement:
+def _measure(approach: Approach, max_work: float) -> Measurement:
     if approach.estimate * approach.pace > max_work:
         return Measurement(approach.name, "skipped", work=approach.estimate)
     seconds = math.inf

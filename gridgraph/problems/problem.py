@@ -157,7 +157,8 @@ class Problem:
         if isinstance(self.rule, Rule):
             return self.rule
         if isinstance(self.rule, type):
-            rule: Rule = self.rule(*([] if case.k is None else [case.k]))
+            arguments = () if case.k is None else (case.k,)
+            rule: Rule = self.rule(*arguments)
             return rule
         return self.rule(case)
 
@@ -167,7 +168,8 @@ class Problem:
         start = _positions(case.grid, self.start)[0] if self.start else (0, 0)
         if not self.goal:
             return start, [(rows - 1, cols - 1)]
-        return start, _positions(case.grid, self.goal)[self.goal == self.start :]
+        goals = _positions(case.grid, self.goal)
+        return start, goals[1:] if self.goal == self.start else goals
 
     def cost(self, case: Case, rule: Rule | None = None) -> Cost | None:
         """The cost of a cheapest route, under the problem's rule unless another is given."""
@@ -211,9 +213,12 @@ class Problem:
         ends = (self.start, False, (0, 0), "top-left"), (self.goal, self.several_goals, last, "bottom-right")
         for symbols, several, corner, corner_name in ends:
             if symbols:
-                found, needed = np.count_nonzero(grid.mask(list(symbols))), 1 + (self.start == self.goal)
+                found = np.count_nonzero(grid.mask(list(symbols)))
+                needed = 2 if self.start == self.goal else 1
                 if found < needed or (found > needed and not several):
-                    return f"it needs {'at least ' * several}{needed} of {symbols!r}, and has {found}"
+                    return (
+                        f"it needs {'at least ' if several else ''}{needed} of {symbols!r}, and has {found}"
+                    )
             elif self.open_corners and grid.symbol(*corner) == self.wall:
                 return f"the {corner_name} cell is a wall ({self.wall}), and it must be open ({self.floor})"
         return self.fault(case) if self.fault else None

@@ -7,11 +7,10 @@ from hypothesis import find, given
 from naive_judges import solve
 
 import gridgraph as gg
-from gridgraph.checker.inputs.hunt import predict
 from gridgraph.checker.inputs.kinds import KINDS
 from gridgraph.checker.inputs.maker import Maker
-from gridgraph.checker.mistakes.known import known_mistakes
-from gridgraph.checker.mistakes.searches import Walk, relax
+from gridgraph.checker.mistakes.known import known_mistakes, predict
+from gridgraph.checker.mistakes.searches import TrialGraph, relax
 from gridgraph.problems import PROBLEMS
 from gridgraph.strategies import grids
 
@@ -35,8 +34,8 @@ def test_inputs_are_valid_and_a_naive_solver_agrees(name):
         assert problem.answer(trial.input) == trial.expected
         if trial.case.size <= 300:
             assert solve(name, trial.input) == trial.expected, trial.input
-            walk = Walk(problem, trial)
-            assert relax(walk, walk.table.moves) == trial.cost
+            graph = TrialGraph(problem, trial)
+            assert relax(graph, graph.table.moves) == trial.cost
 
 
 @pytest.mark.parametrize("name", PROBLEMS)
@@ -66,11 +65,11 @@ def test_answers_grow_past_narrow_integers(name, least):
 )
 def test_the_first_inputs_expose_each_mistake_whatever_the_order_of_moves(name):
     problem = PROBLEMS[name]
-    walks = [Walk(problem, trial) for trial in trials(name, KINDS[:2], 64)]
+    graphs = [TrialGraph(problem, trial) for trial in trials(name, KINDS[:2], 64)]
     for mistake in known_mistakes(problem, Maker(problem, 0).rule):
         for model in mistake.models:
             cautious = getattr(model, "keywords", {}).get("slack") == -1
-            assert cautious or any(predict(model, walk) != walk.trial.expected for walk in walks), model
+            assert cautious or any(predict(model, graph) != graph.trial.expected for graph in graphs), model
 
 
 def test_the_seed_decides_the_inputs():

@@ -4,25 +4,26 @@ import itertools
 from collections.abc import Iterator
 
 from gridgraph._util.arrays import Bools
-from gridgraph.checker.inputs.maker import Maker
+from gridgraph.checker.inputs.maker import HIGHEST_K, Maker
 from gridgraph.checker.inputs.patterns import WINDING, random_walls, thickened, with_barriers
 from gridgraph.families import FAMILIES, Shape
 from gridgraph.problems import Case
 
-_MOST = 2**31  # Stands for the highest side or K.
 _LARGEST_SIDE, _LONGEST_STRIP = 2000, 200_000  # For a problem whose own limits are higher.
-# A queue that re-adds on improvement is right, but on a longer zigzag strip its time is quadratic.
+# A solver that queues a cell again whenever its cost improves is right, but takes quadratic time on a zigzag
+# strip. On a longer one it would be failed unfairly.
 _LONGEST_ZIGZAG = 2000
 _MIDDLE_SIDE = 330  # Room for a route past 65,535 cells, at a ninth of the cost of 1000 x 1000.
-_QUICK_CELLS = 40_000  # Up to here a map can be tuned with many searches.
+_QUICK_SIDE = 200  # Up to here a map can be tuned with many searches.
+_QUICK_CELLS = _QUICK_SIDE**2
 
 
 def extreme_cases(maker: Maker) -> Iterator[Case]:
     """The few that every check must try, the cheapest first."""
-    for narrow, turn in itertools.product((1, 2, 3), (1, -1)):
-        shape = maker.fit(*(narrow, _LONGEST_STRIP if narrow < 3 else _LONGEST_ZIGZAG)[::turn])
-        yield _case(maker, maker.walls("empty" if narrow < 3 else "zigzag", shape), k=0)
-        yield _case(maker, maker.walls("solid", shape)) if narrow == 1 else _barred(maker, "empty", shape)
+    for width, length in (1, _LONGEST_STRIP), (2, _LONGEST_STRIP), (3, _LONGEST_ZIGZAG):
+        for shape in maker.fit(width, length), maker.fit(length, width):
+            yield _case(maker, maker.walls("empty" if width < 3 else "zigzag", shape), k=0)
+            yield _case(maker, maker.walls("solid", shape)) if width == 1 else _barred(maker, "empty", shape)
     middle, full = maker.fit(_MIDDLE_SIDE, _MIDDLE_SIDE), maker.fit(_LARGEST_SIDE, _LARGEST_SIDE)
     yield _case(maker, maker.walls("noise", maker.fit(120, 120)))
     for shape in ((40, 150), (150, 40), (150, 150)):
@@ -30,7 +31,7 @@ def extreme_cases(maker: Maker) -> Iterator[Case]:
     yield _case(maker, maker.walls("zigzag", middle), k=0)
     yield _case(maker, maker.walls("sealed", middle))
     for family in ("solid", "zigzag", "serpentine-vertical", "empty"):
-        yield _case(maker, maker.walls(family, full), k=_MOST if family == "solid" else 0)
+        yield _case(maker, maker.walls(family, full), k=HIGHEST_K if family == "solid" else 0)
     yield _case(maker, _goal_walled_in(maker, full))
 
 
@@ -43,14 +44,14 @@ def large_cases(maker: Maker) -> Iterator[Case]:
     yield _case(maker, maker.walls("solid", full), k=sum(full) - 4)
     yield _case(maker, maker.walls("noise", full, 0.38), k=None)
     yield _case(maker, thickened(maker, "maze", full, 2), k=0)
-    families = itertools.cycle(FAMILIES)
-    for _ in range(max(len(FAMILIES), 4 * _QUICK_CELLS * len(FAMILIES) // (full[0] * full[1]))):
-        yield _case(
-            maker, maker.walls(next(families), _near_limit(maker, full)), maker.pick((0, None, _MOST))
-        )
-        yield from _tuned(
-            maker, _near_limit(maker, full if full[0] * full[1] <= _QUICK_CELLS else (200, 200))
-        )
+    cells = full[0] * full[1]
+    tunable = full if cells <= _QUICK_CELLS else (_QUICK_SIDE, _QUICK_SIDE)
+    # Each family once, and more often the smaller the problem's maps are.
+    rounds = max(len(FAMILIES), 4 * _QUICK_CELLS * len(FAMILIES) // cells)
+    for family in itertools.islice(itertools.cycle(FAMILIES), rounds):
+        walls = maker.walls(family, _near_limit(maker, full))
+        yield _case(maker, walls, maker.pick((0, None, HIGHEST_K)))
+        yield from _tuned(maker, _near_limit(maker, tunable))
 
 
 def _near_limit(maker: Maker, shape: Shape) -> Shape:
@@ -59,24 +60,28 @@ def _near_limit(maker: Maker, shape: Shape) -> Shape:
 
 
 def _tuned(maker: Maker, shape: Shape) -> Iterator[Case]:
+    """Random cases in which one more wall, or one less break, changes the answer."""
     walls = maker.walls(maker.pick(WINDING), shape) if maker.chance(0.3) else random_walls(maker, shape)
-    case = maker.furnish(walls, maker.pick((None, _MOST)), scatter=maker.chance(0.5))
-    yield from maker.brink(case) if maker.chance(0.5) else maker.tight(maker.passable(case))
+    case = maker.furnish(walls, maker.pick((None, HIGHEST_K)), scatter=maker.chance(0.5))
+    yield from (
+        maker.around_last_route(case) if maker.chance(0.5) else maker.with_least_k(maker.passable(case))
+    )
 
 
-def _case(maker: Maker, walls: Bools, k: int | None = _MOST) -> Case:
+def _case(maker: Maker, walls: Bools, k: int | None = HIGHEST_K) -> Case:
     case = maker.furnish(walls, k)
     return maker.passable(case) if maker.problem.no_route is None else case
 
 
 def _budget(maker: Maker, shape: Shape, wanted: int) -> int:
+    """How many walls may be broken when K is as near to `wanted` as it can be, up to what the map can use."""
     k = maker.budget(shape, wanted)
     return min(getattr(maker.rule, "k", 0) if k is None else k, sum(shape) // 2)
 
 
 def _barred(maker: Maker, family: str, shape: Shape) -> Case:
-    """It takes the whole of the highest budget."""
-    budget = _budget(maker, shape, _MOST)
+    """A case with so many barriers that its route needs the whole of the highest budget."""
+    budget = _budget(maker, shape, HIGHEST_K)
     walls = maker.walls(family, shape, 0.05 if family == "noise" else None)
     return _case(maker, with_barriers(maker, walls, budget), budget)
 
@@ -85,5 +90,5 @@ def _goal_walled_in(maker: Maker, shape: Shape) -> Bools:
     """A search fills nearly every layer, and has to keep one break for the last step."""
     walls = maker.walls("noise", shape, 0.1)
     walls[:4, :4] = walls[-5:, -5:] = False
-    walls[-2:, -2:] = _budget(maker, shape, _MOST) > 0
+    walls[-2:, -2:] = _budget(maker, shape, HIGHEST_K) > 0
     return walls

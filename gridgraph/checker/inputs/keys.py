@@ -34,11 +34,13 @@ def lay_relay(problem: Problem, rule: KeysAndDoors, cells: Bytes, random: Genera
         return False
     pairs = random.permutation(_pairs(problem, rule, (len(corridor) - 3) // 2, random))
     ends: tuple[list[int], list[int]] = [], []  # Each from the inside outward.
-    for index, (key, door) in enumerate(pairs):
-        ends[index % 2].append(key)
-        ends[1 - index % 2].append(door)
+    this_end, other_end = ends
+    for key, door in pairs:
+        this_end.append(key)
+        other_end.append(door)
+        this_end, other_end = other_end, this_end
     if problem.goal[0] not in problem.extras:
-        ends[len(pairs) % 2].append(ord(problem.goal[0]))
+        this_end.append(ord(problem.goal[0]))
     middle = [ord(problem.floor)] * (len(corridor) - len(ends[0]) - len(ends[1]))
     middle[len(middle) // 2] = ord(problem.start)
     cells[cells != ord(problem.wall)] = ord(problem.floor)
@@ -47,7 +49,7 @@ def lay_relay(problem: Problem, rule: KeysAndDoors, cells: Bytes, random: Genera
 
 
 def _pairs(problem: Problem, rule: KeysAndDoors, room: int, random: Generator) -> Bytes:
-    """Rows of (key, door): the first few, unless the problem allows any."""
+    """Up to `room` rows of (key, door). A problem with a `fault` gets the first few, with no gap."""
     known = [pair for pair in zip(rule.keys, rule.doors, strict=True) if set(pair) <= set(problem.extras)]
     pairs: Bytes = np.array([[ord(key), ord(door)] for key, door in known], np.uint8).reshape(-1, 2)
     if problem.fault is None:
@@ -57,15 +59,15 @@ def _pairs(problem: Problem, rule: KeysAndDoors, room: int, random: Generator) -
 
 def _long_corridor(cells: Bytes, problem: Problem) -> Ints:
     """A shortest route between the cell farthest from the start and the cell farthest from that."""
-    grid, walk = Grid(cells == ord(problem.wall or "\0")), BreakWalls(0)
+    grid, plain = Grid(cells == ord(problem.wall or "\0")), BreakWalls(0)
 
     def farthest(start: Position) -> Position:
-        field = np.nan_to_num(distance_field(grid, walk, start), posinf=-1)
+        field = np.nan_to_num(distance_field(grid, plain, start), posinf=-1)
         row, col = first_position(field == field.max())
         return row, col
 
     row, col = first_position(~grid.walls if ord(problem.start) not in cells else cells == ord(problem.start))
     one_end = farthest((row, col))
-    route = shortest_path(grid, walk, one_end, farthest(one_end))
+    route = shortest_path(grid, plain, one_end, farthest(one_end))
     assert route is not None
     return route.path

@@ -8,15 +8,15 @@ import numpy as np
 
 from gridgraph.checker.inputs.extremes import extreme_cases, large_cases
 from gridgraph.checker.inputs.hunt import hunt
-from gridgraph.checker.inputs.maker import Maker
+from gridgraph.checker.inputs.maker import HIGHEST_K, Maker
 from gridgraph.checker.inputs.patterns import (
-    WINDING,
-    climbed,
-    planted,
+    THICKENABLE,
+    carved_walk,
     random_case,
     random_walls,
     thickened,
     with_barriers,
+    with_detours,
 )
 from gridgraph.checker.inputs.witnesses import witnesses
 from gridgraph.checker.mistakes.known import known_mistakes
@@ -25,14 +25,17 @@ from gridgraph.families import FAMILIES
 from gridgraph.problems import Case, Problem
 
 _PATIENCE = 300  # After this many repeated or invalid cases in a row, a kind has nothing more to give.
-_TRIES = 240  # For each known mistake.
+_TRIES_PER_MISTAKE = 240
+_TINY_BITS = 9  # A tiny map of more cells than this repeats its pattern of walls.
 
 
-class Kind(NamedTuple):
+class InputKind(NamedTuple):
+    """One way to make inputs, and how many of them a check tries."""
+
     name: str
     cases: Callable[[Maker], Iterator[Case]]
     number: int
-    scales: bool  # Is that number multiplied by the effort?
+    scales: bool  # Is that number multiplied by the effort, which is higher for a quicker language?
     share: float | None  # The part of the time budget by which it must end. None always runs in full.
 
     def quota(self, effort: int) -> int:
@@ -58,20 +61,21 @@ def tiny_cases(maker: Maker) -> Iterator[Case]:
     for shape, solid in itertools.product(shapes[:9], (False, True)):
         yield maker.furnish(np.full(shape, solid), k=0)
     for shape in shapes[:3]:
-        yield maker.furnish(np.zeros(shape, np.bool_), k=2**31)
+        yield maker.furnish(np.zeros(shape, np.bool_), k=HIGHEST_K)
     for shape in shapes:
-        area = shape[0] * shape[1]
-        for bits in maker.random.permutation(2 ** min(area, 9)).tolist():
-            walls = np.resize((bits >> np.arange(9)) % 2 == 1, shape)
-            yield maker.furnish(walls, scatter=True)
+        patterns = 2 ** min(shape[0] * shape[1], _TINY_BITS)
+        for pattern in maker.random.permutation(patterns).tolist():
+            bits = (pattern >> np.arange(_TINY_BITS)) & 1
+            yield maker.furnish(np.resize(bits == 1, shape), scatter=True)
 
 
 def _separating_cases(maker: Maker) -> Iterator[Case]:
-    """The stored witnesses, and then by turns a find for each known mistake."""
-    leads = [case for case in witnesses(maker) if make_trial(maker.problem, case)]
-    yield from leads
+    """Cases that tell a right solver from a known mistake: the stored ones, and then new ones."""
+    examples = [case for case in witnesses(maker) if make_trial(maker.problem, case)]
+    yield from examples
     hunts = [
-        hunt(maker, mistake.models, leads, _TRIES) for mistake in known_mistakes(maker.problem, maker.rule)
+        hunt(maker, mistake.models, examples, _TRIES_PER_MISTAKE)
+        for mistake in known_mistakes(maker.problem, maker.rule)
     ]
     for finds in itertools.zip_longest(*hunts):
         yield from (trial.case for trial in finds if trial)
@@ -82,22 +86,22 @@ def _shaped_cases(maker: Maker) -> Iterator[Case]:
     while True:
         for family in FAMILIES:
             case = maker.furnish(maker.walls(family, maker.shape(3, 15)), scatter=maker.chance(0.3))
-            yield from maker.tight(maker.passable(case) if maker.problem.no_route is None else case)
-        for family in WINDING[:3]:
+            yield from maker.with_least_k(maker.passable(case) if maker.problem.no_route is None else case)
+        for family in THICKENABLE:
             walls = thickened(maker, family, maker.shape(7, 24), maker.between(2, 4))
-            yield from maker.tight(maker.furnish(with_barriers(maker, walls, maker.between(0, 2))))
-        for k in (None, 2**31):
-            yield from _gauntlets(maker, k)
+            yield from maker.with_least_k(maker.furnish(with_barriers(maker, walls, maker.between(0, 2))))
+        for k in (None, HIGHEST_K):
+            yield from _barrier_courses(maker, k)
         for _ in range(4):
-            yield from maker.tight(maker.furnish(planted(maker, maker.shape(4, 12)), k=2**31))
-            yield climbed(maker, maker.passable(random_case(maker, 4, 9)), steps=60)
+            yield from maker.with_least_k(maker.furnish(carved_walk(maker, maker.shape(4, 12)), k=HIGHEST_K))
+            yield with_detours(maker, maker.passable(random_case(maker, 4, 9)), steps=60)
 
 
-def _gauntlets(maker: Maker, wanted: int | None) -> Iterator[Case]:
+def _barrier_courses(maker: Maker, wanted: int | None) -> Iterator[Case]:
     """Maps just long enough to hold as many barriers as the budget allows, and one more."""
     k = maker.budget(maker.fit(40, 40), wanted)
     budget = min(getattr(maker.rule, "k", 1) if k is None else k, 70)
-    shape = maker.fit(*(maker.between(3, 6) + budget, 2 * budget + 5)[:: maker.pick((1, -1))])
+    shape = maker.fit(*maker.either_way(maker.between(3, 6) + budget, 2 * budget + 5))
     for count in (budget, budget + 1):
         walls = with_barriers(maker, maker.walls("empty", shape), count)
         yield maker.furnish(walls, None if k is None else budget)
@@ -114,7 +118,7 @@ def sample_trials(problem: Problem) -> list[Trial]:
     shape = maker.fit(4, 5)
     by_answer: dict[str, list[Trial]] = {}
     for _ in range(30):
-        for case in maker.brink(maker.furnish(random_walls(maker, shape), k=0)):
+        for case in maker.around_last_route(maker.furnish(random_walls(maker, shape), k=0)):
             if trial := make_trial(problem, case):
                 by_answer.setdefault(trial.expected, []).append(trial)
     by_turns = itertools.chain.from_iterable(itertools.zip_longest(*by_answer.values()))
@@ -122,10 +126,10 @@ def sample_trials(problem: Problem) -> list[Trial]:
 
 
 KINDS = (
-    Kind("tiny", tiny_cases, 28, scales=True, share=0.12),
-    Kind("separating", _separating_cases, 64, scales=True, share=0.3),
-    Kind("shaped", _shaped_cases, 56, scales=True, share=0.42),
-    Kind("random", _random_cases, 240, scales=True, share=0.6),
-    Kind("extreme", extreme_cases, 36, scales=False, share=None),
-    Kind("large", large_cases, 24, scales=True, share=1),
+    InputKind("tiny", tiny_cases, 28, scales=True, share=0.12),
+    InputKind("separating", _separating_cases, 64, scales=True, share=0.3),
+    InputKind("shaped", _shaped_cases, 56, scales=True, share=0.42),
+    InputKind("random", _random_cases, 240, scales=True, share=0.6),
+    InputKind("extreme", extreme_cases, 36, scales=False, share=None),
+    InputKind("large", large_cases, 24, scales=True, share=1),
 )

@@ -16,9 +16,14 @@ from gridgraph.rules import BreakWalls, FewestWalls, KeysAndDoors
 
 _Item = TypeVar("_Item")
 
+HIGHEST_K = 2**31  # Asking for this K gives the highest that the problem allows.
+
 
 class Maker:
-    """All of its choices follow from the seed. What it makes may still be invalid: see `make_trial`."""
+    """Makes and changes the cases of one problem. All of its choices follow from the seed.
+
+    What it makes may still be invalid, which `make_trial` finds out.
+    """
 
     def __init__(self, problem: Problem, seed: int | Sequence[int]) -> None:
         self.problem = problem
@@ -30,6 +35,7 @@ class Maker:
         self.rule = problem.rule_for(sample)
 
     def between(self, low: int, high: int) -> int:
+        """A whole number, with both bounds included."""
         return int(self.random.integers(low, max(low, high) + 1))
 
     def chance(self, probability: float) -> bool:
@@ -37,6 +43,10 @@ class Maker:
 
     def pick(self, items: Sequence[_Item]) -> _Item:
         return items[self.between(0, len(items) - 1)]
+
+    def either_way(self, rows: int, cols: int) -> Shape:
+        """This shape or its transpose."""
+        return self.pick(((rows, cols), (cols, rows)))
 
     def fit(self, rows: int, cols: int) -> Shape:
         """The nearest shape that the problem allows."""
@@ -47,7 +57,9 @@ class Maker:
         if self.problem.cells:
             fewest, most = self.problem.cells
             short = min(short, math.isqrt(most))
-            long = short if self.problem.square else min(max(long, -(-fewest // short)), most // short)
+            long = min(max(long, math.ceil(fewest / short)), most // short)
+            if self.problem.square:
+                long = short
         return (short, long) if rows <= cols else (long, short)
 
     def shape(self, low: int, high: int) -> Shape:
@@ -56,7 +68,7 @@ class Maker:
         low, high = min(low, (top + 1) // 2), min(high, top)
         rows, cols = self.between(low, high), self.between(low, high)
         if not self.problem.square and self.chance(0.2):
-            rows, cols = (self.between(1, 4), rows + cols)[:: self.pick((1, -1))]
+            rows, cols = self.either_way(self.between(1, 4), rows + cols)
         return self.fit(rows, cols)
 
     def walls(self, family: str, shape: Shape, density: float | None = None) -> Bools:
@@ -72,12 +84,17 @@ class Maker:
         return min(max(wanted, allowed[0]), allowed[-1])
 
     def furnish(self, walls: Bools, k: int | None = None, *, scatter: bool = False) -> Case:
-        """Add the problem's ends and other symbols. Marked ends go in opposite corners, unless scattered."""
+        """Turn walls into a case, by adding the problem's ends, its other symbols and a K near `k`.
+
+        Marked ends go in opposite corners, or with `scatter` anywhere.
+        """
         problem, rule = self.problem, self.rule
         cells: Bytes = np.where(walls, np.uint8(self.wall), np.uint8(self.floor))
         spots = self._place_ends(cells, scatter)
-        if problem.several_goals and self._marks[1] and self.chance(0.3):
-            cells.flat[[spots.pop() for _ in range(min(len(spots), self.between(1, 3)))]] = self._marks[1]
+        _, goal_mark = self._marks
+        if problem.several_goals and goal_mark and self.chance(0.3):
+            more_goals = min(len(spots), self.between(1, 3))
+            cells.flat[[spots.pop() for _ in range(more_goals)]] = goal_mark
         if isinstance(rule, KeysAndDoors):
             if not (self.chance(0.3) and lay_relay(problem, rule, cells, self.random)):
                 scatter_keys(problem, rule, cells, spots, self.random)
@@ -85,7 +102,9 @@ class Maker:
             terrain = np.frombuffer((problem.floor + problem.extras).encode(), np.uint8)
             cells.flat[spots] = self.random.choice(terrain, len(spots))
         if problem.start and problem.goal:
-            cells = cells[:: self.pick((1, -1)), :: self.pick((1, -1))]
+            for axis in (0, 1):  # Marked ends may lie in any corner.
+                if self.pick((False, True)):
+                    cells = np.flip(cells, axis)
         return self.case(cells, self.budget(cells.shape, k))
 
     def case(self, cells: AnyArray, k: int | None) -> Case:
@@ -95,10 +114,11 @@ class Maker:
         """As `Problem.cost`, and None for a map that lacks its ends."""
         return None if self.problem.map_fault(case) else self.problem.cost(case)
 
-    def brink(self, case: Case) -> list[Case]:
-        """Add or remove walls in a random order, up to the one wall that ends the last route.
+    def around_last_route(self, case: Case) -> list[Case]:
+        """Two cases that differ by one wall: the first has a route, and the second has none.
 
-        The two cases on either side of it need the whole budget, and one more than that.
+        Walls are added or removed in a random order until that point. The first case tends to need its whole
+        budget, and the second one more. Where there is no such point, the case comes back alone.
         """
         if self.problem.map_fault(case):
             return [case]
@@ -107,22 +127,27 @@ class Maker:
         changeable[0, 0] &= bool(self.problem.start)
         changeable[-1, -1] &= bool(self.problem.goal)
         order = self.random.permutation(np.flatnonzero(changeable))
-        order = order[np.argsort(cells.flat[order] == self.floor, kind="stable")]
+        order = order[np.argsort(cells.flat[order] == self.floor, kind="stable")]  # Present walls first.
 
         def with_walls(count: int) -> Case:
             cells.flat[order[:count]], cells.flat[order[count:]] = self.wall, self.floor
             return self.case(cells, case.k)
 
-        counts = range(len(order) + 1)
-        blocked = bisect_left(counts, True, key=lambda n: self.problem.cost(with_walls(n), rule) is None)
+        def is_blocked(count: int) -> bool:
+            return self.problem.cost(with_walls(count), rule) is None
+
+        blocked = bisect_left(range(len(order) + 1), True, key=is_blocked)  # The fewest walls that block it.
         return [with_walls(blocked - 1), with_walls(blocked)] if 0 < blocked <= len(order) else [case]
 
     def passable(self, case: Case) -> Case:
         """The case, with walls removed if it has no route."""
-        return case if self.cost(case) is not None else self.brink(case)[0]
+        return case if self.cost(case) is not None else self.around_last_route(case)[0]
 
-    def tight(self, case: Case) -> list[Case]:
-        """The map with the least K that gives a route, or else the best route, and with one less."""
+    def with_least_k(self, case: Case) -> list[Case]:
+        """The map with the least K that is enough, and with one less if the problem allows that.
+
+        Half the time "enough" means for any route, and otherwise for the best route that any K gives.
+        """
         budgets = self.problem.k_range(case.grid.shape)[: sum(case.grid.shape)]
         if not budgets or (best := self.cost(case._replace(k=budgets[-1]))) is None:
             return [case]
@@ -133,38 +158,41 @@ class Maker:
             return cost is not None and cost <= enough
 
         least = bisect_left(budgets, True, key=suffices)
-        return [case._replace(k=k) for k in budgets[max(least - 1, 0) : least + 1][::-1]]
+        return [case._replace(k=budgets[index]) for index in (least, least - 1) if index >= 0]
 
     def mutate(self, case: Case) -> Case:
-        """A small random change."""
+        """The case with one small random change."""
         cells, k = case.cells, case.k
         change = self.random.random()
         if change < 0.1:
             cells = cells.T
-        elif change < 0.3:
-            for axis in (0, 1) if self.problem.square else (self.between(0, 1),):
+        elif change < 0.3:  # Drop or double a row or a column, or on a square map one of each.
+            axes = (0, 1) if self.problem.square else (self.between(0, 1),)
+            for axis in axes:
                 line = self.between(0, cells.shape[axis] - 1)
-                doubled = np.insert(cells, line, cells.take(line, axis), axis)
-                cells = np.delete(cells, line, axis) if change < 0.2 and cells.shape[axis] > 1 else doubled
+                if change < 0.2 and cells.shape[axis] > 1:
+                    cells = np.delete(cells, line, axis)
+                else:
+                    cells = np.insert(cells, line, cells.take(line, axis), axis)
         elif change < 0.35 and k is not None:
             k += self.pick((-1, 1))
-        elif change < 0.5:
-            pair = self.random.integers(cells.size, size=2)
-            cells.flat[pair] = cells.flat[pair[::-1]]
-        else:
+        elif change < 0.5:  # Swap two cells.
+            one, other = self.random.integers(cells.size, size=2)
+            cells.flat[[one, other]] = cells.flat[[other, one]]
+        else:  # Turn one or two cells from floor to wall, or back.
             for spot in self.random.integers(cells.size, size=self.between(1, 2)):
                 if cells.flat[spot] in (self.floor, self.wall):
-                    cells.flat[spot] ^= self.floor ^ self.wall
+                    cells.flat[spot] = self.wall if cells.flat[spot] == self.floor else self.floor
         return self.case(cells, self.budget(cells.shape, k))
 
     @property
     def _marks(self) -> tuple[int, int]:
-        """The symbols of the start and the goal, or 0. A goal among the extras is placed with those."""
+        """The codes that mark the start and the goal, or 0 for none. A goal that is a key needs no mark."""
         start, goal = self.problem.start, self.problem.goal[:1]
-        return ord(start or "\0"), 0 if goal in self.problem.extras else ord(goal)
+        return ord(start) if start else 0, ord(goal) if goal and goal not in self.problem.extras else 0
 
     def _place_ends(self, cells: Bytes, scatter: bool) -> list[int]:
-        """Returns the cells that are left for other symbols, in a random order."""
+        """Mark the start and the goal. It returns the cells left for other symbols, in a random order."""
         problem, ends = self.problem, [0, cells.size - 1]
         if problem.open_corners and not (scatter and problem.start and problem.goal):
             cells.flat[ends] = self.floor
@@ -180,5 +208,8 @@ class Maker:
         return [spot for spot in spots if spot not in ends]
 
     def _blockable_rule(self) -> Rule | None:
-        """No map stops FewestWalls, but a map that nearly stops BreakWalls makes it wind."""
+        """The rule that walls should block, or None for the problem's own.
+
+        No map blocks FewestWalls. But on one that nearly blocks BreakWalls, its best route winds.
+        """
         return BreakWalls(self.between(0, 3)) if isinstance(self.rule, FewestWalls) else None

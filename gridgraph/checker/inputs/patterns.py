@@ -2,44 +2,58 @@
 
 import numpy as np
 
-from gridgraph._util.arrays import Bools
+from gridgraph._util.arrays import Bools, Ints
 from gridgraph.checker.inputs.maker import Maker
 from gridgraph.families import Shape
 from gridgraph.problems import Case
 from gridgraph.rule import as_moves
 
-WINDING = ("maze", "serpentine", "serpentine-vertical", "zigzag", "spiral", "thick-walls", "rooms")
+THICKENABLE = ("maze", "serpentine", "serpentine-vertical")  # Their corridors lie on even rows and columns.
+WINDING = (*THICKENABLE, "zigzag", "spiral", "thick-walls", "rooms")
 
-_WALKS = 8
+_MOST_WALKS = 8  # A random walk can trap itself before it reaches the goal.
 
 
 def thickened(maker: Maker, family: str, shape: Shape, thickness: int) -> Bools:
     """A maze or serpentine whose walls are too thick to be worth breaking."""
-    sources = []
-    for side in shape:
-        widths = np.resize([1, thickness], side)
-        source = np.repeat(np.arange(side), widths)[:side]
-        sources.append(np.minimum(source, source[-1] // 2 * 2))  # End on a corridor.
-    thin = maker.walls(family, (sources[0][-1] + 1, sources[1][-1] + 1))
-    return thin[np.ix_(*sources)]
+    rows, cols = (_stretched_lines(side, thickness) for side in shape)
+    thin = maker.walls(family, (rows[-1] + 1, cols[-1] + 1))
+    return thin[np.ix_(rows, cols)]
+
+
+def _stretched_lines(length: int, thickness: int) -> Ints:
+    """For each line of a thick map, the line of the thin one that it copies. Even lines are corridors.
+
+    >>> _stretched_lines(7, 2).tolist()
+    [0, 1, 1, 2, 3, 3, 4]
+    """
+    widths = np.resize([1, thickness], length)
+    lines = np.repeat(np.arange(length), widths)[:length]
+    last_corridor = lines[-1] // 2 * 2
+    stretched: Ints = np.minimum(lines, last_corridor)
+    return stretched
 
 
 def with_barriers(maker: Maker, walls: Bools, count: int) -> Bools:
     """Add diagonals of wall that every route must cross. The last is often beside the goal."""
     rows, cols = walls.shape
-    diagonals = np.arange(rows + cols - 3, 0, -1)
-    spaced = diagonals[:: max(1, min(maker.pick((1, 3, 3)), len(diagonals) // max(count, 1)))]
-    kept = maker.between(0, 1)
-    chosen = np.concatenate([spaced[:kept], maker.random.permutation(spaced[kept:])])[:count]
+    diagonals = np.arange(rows + cols - 3, 0, -1)  # By row + col, from beside the goal to beside the start.
+    widest_spacing = len(diagonals) // max(count, 1)
+    spaced = diagonals[:: max(1, min(maker.pick((1, 3, 3)), widest_spacing))]
+    fixed = maker.between(0, 1)  # With 1, the diagonal beside the goal is sure to be chosen.
+    chosen = np.concatenate([spaced[:fixed], maker.random.permutation(spaced[fixed:])])[:count]
     is_barrier = np.isin(np.arange(rows + cols), chosen)
     barred: Bools = walls | is_barrier[np.add.outer(np.arange(rows), np.arange(cols))]
     return barred
 
 
-def planted(maker: Maker, shape: Shape) -> Bools:
-    """Solid wall but for one random walk that never comes within a move of itself: each move is needed."""
+def carved_walk(maker: Maker, shape: Shape) -> Bools:
+    """Solid wall, with one random walk from corner to corner carved out of it.
+
+    The walk never comes within a move of its earlier cells, so it has no shortcut.
+    """
     moves, goal = as_moves(maker.rule.moves), (shape[0] - 1, shape[1] - 1)
-    for _ in range(_WALKS):
+    for _ in range(_MOST_WALKS):
         walls, near = np.ones(shape, np.bool_), {(0, 0)}
         options = [(0, 0)]
         while options and goal not in near:
@@ -65,7 +79,7 @@ def bars(maker: Maker, shape: Shape) -> Bools:
     return walls if walls.shape == shape else walls.T
 
 
-def climbed(maker: Maker, case: Case, steps: int) -> Case:
+def with_detours(maker: Maker, case: Case, steps: int) -> Case:
     """Keep each small change that makes the route no cheaper, which breeds detours."""
     best = maker.cost(case) or 0
     for _ in range(steps):
@@ -76,9 +90,10 @@ def climbed(maker: Maker, case: Case, steps: int) -> Case:
 
 
 def random_walls(maker: Maker, shape: Shape) -> Bools:
+    """A carved walk, bars, noise, or a winding family with some cells changed."""
     style = maker.random.random()
     if style < 0.1:
-        return planted(maker, shape) & (maker.random.random(shape) < maker.pick((1, 1, 0.8)))
+        return carved_walk(maker, shape) & (maker.random.random(shape) < maker.pick((1, 1, 0.8)))
     if style < 0.2:
         return bars(maker, shape)
     if style < 0.62:
@@ -86,10 +101,13 @@ def random_walls(maker: Maker, shape: Shape) -> Bools:
     if style < 0.78:
         walls = maker.walls(maker.pick(WINDING), shape)
     else:
-        walls = thickened(maker, maker.pick(WINDING[:3]), shape, maker.between(1, 3))
+        walls = thickened(maker, maker.pick(THICKENABLE), shape, maker.between(1, 3))
     if maker.chance(0.3):
         walls = with_barriers(maker, walls, maker.between(1, 3))
-    return walls[:: maker.pick((1, 1, -1))] ^ (maker.random.random(shape) < maker.pick((0, 0.03, 0.1)))
+    if maker.pick((False, False, True)):
+        walls = np.flipud(walls)
+    flipped_cells = maker.random.random(shape) < maker.pick((0, 0.03, 0.1))
+    return walls ^ flipped_cells
 
 
 def random_case(maker: Maker, low: int, high: int) -> Case:
@@ -100,7 +118,9 @@ def random_case(maker: Maker, low: int, high: int) -> Case:
     case = maker.furnish(walls, scatter=maker.chance(0.7))
     tuning = maker.random.random()
     if tuning < 0.4:
-        return maker.brink(case)[-maker.chance(0.25)]
+        pair = maker.around_last_route(case)
+        with_route, without_route = pair[0], pair[-1]
+        return without_route if maker.chance(0.25) else with_route
     if tuning < 0.6:
-        case = maker.pick(maker.tight(case))
+        case = maker.pick(maker.with_least_k(case))
     return maker.passable(case) if maker.problem.no_route is None or maker.chance(0.5) else case

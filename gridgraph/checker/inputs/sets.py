@@ -12,6 +12,8 @@ from gridgraph.errors import FileError, file_error
 from gridgraph.io.atomic import replacing
 from gridgraph.problems import Problem
 
+_EFFORT = 100  # So high that no kind runs out before the set is full.
+
 
 def write_test_set(problem: Problem, folder: Path, count: int, seed: int, force: bool = False) -> int:
     """Write up to `count` tests and return their number. Without `force`, no file may be in the way."""
@@ -48,9 +50,9 @@ def require_writable(paths: Iterable[Path], advice: str) -> None:
 
 
 def _by_turns(problem: Problem, seed: int) -> Iterator[tuple[str, Trial]]:
-    """One of each kind in turn, and more of those on which a set most depends."""
+    """One trial of each kind in turn, with extra turns for the kinds that catch the most solvers."""
     seen: set[int] = set()
-    sources = {kind.name: kind.trials(problem, seed, 100, seen) for kind in KINDS}
+    sources = {kind.name: kind.trials(problem, seed, _EFFORT, seen) for kind in KINDS}
     turns = [*sources, "separating", "separating", "extreme", "extreme", "extreme"]
     while found := [(kind, trial) for kind in turns if (trial := next(sources[kind], None))]:
         yield from found

@@ -1,4 +1,7 @@
-"""Maps that expose mistakes which random maps seldom or never do. Each runs from corner to corner."""
+"""Witnesses: stored maps that expose mistakes which random maps seldom or never do.
+
+Each runs from corner to corner, and `/` ends a row.
+"""
 
 from collections.abc import Iterator
 

@@ -7,14 +7,16 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from gridgraph.checker.mistakes import models
-from gridgraph.checker.mistakes.searches import Order, Walk, first_visit, memoised_descent, relax
+from gridgraph.checker.mistakes.searches import Order, TrialGraph, first_visit, memoised_descent, relax
+from gridgraph.checker.verdicts import Verdict
 from gridgraph.problems import Problem
 from gridgraph.rule import EIGHT, FOUR, OCTILE, Rule, as_moves
 from gridgraph.rules import BreakWalls, DayAndNight, FewestWalls, KeysAndDoors, LimitedJumps, TurnCosts
 
-Model = Callable[[Walk], models.Prediction]
+Model = Callable[[TrialGraph], models.Prediction]
 
 _SAMPLED_ORDERS = 48
+_AMPLE_BUDGET = 50  # On the small maps that models see, this many more never run out.
 _EITHER = (False, True)
 
 
@@ -24,6 +26,12 @@ class Mistake(NamedTuple):
     name: str
     advice: str
     models: Sequence[Model]
+
+
+def predict(model: Model, graph: TrialGraph) -> str | Verdict | None:
+    """What a solver with this mistake would print, or how it would fail."""
+    prediction = model(graph)
+    return prediction if isinstance(prediction, Verdict) else graph.problem.output(prediction)
 
 
 def known_mistakes(problem: Problem, rule: Rule) -> list[Mistake]:
@@ -38,6 +46,10 @@ def has_every_order(rule: Rule) -> bool:
 
 
 def _orders(rule: Rule) -> list[Order]:
+    """The orders in which a solver might try the moves: all of them, or a sample if there are too many.
+
+    People list the four side steps together, either before the other moves or after them.
+    """
     others = tuple(move for move in as_moves(rule.moves) if move not in FOUR)
     sides = [move for move in as_moves(rule.moves) if move in FOUR]
     if has_every_order(rule):
@@ -58,6 +70,7 @@ def _each(model: Callable[..., models.Prediction], **options: Sequence[Any]) -> 
 
 
 def _counts_moves(rule: Rule) -> bool:
+    """Is the cost the length of the route?"""
     return isinstance(rule, BreakWalls | DayAndNight | LimitedJumps | KeysAndDoors)
 
 
@@ -126,7 +139,11 @@ def _of_budgets(problem: Problem, rule: Rule) -> Iterator[Mistake]:
     for name, change, advice in (
         ("budget-too-low", -1, f"One {spent} fewer than the budget is allowed."),
         ("budget-too-high", 1, f"One {spent} more than the budget is allowed."),
-        ("never-recorded", 50, f"A {spent} is never recorded in the state, so the budget never runs out."),
+        (
+            "never-recorded",
+            _AMPLE_BUDGET,
+            f"A {spent} is never recorded in the state, so the budget never runs out.",
+        ),
     ):
         yield Mistake(name, advice, _each(models.other_budget, change=[change]))
     if not isinstance(rule, BreakWalls):
@@ -175,6 +192,8 @@ def _of_one_rule(problem: Problem, rule: Rule) -> Iterator[Mistake]:
 
 def _of_searching(problem: Problem, rule: Rule) -> Iterator[Mistake]:
     orders = _orders(rule)
+    is_plain_maze = isinstance(rule, BreakWalls) and not problem.k and rule.k == 0
+    has_one_state = is_plain_maze or isinstance(rule, FewestWalls)
     if isinstance(rule, FewestWalls | TurnCosts):
         yield Mistake(
             "first-visit",
@@ -189,9 +208,7 @@ def _of_searching(problem: Problem, rule: Rule) -> Iterator[Mistake]:
             "Keep a cost for each cell and heading.",
             _each(relax, order=orders, by_cell=[True], ties=_EITHER, heap=_EITHER, skip_stale=_EITHER),
         )
-    elif not isinstance(rule, FewestWalls) and not (
-        isinstance(rule, BreakWalls) and not (problem.k or rule.k)
-    ):
+    elif not has_one_state:
         yield Mistake(
             "shared-visited",
             "One visited mark per cell is shared by all states, so an early arrival blocks a later one "

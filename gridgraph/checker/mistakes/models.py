@@ -1,9 +1,12 @@
-"""Models of mistakes: each gives the cost that a solver with that mistake would find."""
+"""Models of mistakes: each gives the cost that a solver with that mistake would find.
+
+known.py says what each mistake is, in the words that the user sees.
+"""
 
 import copy
 from typing import cast
 
-from gridgraph.checker.mistakes.searches import Node, Order, Step, Walk, first_visit
+from gridgraph.checker.mistakes.searches import Order, Step, TrialGraph, Vertex, first_visit
 from gridgraph.checker.verdicts import Verdict
 from gridgraph.rule import Cost, Rule
 from gridgraph.rules import BreakWalls
@@ -13,105 +16,112 @@ from gridgraph.solve import state_fields
 Prediction = Cost | Verdict | None  # A cost, a failure to give one, or "no route".
 
 
-def under_rule(walk: Walk, rule: Rule) -> Prediction:
-    return walk.problem.cost(walk.case, rule)
+def under_rule(graph: TrialGraph, rule: Rule) -> Prediction:
+    return graph.problem.cost(graph.case, rule)
 
 
-def shifted(walk: Walk, by: int) -> Prediction:
-    return None if walk.trial.cost is None else walk.trial.cost + by
+def shifted(graph: TrialGraph, by: int) -> Prediction:
+    return None if graph.trial.cost is None else graph.trial.cost + by
 
 
-def other_budget(walk: Walk, change: int) -> Prediction:
-    rule = copy.copy(walk.rule)
+def other_budget(graph: TrialGraph, change: int) -> Prediction:
+    rule = copy.copy(graph.rule)
     assert isinstance(rule, Budgeted)
     rule.k = max(rule.k + change, 0)
-    return under_rule(walk, rule)
+    return under_rule(graph, rule)
 
 
-def without_night(walk: Walk) -> Prediction:
-    return under_rule(walk, BreakWalls(_budget(walk)))
+def without_night(graph: TrialGraph) -> Prediction:
+    return under_rule(graph, BreakWalls(_budget(graph)))
 
 
-def endless_without_route(walk: Walk) -> Prediction:
-    return Verdict.TIME_LIMIT if walk.trial.cost is None else walk.trial.cost
+def endless_without_route(graph: TrialGraph) -> Prediction:
+    return Verdict.TIME_LIMIT if graph.trial.cost is None else graph.trial.cost
 
 
-def start_is_never_goal(walk: Walk) -> Prediction:
-    return None if walk.trial.cost == 0 else walk.trial.cost
+def start_is_never_goal(graph: TrialGraph) -> Prediction:
+    return None if graph.trial.cost == 0 else graph.trial.cost
 
 
-def area_as_infinity(walk: Walk) -> Prediction:
-    return None if walk.trial.expected == str(walk.case.size) else walk.trial.cost
+def area_as_infinity(graph: TrialGraph) -> Prediction:
+    return None if graph.trial.expected == str(graph.case.size) else graph.trial.cost
 
 
-def tie_as_no_route(walk: Walk, both_start: bool) -> Prediction:
+def tie_as_no_route(graph: TrialGraph, both_start: bool) -> Prediction:
     """With `both_start`, the start is marked in both layers, so that a map of one cell is a tie."""
-    if walk.trial.cost is None or (both_start and walk.trial.cost == 0):
+    if graph.trial.cost is None or (both_start and graph.trial.cost == 0):
         return None
-    layers = state_fields(walk.case.grid, walk.rule, walk.starts[0][:2]).values()
-    tied = sum(layer[walk.goals[0]] == walk.trial.cost for layer in layers) > 1
-    return None if tied else walk.trial.cost
+    layers = state_fields(graph.case.grid, graph.rule, graph.starts[0][:2]).values()
+    tied = sum(layer[graph.goals[0]] == graph.trial.cost for layer in layers) > 1
+    return None if tied else graph.trial.cost
 
 
-def sides_swapped(walk: Walk, by_lines: bool) -> Prediction:
+def sides_swapped(graph: TrialGraph, by_lines: bool) -> Prediction:
     """A solver that reads cell by cell sees another map. One that reads lines runs off their end."""
     if by_lines:
-        return walk.trial.cost if walk.rows == walk.cols else Verdict.CRASH
-    cells = walk.case.cells.reshape(walk.cols, walk.rows)
-    return walk.problem.cost(walk.problem.case(cells.view("S1"), walk.case.k))
+        return graph.trial.cost if graph.rows == graph.cols else Verdict.CRASH
+    cells = graph.case.cells.reshape(graph.cols, graph.rows)
+    return graph.problem.cost(graph.problem.case(cells.view("S1"), graph.case.k))
 
 
-def start_wall_ignored(walk: Walk) -> Prediction:
-    cells = walk.case.cells
-    cells[0, 0] = ord(walk.problem.floor)
-    return walk.problem.cost(walk.problem.case(cells.view("S1"), walk.case.k))
+def start_wall_ignored(graph: TrialGraph) -> Prediction:
+    cells = graph.case.cells
+    cells[0, 0] = ord(graph.problem.floor)
+    return graph.problem.cost(graph.problem.case(cells.view("S1"), graph.case.k))
 
 
-def one_counter(walk: Walk, order: Order, by_cell: bool) -> Prediction:
+def one_counter(graph: TrialGraph, order: Order, by_cell: bool) -> Prediction:
     """The first walls that the search meets use up the breaks of every route."""
-    left, walls = _budget(walk), walk.case.grid.walls
+    left, walls = _budget(graph), graph.case.grid.walls
 
-    def keep(node: Node, steps: list[Step]) -> list[Step]:
+    def keep(node: Vertex, steps: list[Step]) -> list[Step]:
         nonlocal left
         kept = []
-        for step in steps:
-            left -= (breaks := bool(walls[step[0][:2]]))
-            if not breaks or left >= 0:
-                kept.append(step)
+        for after, price in steps:
+            if walls[after[:2]]:
+                if left == 0:
+                    continue
+                left -= 1
+            kept.append((after, price))
         return kept
 
-    return first_visit(walk, order, by_cell=by_cell, keep=keep)
+    return first_visit(graph, order, by_cell=by_cell, keep=keep)
 
 
-def jumps_first(walk: Walk, order: Order, even_if_stuck: bool) -> Prediction:
-    def keep(node: Node, steps: list[Step]) -> list[Step]:
-        can_jump = any(after[2] != node[2] for after, _ in walk.steps(node, order))
-        must_jump = can_jump or (even_if_stuck and _left(walk, node) > 0)
-        return [step for step in steps if step[0][2] != node[2]] if must_jump else steps
+def jumps_first(graph: TrialGraph, order: Order, even_if_stuck: bool) -> Prediction:
+    """While a jump is possible, nothing else is tried. With `even_if_stuck`, while any jump is left."""
 
-    return first_visit(walk, order, keep=keep)
+    def is_jump(node: Vertex, after: Vertex) -> bool:
+        return after[2] != node[2]  # Only a jump changes the state.
+
+    def keep(node: Vertex, steps: list[Step]) -> list[Step]:
+        can_jump = any(is_jump(node, after) for after, _ in graph.steps(node, order))
+        must_jump = can_jump or (even_if_stuck and _left(graph, node) > 0)
+        return [(after, price) for after, price in steps if is_jump(node, after)] if must_jump else steps
+
+    return first_visit(graph, order, keep=keep)
 
 
-def shortcut_inside(walk: Walk, order: Order, slack: int) -> Prediction:
+def shortcut_inside(graph: TrialGraph, order: Order, slack: int) -> Prediction:
     """The first node with enough breaks left to go straight is taken to be on a best route."""
 
-    def shortcut(node: Node) -> Cost | None:
-        enough = _left(walk, node) >= walk.to_goal(node) - slack
-        return walk.to_goal(node) if enough else None
+    def shortcut(node: Vertex) -> Cost | None:
+        enough = _left(graph, node) >= graph.to_goal(node) - slack
+        return graph.to_goal(node) if enough else None
 
-    return first_visit(walk, order, shortcut=shortcut)
-
-
-def shortcut_too_soon(walk: Walk, slack: int) -> Prediction:
-    straight = walk.to_goal(walk.starts[0])
-    return straight if _budget(walk) >= straight - slack else walk.trial.cost
+    return first_visit(graph, order, shortcut=shortcut)
 
 
-def _budget(walk: Walk) -> int:
-    assert isinstance(walk.rule, Budgeted)
-    return walk.rule.k
+def shortcut_too_soon(graph: TrialGraph, slack: int) -> Prediction:
+    straight = graph.to_goal(graph.starts[0])
+    return straight if _budget(graph) >= straight - slack else graph.trial.cost
 
 
-def _left(walk: Walk, node: Node) -> int:
+def _budget(graph: TrialGraph) -> int:
+    assert isinstance(graph.rule, Budgeted)
+    return graph.rule.k
+
+
+def _left(graph: TrialGraph, node: Vertex) -> int:
     """The breaks or jumps left, where the state counts those used."""
-    return _budget(walk) - cast(int, walk.table.states[node[2]])
+    return _budget(graph) - cast(int, graph.table.states[node[2]])

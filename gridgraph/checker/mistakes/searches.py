@@ -13,12 +13,14 @@ from gridgraph.rule import Cost, Move
 from gridgraph.tables.table import NOT_ALLOWED, Table
 from gridgraph.tables.tabulate import transition_table
 
-Node = tuple[int, int, int]  # Row, column, and the index of the state.
+Vertex = tuple[int, int, int]  # A node of the state graph: its row, its column and the index of its state.
 Order = Sequence[Move]  # The moves that a solver tries, in its order.
-Step = tuple[Node, Cost]
+Step = tuple[Vertex, Cost]  # Where a move leads, and its cost.
+
+_CELL, _CELL_AND_STATE = 2, 3  # How many of a vertex's parts a search remembers it by.
 
 
-class Walk:
+class TrialGraph:
     """A trial's state graph, to be explored one node at a time."""
 
     def __init__(self, problem: Problem, trial: Trial) -> None:
@@ -26,7 +28,7 @@ class Walk:
         self.rows, self.cols = trial.case.grid.shape
         self.rule = problem.rule_for(trial.case)
         start, self.goals = problem.ends(trial.case)
-        self.starts: list[Node] = [(start[0], start[1], 0)] if problem.question(trial.case) else []
+        self.starts: list[Vertex] = [(start[0], start[1], 0)] if problem.question(trial.case) else []
 
     @cached_property
     def table(self) -> Table:
@@ -36,10 +38,11 @@ class Walk:
     def _codes(self) -> Any:
         return self.case.grid.codes.tolist()
 
-    def steps(self, node: Node, order: Order) -> Iterator[Step]:
+    def steps(self, node: Vertex, order: Order) -> Iterator[Step]:
         row, col, state = node
         codes, by_here = self._codes, _outcomes(self.table)[state]
-        by_offset = by_here[codes[row][col] % len(by_here)]
+        # A rule that ignores the cell being left has one entry for all symbols.
+        by_offset = by_here[codes[row][col] if len(by_here) > 1 else 0]
         for move in order:
             to_row, to_col = row + move.dr, col + move.dc
             if 0 <= to_row < self.rows and 0 <= to_col < self.cols:
@@ -47,11 +50,11 @@ class Walk:
                 if after != NOT_ALLOWED:
                     yield (to_row, to_col, after), cost
 
-    def is_goal(self, node: Node) -> bool:
+    def is_goal(self, node: Vertex) -> bool:
         return node[:2] in self.goals and bool(self.table.accepting[node[2]])
 
-    def to_goal(self, node: Node) -> int:
-        """The Manhattan distance."""
+    def to_goal(self, node: Vertex) -> int:
+        """The Manhattan distance to the first goal."""
         return abs(self.goals[0][0] - node[0]) + abs(self.goals[0][1] - node[1])
 
 
@@ -72,34 +75,35 @@ def _outcomes(table: Table) -> Any:
 
 
 def first_visit(
-    walk: Walk,
+    graph: TrialGraph,
     order: Order,
     *,
     by_cell: bool = False,
-    keep: Callable[[Node, list[Step]], list[Step]] = lambda node, steps: steps,
-    shortcut: Callable[[Node], Cost | None] = lambda node: None,
+    keep: Callable[[Vertex, list[Step]], list[Step]] = lambda node, steps: steps,
+    shortcut: Callable[[Vertex], Cost | None] = lambda node: None,
 ) -> Cost | None:
     """A plain queue that enters each node, or with `by_cell` each cell, once.
 
     `keep` filters the new steps from a node, and `shortcut` may claim to know the cost that is left.
     """
-    width = 2 if by_cell else 3
-    queue: deque[Step] = deque((start, 0) for start in walk.starts)
-    seen = {start[:width] for start in walk.starts}
+    parts = _CELL if by_cell else _CELL_AND_STATE
+    queue: deque[Step] = deque((start, 0) for start in graph.starts)
+    seen = {start[:parts] for start in graph.starts}
     while queue:
         node, cost = queue.popleft()
-        if (rest := 0 if walk.is_goal(node) else shortcut(node)) is not None:
+        if graph.is_goal(node):
+            return cost
+        if (rest := shortcut(node)) is not None:
             return cost + rest
-        for after, price in keep(
-            node, [step for step in walk.steps(node, order) if step[0][:width] not in seen]
-        ):
-            seen.add(after[:width])
+        new_steps = [(after, price) for after, price in graph.steps(node, order) if after[:parts] not in seen]
+        for after, price in keep(node, new_steps):
+            seen.add(after[:parts])
             queue.append((after, cost + price))
     return None
 
 
 def relax(
-    walk: Walk,
+    graph: TrialGraph,
     order: Order,
     *,
     by_cell: bool = False,
@@ -107,41 +111,47 @@ def relax(
     heap: bool = True,
     skip_stale: bool = True,
 ) -> Cost | None:
-    """Keep the best cost of each node, or with `by_cell` each cell, and go on from each improvement."""
-    width = 2 if by_cell else 3
-    best: dict[tuple[int, ...], Cost] = {start[:width]: 0 for start in walk.starts}
-    waiting: list[tuple[Cost, Node]] = [(0, start) for start in walk.starts]
+    """Keep the best cost of each node, or with `by_cell` each cell, and go on from each improvement.
+
+    With `ties`, an equal cost counts as an improvement. Without `heap`, the queue is first in, first out.
+    With `skip_stale`, an entry is dropped if a better one has been found while it waited.
+    """
+    parts = _CELL if by_cell else _CELL_AND_STATE
+    best: dict[tuple[int, ...], Cost] = {start[:parts]: 0 for start in graph.starts}
+    waiting: list[tuple[Cost, Vertex]] = [(0, start) for start in graph.starts]
+    push = heapq.heappush if heap else list.append
     pushed, found = set(waiting), []
     while waiting:
         cost, node = heapq.heappop(waiting) if heap else waiting.pop(0)
-        if walk.is_goal(node):
+        if graph.is_goal(node):
             found.append(cost)
-        elif not (skip_stale and cost > best[node[:width]]):
-            for after, price in walk.steps(node, order):
-                entry, known = (cost + price, after), best.get(after[:width], math.inf)
-                if (entry[0] < known or (ties and entry[0] == known)) and entry not in pushed:
-                    best[after[:width]] = entry[0]
-                    pushed.add(entry)
-                    (heapq.heappush if heap else list.append)(waiting, entry)
+        elif not (skip_stale and cost > best[node[:parts]]):
+            for after, price in graph.steps(node, order):
+                total, known = cost + price, best.get(after[:parts], math.inf)
+                improves = total < known or (ties and total == known)
+                if improves and (total, after) not in pushed:
+                    best[after[:parts]] = total
+                    pushed.add((total, after))
+                    push(waiting, (total, after))
     return min(found, default=None)
 
 
-def memoised_descent(walk: Walk, order: Order) -> Cost | None:
+def memoised_descent(graph: TrialGraph, order: Order) -> Cost | None:
     """Depth first, avoiding the cells of the current path, and trusting each result ever after."""
-    memo: dict[Node, Cost] = {}
+    memo: dict[Vertex, Cost] = {}
     on_path: set[tuple[int, int]] = set()
 
-    def rest(node: Node) -> Cost:
-        if walk.is_goal(node):
+    def rest(node: Vertex) -> Cost:
+        if graph.is_goal(node):
             return 0
         if node not in memo:
             on_path.add(node[:2])
             onward = [
-                price + rest(after) for after, price in walk.steps(node, order) if after[:2] not in on_path
+                price + rest(after) for after, price in graph.steps(node, order) if after[:2] not in on_path
             ]
             memo[node] = min(onward, default=math.inf)
             on_path.remove(node[:2])
         return memo[node]
 
-    cost = min(map(rest, walk.starts), default=math.inf)
+    cost = min(map(rest, graph.starts), default=math.inf)
     return None if cost == math.inf else cost

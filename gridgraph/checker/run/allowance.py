@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from gridgraph.checker.trial import SMALL
+from gridgraph.checker.trial import SMALL_CELLS
 from gridgraph.checker.verdicts import MEGABYTE, Limits
 from gridgraph.problems import Case, Problem
 from gridgraph.tables.tabulate import transition_table
 
 
 class Allowance(NamedTuple):
-    """What a kind of language needs on top of a problem's own limits, several times over."""
+    """What a kind of language gets on top of a problem's own limits: several times what it should need."""
 
     start_seconds: float
     start_megabytes: int
@@ -21,13 +21,19 @@ class Allowance(NamedTuple):
     def limits(self, problem: Problem, case: Case) -> Limits:
         table = transition_table(case.grid, problem.rule_for(case))
         nodes = case.size * len(table.states)
-        base = problem.seconds * (self.slowness if case.size > SMALL else 1)
+        base = problem.seconds * (self.slowness if case.size > SMALL_CELLS else 1)
         return Limits(
             base + self.start_seconds + nodes * len(table.moves) * self.seconds_per_edge,
             problem.megabytes + self.start_megabytes + nodes * self.bytes_per_node / MEGABYTE,
         )
 
 
-NATIVE = Allowance(0, 0, 1, 1.5e-7, 64, effort=8)
-VIRTUAL_MACHINE = Allowance(1, 256, 3, 6e-7, 160, effort=1)
-INTERPRETED = Allowance(1, 128, 5, 2.5e-6, 300, effort=2)
+NATIVE = Allowance(
+    start_seconds=0, start_megabytes=0, slowness=1, seconds_per_edge=1.5e-7, bytes_per_node=64, effort=8
+)
+VIRTUAL_MACHINE = Allowance(
+    start_seconds=1, start_megabytes=256, slowness=3, seconds_per_edge=6e-7, bytes_per_node=160, effort=1
+)
+INTERPRETED = Allowance(
+    start_seconds=1, start_megabytes=128, slowness=5, seconds_per_edge=2.5e-6, bytes_per_node=300, effort=2
+)

@@ -18,20 +18,12 @@ import numpy as np
 import psutil
 
 from gridgraph.checker.run.allowance import INTERPRETED
+from gridgraph.checker.run.watchdog import OUTPUT_BYTES, TICK, Watchdog, out_of_memory, too_much_output
 from gridgraph.checker.trial import Trial
-from gridgraph.checker.verdicts import (
-    MEGABYTE,
-    OUTPUT_BYTES,
-    Limits,
-    Run,
-    Verdict,
-    out_of_memory,
-    out_of_time,
-)
+from gridgraph.checker.verdicts import Limits, Run, Verdict
 from gridgraph.errors import InputError, brief
 from gridgraph.problems import Case, Problem
 
-_TICK = 0.02
 _PROBE_LIMITS = Limits(seconds=0.5, megabytes=256)
 
 
@@ -52,27 +44,27 @@ FORMS = ("text", *_MAP_FORMS, "stdin")
 
 
 class _Breach(BaseException):
-    """Not an Exception, so that the solver's own `except Exception` lets it through."""
+    """Ends a run at a limit. It is no Exception, so that the solver's `except Exception` lets it through."""
 
 
 class _Capture(io.StringIO):
     def write(self, text: str) -> int:
         if self.tell() > OUTPUT_BYTES:
-            raise _Breach(
-                Run(Verdict.OUTPUT_LIMIT, detail=f"it printed more than {OUTPUT_BYTES // MEGABYTE} MB")
-            )
+            raise _Breach(too_much_output())
         return super().write(text)
 
 
 @dataclass(frozen=True)
 class Function:
+    """A Solver that calls `function`, with its input in the form that `takes` names."""
+
     function: Callable[..., object]
     takes: str
     problem: Problem
     allowance = INTERPRETED._replace(start_seconds=0, effort=4)
     parallel = False
 
-    def run(self, trial: Trial, limits: Limits, stop: threading.Event) -> Run:
+    def run(self, trial: Trial, limits: Limits) -> Run:
         arguments, printed = self._arguments(trial), _Capture()
         try:
             with _streams(trial.input, printed), _limited(limits):
@@ -83,8 +75,9 @@ class Function:
         except MemoryError:
             return out_of_memory(limits)
         except (Exception, SystemExit) as error:
-            if not (isinstance(error, SystemExit) and not error.code):
-                frames = error.__traceback__ and error.__traceback__.tb_next
+            exited_cleanly = isinstance(error, SystemExit) and not error.code
+            if not exited_cleanly:
+                frames = error.__traceback__ and error.__traceback__.tb_next  # Without this method's own.
                 trace = "".join(traceback.format_exception(type(error), error, frames))
                 return Run(Verdict.CRASH, "", printed.getvalue() + trace, f"it raised {type(error).__name__}")
             returned = None
@@ -93,9 +86,10 @@ class Function:
         return Run(Verdict.PASSED, self._as_output(returned), printed.getvalue())
 
     def _arguments(self, trial: Trial) -> list[Any]:
-        if self.takes in _MAP_FORMS:
-            return [_MAP_FORMS[self.takes](trial.case), *([] if trial.case.k is None else [trial.case.k])]
-        return [trial.input] if self.takes == "text" else []
+        if self.takes not in _MAP_FORMS:
+            return [trial.input] if self.takes == "text" else []
+        cells = _MAP_FORMS[self.takes](trial.case)
+        return [cells] if trial.case.k is None else [cells, trial.case.k]
 
     def _as_output(self, returned: object) -> str:
         if isinstance(returned, float | np.floating) and float(returned).is_integer():
@@ -116,7 +110,7 @@ def function_solver(
     solvers = [Function(function, form, problem) for form in _likely_forms(function, problem)]
     scores = []
     for solver in solvers:
-        runs = [solver.run(trial, _PROBE_LIMITS, threading.Event()) for trial in probes]
+        runs = [solver.run(trial, _PROBE_LIMITS) for trial in probes]
         right = sum(trial.accepts(run.output) for trial, run in zip(probes, runs, strict=True))
         if right == len(probes):
             return solver
@@ -132,20 +126,22 @@ def _likely_forms(function: Callable[..., object], problem: Problem) -> list[str
         signature = inspect.signature(function)
     except (TypeError, ValueError):
         return list(FORMS)
-    counts = {"text": 1, "stdin": 0} | dict.fromkeys(_MAP_FORMS, 1 + (problem.k is not None))
+    argument_counts = {"text": 1, "stdin": 0} | dict.fromkeys(_MAP_FORMS, 1 if problem.k is None else 2)
     forms = []
     for form in FORMS:
         with suppress(TypeError):
-            signature.bind(*range(counts[form]))
+            signature.bind(*range(argument_counts[form]))
             forms.append(form)
     if not forms:
         expected = "(grid, k)" if problem.k else "(grid)"
         raise InputError(f"a solver of {problem.name} takes (text) or {expected}, not {signature}")
     if problem.no_route == "None":
-        return sorted(forms, key=lambda form: form != "grid")
+        return sorted(forms, key=lambda form: form != "grid")  # For a bare rule, a Grid goes first.
     first = next(iter(signature.parameters), "")
     wants_map = problem.layout.is_json or first in ("grid", "board", "maze", "map", "rows")
-    return sorted(forms, key=lambda form: wants_map and form == "text" and first != "text")
+    if wants_map and first != "text":
+        return sorted(forms, key=lambda form: form == "text")  # The text goes last.
+    return forms
 
 
 @contextmanager
@@ -164,22 +160,20 @@ def _limited(limits: Limits) -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread() or not hasattr(signal, "setitimer"):
         yield
         return
-    began, cpu_before, resident_before = time.monotonic(), time.thread_time(), math.inf
+    watchdog, cpu_before = Watchdog(limits), time.thread_time()
+    least_resident = math.inf  # The memory that was in use without the function.
     active = True
 
     def look(*_: object) -> None:
-        nonlocal resident_before
+        nonlocal least_resident
         resident = psutil.Process().memory_info().rss
-        resident_before = min(resident_before, resident)
-        cpu = time.thread_time() - cpu_before
-        asleep = time.monotonic() - began > limits.seconds + 1 + 50 * cpu
-        if active and (cpu > limits.seconds or asleep):
-            raise _Breach(out_of_time(limits))
-        if active and resident - resident_before > limits.megabytes * MEGABYTE:
-            raise _Breach(out_of_memory(limits))
+        least_resident = min(least_resident, resident)
+        breach = watchdog.breach(time.thread_time() - cpu_before, resident - least_resident)
+        if breach and active:
+            raise _Breach(breach)
 
     handler = signal.signal(signal.SIGALRM, look)
-    timer = signal.setitimer(signal.ITIMER_REAL, _TICK, _TICK)
+    timer = signal.setitimer(signal.ITIMER_REAL, TICK, TICK)
     try:
         yield
     finally:

@@ -3,7 +3,6 @@
 import re
 import shutil
 import sys
-import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -20,10 +19,11 @@ HEAP = "{heap}"  # In a built command, this stands for the megabytes that the ru
 
 _COMPILER_LIMITS = Limits(seconds=120, megabytes=4096)
 _JUDGE_FLAGS = ("-O2", "-w", "-DONLINE_JUDGE", "-o", "solver")
-_JAVA_MAIN = b"([Ljava/lang/String;)V"
+_JAVA_MAIN = b"([Ljava/lang/String;)V"  # How a class file spells the signature of `main`.
 _JAVA_CLASS = re.compile(rb"^\s*public\s+(?:(?:final|abstract)\s+)*class\s+(\w+)", re.MULTILINE)
 _FUNCTION_STYLE = re.compile(rb"^(class\s+Solution\b|def\s+(solution|answer)\s*\()", re.MULTILINE)
 _READS_INPUT = re.compile(rb"^[^#\n]*(\bstdin\b|\binput\s*\(|\bopen\(0)", re.MULTILINE)
+_ELF_MAGIC = b"\x7fELF"  # How a compiled Linux program begins.
 _DRIVER = Path(__file__).with_name("function_driver.py")
 
 
@@ -31,14 +31,16 @@ class CompileError(Exception):
     """Its text is what the compiler said."""
 
 
-class Source(NamedTuple):
+class SourceFile(NamedTuple):
+    """A solver's source, and what each language needs to build it."""
+
     path: Path
     code: bytes
     folder: Path  # A temporary one, for whatever is built.
     problem: Problem
 
     def compile(self, *command: str) -> None:
-        run = run_process(command, "", _COMPILER_LIMITS, threading.Event(), self.folder)
+        run = run_process(command, "", _COMPILER_LIMITS, self.folder)
         if run.verdict != Verdict.PASSED:
             raise CompileError(run.errors + run.output or run.detail)
 
@@ -49,7 +51,7 @@ class Source(NamedTuple):
 
 class Language(NamedTuple):
     suffixes: tuple[str, ...]
-    build: Callable[[Source], list[str]]
+    build: Callable[[SourceFile], list[str]]
     allowance: Allowance
 
 
@@ -58,7 +60,7 @@ def build(path: Path, folder: Path, problem: Problem) -> tuple[list[str], Allowa
     code = read_bytes(path)
     for language in LANGUAGES:
         if path.suffix.lower() in language.suffixes:
-            return language.build(Source(path.resolve(), code, folder, problem)), language.allowance
+            return language.build(SourceFile(path.resolve(), code, folder, problem)), language.allowance
     suffixes = " ".join(suffix for language in LANGUAGES for suffix in language.suffixes)
     raise InputError(
         f"{brief(path.name)} is not a source file ({suffixes}); "
@@ -67,12 +69,12 @@ def build(path: Path, folder: Path, problem: Problem) -> tuple[list[str], Allowa
 
 
 def allowance_of(command: Sequence[str]) -> Allowance:
-    """For a ready command. Where the language cannot be told, it is the most generous."""
+    """The allowance for a command that the user gave. An unknown language gets the most generous."""
     if Path(command[0]).name in ("java", "node"):
         return VIRTUAL_MACHINE
     if len(command) == 1 and (program := shutil.which(command[0])):
         with suppress(OSError), open(program, "rb") as file:
-            if file.read(4) == b"\x7fELF":
+            if file.read(4) == _ELF_MAGIC:
                 return NATIVE
     return INTERPRETED
 
@@ -84,12 +86,12 @@ def _tool(language: str, *names: str) -> str:
     raise NotInstalledError(f"a {language} solver needs {' or '.join(names)}, which is not on the PATH")
 
 
-def _c(source: Source) -> list[str]:
+def _c(source: SourceFile) -> list[str]:
     source.compile(_tool("C", "gcc", "clang"), *_JUDGE_FLAGS, "-x", "c", str(source.path), "-lm")
     return [str(source.folder / "solver")]
 
 
-def _cpp(source: Source) -> list[str]:
+def _cpp(source: SourceFile) -> list[str]:
     command = _tool("C++", "g++", "clang++"), *_JUDGE_FLAGS, "-x", "c++", str(source.path)
     try:
         source.compile(*command, "-std=gnu++17")
@@ -98,13 +100,13 @@ def _cpp(source: Source) -> list[str]:
     return [str(source.folder / "solver")]
 
 
-def _rust(source: Source) -> list[str]:
+def _rust(source: SourceFile) -> list[str]:
     flags = "-O", "--edition=2021", "-Awarnings", "--crate-name=solver", "-o", "solver"
     source.compile(_tool("Rust", "rustc"), *flags, str(source.path))
     return [str(source.folder / "solver")]
 
 
-def _java(source: Source) -> list[str]:
+def _java(source: SourceFile) -> list[str]:
     """The file must be named for its public class, and the class to run is the one with a main."""
     public = _JAVA_CLASS.search(source.code)
     copy = source.copy(f"{public[1].decode() if public else 'Main'}.java")
@@ -118,14 +120,14 @@ def _java(source: Source) -> list[str]:
     return [_tool("Java", "java"), *flags, "-cp", str(source.folder), main]
 
 
-def _javascript(source: Source) -> list[str]:
+def _javascript(source: SourceFile) -> list[str]:
     # A copy is out of reach of any package.json that would change how the file is read.
     node, copy = _tool("JavaScript", "node"), source.copy("solver" + source.path.suffix.lower())
     source.compile(node, "--check", copy)
     return [node, "--stack-size=250000", f"--max-old-space-size={HEAP}", copy]
 
 
-def _python(source: Source) -> list[str]:
+def _python(source: SourceFile) -> list[str]:
     try:
         compile(source.code, source.path.name, "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError) as error:

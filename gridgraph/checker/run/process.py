@@ -5,7 +5,6 @@ import selectors
 import signal
 import subprocess
 import tempfile
-import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -13,25 +12,13 @@ from pathlib import Path
 
 import psutil
 
-from gridgraph.checker.verdicts import (
-    MEGABYTE,
-    OUTPUT_BYTES,
-    Limits,
-    Run,
-    Verdict,
-    out_of_memory,
-    out_of_time,
-)
+from gridgraph._util import interrupts
+from gridgraph.checker.run.watchdog import OUTPUT_BYTES, TICK, Watchdog, too_much_output
+from gridgraph.checker.verdicts import MEGABYTE, Limits, Run, Verdict
 from gridgraph.errors import file_error
 
-_TICK = 0.02  # Seconds between looks at the program's time and memory.
-_PROGRESS = 0.05  # A program that gains less CPU time than this within its limit is waiting for ever.
 _KEPT_BYTES = 2**16  # Of each end of standard error.
 _STACK_BYTES = 1024 * MEGABYTE
-
-
-class Cancelled(Exception):
-    """The run was stopped because its result is no longer wanted."""
 
 
 @contextmanager
@@ -53,10 +40,8 @@ def judge_like_limits() -> Iterator[None]:
                 resource.setrlimit(kind, limits)
 
 
-def run_process(
-    command: Sequence[str], text: str, limits: Limits, stop: threading.Event, folder: Path | None = None
-) -> Run:
-    """Run `command` in `folder` with `text` as its input, until it ends, passes a limit or is stopped."""
+def run_process(command: Sequence[str], text: str, limits: Limits, folder: Path | None = None) -> Run:
+    """Run `command` in `folder` with `text` as its input, until it ends, passes a limit or is interrupted."""
     # A file never blocks us, whether or not the program reads it, and /dev/stdin can be opened on it.
     with tempfile.TemporaryFile() as stdin:
         stdin.write(text.encode())
@@ -69,35 +54,34 @@ def run_process(
         except OSError as error:
             raise file_error("run", command[0], error) from None
         with process:
-            watch = _Watch(process, limits)
+            running = _RunningProgram(process, limits)
             try:
-                return watch.until_done(stop)
+                return running.finish()
             finally:
-                watch.kill()
+                running.kill()
 
 
-class _Watch:
+class _RunningProgram:
     """Drains a program's two pipes, and measures it together with all that it starts."""
 
     def __init__(self, process: subprocess.Popen[bytes], limits: Limits) -> None:
-        self.process, self.limits = process, limits
+        self.process, self.watchdog = process, Watchdog(limits)
         self.output, self.errors = bytearray(), bytearray()
         self.descendants: set[psutil.Process] = set()
-        self.looked_at = self.progressed_at = time.monotonic()
-        self.cpu_at_progress = 0.0
+        self.looked_at = time.monotonic()
 
-    def until_done(self, stop: threading.Event) -> Run:
+    def finish(self) -> Run:
+        """Wait until the program ends or passes a limit."""
         assert self.process.stdout and self.process.stderr
         with selectors.DefaultSelector() as pipes:
             pipes.register(self.process.stdout, selectors.EVENT_READ, self.output)
             pipes.register(self.process.stderr, selectors.EVENT_READ, self.errors)
-            while pipes.get_map() or not self._has_ended(_TICK):
+            while pipes.get_map() or not self._has_ended(TICK):
                 self._drain(pipes)
-                if stop.is_set():
-                    raise Cancelled
+                interrupts.check()
                 if breach := self._breach():
                     return self._with_streams(breach)
-        return self._with_streams(_exit(self.process.returncode))
+        return self._with_streams(_ended_with(self.process.returncode))
 
     def kill(self) -> None:
         with suppress(ProcessLookupError, PermissionError):
@@ -113,7 +97,7 @@ class _Watch:
 
     def _drain(self, pipes: selectors.BaseSelector) -> None:
         ended = self.process.poll() is not None
-        ready = pipes.select(_TICK) if pipes.get_map() else []
+        ready = pipes.select(TICK) if pipes.get_map() else []
         for key, _ in ready:
             if chunk := os.read(key.fd, MEGABYTE):
                 key.data.extend(chunk)
@@ -126,20 +110,15 @@ class _Watch:
 
     def _breach(self) -> Run | None:
         if len(self.output) > OUTPUT_BYTES:
-            return Run(Verdict.OUTPUT_LIMIT, detail=f"it printed more than {OUTPUT_BYTES // MEGABYTE} MB")
+            return too_much_output()
         now = time.monotonic()
-        if now < self.looked_at + _TICK:
+        if now < self.looked_at + TICK:
             return None
         self.looked_at = now
-        cpu, resident = self._usage()
-        if resident > self.limits.megabytes * MEGABYTE:
-            return out_of_memory(self.limits)
-        if cpu >= self.cpu_at_progress + _PROGRESS:
-            self.cpu_at_progress, self.progressed_at = cpu, now
-        stalled = now - self.progressed_at > self.limits.seconds + 1
-        return out_of_time(self.limits) if cpu > self.limits.seconds or stalled else None
+        return self.watchdog.breach(*self._usage())
 
     def _usage(self) -> tuple[float, int]:
+        """The CPU seconds and resident bytes of the program and all that it has started."""
         cpu, resident, family = 0.0, 0, []
         if self.process.returncode is None:
             with suppress(psutil.Error):
@@ -148,7 +127,8 @@ class _Watch:
         self.descendants.update(family[1:])
         for member in family:
             with suppress(psutil.Error):
-                cpu += sum(member.cpu_times()[:4])  # With that of the children it has waited for.
+                times = member.cpu_times()
+                cpu += times.user + times.system + times.children_user + times.children_system
                 resident += member.memory_info().rss
         return cpu, resident
 
@@ -157,7 +137,7 @@ class _Watch:
         return run._replace(output=output, errors=errors)
 
 
-def _exit(status: int) -> Run:
+def _ended_with(status: int) -> Run:
     if status == 0:
         return Run(Verdict.PASSED)
     if status > 0:

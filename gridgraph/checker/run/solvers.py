@@ -1,10 +1,9 @@
-"""The two kinds of solver behind one interface, and the kind that is a program."""
+"""Solver: what the judge needs of a solver. Program is one kind, and functions.py has the other."""
 
 import os
 import re
 import shutil
 import tempfile
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,8 +13,9 @@ from typing import Protocol
 from gridgraph.checker.run.allowance import Allowance
 from gridgraph.checker.run.languages import HEAP, allowance_of, build
 from gridgraph.checker.run.process import judge_like_limits, run_process
+from gridgraph.checker.run.watchdog import out_of_memory
 from gridgraph.checker.trial import Trial
-from gridgraph.checker.verdicts import Limits, Run, Verdict, out_of_memory
+from gridgraph.checker.verdicts import Limits, Run, Verdict
 from gridgraph.errors import InputError, NotInstalledError, brief
 from gridgraph.problems import Problem
 
@@ -31,22 +31,22 @@ class Solver(Protocol):
     def parallel(self) -> bool:
         """May several runs overlap, on other threads?"""
 
-    def run(self, trial: Trial, limits: Limits, stop: threading.Event) -> Run: ...
+    def run(self, trial: Trial, limits: Limits) -> Run: ...
 
 
 @dataclass(frozen=True)
 class Program:
     command: Sequence[str]
     allowance: Allowance
-    folder: Path | None = None  # Where a source file was built, and runs. A ready command runs here.
+    folder: Path | None = None  # Where a source file was built, and runs. None for a command that was given.
     parallel = True
 
-    def run(self, trial: Trial, limits: Limits, stop: threading.Event) -> Run:
+    def run(self, trial: Trial, limits: Limits) -> Run:
         command = self.command
         if self.folder:
             heap = f"{limits.megabytes * _HEAP_SHARE:.0f}"
             command = [word.replace(HEAP, heap) for word in command]
-        run = run_process(command, trial.input, limits, stop, self.folder)
+        run = run_process(command, trial.input, limits, self.folder)
         if run.verdict == Verdict.CRASH and _NO_MEMORY.search(run.errors):
             return out_of_memory(limits)._replace(output=run.output, errors=run.errors)
         return run
