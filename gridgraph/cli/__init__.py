@@ -2,12 +2,14 @@
 
 import atexit
 import gc
+import os
+import sys
 from importlib import import_module
-from typing import Any
+from typing import IO, Any
 
 import click
 
-from gridgraph.errors import GridGraphError, printable
+from gridgraph.errors import FileError, GridGraphError, printable
 
 COMMANDS = ("solve", "tradeoff", "compare", "export", "problems", "answer", "check", "generate", "scenarios")
 
@@ -16,8 +18,33 @@ EXIT_BAD_INPUT = 2
 EXIT_INTERRUPTED = 130
 
 
+def source_of(name: str) -> str | IO[bytes]:
+    """What to read for a FILE argument, where "-" is standard input."""
+    if name != "-":
+        return name
+    if sys.stdin is None:
+        raise FileError("standard input is closed; name a file to read")
+    if sys.stdin.isatty():
+        click.echo("Reading from the terminal. End the input with Ctrl-D.", err=True)
+    return sys.stdin.buffer
+
+
+def _replace_closed_streams() -> None:
+    """Discard what is printed after `>&-` or `2>&-`, and keep other files from taking a stream's place."""
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:
+            descriptor = os.open(os.devnull, os.O_RDWR)  # The lowest that is free, which is the stream's own.
+            os.set_inheritable(descriptor, True)
+            if name != "stdin":
+                setattr(sys, name, os.fdopen(descriptor, "w", encoding="utf-8", closefd=False))
+
+
 class _Commands(click.Group):
     """Imports only the command that runs, and turns errors into one line and an exit status."""
+
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        _replace_closed_streams()
+        return super().main(*arguments, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)

@@ -1,10 +1,9 @@
 """gridgraph answer"""
 
-import sys
-
 import click
 
-from gridgraph.io.maps import read_text
+from gridgraph.cli import source_of
+from gridgraph.io.files import read_text
 from gridgraph.problems import find_problem
 
 
@@ -18,5 +17,5 @@ def command(problem: str, file: str, ignore_limits: bool) -> None:
     PROBLEM is an id from `gridgraph problems`, or your own as FILE.py:NAME.
     """
     found = find_problem(problem)
-    text = read_text(sys.stdin.buffer if file == "-" else file)
+    text = read_text(source_of(file))
     click.echo(found.answer(text, limits=not ignore_limits))

@@ -2,7 +2,6 @@
 
 import functools
 import os
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,10 +9,11 @@ from typing import Any, NamedTuple
 import click
 
 from gridgraph._util.words import count
+from gridgraph.cli import source_of
 from gridgraph.draw.plot.canvas import require_matplotlib
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid, Position
-from gridgraph.grid.symbols import default_wall
+from gridgraph.grid.symbols import Symbols, default_wall, parse_symbols
 from gridgraph.io.atomic import checked_suffix
 from gridgraph.io.maps import MapFile, read_map
 from gridgraph.io.rule_files import load_rule
@@ -65,7 +65,17 @@ def _positions(
 _MAP_OPTIONS = (
     # Only a variadic argument can be left out in front of a required one, as in `export OUT`.
     click.argument("file", nargs=-1, metavar="[FILE]", callback=_one_file),
-    click.option("--wall", metavar="SYMBOLS", help="The symbols that are walls.  [default: 1 or #]"),
+    click.option(
+        "--wall",
+        metavar="SYMBOLS",
+        multiple=True,
+        callback=lambda context, option, names: parse_symbols(*names) if names else None,
+        help="The symbols that are walls. Repeat it for more.  [default: 1 or #]",
+    ),
+    click.option("--no-markers", is_flag=True, help="S and G are terrain, and do not mark the ends."),
+    click.option(
+        "--threshold", type=float, metavar="GREY", help="In an image, darker pixels count as black."
+    ),
     *(
         click.option(
             f"--{end}",
@@ -89,16 +99,16 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 
 
 def map_options(command: Command, rules: bool = False) -> Command:
-    """Give a command FILE, --wall, --start and --goal, as one argument `job`."""
+    """Give a command FILE, the options for reading it, --start and --goal, as one argument `job`."""
 
     @functools.wraps(command)
-    def with_job(file: str, wall: str | None, start: Any, goal: Any, **others: Any) -> Any:
+    def with_job(file: str, start: Any, goal: Any, **others: Any) -> Any:
+        reading = {name: others.pop(name) for name in ("wall", "no_markers", "threshold")}
         choice = [others.pop(name, None) for name in ("k", "fewest_walls", "rule")]
         if (choice[0] is not None) + bool(choice[1]) + (choice[2] is not None) > 1:
             raise InputError("choose only one of -k, --fewest-walls and --rule")
-        grid, budget = _read(file, wall, [value for value in others.values() if isinstance(value, Path)])
-        if wall and not grid.wall_symbols and default_wall(grid.symbols) in grid.symbols:
-            click.echo(f"Note: the map has no {brief(wall)}, so it has no walls.", err=True)
+        grid, budget = _read(file, **reading)
+        _require_not_overwritten(file, [value for value in others.values() if isinstance(value, Path)])
         return command(Job(grid, start, goal, *_rule(budget, *choice)), **others)
 
     decorated: Command = with_job
@@ -126,15 +136,16 @@ def picture_option(suffixes: tuple[str, ...], help: str) -> Callable[[Command], 
     return click.option("--picture", metavar="OUT", callback=checked, help=help)
 
 
-def _read(file: str, wall: str | None, outputs: list[Path]) -> MapFile:
-    if file == "-":
-        if sys.stdin.isatty():
-            click.echo("Reading the map from the terminal. End it with Ctrl-D.", err=True)
-        return read_map(sys.stdin.buffer, wall)
-    map_file = read_map(file, wall)
-    if any(out.exists() and os.path.samefile(file, out) for out in outputs):
+def _read(file: str, wall: Symbols | None, no_markers: bool, threshold: float | None) -> MapFile:
+    grid, budget = read_map(source_of(file), wall, markers=not no_markers, threshold=threshold)
+    if wall and not grid.wall_symbols and default_wall(grid.symbols) in grid.symbols:
+        click.echo(f"Note: the map has none of {brief(sorted(wall))}, so it has no walls.", err=True)
+    return MapFile(grid, budget)
+
+
+def _require_not_overwritten(file: str, outputs: list[Path]) -> None:
+    if file != "-" and any(out.exists() and os.path.samefile(file, out) for out in outputs):
         raise InputError(f"{brief(file)} is the map, and would be overwritten; choose another name to write")
-    return map_file
 
 
 def _rule(

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from gridgraph.cli import EXIT_DISAGREEMENT
+from gridgraph.cli import EXIT_DISAGREEMENT, source_of
 from gridgraph.errors import InputError
 from gridgraph.scenarios import run_scenarios
 
@@ -19,8 +19,7 @@ def command(map_file: str, scenario_file: str) -> None:
     """
     if map_file == scenario_file == "-":
         raise InputError("only one of MAP and SCEN can be standard input")
-    files = [sys.stdin.buffer if name == "-" else name for name in (map_file, scenario_file)]
-    report = run_scenarios(files[0], files[1], progress=True)
+    report = run_scenarios(source_of(map_file), source_of(scenario_file), progress=True)
     click.echo(report)
     if not report.ok:
         sys.exit(EXIT_DISAGREEMENT)

@@ -1,81 +1,160 @@
-"""Black-and-white pictures of mazes: one pixel is one cell, and black is a wall."""
+"""Pictures of mazes, in which one pixel is one cell."""
 
 from __future__ import annotations
 
 import io
+import math
 import re
 import warnings
-from typing import TYPE_CHECKING
+from numbers import Real
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from gridgraph._util.arrays import Bools, Bytes, first_position
+from gridgraph._util.arrays import AnyArray, Bools, first_position
 from gridgraph.errors import GridGraphError, InputError, LimitError, NotInstalledError, brief
 from gridgraph.grid.encoding import require_shape
+from gridgraph.grid.symbols import Symbols
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")  # The last two are BigTIFF.
 _FORMATS = ("PNG", "GIF", "BMP", "JPEG", "TIFF", "WEBP", "PPM")
-_SIGNATURE = (
-    rb"(?s)\x89PNG|GIF8[79]a|BM.{4}\0{4}|\xff\xd8\xff|II\*\0|MM\0\*|RIFF.{4}WEBP|P[1-6]\s+(#.*\s)?\d+\s+\d"
-)
-_NOISE = 64  # How far from black or white a pixel may be, out of 255.
+_SIGNATURE = rb"(?s)\x89PNG|GIF8[79]a|BM.{4}\0{4}|\xff\xd8\xff|RIFF.{4}WEBP|P[1-6]((\s|#[^\r\n]*+)++\d+){2}"
+_NOISE = 64  # How far, out of 255, lossy compression may have moved a black or a white pixel.
+_LUMINANCE = (0.299, 0.587, 0.114)  # Of red, green and blue, as Pillow weighs them.
+_BITS = frozenset("01")
+
+
+class Picture(NamedTuple):
+    pixels: AnyArray  # Grey values by [row, col], or bytes by [row, col, RGBA].
+    is_lossy: bool
 
 
 def is_image(content: bytes) -> bool:
-    return re.match(_SIGNATURE, content[:256]) is not None
+    return content.startswith(TIFF_SIGNATURES) or re.match(_SIGNATURE, content) is not None
 
 
-def image_walls(content: bytes) -> Bools:
-    """Which pixels are black. Grey, coloured and transparent ones are refused, since they could be either."""
-    pixels = _pixels(content)
-    black, white = pixels <= _NOISE, pixels >= 255 - _NOISE
-    if pixels.ndim == 3:
-        opaque = white[..., 3]
-        black = black[..., 0] & black[..., 1] & black[..., 2] & opaque
-        white = white[..., 0] & white[..., 1] & white[..., 2] & opaque
+def image_cells(content: bytes, wall: Symbols | None, threshold: float | None) -> AnyArray:
+    """1 for black and 0 for white, or else the grey values if the walls are named among them."""
+    pixels, is_lossy = read_picture(content)
+    names_greys = wall is not None and not wall <= _BITS
+    if threshold is not None:
+        if names_greys:
+            raise InputError("with a threshold the cells are 1 (darker) and 0; name grey walls without one")
+        return _darker_than(threshold, pixels)
+    black, white = _black_and_white(pixels, _NOISE * is_lossy)
     if not (clear := black | white).all():
-        row, col = first_position(~clear)
+        if wall is None or is_lossy or pixels.ndim == 3:
+            raise _unclear(pixels, first_position(~clear), can_name=not is_lossy and pixels.ndim == 2)
+        return _with_named_greys(pixels, wall)
+    if black.all():  # Pillow reads 16-bit colours as 8, and so loses a white of 255.
+        raise InputError("the whole image is black, or nearly; save its open cells as white")
+    if wall is not None and names_greys:
+        return _with_named_greys(np.where(black, 0, 255) if is_lossy or pixels.ndim == 3 else pixels, wall)
+    if wall and "0" in wall and not wall.spellings:
         raise InputError(
-            f"the pixel at row {row}, column {col} is {pixels[row, col].tolist()}, neither black nor "
-            "white; convert the image to black and white, with one pixel for each cell"
+            "in a black-and-white image, the number 0 could be the grey value of black or the symbol of "
+            'white; leave wall= out for black walls, and write wall=255 or wall="0" for white ones'
         )
-    if black.all() and pixels.ndim == 2 and pixels.any():
-        raise InputError("the whole image is nearly black; if it holds 0 and 1, save open cells as 255")
     return black
 
 
-def _pixels(content: bytes) -> Bytes:
+def read_picture(content: bytes) -> Picture:
     try:
         from PIL import Image, UnidentifiedImageError
     except ImportError:
-        raise NotInstalledError('reading an image needs Pillow: pip install ".[plot]"') from None
+        raise NotInstalledError('reading an image needs Pillow: pip install ".[files]"') from None
     try:
         with warnings.catch_warnings(action="ignore"):
             Image.open(io.BytesIO(content), formats=_FORMATS).verify()  # Decoding alone skips the checksums.
-            return _grey_or_rgba(Image.open(io.BytesIO(content), formats=_FORMATS))
+            image = Image.open(io.BytesIO(content), formats=_FORMATS)
+            is_lossy = _is_lossy(image, content)
+            return Picture(_grey_or_rgba(image), is_lossy)
     except GridGraphError:
         raise
     except Image.DecompressionBombError:
         raise LimitError(
             f"the image is past Pillow's limit of {2 * (Image.MAX_IMAGE_PIXELS or 0):,} pixels; use .npy"
         ) from None
+    except UnidentifiedImageError:
+        if content.startswith(TIFF_SIGNATURES):
+            raise InputError(
+                "the TIFF is damaged, or of a kind that Pillow does not read; "
+                "if it is a raster of costs, use read_costs or --costs"
+            ) from None
+        raise InputError("the image is damaged: its header cannot be read") from None
     except Exception as error:  # Pillow's decoders raise many kinds.
-        reason = (
-            "its header cannot be read" if isinstance(error, UnidentifiedImageError) else brief(str(error))
-        )
-        raise InputError(f"the image is damaged: {reason}") from None
+        raise InputError(f"the image is damaged: {brief(str(error))}") from None
 
 
-def _grey_or_rgba(image: Image) -> Bytes:
+def _is_lossy(image: Image, content: bytes) -> bool:
+    if image.format == "WEBP":
+        return b"VP8L" not in content[:4096]  # The name of a lossless picture's chunk.
+    return image.format in ("JPEG", "MPO") or "jpeg" in str(image.info.get("compression"))
+
+
+def _grey_or_rgba(image: Image) -> AnyArray:
     from PIL import ImageOps
 
     require_shape((image.height, image.width), bytes_per_cell=24)
     if getattr(image, "is_animated", False):
         raise InputError("the image has several frames; save the one with the map on its own")
     ImageOps.exif_transpose(image, in_place=True)
-    if image.mode.startswith("I"):  # Pillow would clip 16 bits to 8, not scale them.
-        return np.asarray(np.asarray(image).clip(0, 65535) >> 8, np.uint8)
-    is_grey = image.mode in ("1", "L") and not image.has_transparency_data
-    return np.asarray(image.convert("L" if is_grey else "RGBA"))
+    if image.mode.startswith(("I", "F")):  # Converting would clip these to 8 bits.
+        return np.asarray(image)
+    if image.mode in ("1", "L") and not image.has_transparency_data:
+        return np.asarray(image.convert("L"))
+    rgba = np.asarray(image.convert("RGBA"))
+    red, green, blue, alpha = np.moveaxis(rgba, 2, 0)
+    return red if alpha.min() == 255 and np.array_equal(red, green) and np.array_equal(red, blue) else rgba
+
+
+def _black_and_white(pixels: AnyArray, noise: int) -> tuple[Bools, Bools]:
+    if pixels.dtype != np.uint8:  # An array of 0 and 255 is often saved in a wider type.
+        return pixels == 0, pixels == (65535 if pixels.max() > 255 else 255)
+    black, white = pixels <= noise, pixels >= 255 - noise
+    if pixels.ndim == 2:
+        return black, white
+    opaque = white[..., 3]
+    return (
+        black[..., 0] & black[..., 1] & black[..., 2] & opaque,
+        white[..., 0] & white[..., 1] & white[..., 2] & opaque,
+    )
+
+
+def _unclear(pixels: AnyArray, where: tuple[int, ...], can_name: bool) -> InputError:
+    remedy = "give threshold= or --threshold, such as 128, to make the darker pixels walls"
+    if can_name:
+        values = brief(np.unique(pixels).tolist())
+        remedy = f"name the walls among its values, {values}, with wall= or --wall, or {remedy}"
+    return InputError(
+        f"the pixel at row {where[0]}, column {where[1]} is {pixels[where].tolist()}, "
+        f"neither black nor white; {remedy}"
+        + "; for costs, use read_costs or --costs"
+        * (pixels.dtype != np.uint8)
+    )
+
+
+def _with_named_greys(greys: AnyArray, wall: Symbols) -> AnyArray:
+    if strays := [name for name in sorted(wall) if not re.fullmatch(r"-?[0-9]+", name)]:
+        raise InputError(
+            f"the walls of an image are named by grey value, as in 0,205, not {brief(strays[0])}"
+        )
+    return greys
+
+
+def _darker_than(threshold: float, pixels: AnyArray) -> Bools:
+    if not isinstance(threshold, Real) or isinstance(threshold, bool) or not math.isfinite(threshold):
+        raise InputError(f"the threshold is a grey value, such as 128, not {brief(threshold)}")
+    if pixels.ndim == 3:  # As it looks on white paper.
+        darkness = 255 - pixels[..., :3] @ np.array(_LUMINANCE, np.float32)
+        pixels = np.rint(255 - darkness * pixels[..., 3] / 255)
+    if np.isnan(pixels).any():
+        raise InputError(f"the pixel at {first_position(np.isnan(pixels))} is NaN; use read_costs or --costs")
+    low, high = pixels.min().item(), pixels.max().item()
+    is_a_share = 0 < threshold < 1 < high and pixels.dtype.kind != "f"
+    if is_a_share or (low < high and not low < threshold <= high):
+        raise InputError(f"the threshold is {threshold:g}, and the grey values run from {low:g} to {high:g}")
+    return np.asarray(pixels < threshold)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Position
-from gridgraph.io.maps import Source, read_text
+from gridgraph.io.files import Source, read_text
 from gridgraph.io.text import Lines
 
 _LENGTH = re.compile(r"[0-9]{1,15}(\.[0-9]{0,30})?(e[-+][0-9]{1,2})?")
@@ -30,7 +30,7 @@ def read_scenarios(source: Source) -> list[Scenario]:
         lines = lines[1:]
     if not lines:
         raise InputError("there are no scenarios in the file")
-    return [_scenario(row, line, has_version) for row, line in zip(lines.rows, lines.numbers(), strict=True)]
+    return [_scenario(row, line, has_version) for row, line in zip(lines.rows, lines.numbers, strict=True)]
 
 
 def _scenario(row: str, line: int, has_shape: bool) -> Scenario:

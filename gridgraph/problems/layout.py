@@ -5,7 +5,8 @@ import re
 from gridgraph._util.arrays import AnyArray
 from gridgraph._util.words import count
 from gridgraph.errors import InputError, brief
-from gridgraph.io.text import Lines, parse_map, parse_rows
+from gridgraph.io.text import Lines, parse_map
+from gridgraph.io.text.cells import SPACE, packed_cells, separated_cells
 
 _NUMBERS = ("H", "W", "N", "K")  # N is the side of a square.
 _MAP_FORMS = ("rows", "spaced rows", "json numbers", "json strings")
@@ -54,14 +55,14 @@ class Layout:
         lines = Lines.of(text)
         if not lines:
             raise InputError("the input is empty")
-        if self.is_json and self.after == ["K"] and "=" in lines.rows[-1]:
-            return self._read_example(text)
+        if self.is_json and not self.before and self.after == ["K"] and "[" in text:
+            return _read_arguments(text)
         end = len(lines) - len(self.after)
         numbers = _read_numbers(lines, self.before, 0) | _read_numbers(lines, self.after, max(end, 0))
         body = lines[len(self.before) : end]
         if not body:
             raise InputError("the map is missing")
-        cells = _read_json("\n".join(body.rows)) if self.is_json else parse_rows(body)
+        cells = _read_json("\n".join(body.rows)) if self.is_json else _read_rows(body)
         rows, cols = cells.shape
         for name, actual in (("H", rows), ("W", cols), ("N", rows), ("N", cols)):
             if numbers.get(name, actual) != actual:
@@ -70,13 +71,20 @@ class Layout:
                 )
         return cells, numbers.get("K")
 
-    @staticmethod
-    def _read_example(text: str) -> tuple[AnyArray, int]:
-        """The arguments as a statement's examples show them: `grid = [[0]], k = 1`."""
-        parsed = parse_map(text)
-        if parsed.budget is None:
-            raise InputError("K is missing; put it on a line of its own after the map")
-        return parsed.cells, parsed.budget
+
+def _read_arguments(text: str) -> tuple[AnyArray, int]:
+    """A map and K, a line each or as a statement's examples show them: `grid = [[0]], k = 1`."""
+    parsed = parse_map(text)
+    if parsed.budget is None:
+        raise InputError("K is missing; the line after the map should hold K")
+    return parsed.cells, parsed.budget
+
+
+def _read_rows(lines: Lines) -> AnyArray:
+    """A problem's symbols are never spaces, so packed and spaced rows cannot be confused."""
+    if len(lines.rows[0].split(maxsplit=1)) > 1:
+        return separated_cells(lines.rows, SPACE, lines.where)
+    return packed_cells(lines.rows, lines.where)
 
 
 def _read_json(text: str) -> AnyArray:

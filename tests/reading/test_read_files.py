@@ -4,6 +4,7 @@ import io
 import json
 import struct
 import sys
+import zipfile
 import zlib
 
 import fuzz_readers
@@ -15,7 +16,8 @@ from PIL import Image
 
 import gridgraph as gg
 from gridgraph._util import limits
-from gridgraph.io.maps import read_grid, read_text
+from gridgraph.io.files import read_text
+from gridgraph.io.maps import read_grid
 
 WALLS = np.random.default_rng(1).random((9, 14)) < 0.4
 PIXELS = np.where(WALLS, 0, 255).astype(np.uint8)
@@ -32,8 +34,8 @@ def picture(image, kind="PNG", **options):
     return file.getvalue()
 
 
-def read(content, wall=None):
-    return read_grid(io.BytesIO(content), wall)
+def read(content, wall=None, **options):
+    return read_grid(io.BytesIO(content), wall, **options)
 
 
 def test_paths_and_open_files(tmp_path):
@@ -56,13 +58,28 @@ def test_what_cannot_be_read(tmp_path):
         (closed, OSError, "closed"),
         ("01\n00", ValueError, "from_text"),
         (0, TypeError, "a path or an open file"),
-        (io.BytesIO("01\n00".encode("utf-16")), ValueError, "line 1 is not UTF-8"),
+        (io.BytesIO("01\n00".encode("utf-16")[:-1]), ValueError, "is not UTF-16"),
         (io.BytesIO(b"01\n0\xff"), ValueError, "line 2 is not UTF-8"),
         (io.TextIOWrapper(io.BytesIO(npy(WALLS)), "utf-8"), ValueError, "not UTF-8"),
     ]:
         with pytest.raises(gg.GridGraphError, match=message) as caught:
             read_grid(source)
         assert isinstance(caught.value, kind)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-8"])
+def test_a_byte_order_mark_names_the_encoding(encoding):
+    assert read("\ufeff■\t□\r\n□\t□\r\n".encode(encoding), "■") == gg.Grid(["■□", "□□"], "■")
+
+
+@pytest.mark.parametrize(
+    ("member", "kind"), [("xl/workbook.xml", "xlsx"), ("a.npy", "npz"), ("a.txt", "ZIP")]
+)
+def test_an_archive_is_named(member, kind):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr(member, "01")
+    with pytest.raises(gg.GridGraphError, match=kind):
+        read(file.getvalue(), "1")
 
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):
@@ -105,6 +122,15 @@ def test_npy(dtype, order):
     assert read(npy(WALLS.astype(int).astype(dtype, order=order))) == gg.Grid(WALLS)
 
 
+def test_three_axes_are_a_grid_unless_they_could_be_a_picture():
+    levels = np.random.default_rng(3).integers(0, 2, (5, 6, 3))
+    assert read(npy(levels)) == read(npy(levels > 0)) == gg.Grid(levels)
+    rgb = np.dstack([PIXELS] * 3)
+    for array in (rgb, rgb // 255, rgb / 255, np.dstack([rgb, PIXELS]), rgb.transpose(2, 0, 1), levels * 255):
+        with pytest.raises(gg.GridGraphError, match="colour picture"):
+            read(npy(array), "0")
+
+
 def test_a_pickle_is_never_loaded(tmp_path):
     class Marker:
         def __reduce__(self):
@@ -136,8 +162,64 @@ def test_black_is_a_wall(mode, kind):
     assert np.array_equal(read(content, wall="0").walls, ~WALLS)
 
 
-def test_sixteen_bit_pixels_are_scaled():
-    assert read(picture(Image.fromarray(np.where(WALLS, 900, 65000).astype(np.uint16)))) == gg.Grid(WALLS)
+@pytest.mark.parametrize(("dtype", "white"), [("u2", 65535), ("u2", 255), ("i4", 255), ("f4", 255)])
+def test_black_and_white_in_wider_pixels(dtype, white):
+    assert read(picture(Image.fromarray(np.where(WALLS, 0, white).astype(dtype)), "TIFF")) == gg.Grid(WALLS)
+
+
+def test_big_tiff_and_comments_in_a_pgm():
+    assert read(picture(Image.fromarray(PIXELS), "TIFF", big_tiff=True)) == gg.Grid(WALLS)
+    header = b"P5 # one\n#" + b"x" * 500 + b"\n14\n# two\n9 # three\n255\n"
+    assert read(header + PIXELS.tobytes()) == gg.Grid(WALLS)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "mode", "kind"),
+    [
+        ("u1", "L", "PNG"),
+        ("u1", "RGB", "PNG"),
+        ("u1", "P", "GIF"),
+        ("u2", "I;16", "PNG"),
+        ("f4", "F", "TIFF"),
+    ],
+)
+@pytest.mark.parametrize("greys", [(0, 1), (0, 200, 255), (3, 255), (0, 254), (10, 50, 90)])
+def test_grey_is_never_guessed_and_can_be_named(dtype, mode, kind, greys):
+    pixels = np.random.default_rng(2).choice(greys, WALLS.shape)
+    content = picture(Image.fromarray(pixels.astype(dtype)).convert(mode), kind)
+    with pytest.raises(gg.GridGraphError, match=r"neither black nor white.*--wall.*--threshold"):
+        read(content)
+    assert np.array_equal(read(content, greys[:-1]).walls, pixels < greys[-1])
+    assert np.array_equal(read(content, str(greys[1])).walls, pixels == greys[1])
+    assert read(content, threshold=greys[1]) == gg.Grid(pixels < greys[1])
+
+
+def test_named_greys_mean_the_same_in_an_image_that_has_no_grey():
+    content = picture(Image.fromarray(PIXELS))
+    assert np.array_equal(read(content, [0, 205]).walls, WALLS)
+    assert np.array_equal(read(content, 255).walls, ~WALLS)
+    for wall, message in [([0], "could be the grey value"), ("#", "by grey value")]:
+        with pytest.raises(gg.GridGraphError, match=message):
+            read(content, wall)
+
+
+def test_lossless_webp_has_no_noise_to_forgive():
+    image = Image.fromarray(np.where(WALLS, 0, 220).astype(np.uint8))
+    with pytest.raises(gg.GridGraphError, match="is 220"):
+        read(picture(image, "WEBP", lossless=True))
+
+
+def test_a_threshold_reads_ink_on_paper_or_on_nothing():
+    ink, paper, nothing = (20, 30, 140, 255), (240, 220, 150, 255), (0, 0, 0, 0)
+    for ground in (paper, nothing):
+        image = Image.fromarray(np.where(WALLS[..., None], ink, ground).astype(np.uint8))
+        assert read(picture(image), threshold=128) == gg.Grid(WALLS)
+
+
+@pytest.mark.parametrize("threshold", [0.5, 0, 300, float("nan"), "128"])
+def test_a_threshold_that_splits_nothing_is_refused(threshold):
+    with pytest.raises(gg.GridGraphError, match="threshold"):
+        read(picture(Image.fromarray(PIXELS)), threshold=threshold)
 
 
 @pytest.mark.parametrize("colour", [(128, 128, 128, 255), (255, 0, 0, 255), (0, 0, 0, 0)])
@@ -146,11 +228,6 @@ def test_a_pixel_in_doubt_is_refused(colour):
     image.putpixel((5, 2), colour)
     with pytest.raises(gg.GridGraphError, match="row 2, column 5"):
         read(picture(image))
-
-
-def test_an_image_of_zeros_and_ones_is_not_all_wall():
-    with pytest.raises(gg.GridGraphError, match="255"):
-        read(picture(Image.fromarray(WALLS.astype(np.uint8))))
 
 
 def test_an_animation_is_refused():
@@ -169,7 +246,7 @@ def test_a_small_image_file_cannot_claim_a_huge_size():
 def test_an_image_without_pillow(monkeypatch):
     content = picture(Image.fromarray(PIXELS))
     monkeypatch.setitem(sys.modules, "PIL", None)
-    with pytest.raises(ImportError, match=r"\[plot\]"):
+    with pytest.raises(ImportError, match=r"\[files\]"):
         read(content)
 
 

@@ -12,7 +12,7 @@ from hypothesis.extra.numpy import arrays
 
 from gridgraph import Grid, GridGraphError
 from gridgraph.io.maps import read_map
-from gridgraph.io.text import Lines, parse_literal, parse_rows
+from gridgraph.problems import PROBLEMS
 
 MAP = np.array([[0, 1, 0, 0, 1], [0, 0, 1, 1, 0], [1, 0, 0, 1, 0], [0, 1, 1, 0, 0]])
 
@@ -184,6 +184,24 @@ def test_one_number_is_the_side_of_a_square(form, side):
         ("[0, 1]\n[0, 0]", None, ["01", "00"]),
         ("['.', '#']\n['.', '.']", None, [".#", ".."]),
         ('[["[", ","], [" ", "]"]]', ",", ["[,", " ]"]),
+        ("3 3\nMM#\nMA.\n#MM", "#", ["MM#", "MA.", "#MM"]),
+        ("1x6\nSabc G", "#", [list("Sabc G")]),
+        ("1x3\nS # G", "#", ["S#G"]),
+        ("1x5\nS # G", "#", [list("S # G")]),
+        ("2\n3\n010\n000", None, ["010", "000"]),
+        ("2\n2\n01\n00", None, ["01", "00"]),
+        ("0,-1\n-1,0", "-1", [[0, -1], [-1, 0]]),
+        (".,#\nX,.", "#,X", [".#", "X."]),
+        ('",",#\n.,","', "#", [[",", "#"], [".", ","]]),
+        ("| 1 | 0 |\n| - | - |\n| 0 | 0 |", None, ["10", "00"]),
+        ("| | |\n|:-:|:-:|\n| . | # |", "#", [".#"]),
+        ("| A | B |\n|---|---|\n| 1 | 0 |", None, ["10"]),
+        ("|    |   0 |   1 |   2 |\n|---:|----:|----:|----:|\n|  0 |   1 |   0 |   0 |", None, ["100"]),
+        ("   left  right\n0     0      1\n1     0      0", None, ["01", "00"]),
+        (",0,1,2\n0,1,0,0\n,,,\n,,,", None, ["100"]),
+        ("z,y,x\n1,0,0", None, ["100"]),
+        ("sep=;\n.;#\n.;.", "#", [".#", ".."]),
+        ("[[0, 1],\n# [0, 0],\n[1, 1]]", None, ["01", "11"]),
         ("[1] Map\n010\n000", None, ["010", "000"]),
     ],
 )
@@ -191,8 +209,19 @@ def test_lines_that_could_be_read_two_ways(text, wall, rows):
     assert Grid.from_text(text, wall) == Grid(rows, wall)
 
 
-def test_a_pasted_call_gives_its_budget():
-    assert read_map(io.StringIO("Input: grid = [[0,1],[0,0]], k = 3")) == (Grid(["01", "00"]), 3)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Input: grid = [[0,1],[0,0]], k = 3",
+        "Input\ngrid =\n[[0,1],[0,0]]\nk =\n3\n",
+        "[[0,1],[0,0]]\r\n3\r\n",
+        "k = 3, grid = [[0,1],[0,0]]",
+        '{"k": 3, "grid": [[0,1],[0,0]]}',
+    ],
+)
+def test_a_pasted_call_gives_its_budget(text):
+    assert read_map(io.StringIO(text)) == (Grid(["01", "00"]), 3)
+    assert PROBLEMS["leetcode-1293"].read(text).k == 3
 
 
 @pytest.mark.parametrize(
@@ -203,10 +232,10 @@ def test_a_pasted_call_gives_its_budget():
         (["+--+--+", "|     |", "+--+  +"], "+-|"),
         (["#,,.#", "#.,,#"], "#"),
         (["[]  []", "[][][]"], "[]"),
-        (["# #", "   ", "# #"], "#"),
+        (["##  #", "     ", "#  ##"], "#"),
     ],
 )
-@pytest.mark.parametrize("top", ["", "My maze\n", "{} {}\n"])
+@pytest.mark.parametrize("top", ["", "My first maze\n", "{} {}\n"])
 def test_a_drawing_keeps_its_spaces_and_commas(rows, wall, top):
     assert Grid.from_text(top.format(len(rows), len(rows[0])) + "\n".join(rows), wall) == Grid(rows, wall)
 
@@ -214,7 +243,7 @@ def test_a_drawing_keeps_its_spaces_and_commas(rows, wall, top):
 @settings(max_examples=300)
 @given(cells=bit_maps(3), floor=st.sampled_from(" ."), gap=st.sampled_from(["", " ", ","]))
 def test_naming_the_wall_never_changes_the_cells(cells, floor, gap):
-    cells[0, :2] = 1, 1
+    cells[0, :2] = cells[0, -1] = 1
     cells[1, 1] = 0
     symbols = np.where(cells, "#", floor)
     assert Grid.from_text(joined(gap if floor == "." else "")(symbols), "#") == Grid(symbols, "#")
@@ -248,8 +277,8 @@ def test_naming_the_wall_never_changes_the_cells(cells, floor, gap):
         (",0,1\n0,0,1\n1,0,0", None, "line 1: cell 1 is empty"),
         ("0 1\n0 0 1\n1 0 0", None, "line 1 has 2 cells"),
         ("0,1,2\n0,1,0", None, "line 1: unknown symbol '2'"),
-        ("0,1,2,3\n0,1,0,0", "1", "could be column labels or a row"),
-        ("a,b,c\n0,1,0", "1", "could be column labels or a row"),
+        ("0,1,2,3\n0,1,0,0", "1", "column labels or a row"),
+        ("a,b,c\n0,1,0", "1", "column labels or a row"),
         ("2 2\n1 3\n4 5", "", "could be the size or the first row"),
         ("####\n#  #\n####", None, "line 2: unknown symbol ' '.*--wall"),
         ("  ####\n  #  #\n  ####", "#", "indentation"),
@@ -258,9 +287,31 @@ def test_naming_the_wall_never_changes_the_cells(cells, floor, gap):
         (str(np.zeros((50, 50), int)), "1", "left out"),
         (repr(np.zeros((3, 500), int)), "1", "left out"),
         (repr(np.zeros((500, 3), int)), "1", "left out"),
-        ("[[0, 1],\n [0, 0],\n [0]]", None, "line 3, row 2 has 1 cell"),
+        ("[[0, 1],\n [0, 0],\n [0]]", None, "row 2 has 1 cell"),
         ("[[0, 1],\n [0, 0]", None, "line 2: a bracket is never closed"),
-        ("[[0, 1],\n# [0, 0],\n[1, 1]]", None, "does not belong"),
+        ("[[0, 1],\n[1, 1]] and more", None, "line 2: not a list of rows"),
+        ("k = 1, grid = [[0]], k = 2", None, "more than once"),
+        ("Sabc G\n.##...\n......", "#", "line 1: .* a title, column labels or a row"),
+        ("key.KEY\n.......\n.......", None, "line 1: unknown symbol 'k'"),
+        ("key.KE\n.......\n.......", None, "line 1 has 6 cells"),
+        ("keyKEY\n......\n......", None, "a title, column labels or a row"),
+        ("keys\n0100\n0000", "1", "a title, column labels or a row"),
+        ("keys\n.#...\n.....", "#", "line 1 has 4 cells"),
+        ("S,a,b\n0,1,0", None, "line 1: unknown symbol 'a'"),
+        ("rock sand\ntree tree tree\nsand tree rock", "tree", "line 1 has 2 cells"),
+        ("1;0\n;\n0;0", None, "line 2: cell 1 is empty"),
+        ("1\t0\n\t\n0\t0", None, "line 2: cell 1 is empty"),
+        ("S##G\n\n####", "#", "line 2 has 0 cells.*pad"),
+        ("S##G\n\n####", None, "line 2 has 0 cells"),
+        (".#.\n   \n.#.", "#", "padding or open cells"),
+        ("#####\n#S G\n#####", "#", "line 2 has 4 cells.*pad the short lines"),
+        ("S # G", "#", "a separator or a cell"),
+        ("tree\nrock", "tree", "one cell or a row"),
+        ("2 2 3\n0 2 1\n1 0 0\n\n0 0 0\n1 1 2", "1", "could be the size or the first row"),
+        ("2 2 3\n001\n100\n\n000\n110", None, "the size header disagrees"),
+        ("2\n3\n010", None, "2 rows promised, 1 found"),
+        ("| . | # |\n| - | - |\n| . | . |", "#", "Markdown"),
+        ("| 0 | 1 |\n|---|---|\n| 0 | 0 |", None, "Markdown"),
         ('[["0", null]]', "1", "cell 2 is empty"),
         ('\n["01",\n"00', None, "line 3"),
         ('{"grid": [[0]], "start": [0, 0]}', None, "keys"),
@@ -299,13 +350,3 @@ def test_a_map_that_knows_its_size_cannot_be_cut_short(form, wall):
     text = FORMS[form](MAP) if form in BRACKET_FORMS else "4 5\n" + FORMS[form](MAP)
     cuts = [text[:end] for end in range(re.search("[01]|alse", text).end() + 1, len(text))]
     assert [cut for cut in cuts if outcome(cut, wall) not in (None, Grid(MAP))] == []
-
-
-def test_the_parts_read_rows_with_nothing_around_them():
-    lines = Lines.of("7\n\n1 1\n0 x\n1\n")
-    assert parse_rows(lines[1:3]).tolist() == [[b"1", b"1"], [b"0", b"x"]]
-    assert parse_literal('["@a", "A."]').tolist() == [[b"@", b"a"], [b"A", b"."]]
-    with pytest.raises(GridGraphError, match="line 5 has 1 cell"):
-        parse_rows(lines[1:])
-    with pytest.raises(GridGraphError, match="no map"):
-        parse_rows(lines[9:])

@@ -35,10 +35,23 @@ def test_x_is_the_column_and_corners_are_not_cut():
     assert report.scenarios[0].goal == (0, 2)
 
 
-def test_water_can_be_left_but_not_entered():
-    report = run(scen((2, 1, 4, 0, 3), (2, 1, 0, 0, 3), (2, 0, 2, 1, 1), (2, 0, 4, 0, 5)))
-    assert report.lengths.tolist() == [3, 3, float("inf"), float("inf")]
-    assert [row.line for row, _ in report.mismatches] == [4, 5]
+def test_a_route_keeps_to_land_or_to_water():
+    report = run(scen((2, 1, 3, 1, 1), (2, 1, 4, 1, 2), (2, 0, 2, 1, 1)))
+    assert report.lengths.tolist() == [1, float("inf"), float("inf")]
+    assert [row.line for row, _ in report.mismatches] == [3, 4]
+    bay = io.StringIO("type octile\nheight 2\nwidth 4\nmap\nW..W\nWWWW\n")
+    assert run_scenarios(bay, io.StringIO("0 bay.map 0 0 3 0 5")).ok
+
+
+def test_a_length_of_zero_between_two_cells_means_no_route():
+    assert [row.line for row, _ in run(scen((0, 0, 4, 0, 0), (0, 0, 2, 0, 0))).mismatches] == [3]
+
+
+def test_a_row_that_starts_on_a_wall_is_reported_and_the_rest_are_solved():
+    assert repr(run(scen((3, 0, 4, 0, 1), (0, 0, 2, 0, 2)))).splitlines() == [
+        "line 2: (0, 3) to (0, 4) is published as 1; it starts on a wall",
+        "1 of 2 scenarios match",
+    ]
 
 
 def test_the_oldest_files_have_no_version_or_size():
@@ -61,7 +74,9 @@ def test_the_oldest_files_have_no_version_or_size():
     ],
 )
 def test_the_tolerance_comes_from_the_digits_printed(diagonal, straight, ok):
-    assert run(scen((3, 1, 4, 2, diagonal), (0, 0, 2, 0, straight))).ok == ok
+    field = io.StringIO("type octile\nheight 3\nwidth 5\nmap\n" + ".....\n" * 3)
+    rows = io.StringIO(scen((3, 1, 4, 2, diagonal), (0, 0, 2, 0, straight)))
+    assert run_scenarios(field, rows).ok == ok
 
 
 @pytest.mark.parametrize(
@@ -74,7 +89,6 @@ def test_the_tolerance_comes_from_the_digits_printed(diagonal, straight, ok):
         (scen((0, 0, 2, 0, "nan")), "line 2: expected"),
         (scen((-1, 0, 2, 0, 2)), "line 2: expected"),
         (scen((0, 0, 2, 0, 2), (0, 0, 0, 3, 2)), "line 3 .* leaves the map"),
-        (scen((1, 1, 0, 0, 2)), r"line 2 .* \(1, 1\), is a wall"),
         (scen((0, 0, 2, 0, 2)).replace("5\t3", "3\t5"), "height 5 and width 3"),
     ],
 )

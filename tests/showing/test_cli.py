@@ -182,7 +182,7 @@ BAD_MAPS = [
     ("", "010\n0?0\n", "row 1, column 1"),
     ("", "3 3\n010\n000\n", "header"),
     ("", "", "empty"),
-    ("", b"\xff\xfe\x00\x01", "UTF-8"),
+    ("", b"\xff\xfd\x00\x01", "UTF-8"),
     ("", "10\n00\n", "--wall 0"),
     ("--start 9,9", DETOUR, "off the 3 x 5 grid"),
     ("--goal -1,0", DETOUR, "off the 3 x 5 grid"),

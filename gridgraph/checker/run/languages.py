@@ -12,7 +12,7 @@ from gridgraph.checker.run.allowance import INTERPRETED, NATIVE, VIRTUAL_MACHINE
 from gridgraph.checker.run.process import run_process
 from gridgraph.checker.verdicts import Limits, Verdict
 from gridgraph.errors import InputError, NotInstalledError, brief
-from gridgraph.io.maps import read_bytes
+from gridgraph.io.files import read_bytes
 from gridgraph.problems import Problem
 
 HEAP = "{heap}"  # In a built command, this stands for the megabytes that the run's heap may take.

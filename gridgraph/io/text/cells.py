@@ -1,11 +1,11 @@
 """Rows whose form is known, to an array. Each pass over the cells runs in C."""
 
+import csv
+import itertools
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
-from itertools import chain, repeat
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,47 +17,31 @@ from gridgraph.grid.encoding import characters, require_shape
 
 Where = Callable[[int], str]  # Names a row for a message: "line 7".
 
-SPACE = " "  # As a separator, any run of white space.
+PACKED, SPACE = "", " "  # As separators: none, and any run of white space.
 _NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]{0,17})([.,][0-9]{0,30})?([eE][-+]?[0-9]{1,2})?")
-_WORD = re.compile(r"\w{1,32}")
+_FOR_COSTS = "; for costs, use read_costs or --costs"
 _TRUTHS = {"false": "0", "true": "1"}
 
 
-def packed_cells(rows: Sequence[str], where: Where) -> AnyArray:
-    """Rows in which each character is a cell."""
-    return characters("".join(rows), _shape(list(map(len, rows)), where))
+class ParsedMap(NamedTuple):
+    """What a text says about its map."""
+
+    cells: AnyArray
+    where: Where | None = None
+    budget: int | None = None
+    wall: frozenset[str] | None = None  # The walls, where the format defines them.
+    markers: bool = True
 
 
-def separated_cells(rows: Sequence[str], separator: str, where: Where) -> AnyArray:
-    """Rows with a separator between their cells."""
-    cells = _evenly_spaced(rows, separator)
-    return token_cells(split_rows(rows, separator), where) if cells is None else cells
-
-
-def split_rows(rows: Iterable[str], separator: str, at_most: int = -1) -> Iterator[list[str]]:
-    return map(str.split, rows, repeat(None if separator == SPACE else separator), repeat(at_most))
-
-
-def token_cells(rows: Iterable[Sequence[Any]], where: Where, *, as_written: bool = False) -> AnyArray:
-    """Rows that are split into tokens. Each distinct token is interpreted once."""
-    coder = _Coder(str if as_written else symbol_of)
-    widths: list[int] = []
-
-    def measured(row: Sequence[Any]) -> Sequence[Any]:
-        widths.append(len(row))
-        coder.row = row
-        return row
-
+def split_row(row: str, separator: str) -> list[str]:
+    if separator in (PACKED, SPACE):
+        return row.split() if separator else list(row)
     try:
-        codes = np.fromiter(map(coder.__getitem__, chain.from_iterable(map(measured, rows))), np.uint16)
-    except _BadTokenError as error:
-        token, problem = error.args
-        raise InputError(f"{where(len(widths) - 1)}: cell {coder.row.index(token) + 1} {problem}") from None
-    shape = _shape(widths, where)
-    symbols = _narrowest(coder.symbols)
-    limits.require_memory(codes.size * (8 + symbols.itemsize), "the grid", "use a .npy file")
-    cells: AnyArray = symbols[codes].reshape(shape)
-    return cells
+        if '"' in row:
+            return next(csv.reader([row], delimiter=separator, skipinitialspace=True))
+    except csv.Error:
+        return [row]  # To be refused as one overlong cell.
+    return row.split(separator)
 
 
 def unquoted(token: str) -> str:
@@ -74,64 +58,72 @@ def symbol_of(token: str) -> str:
     return _TRUTHS.get(text.lower(), text)
 
 
-def symbols_of(tokens: Iterable[str]) -> list[str]:
-    return list(map(cache(symbol_of), tokens))
+def is_number(symbol: str) -> bool:
+    return symbol.removeprefix("-").isdecimal()
 
 
-class _BadTokenError(Exception):
-    pass
-
-
-class _Coder(dict[Any, int]):
-    """Numbers the tokens as they are first met."""
-
-    def __init__(self, interpret: Callable[[Any], str]) -> None:
-        self.interpret = interpret
-        self.symbols: list[str] = []
-        self.row: Sequence[Any] = ()
-
-    def __missing__(self, token: Any) -> int:
-        symbol = self.interpret(token) if isinstance(token, str) else symbol_of(str(token))
-        if problem := _problem_with(symbol):
-            raise _BadTokenError(token, problem)
-        self.symbols.append(symbol)
-        limits.require_at_most(
-            len(self.symbols), limits.MAX_SYMBOLS, "distinct symbols", "group them into fewer"
-        )
-        self[token] = len(self)
-        return self[token]
-
-
-def _problem_with(symbol: str) -> str | None:
+def problem_with(symbol: str) -> str | None:
+    """Why this cannot be a cell, if it cannot."""
     if symbol.lower() in ("", "\0", "nan", "none", "null", "na"):
         return "is empty; every cell needs a symbol"
     if symbol in ("...", "..", "…"):
         return "is '...', so cells were left out in printing; save the map with numpy.save"
-    if len(symbol) > 1 and not _WORD.fullmatch(symbol.removeprefix("-")):
-        return f"is {brief(symbol)}, not a character, a whole number or a word"
+    if len(symbol) > 1 and not re.fullmatch(r"-?\w{1,32}", symbol):
+        return f"is {brief(symbol)}, not a character, a whole number or a word" + _FOR_COSTS * (
+            "." in symbol[1:-1]
+        )
     return None
+
+
+def packed_cells(rows: Sequence[str], where: Where, advice: str = "") -> AnyArray:
+    """Rows in which each character is a cell."""
+    return characters("".join(rows), shape_of(list(map(len, rows)), where, advice))
+
+
+def separated_cells(rows: Sequence[str], separator: str, where: Where) -> AnyArray:
+    """Rows with a separator between their cells."""
+    cells = _evenly_spaced(rows, separator)
+    return token_cells((split_row(row, separator) for row in rows), where) if cells is None else cells
+
+
+def token_cells(rows: Iterable[Sequence[Any]], where: Where, *, as_written: bool = False) -> AnyArray:
+    """Rows that are split into tokens. Each distinct token is interpreted once."""
+    code_of: dict[Any, int] = defaultdict(itertools.count().__next__)
+    coded = []
+    for row in rows:
+        coded.append(np.fromiter(map(code_of.__getitem__, row), np.uint32, len(row)))
+        if len(code_of) > limits.MAX_SYMBOLS:
+            break
+    symbols = [token if as_written and isinstance(token, str) else symbol_of(str(token)) for token in code_of]
+    for code, problem in enumerate(map(problem_with, symbols[: limits.MAX_SYMBOLS])):
+        if problem:
+            at = next(at for at, codes in enumerate(coded) if code in codes)
+            raise InputError(f"{where(at)}: cell {np.argmax(coded[at] == code) + 1} {problem}")
+    limits.require_at_most(len(symbols), limits.MAX_SYMBOLS, "distinct symbols", f"group them{_FOR_COSTS}")
+    shape, table = shape_of(list(map(len, coded)), where), _narrowest(symbols)
+    limits.require_memory(shape[0] * shape[1] * (12 + table.itemsize), "the grid", "use a .npy file")
+    return table.take(np.concatenate(coded)).reshape(shape)
+
+
+def shape_of(widths: list[int], where: Where, advice: str = "") -> tuple[int, int]:
+    """The shape of rows of these widths, which must all be the same."""
+    if widths and widths.count(widths[0]) != len(widths):
+        [(usual, _)] = Counter(widths).most_common(1)
+        row = next(row for row, width in enumerate(widths) if width != usual)
+        raise InputError(
+            f"{where(row)} has {count(widths[row], 'cell')}, not {usual} "
+            f"as {where(widths.index(usual))} has; the rows differ in length{advice}"
+        )
+    require_shape(shape := (len(widths), widths[0] if widths else 0))
+    return shape
 
 
 def _narrowest(symbols: list[str]) -> AnyArray:
     """The symbols in the dtype that Grid encodes fastest."""
     if all(len(symbol) == 1 for symbol in symbols):
         return characters("".join(symbols), (len(symbols),))
-    if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", symbol) for symbol in symbols):
-        return np.array(list(map(int, symbols)))
-    return np.array(symbols)
-
-
-def _shape(widths: list[int], where: Where) -> tuple[int, int]:
-    if widths and widths.count(widths[0]) != len(widths):
-        [(usual, _)] = Counter(widths).most_common(1)
-        row = next(row for row, width in enumerate(widths) if width != usual)
-        raise InputError(
-            f"{where(row)} has {count(widths[row], 'cell')}, not {usual} "
-            f"as {where(widths.index(usual))} has; the rows differ in length"
-        )
-    shape = len(widths), widths[0] if widths else 0
-    require_shape(shape)
-    return shape
+    are_numbers = all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", symbol) for symbol in symbols)
+    return np.array(list(map(int, symbols)) if are_numbers else symbols)
 
 
 def _evenly_spaced(rows: Sequence[str], separator: str) -> AnyArray | None:
@@ -145,6 +137,6 @@ def _evenly_spaced(rows: Sequence[str], separator: str) -> AnyArray | None:
     cells = text[::stride]
     if remainder or any(text[at::stride] != mark * len(cells) for at, mark in enumerate(gap[1], 1)):
         return None
-    if separator in cells or cells.split(maxsplit=1) != [cells] or "\0" in cells or "…" in cells:
+    if cells.split(maxsplit=1) != [cells] or any(mark in cells for mark in separator + '"\0…'):
         return None
     return characters(cells, (len(rows), width))

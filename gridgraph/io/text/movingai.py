@@ -3,9 +3,8 @@
 import re
 
 from gridgraph.errors import InputError, brief
-from gridgraph.io.text.cells import packed_cells
+from gridgraph.io.text.cells import ParsedMap, packed_cells
 from gridgraph.io.text.lines import Lines
-from gridgraph.io.text.parsed import ParsedMap
 
 WATER = "W"
 BLOCKED = "@OT"
@@ -39,4 +38,4 @@ def parse_movingai(lines: Lines) -> ParsedMap:
             f"{rows.where(row)}: unknown symbol {brief(stray)} in cell {rows.rows[row].index(stray) + 1}; "
             f"a Moving AI map has only {' '.join(_TERRAIN)}"
         )
-    return ParsedMap(cells, rows, wall=frozenset(BLOCKED + WATER), markers=False)
+    return ParsedMap(cells, rows.where, wall=frozenset(BLOCKED + WATER), markers=False)

@@ -1,0 +1,62 @@
+"""Rows with a character for each cell. In a drawing, spaces and blank lines are cells and rows too."""
+
+from gridgraph.errors import InputError, brief
+from gridgraph.grid.symbols import MARKERS
+from gridgraph.io.text.cells import SPACE, ParsedMap, packed_cells, unquoted
+from gridgraph.io.text.form import Form
+from gridgraph.io.text.header import Header
+from gridgraph.io.text.lines import Lines
+
+_PADDING = "; if spaces are open cells, pad the short lines with spaces, or write the open cells as ."
+
+
+def parse_packed(lines: Lines, form: Form, header: Header | None) -> ParsedMap:
+    bare = list(map(unquoted, lines.rows)) if lines.rows[0][0] in "\"'" else lines.rows
+    for word in () if header else filter(bare.__contains__, form.word_walls):
+        raise InputError(
+            f"{lines.where(bare.index(word))}: {brief(word)} could be one cell or a row of them; "
+            "write a single column as JSON, or name the walls one character at a time"
+        )
+    is_drawing = SPACE in form.drawn_walls or any(SPACE in row for row in lines.rows)
+    if all(map(str.__ne__, bare, lines.rows)) and all(bare) and lines.rows[0][0] not in form.drawn_walls:
+        lines = lines.rewritten(bare)
+    elif header:
+        is_drawing = is_drawing or not header.fits((len(lines), max(map(len, lines.rows))))
+        lines = _as_drawn(lines) if is_drawing and form.drawn_walls else lines
+    elif form.drawn_walls:
+        lines = _drawn_or_stripped(lines, is_drawing := is_drawing or not _has_floor(form))
+    elif lines.numbers[-1] - lines.numbers[0] >= len(lines) and not _has_floor(form):
+        lines, is_drawing = _as_drawn(lines), True  # Its blank lines could be rows.
+    return ParsedMap(packed_cells(lines.rows, lines.where, _PADDING * is_drawing), lines.where)
+
+
+def _has_floor(form: Form) -> bool:
+    """Has the map an open symbol that is more than an item here and there?"""
+    text, floors = "".join(form.sample), form.symbols - MARKERS - (form.drawn_walls or {"#"})
+    return any(not floor.isalpha() or 4 * text.count(floor) >= max(len(text), 5) for floor in floors)
+
+
+def _as_drawn(lines: Lines) -> Lines:
+    """The lines as they were written, with the rows of spaces above, among and below them."""
+    blank, first, last = SPACE * max(map(len, lines.as_written().rows)), lines.numbers[0], lines.numbers[-1]
+    while first > 1 and lines.source[first - 2] == blank:
+        first -= 1
+    while last < len(lines.source) and lines.source[last] == blank:
+        last += 1
+    return lines.as_written(range(first, last + 1))
+
+
+def _drawn_or_stripped(lines: Lines, is_drawing: bool) -> Lines:
+    """Spaces at the ends of lines are cells in a drawing, and padding in any other map."""
+    if not is_drawing and not any(SPACE in line for line in lines.source):
+        return lines
+    drawn = _as_drawn(lines)
+    margins = {(len(row) - len(row.lstrip()), len(row) - len(row.rstrip())) for row in drawn.rows}
+    could_be_padding = is_drawing and any(map(all, zip(*margins, strict=True)))
+    could_be_cells = not is_drawing and len(margins) > 1 == len(set(map(len, drawn.rows)))
+    if could_be_padding or could_be_cells:
+        raise InputError(
+            f"from {drawn.where(0)} down, the spaces at the ends of the lines could be indentation, padding "
+            "or open cells; remove them, or put the size above the rows as HxW"
+        )
+    return drawn if is_drawing else lines
