@@ -1,10 +1,12 @@
 """BreakWalls by detour: an A* search that moves 64 cells at a time. It wins on open maps.
 
-A route is as long as the Manhattan distance, plus 2 for each step away from the goal. Level n holds
-the routes with n such steps, so within a level the steps toward the goal are free, and make a flood
-fill. A level is filled once for each budget left, highest first. Reaching a cell again matters only
-with more budget than ever before, so one number per cell is the whole state. It is kept in binary,
-one word per digit per tile.
+A route is as long as the Manhattan distance, plus 2 for each step away from the goal. So the search goes
+level by level, where level n holds the routes with n steps away. Within a level, steps toward the goal
+are free, and taking all of them is a flood fill. The first level to reach the goal gives the answer.
+
+A traveller's `spare` is the number of walls that it may still break. A level is flooded once for each
+spare, highest first. Reaching a cell again matters only with more spare than ever before, so the search
+keeps one number for each cell. A tile holds those in binary, with one word for each binary digit.
 
 For a distance field the roles turn round: steps away from the start are free.
 """
@@ -23,14 +25,30 @@ from cython.cimports.gridgraph._core.support import (
     poll_by_row,
 )
 from cython.cimports.gridgraph._core.walls.tiles import (
-    BOTTOM_ROW,
     EVERY_CELL,
-    TOP_ROW,
+    TILE_CELLS,
+    TILE_SIDE,
     Movers,
     Tiles,
     bit_at,
+    first_columns,
+    first_rows,
     flooded,
+    into_tile_above,
+    into_tile_below,
+    into_tile_on_left,
+    into_tile_on_right,
     stepped,
+    tile_line,
+)
+from cython.cimports.gridgraph._core.walls.tuning import (
+    DETOUR_VISITS_PER_POLL,
+    FRONTIER_CELLS_PER_VISIT,
+    LEAST_CELLS_PER_FIELD_VISIT,
+    LEAST_CELLS_PER_VISIT,
+    PATIENCE_DIVISOR,
+    SPARE_GROUPS,
+    VISITS_BEFORE_GIVING_UP,
 )
 from cython.cimports.libc.math import sqrt
 from cython.cimports.libc.stdint import INT64_MAX, int32_t, int64_t, uint8_t, uint32_t, uint64_t
@@ -38,14 +56,21 @@ from cython.cimports.libc.stdlib import llabs
 
 DIGEST = SOURCE_DIGEST
 
-# Travellers who stand on `cells` of a tile with `left` walls still to spend.
-Group = cython.struct(cells=uint64_t, tile=uint32_t, left=int32_t)
-# For a row or a column of tiles: the cells whose step back, or onward, is free.
-Free = cython.struct(back=uint64_t, onward=uint64_t)
+# Travellers who stand on `cells` of a tile and may still break `spare` walls.
+Group = cython.struct(cells=uint64_t, tile=uint32_t, spare=int32_t)
+# For a row or a column of tiles: the cells whose step back (up or left), or onward, is free.
+FreeSteps = cython.struct(back=uint64_t, onward=uint64_t)
 
-# A tile's words: arrivals not yet handled, cells stood on with the current budget, and as many digits
-# as the budget needs. They spell 1 more than the best budget on arrival, or 0 for never.
-Words = cython.struct(arrived=uint64_t, stood=uint64_t, digits=uint64_t[32])
+TileState = cython.struct(
+    arrived=uint64_t,  # Cells that have been stepped to, and not yet flooded from.
+    stood=uint64_t,  # Cells that have been stood on with the current spare.
+    # The binary digits of 1 + each cell's best spare on arrival, or of 0 if it was never reached.
+    # Only as many are stored as the budget needs.
+    digits=uint64_t[32],
+)
+
+# In a history, a group on this tile ends a level. The tile is outside the map.
+END_OF_LEVEL = cython.declare(uint32_t, 0)
 
 
 @cython.final
@@ -65,14 +90,14 @@ class Groups:
     @cython.inline
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def add(self, cells: uint64_t, tile: uint32_t, left: int32_t) -> cython.int:
+    def add(self, cells: uint64_t, tile: uint32_t, spare: int32_t) -> cython.int:
         """Append a group, unless it is empty."""
         if self.count == self.room:
-            self.room += self.room // 2 + 64
+            self.room += self.room // 2 + SPARE_GROUPS
             self.items = cython.cast(
                 cython.pointer[Group], self.block.reserve(self.room * cython.sizeof(Group))
             )
-        self.items[self.count] = Group(cells, tile, left)
+        self.items[self.count] = Group(cells, tile, spare)
         self.count += cells != 0
         return 0
 
@@ -96,34 +121,34 @@ class DetourSearch:
 
     tiles: Tiles
     budget: int32_t
-    digits: cython.int
-    stride: cython.int  # Words per tile.
+    digits: cython.int  # How many binary digits a tile keeps.
+    stride: cython.int  # TileState per tile.
     block: Block
     words: cython.pointer[uint64_t]
-    free_rows: cython.pointer[Free]
-    free_cols: cython.pointer[Free]
+    free_rows: cython.pointer[FreeSteps]
+    free_cols: cython.pointer[FreeSteps]
     waiting: cython.pointer[uint32_t]  # A ring of the tiles with arrivals, from `head` to `tail`.
     head: uint32_t
     tail: uint32_t
     ring_mask: uint32_t
-    dash: int64_t  # So many visits take the newest tile first, which often finds the goal at once.
-    stood: cython.pointer[uint32_t]  # The tiles stood on with the current budget.
+    depth_first_visits: int64_t  # These take the newest tile first, which often finds the goal at once.
+    stood: cython.pointer[uint32_t]  # The tiles stood on with the current spare.
     stood_count: cython.Py_ssize_t
     hits: Groups  # Walls entered, to go on from with one wall fewer.
     last_level: Groups
     this_level: Groups
-    history: Groups  # Every group in order, and tile 0 between levels. None unless a route is wanted.
+    history: Groups  # Every group in order, level by level. None unless a route is wanted.
 
     start: int64_t[2]
-    aim: int64_t[2]
+    target: int64_t[2]  # What Manhattan distances are measured to: the goal, or for a field the start.
     start_tile: int64_t
     goal_tile: int64_t
     goal_bit: uint64_t
     field: cython.p_double
     level: int64_t
-    left: int32_t
-    least_left: int32_t  # Budgets below this are of no more interest.
-    spelled: uint64_t[32]  # Each binary digit of left + 1, in every cell.
+    spare: int32_t  # That of the flood in progress.
+    least_spare: int32_t  # For a curve: a route with less to spare is of no more interest.
+    spare_digits: uint64_t[32]  # Each binary digit of spare + 1, repeated in every cell.
     breakable: uint64_t  # Every cell if a wall can be entered now, else none.
     visits: int64_t
     cells_reached: int64_t
@@ -132,12 +157,12 @@ class DetourSearch:
     def __init__(self, tiles: Tiles, budget: int):
         self.tiles, self.budget = tiles, budget
         self.digits = (budget + 1).bit_length()
-        self.stride = 2 + self.digits
+        self.stride = 2 + self.digits  # With `arrived` and `stood`.
         self.block = Block(SECOND_SHELF)
         self.hits, self.last_level, self.this_level = Groups(), Groups(), Groups()
 
     def distance(self, start, goal, limit: int64_t, may_give_up: cython.bint, tracing: cython.bint = False):
-        self.start, self.aim = start, goal
+        self.start, self.target = start, goal
         self.history = Groups() if tracing else None
         with cython.nogil:
             self.prepare()
@@ -146,7 +171,7 @@ class DetourSearch:
 
     def distances(self, stack: cython.const[uint8_t][:, :, ::1], start, goal, steps: int64_t[::1]):
         """`distance` on each terrain of a stack."""
-        self.start, self.aim = start, goal
+        self.start, self.target = start, goal
         index: cython.Py_ssize_t
         with cython.nogil:
             for index in range(stack.shape[0]):
@@ -156,7 +181,7 @@ class DetourSearch:
 
     def fill(self, start, field: cython.double[:, ::1], limit: int64_t, may_give_up: cython.bint):
         """Write the steps to every cell within the limit, and to some past it, unless it returns GAVE_UP."""
-        self.start, self.aim = start, start
+        self.start, self.target = start, start
         self.field = cython.address(field[0, 0])
         with cython.nogil:
             self.prepare()
@@ -165,18 +190,18 @@ class DetourSearch:
 
     def curve(self, start, goal, fewest_walls: int32_t):
         """(walls, steps) each time that the goal is reached through fewer walls than before."""
-        self.start, self.aim = start, goal
+        self.start, self.target = start, goal
         points = []
         with cython.nogil:
             self.prepare()
-        while self.least_left <= self.budget - fewest_walls:
+        while self.least_spare <= self.budget - fewest_walls:
             with cython.nogil:
                 steps: int64_t = self.search(INT64_MAX, False)
             if steps < 0:
                 break
-            left: int32_t = self.left - (self.tiles.wall[self.goal_tile] & self.goal_bit != 0)
-            points.append((self.budget - left, steps))
-            self.least_left = left + 1
+            spare: int32_t = self.spare - (1 if self.tiles.wall[self.goal_tile] & self.goal_bit else 0)
+            points.append((self.budget - spare, steps))
+            self.least_spare = spare + 1
             self.end_level()
         return points
 
@@ -184,14 +209,16 @@ class DetourSearch:
         """The route of the last `distance`, which traced it, on a grid with the terrain at (top, left)."""
         path = np.empty((steps + 1, 2), np.int64)
         places: int64_t[:, ::1] = path
-        row: int64_t = self.aim[0]
-        col: int64_t = self.aim[1]
+        row: int64_t = self.target[0]
+        col: int64_t = self.target[1]
         level: int64_t = self.level
-        needed: int32_t = self.left  # The budget with which (row, col) must be reached.
+        needed: int32_t = self.spare  # The spare with which (row, col) must be reached.
         # A cell's predecessor was noted no later than the cell, so one pass back finds them all.
         index: cython.Py_ssize_t = self.history.count - 1
         group_level: int64_t = level
         tile: int64_t = self.goal_tile
+        row_steps = cython.declare(cython.int[4], [1, -1, 0, 0])
+        col_steps = cython.declare(cython.int[4], [0, 0, 1, -1])
         side: cython.int
         places[steps, 0], places[steps, 1] = top + row, left + col
         with cython.nogil:
@@ -199,9 +226,10 @@ class DetourSearch:
                 group: Group = self.history.items[index]
                 apart: int64_t = llabs(group.tile - tile)
                 near: cython.bint = apart <= 1 or apart == self.tiles.width
-                for side in range(4 if near and group.left >= needed else 0):
-                    from_row: int64_t = row + (side == 0) - (side == 1)
-                    from_col: int64_t = col + (side == 2) - (side == 3)
+                # Step back to a neighbour that is in this group, or else go on to the group before it.
+                for side in range(4 if near and group.spare >= needed else 0):
+                    from_row: int64_t = row + row_steps[side]
+                    from_col: int64_t = col + col_steps[side]
                     away: cython.bint = self.manhattan(from_row, from_col) < self.manhattan(row, col)
                     if (
                         group_level == level - away
@@ -209,12 +237,13 @@ class DetourSearch:
                         and group.cells & bit_at(from_row, from_col)
                     ):
                         row, col, tile, level = from_row, from_col, group.tile, group_level
-                        needed = group.left + (self.tiles.wall[tile] & bit_at(row, col) != 0)
+                        needed = group.spare + (1 if self.tiles.wall[tile] & bit_at(row, col) else 0)
                         steps -= 1
                         places[steps, 0], places[steps, 1] = top + row, left + col
                         break
                 else:
-                    group_level -= group.tile == 0
+                    if group.tile == END_OF_LEVEL:
+                        group_level -= 1
                     index -= 1
                     poll_by_row(index, 1)
         return path
@@ -223,50 +252,53 @@ class DetourSearch:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def words_of(self, tile: int64_t) -> cython.pointer[Words]:
-        return cython.cast(cython.pointer[Words], self.words + tile * self.stride)
+    def state_of(self, tile: int64_t) -> cython.pointer[TileState]:
+        return cython.cast(cython.pointer[TileState], self.words + tile * self.stride)
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
     def manhattan(self, row: int64_t, col: int64_t) -> int64_t:
-        return llabs(row - self.aim[0]) + llabs(col - self.aim[1])
+        return llabs(row - self.target[0]) + llabs(col - self.target[1])
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def prepare(self) -> cython.int:
+        """Lay out the memory, work out which steps are free, and put the traveller on the start."""
         count: int64_t = self.tiles.count
         height: int64_t = count // self.tiles.width
         self.ring_mask = 1
         while self.ring_mask < count:
-            self.ring_mask += self.ring_mask + 1
-        size: int64_t = count * self.stride * 8
-        self.block.reserve(
-            size + (height + self.tiles.width) * cython.sizeof(Free) + 4 * (count + self.ring_mask + 1)
-        )
-        self.words = cython.cast(cython.pointer[uint64_t], self.block.zeroed(size))
-        self.free_rows = cython.cast(cython.pointer[Free], self.words + count * self.stride)
+            self.ring_mask = 2 * self.ring_mask + 1
+        state_bytes: int64_t = count * self.stride * cython.sizeof(uint64_t)
+        free_bytes: int64_t = (height + self.tiles.width) * cython.sizeof(FreeSteps)
+        list_bytes: int64_t = (count + self.ring_mask + 1) * cython.sizeof(uint32_t)
+        self.block.reserve(state_bytes + free_bytes + list_bytes)
+        self.words = cython.cast(cython.pointer[uint64_t], self.block.zeroed(state_bytes))
+        self.free_rows = cython.cast(cython.pointer[FreeSteps], self.words + count * self.stride)
         self.free_cols = self.free_rows + height
         self.stood = cython.cast(cython.pointer[uint32_t], self.free_cols + self.tiles.width)
         self.waiting = self.stood + count
-        self.dash = 0 if self.field else 2 * self.manhattan(self.start[0], self.start[1])
-        outward: uint64_t = EVERY_CELL if self.field else 0
+        self.depth_first_visits = 0 if self.field else 2 * self.manhattan(self.start[0], self.start[1])
+        outward: uint64_t = EVERY_CELL if self.field else 0  # For a field, the other steps are the free ones.
         index: int64_t
         for index in range(height):
-            ahead: int64_t = self.aim[0] - 8 * (index - 1)
-            self.free_rows[index] = Free(~first_rows(ahead + 1) ^ outward, first_rows(ahead) ^ outward)
+            ahead: int64_t = self.target[0] - TILE_SIDE * (index - 1)  # The target's row, within the tile.
+            self.free_rows[index] = FreeSteps(~first_rows(ahead + 1) ^ outward, first_rows(ahead) ^ outward)
         for index in range(self.tiles.width):
-            ahead = self.aim[1] - 8 * index
-            self.free_cols[index] = Free(~first_cols(ahead + 1) ^ outward, first_cols(ahead) ^ outward)
-        self.goal_tile = -1 if self.field else self.tiles.tile_at(self.aim[0], self.aim[1])
-        self.goal_bit = bit_at(self.aim[0], self.aim[1])
-        self.level = self.least_left = self.visits = self.cells_reached = self.stood_count = 0
+            ahead = self.target[1] - TILE_SIDE * index
+            self.free_cols[index] = FreeSteps(
+                ~first_columns(ahead + 1) ^ outward, first_columns(ahead) ^ outward
+            )
+        self.goal_tile = -1 if self.field else self.tiles.tile_at(self.target[0], self.target[1])
+        self.goal_bit = bit_at(self.target[0], self.target[1])
+        self.level = self.least_spare = self.visits = self.cells_reached = self.stood_count = 0
         self.hits.count = self.last_level.count = self.this_level.count = 0
         self.start_tile, self.nearest = self.tiles.tile_at(self.start[0], self.start[1]), INT64_MAX
         self.waiting[0], self.head, self.tail = self.start_tile, 0, 1
-        self.words_of(self.start_tile).arrived = bit_at(self.start[0], self.start[1])
+        self.state_of(self.start_tile).arrived = bit_at(self.start[0], self.start[1])
         return 0
 
     @cython.cfunc
@@ -289,18 +321,21 @@ class DetourSearch:
     @cython.nogil
     @cython.exceptval(check=False)
     def is_losing(self) -> cython.bint:
-        """Would the frontier kernel be faster? One visit here costs as much as some 20 of its cells."""
-        if self.visits < 1000:
+        """Would the frontier kernel be faster?"""
+        if self.visits < VISITS_BEFORE_GIVING_UP:
             return False
         if self.field:
-            return self.cells_reached < 12 * self.visits
+            return self.cells_reached < LEAST_CELLS_PER_FIELD_VISIT * self.visits
         straight: cython.double = self.manhattan(self.start[0], self.start[1])
+        # How much of the way to the goal the search has come, from 0 to 1.
         progress: cython.double = 1 - sqrt(self.nearest / (self.remoteness(self.start_tile) + 1.0))
-        if 2 * self.level > progress * straight and self.cells_reached < 8 * self.visits:
+        if 2 * self.level > progress * straight and self.cells_reached < LEAST_CELLS_PER_VISIT * self.visits:
             return True  # Corridors, in which the goal's direction says little.
+        # What the whole search would cost the other kernel, in visits.
+        area: cython.double = min(straight * straight / 2, TILE_CELLS * self.tiles.count)
+        rival: cython.double = (self.budget + 1) * area / FRONTIER_CELLS_PER_VISIT
         # The work here grows with the cube of the progress: an area, for a number of levels.
-        rival: cython.double = (self.budget + 1) * min(straight * straight / 2, 64.0 * self.tiles.count) / 20
-        return self.visits > rival * max(progress * progress * progress, 1.0 / 16)
+        return self.visits > rival * max(progress * progress * progress, 1.0 / PATIENCE_DIVISOR)
 
     @cython.cfunc
     @cython.inline
@@ -308,26 +343,30 @@ class DetourSearch:
     @cython.exceptval(check=False)
     def remoteness(self, tile: uint32_t) -> int64_t:
         """The square of the distance from a tile to the goal, in tiles."""
-        band: int64_t = tile // cython.cast(uint32_t, self.tiles.width)
-        rows_off: int64_t = band - 1 - (self.aim[0] >> 3)
-        cols_off: int64_t = tile - band * self.tiles.width - (self.aim[1] >> 3)
-        return rows_off * rows_off + cols_off * cols_off
+        tile_row: int64_t = tile // cython.cast(uint32_t, self.tiles.width)
+        rows_away: int64_t = tile_row - 1 - tile_line(self.target[0])
+        cols_away: int64_t = tile - tile_row * self.tiles.width - tile_line(self.target[1])
+        return rows_away * rows_away + cols_away * cols_away
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def fill_level(self) -> cython.bint:
-        """Flood one level with each budget in turn. Was the goal reached?"""
+        """Flood one level with each spare in turn. Was the goal reached?
+
+        A flood starts from the last level's groups with that spare, by a step that is not free, and from the
+        walls that the flood before it entered.
+        """
         earlier: cython.pointer[Group] = self.last_level.items
         earlier_end: cython.pointer[Group] = earlier + self.last_level.count
-        left: int32_t = self.budget + 1
+        spare: int32_t = self.budget + 1
         index: cython.Py_ssize_t
         while self.hits.count or self.tail or earlier < earlier_end:
-            left = left - 1 if self.hits.count or self.tail else earlier.left
-            if left < self.least_left:
+            spare = spare - 1 if self.hits.count or self.tail else earlier.spare
+            if spare < self.least_spare:
                 break
-            self.select(left)
-            while earlier < earlier_end and earlier.left == left:
+            self.set_spare(spare)
+            while earlier < earlier_end and earlier.spare == spare:
                 free: Movers = self.free_moves(earlier.tile)
                 self.step(earlier.tile, earlier.cells, Movers(~free.up, ~free.down, ~free.left, ~free.right))
                 earlier += 1
@@ -342,8 +381,8 @@ class DetourSearch:
             self.head = self.tail = 0
             for index in range(self.stood_count):
                 tile: int64_t = self.stood[index]
-                self.this_level.add(self.words_of(tile).stood, tile, left)
-                self.words_of(tile).stood = 0
+                self.this_level.add(self.state_of(tile).stood, tile, spare)
+                self.state_of(tile).stood = 0
             self.stood_count = 0
         return False
 
@@ -354,14 +393,14 @@ class DetourSearch:
         """Move on to the next level, and drop what is left of a flood that reached the goal."""
         index: cython.Py_ssize_t
         while self.head != self.tail:
-            self.words_of(self.next_tile()).arrived = 0
+            self.state_of(self.next_tile()).arrived = 0
         for index in range(self.stood_count):
-            self.words_of(self.stood[index]).stood = 0
+            self.state_of(self.stood[index]).stood = 0
         self.head = self.tail = self.stood_count = self.hits.count = 0
         self.last_level.take(self.this_level)
         self.level += 1
         if self.history is not None:
-            self.history.add(EVERY_CELL, 0, -1)
+            self.history.add(EVERY_CELL, END_OF_LEVEL, -1)
         return 0
 
     @cython.cfunc
@@ -369,7 +408,8 @@ class DetourSearch:
     @cython.nogil
     @cython.exceptval(check=False)
     def next_tile(self) -> uint32_t:
-        if self.visits < self.dash:
+        """At first the nearer to the goal of the two newest tiles, and later always the oldest."""
+        if self.visits < self.depth_first_visits:
             self.tail -= 1
             newest: uint32_t = self.waiting[self.tail]
             if self.tail > 0 and self.remoteness(self.waiting[self.tail - 1]) < self.remoteness(newest):
@@ -382,12 +422,12 @@ class DetourSearch:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def select(self, left: int32_t) -> cython.void:
-        self.left = left
-        self.breakable = EVERY_CELL if left > self.least_left else 0
+    def set_spare(self, spare: int32_t) -> cython.void:
+        self.spare = spare
+        self.breakable = EVERY_CELL if spare > self.least_spare else 0
         digit: cython.int
         for digit in range(self.digits):
-            self.spelled[digit] = -cython.cast(uint64_t, (left + 1) >> digit & 1)
+            self.spare_digits[digit] = EVERY_CELL if (spare + 1) >> digit & 1 else 0
 
     @cython.cfunc
     @cython.inline
@@ -395,43 +435,43 @@ class DetourSearch:
     @cython.exceptval(-1, check=False)
     def visit(self, tile: int64_t) -> cython.bint:
         """Flood a tile from its arrivals, and pass on what leaves it. Was the goal reached?"""
-        words: cython.pointer[Words] = self.words_of(tile)
-        news: uint64_t = self.news(tile)
-        passable: uint64_t = self.tiles.open[tile] & news
+        state: cython.pointer[TileState] = self.state_of(tile)
+        worthwhile: uint64_t = self.worth_entering(tile)
+        passable: uint64_t = self.tiles.open[tile] & worthwhile
         free: Movers = self.free_moves(tile)
-        standing: uint64_t = flooded(words.arrived & passable, free, passable)
-        hit: uint64_t = (words.arrived | stepped(standing, free)) & news & ~passable
-        words.arrived = 0
+        standing: uint64_t = flooded(state.arrived & passable, free, passable)
+        hit: uint64_t = (state.arrived | stepped(standing, free)) & worthwhile & ~passable
+        state.arrived = 0
         reached: uint64_t = standing | hit
         known: uint64_t = 0
         digit: cython.int
         for digit in range(self.digits):
-            known |= words.digits[digit]
-            words.digits[digit] = words.digits[digit] & ~reached | self.spelled[digit] & reached
+            known |= state.digits[digit]
+            state.digits[digit] = state.digits[digit] & ~reached | self.spare_digits[digit] & reached
         if self.field:
-            self.tiles.write(self.field, tile, reached & ~known, 2 * self.level, self.aim)
+            self.tiles.write(self.field, tile, reached & ~known, 2 * self.level, self.target)
         self.stand(tile, standing)
-        self.hits.add(hit, tile, self.left - 1)
+        self.hits.add(hit, tile, self.spare - 1)
         self.spill(tile, standing, free)
         self.cells_reached += count_bits(reached)
         self.nearest = min(self.nearest, self.remoteness(tile))
         self.visits += 1
-        if self.visits & 0xFFFF == 0:
+        if self.visits % DETOUR_VISITS_PER_POLL == 0:
             poll()
-        return tile == self.goal_tile and reached & self.goal_bit != 0
+        return tile == self.goal_tile and (reached & self.goal_bit) != 0
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def news(self, tile: int64_t) -> uint64_t:
-        """The cells that can be entered now, and were never reached with this much budget."""
-        digits: cython.pointer[uint64_t] = self.words_of(tile).digits
-        below: uint64_t = 0
+    def worth_entering(self, tile: int64_t) -> uint64_t:
+        """The cells that can be entered now, and were never reached with this much to spare."""
+        digits: cython.pointer[uint64_t] = self.state_of(tile).digits
+        below: uint64_t = 0  # The cells whose number is below spare + 1.
         digit: cython.int
         for digit in range(self.digits):
             # From the lowest digit up, the last one that differs decides.
-            below ^= (below ^ self.spelled[digit]) & (digits[digit] ^ self.spelled[digit])
+            below ^= (below ^ self.spare_digits[digit]) & (digits[digit] ^ self.spare_digits[digit])
         return below & (self.tiles.open[tile] | self.tiles.wall[tile] & self.breakable)
 
     @cython.cfunc
@@ -439,9 +479,9 @@ class DetourSearch:
     @cython.nogil
     @cython.exceptval(check=False)
     def free_moves(self, tile: uint32_t) -> Movers:
-        band: int64_t = tile // cython.cast(uint32_t, self.tiles.width)
-        rows: Free = self.free_rows[band]
-        cols: Free = self.free_cols[tile - band * self.tiles.width]
+        tile_row: int64_t = tile // cython.cast(uint32_t, self.tiles.width)
+        rows: FreeSteps = self.free_rows[tile_row]
+        cols: FreeSteps = self.free_cols[tile - tile_row * self.tiles.width]
         return Movers(rows.back, rows.onward, cols.back, cols.onward)
 
     @cython.cfunc
@@ -449,12 +489,13 @@ class DetourSearch:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def stand(self, tile: int64_t, cells: uint64_t) -> cython.int:
-        words: cython.pointer[Words] = self.words_of(tile)
+        """Note cells as reached with the current spare, for the next level to go on from."""
+        state: cython.pointer[TileState] = self.state_of(tile)
         self.stood[self.stood_count] = tile
-        self.stood_count += (words.stood == 0) & (cells != 0)
-        words.stood |= cells
+        self.stood_count += (state.stood == 0) & (cells != 0)
+        state.stood |= cells
         if self.history is not None:
-            self.history.add(cells, tile, self.left)
+            self.history.add(cells, tile, self.spare)
         return 0
 
     @cython.cfunc
@@ -472,39 +513,24 @@ class DetourSearch:
     def spill(self, tile: int64_t, cells: uint64_t, movers: Movers) -> cython.void:
         """Move the cells on a tile's edges into the tiles beside it."""
         if movers.up:
-            self.arrive(tile - self.tiles.width, (cells & movers.up & TOP_ROW) << 7)
+            self.arrive(tile - self.tiles.width, into_tile_above(cells & movers.up))
         if movers.down:
-            self.arrive(tile + self.tiles.width, (cells & movers.down & BOTTOM_ROW) >> 7)
+            self.arrive(tile + self.tiles.width, into_tile_below(cells & movers.down))
         if movers.left:
-            self.arrive(tile - 1, (cells & movers.left) << 56)
+            self.arrive(tile - 1, into_tile_on_left(cells & movers.left))
         if movers.right:
-            self.arrive(tile + 1, (cells & movers.right) >> 56)
+            self.arrive(tile + 1, into_tile_on_right(cells & movers.right))
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
     def arrive(self, tile: int64_t, cells: uint64_t) -> cython.void:
+        """Note the arrivals that are worthwhile, and queue their tile unless it is waiting already."""
         if not cells:
             return
-        words: cython.pointer[Words] = self.words_of(tile)
-        cells &= self.news(tile)
+        state: cython.pointer[TileState] = self.state_of(tile)
+        cells &= self.worth_entering(tile)
         self.waiting[self.tail & self.ring_mask] = tile
-        self.tail += (words.arrived == 0) & (cells != 0)
-        words.arrived |= cells
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def first_rows(count: int64_t) -> uint64_t:
-    return TOP_ROW * ((1 << min(max(count, 0), 8)) - 1)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def first_cols(count: int64_t) -> uint64_t:
-    return 0 if count <= 0 else EVERY_CELL >> 8 * (8 - min(count, 8))
+        self.tail += (state.arrived == 0) & (cells != 0)
+        state.arrived |= cells

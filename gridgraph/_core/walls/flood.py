@@ -15,29 +15,35 @@ from cython.cimports.gridgraph._core.support import (
     poll,
 )
 from cython.cimports.gridgraph._core.walls.tiles import (
-    BOTTOM_ROW,
     EVERY_CELL,
-    TOP_ROW,
     Movers,
     Tiles,
     bit_at,
     flooded,
+    into_tile_above,
+    into_tile_below,
+    into_tile_on_left,
+    into_tile_on_right,
     stepped,
 )
+from cython.cimports.gridgraph._core.walls.tuning import FLOOD_VISITS_PER_POLL
 from cython.cimports.libc.stdint import INT64_MAX, int64_t, uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.stdlib import llabs
 
 DIGEST = SOURCE_DIGEST
 
 # A set of cells: a word for each tile, and a stack of the tiles whose word is not zero.
-Cells = cython.struct(words=cython.pointer[uint64_t], tiles=cython.pointer[uint32_t], count=cython.Py_ssize_t)
-Side = cython.struct(
+CellSet = cython.struct(
+    words=cython.pointer[uint64_t], tiles=cython.pointer[uint32_t], count=cython.Py_ssize_t
+)
+# The search from one end.
+FloodSide = cython.struct(
     seen=cython.pointer[uint64_t],
-    standing=Cells,  # To flood from, with the walls entered so far.
-    hit=Cells,  # The next ring of walls.
-    rings=int64_t,
-    band=int64_t,  # The row of tiles that it starts in, and the place in that row.
-    place=int64_t,
+    standing=CellSet,  # To flood from, with the walls entered so far.
+    hit=CellSet,  # The next ring of walls.
+    rings=int64_t,  # How many rings of walls it has entered.
+    tile_row=int64_t,  # The tile that it starts in.
+    tile_col=int64_t,
 )
 
 
@@ -45,7 +51,8 @@ Side = cython.struct(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def include(cells: cython.pointer[Cells], tile: int64_t, more: uint64_t) -> cython.void:
+def include(cells: cython.pointer[CellSet], tile: int64_t, more: uint64_t) -> cython.void:
+    """Add cells to a set. The tile is always written and only counted if it is new, which needs no branch."""
     cells.tiles[cells.count] = tile
     cells.count += (cells.words[tile] == 0) & (more != 0)
     cells.words[tile] |= more
@@ -58,7 +65,7 @@ class FloodSearch:
 
     tiles: Tiles
     block: Block
-    sides: Side[2]
+    sides: FloodSide[2]
     field: cython.p_double
 
     def __init__(self, tiles: Tiles):
@@ -93,23 +100,26 @@ class FloodSearch:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def prepare(self, ends: cython.pointer[int64_t], sides: cython.int) -> cython.int:
+        """Stand each side on its end. With one side, the other stays empty."""
         count: int64_t = self.tiles.count
-        self.block.reserve(8 * count * 8)  # Six words a tile, and four stacks that need no clearing.
-        words: cython.pointer[uint64_t] = cython.cast(
-            cython.pointer[uint64_t], self.block.zeroed(6 * count * 8)
-        )
-        stacks: cython.pointer[uint32_t] = cython.cast(cython.pointer[uint32_t], words + 6 * count)
+        # For each tile, a side has three words (seen, standing and hit) and a slot in two stacks.
+        word_count: int64_t = 2 * 3 * count
+        slot_count: int64_t = 2 * 2 * count
+        word_bytes: int64_t = word_count * cython.sizeof(uint64_t)
+        self.block.reserve(word_bytes + slot_count * cython.sizeof(uint32_t))
+        words: cython.pointer[uint64_t] = cython.cast(cython.pointer[uint64_t], self.block.zeroed(word_bytes))
+        stacks: cython.pointer[uint32_t] = cython.cast(cython.pointer[uint32_t], words + word_count)
         index: cython.int
         for index in range(2):
             tile: int64_t = self.tiles.tile_at(ends[2 * index], ends[2 * index + 1])
             end: uint64_t = bit_at(ends[2 * index], ends[2 * index + 1]) if index < sides else 0
             end &= self.tiles.open[tile] | self.tiles.wall[tile]
-            standing: Cells = Cells(words + count, stacks, 0)
+            standing: CellSet = CellSet(words + count, stacks, 0)
             include(cython.address(standing), tile, end)
             words[tile] = end
-            rings: int64_t = end & self.tiles.wall[tile] != 0
-            hit: Cells = Cells(words + 2 * count, stacks + count, 0)
-            self.sides[index] = Side(
+            rings: int64_t = 1 if end & self.tiles.wall[tile] else 0
+            hit: CellSet = CellSet(words + 2 * count, stacks + count, 0)
+            self.sides[index] = FloodSide(
                 words, standing, hit, rings, tile // self.tiles.width, tile % self.tiles.width
             )
             words += 3 * count
@@ -123,9 +133,9 @@ class FloodSearch:
         visits: int64_t = 0
         while True:
             # The sides take turns, so one that is shut in is soon found out.
-            turn: cython.int = visits & (sides - 1)
-            side: cython.pointer[Side] = cython.address(self.sides[turn])
-            other: cython.pointer[Side] = cython.address(self.sides[1 - turn])
+            turn: cython.int = visits & 1 if sides == 2 else 0
+            side: cython.pointer[FloodSide] = cython.address(self.sides[turn])
+            other: cython.pointer[FloodSide] = cython.address(self.sides[1 - turn])
             if side.rings + other.rings > limit:
                 return PAST_LIMIT
             if side.standing.count:
@@ -136,13 +146,13 @@ class FloodSearch:
             elif self.enter_walls(side, other):
                 return side.rings + other.rings - 1
             visits += 1
-            if visits & 0x1FFFF == 0:
+            if visits % FLOOD_VISITS_PER_POLL == 0:
                 poll()
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def enter_walls(self, side: cython.pointer[Side], other: cython.pointer[Side]) -> cython.bint:
+    def enter_walls(self, side: cython.pointer[FloodSide], other: cython.pointer[FloodSide]) -> cython.bint:
         """Stand in the next ring of walls. Did the sides meet?"""
         side.standing, side.hit = side.hit, side.standing
         side.rings += 1
@@ -158,7 +168,7 @@ class FloodSearch:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def visit(self, side: cython.pointer[Side], other: cython.pointer[Side]) -> cython.bint:
+    def visit(self, side: cython.pointer[FloodSide], other: cython.pointer[FloodSide]) -> cython.bint:
         """Flood the latest tile, and pass on what leaves it. Did the sides meet?"""
         side.standing.count -= 1
         tile: uint32_t = side.standing.tiles[side.standing.count]
@@ -178,27 +188,29 @@ class FloodSearch:
 
         # The tile toward the other end goes on the stack last, so an open map is crossed directly.
         width: int64_t = self.tiles.width
-        band: int64_t = tile // cython.cast(uint32_t, width)
-        rows_off: int64_t = other.band - band
-        cols_off: int64_t = other.place - (tile - band * width)
-        up: uint64_t = (cells & TOP_ROW) << 7
-        down: uint64_t = (cells & BOTTOM_ROW) >> 7
-        row_step: int64_t = width if rows_off > 0 else -width
-        col_step: int64_t = 1 if cols_off > 0 else -1
-        self.arrive(side, tile - row_step, up if rows_off > 0 else down)
-        self.arrive(side, tile - col_step, cells << 56 if cols_off > 0 else cells >> 56)
-        if llabs(rows_off) < llabs(cols_off):
-            self.arrive(side, tile + row_step, down if rows_off > 0 else up)
-        self.arrive(side, tile + col_step, cells >> 56 if cols_off > 0 else cells << 56)
-        if llabs(rows_off) >= llabs(cols_off):
-            self.arrive(side, tile + row_step, down if rows_off > 0 else up)
-        return cells & other.seen[tile] != 0
+        tile_row: int64_t = tile // cython.cast(uint32_t, width)
+        rows_away: int64_t = other.tile_row - tile_row
+        cols_away: int64_t = other.tile_col - (tile - tile_row * width)
+        up: uint64_t = into_tile_above(cells)
+        down: uint64_t = into_tile_below(cells)
+        left: uint64_t = into_tile_on_left(cells)
+        right: uint64_t = into_tile_on_right(cells)
+        row_step: int64_t = width if rows_away > 0 else -width  # Toward the other end.
+        col_step: int64_t = 1 if cols_away > 0 else -1
+        self.arrive(side, tile - row_step, up if rows_away > 0 else down)
+        self.arrive(side, tile - col_step, left if cols_away > 0 else right)
+        if llabs(rows_away) < llabs(cols_away):
+            self.arrive(side, tile + row_step, down if rows_away > 0 else up)
+        self.arrive(side, tile + col_step, right if cols_away > 0 else left)
+        if llabs(rows_away) >= llabs(cols_away):
+            self.arrive(side, tile + row_step, down if rows_away > 0 else up)
+        return (cells & other.seen[tile]) != 0
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def arrive(self, side: cython.pointer[Side], tile: int64_t, cells: uint64_t) -> cython.void:
+    def arrive(self, side: cython.pointer[FloodSide], tile: int64_t, cells: uint64_t) -> cython.void:
         cells &= ~side.seen[tile]
         if not cells:
             return

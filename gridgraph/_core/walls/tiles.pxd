@@ -1,8 +1,19 @@
-# A tile is 8 x 8 cells in one word, with the cell (row, col) at bit 8 * col + row.
+# A tile is 8 x 8 cells in one 64-bit word, with the cell (row, col) at bit 8 * col + row.
+# So a set of cells moves down with a shift by one bit, and right with a shift by eight.
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from gridgraph._core.support cimport Block
+
+cdef enum:
+    TILE_SIDE = 8
+    TILE_SIDE_BITS = 3
+    TILE_CELLS = 64
+    # The shifts that move a cell by one row, by one column, and from one edge of its tile to the other.
+    ONE_ROW = 1
+    ONE_COLUMN = 8
+    TOP_TO_BOTTOM = 7
+    LEFT_TO_RIGHT = 56
 
 cdef extern from *:
     const uint64_t TOP_ROW "0x0101010101010101ULL"
@@ -17,36 +28,67 @@ cdef class Tiles:
     cdef Block block
     cdef uint64_t* open
     cdef uint64_t* wall
-    cdef int64_t rows, cols, width, count
+    cdef int64_t rows, cols  # In cells.
+    cdef int64_t width, count  # In tiles, with the empty ones around the map.
     cdef int load(self, const uint8_t* terrain, int64_t rows, int64_t cols) except -1 nogil
     cdef int64_t tile_at(self, int64_t row, int64_t col) noexcept nogil
     cdef void write(self, double* field, int64_t tile, uint64_t cells, int64_t value, const int64_t* origin) noexcept nogil
 
+# For a row or a column of cells: which row or column of tiles it is in, and where in that. -1 is in tile -1.
+cdef inline int64_t tile_line(int64_t line) noexcept nogil:
+    return line >> TILE_SIDE_BITS
+
+cdef inline int64_t line_in_tile(int64_t line) noexcept nogil:
+    return line & (TILE_SIDE - 1)
+
+cdef inline int64_t tiles_to_cover(int64_t lines) noexcept nogil:
+    return tile_line(lines + TILE_SIDE - 1)
+
 cdef inline uint64_t bit_at(int64_t row, int64_t col) noexcept nogil:
-    return (<uint64_t>1) << (8 * (col & 7) + (row & 7))
+    return (<uint64_t>1) << (ONE_COLUMN * line_in_tile(col) + line_in_tile(row))
+
+# The cells in a tile's first `count` rows, or columns. The count may be below 0 or above 8.
+cdef inline uint64_t first_rows(int64_t count) noexcept nogil:
+    return TOP_ROW * ((1 << min(max(count, 0), <int64_t>TILE_SIDE)) - 1)
+
+cdef inline uint64_t first_columns(int64_t count) noexcept nogil:
+    return 0 if count <= 0 else EVERY_CELL >> ONE_COLUMN * (TILE_SIDE - min(count, <int64_t>TILE_SIDE))
+
+# Where the `cells` on one edge of a tile land in the tile beyond that edge.
+cdef inline uint64_t into_tile_above(uint64_t cells) noexcept nogil:
+    return (cells & TOP_ROW) << TOP_TO_BOTTOM
+
+cdef inline uint64_t into_tile_below(uint64_t cells) noexcept nogil:
+    return (cells & BOTTOM_ROW) >> TOP_TO_BOTTOM
+
+cdef inline uint64_t into_tile_on_left(uint64_t cells) noexcept nogil:
+    return cells << LEFT_TO_RIGHT
+
+cdef inline uint64_t into_tile_on_right(uint64_t cells) noexcept nogil:
+    return cells >> LEFT_TO_RIGHT
 
 cdef inline uint64_t stepped(uint64_t cells, Movers movers) noexcept nogil:
     # Where one move takes `cells`, within their tile.
     return (
-        (cells & movers.up & ~TOP_ROW) >> 1
-        | (cells & movers.down & ~BOTTOM_ROW) << 1
-        | (cells & movers.left) >> 8
-        | (cells & movers.right) << 8
+        (cells & movers.up & ~TOP_ROW) >> ONE_ROW
+        | (cells & movers.down & ~BOTTOM_ROW) << ONE_ROW
+        | (cells & movers.left) >> ONE_COLUMN
+        | (cells & movers.right) << ONE_COLUMN
     )
 
 cdef inline uint64_t flooded(uint64_t cells, Movers movers, uint64_t passable) noexcept nogil:
     # Where any number of moves through `passable` takes `cells`, within their tile.
-    cdef uint64_t up = movers.up & ~TOP_ROW & passable << 1
-    cdef uint64_t down = movers.down & ~BOTTOM_ROW & passable >> 1
-    cdef uint64_t left = movers.left & passable << 8
-    cdef uint64_t right = movers.right & passable >> 8
+    cdef uint64_t up = movers.up & ~TOP_ROW & passable << ONE_ROW
+    cdef uint64_t down = movers.down & ~BOTTOM_ROW & passable >> ONE_ROW
+    cdef uint64_t left = movers.left & passable << ONE_COLUMN
+    cdef uint64_t right = movers.right & passable >> ONE_COLUMN
     cdef uint64_t before
     cdef int _
     while True:
-        # Testing seldom saves more mispredicted branches than the idle moves cost.
+        # The test for the end is hard to predict, and costs more than a few needless rounds do.
         for _ in range(3):
             before = cells
-            cells |= (cells & up) >> 1 | (cells & down) << 1
-            cells |= (cells & left) >> 8 | (cells & right) << 8
+            cells |= (cells & up) >> ONE_ROW | (cells & down) << ONE_ROW
+            cells |= (cells & left) >> ONE_COLUMN | (cells & right) << ONE_COLUMN
         if cells == before:
             return cells

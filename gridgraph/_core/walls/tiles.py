@@ -1,5 +1,6 @@
 """Terrain packed 64 cells to a word, for the kernels that move a whole tile at a time."""
 
+# ruff: noqa: F821 (tiles.pxd declares those names)
 import cython
 from cython.cimports.gridgraph._core.support import (
     FIRST_SHELF,
@@ -26,41 +27,44 @@ class Tiles:
 
     def load(self, terrain, rows, cols):
         self.rows, self.cols = rows, cols
-        self.width = (cols + 7) // 8 + 1  # One tile ends a row and begins the next.
-        self.count = ((rows + 7) // 8 + 2) * self.width
-        self.open = cython.cast(cython.pointer[uint64_t], self.block.zeroed(2 * self.count * 8))
+        self.width = tiles_to_cover(cols) + 1  # One empty tile ends a row and begins the next.
+        self.count = (tiles_to_cover(rows) + 2) * self.width
+        size: int64_t = 2 * self.count * cython.sizeof(uint64_t)
+        self.open = cython.cast(cython.pointer[uint64_t], self.block.zeroed(size))
         self.wall = self.open + self.count
-        edge = cython.declare(uint8_t[64])
-        band: int64_t
-        place: int64_t
+        padded = cython.declare(uint8_t[TILE_CELLS])
+        tile_row: int64_t
+        tile_col: int64_t
         row: int64_t
-        for band in range((rows + 7) // 8):
-            cells: cython.pointer[cython.const[uint8_t]] = terrain + 8 * band * cols
-            opens: cython.pointer[uint64_t] = self.open + (band + 1) * self.width
-            walls: cython.pointer[uint64_t] = self.wall + (band + 1) * self.width
-            height: int64_t = min(rows - 8 * band, 8)
-            full: int64_t = cols // 8 if height == 8 else 0
-            for place in range(full):
-                pack(cells + 8 * place, cols, opens + place, walls + place)
-            for place in range(full, self.width - 1):
-                memset(edge, SOLID, 64)
+        for tile_row in range(tiles_to_cover(rows)):
+            cells: cython.pointer[cython.const[uint8_t]] = terrain + TILE_SIDE * tile_row * cols
+            opens: cython.pointer[uint64_t] = self.open + (tile_row + 1) * self.width
+            walls: cython.pointer[uint64_t] = self.wall + (tile_row + 1) * self.width
+            height: int64_t = min(rows - TILE_SIDE * tile_row, TILE_SIDE)
+            whole_tiles: int64_t = tile_line(cols) if height == TILE_SIDE else 0
+            for tile_col in range(whole_tiles):
+                pack(cells + TILE_SIDE * tile_col, cols, opens + tile_col, walls + tile_col)
+            # A tile that hangs over the map's edge is filled out with solid cells.
+            for tile_col in range(whole_tiles, self.width - 1):
+                left: int64_t = TILE_SIDE * tile_col
+                memset(padded, SOLID, TILE_CELLS)
                 for row in range(height):
-                    memcpy(edge + 8 * row, cells + row * cols + 8 * place, min(cols - 8 * place, 8))
-                pack(edge, 8, opens + place, walls + place)
-            poll_by_row(band, 8 * cols)
+                    memcpy(padded + TILE_SIDE * row, cells + row * cols + left, min(cols - left, TILE_SIDE))
+                pack(padded, TILE_SIDE, opens + tile_col, walls + tile_col)
+            poll_by_row(tile_row, TILE_SIDE * cols)
         return 0
 
     def tile_at(self, row, col):
-        return ((row >> 3) + 1) * self.width + (col >> 3)
+        return (tile_line(row) + 1) * self.width + tile_line(col)
 
     def write(self, field, tile, cells, value, origin):
         """Set `cells` of a field to `value`, plus their Manhattan distance from `origin` if it is given."""
-        top: int64_t = (tile // self.width - 1) * 8
-        left: int64_t = tile % self.width * 8
-        rows_part = cython.declare(cython.double[8])
-        cols_part = cython.declare(cython.double[8])
+        top: int64_t = (tile // self.width - 1) * TILE_SIDE
+        left: int64_t = tile % self.width * TILE_SIDE
+        rows_part = cython.declare(cython.double[TILE_SIDE])
+        cols_part = cython.declare(cython.double[TILE_SIDE])
         index: cython.int
-        for index in range(8):
+        for index in range(TILE_SIDE):
             rows_part[index] = value + (llabs(top + index - origin[0]) if origin else 0)
             cols_part[index] = llabs(left + index - origin[1]) if origin else 0
         corner: cython.p_double = field + top * self.cols + left
@@ -68,7 +72,9 @@ class Tiles:
         while cells:
             bit: uint64_t = lowest_bit(cells)
             cells &= cells - 1
-            corner[(bit >> 3) * self.cols + (bit & 7)] = rows_part[bit >> 3] + cols_part[bit & 7]
+            row: uint64_t = bit // TILE_SIDE
+            col: uint64_t = bit % TILE_SIDE
+            corner[row * self.cols + col] = rows_part[row] + cols_part[col]
 
 
 @cython.cfunc
@@ -76,13 +82,21 @@ class Tiles:
 @cython.nogil
 @cython.exceptval(check=False)
 def transposed(cells: uint64_t) -> uint64_t:
-    """Swap the off-diagonal quarters of every 2 x 2 block, then every 4 x 4, then the whole."""
-    swapped: uint64_t = (cells ^ cells >> 7) & cython.cast(uint64_t, 0x00AA00AA00AA00AA)
-    cells ^= swapped ^ swapped << 7
-    swapped = (cells ^ cells >> 14) & cython.cast(uint64_t, 0x0000CCCC0000CCCC)
-    cells ^= swapped ^ swapped << 14
-    swapped = (cells ^ cells >> 28) & cython.cast(uint64_t, 0x00000000F0F0F0F0)
-    return cells ^ swapped ^ swapped << 28
+    """Swap the top-right and bottom-left quarters of every 2 x 2 block, then every 4 x 4, then the whole."""
+    cells = with_quarters_swapped(cells, 0x00AA00AA00AA00AA, 1)
+    cells = with_quarters_swapped(cells, 0x0000CCCC0000CCCC, 2)
+    return with_quarters_swapped(cells, 0x00000000F0F0F0F0, 4)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def with_quarters_swapped(cells: uint64_t, bottom_left: uint64_t, side: cython.int) -> uint64_t:
+    """Swap each cell of `bottom_left` with the one that is `side` rows up and `side` columns to the right."""
+    shift: cython.int = side * (ONE_COLUMN - ONE_ROW)
+    differing: uint64_t = (cells ^ cells >> shift) & bottom_left
+    return cells ^ differing ^ differing << shift
 
 
 @cython.cfunc
@@ -95,16 +109,20 @@ def pack(
     opens: cython.pointer[uint64_t],
     walls: cython.pointer[uint64_t],
 ) -> cython.void:
-    # A cell takes two bits of its byte, so four rows fit in one word: the even rows, or the odd ones.
+    """Turn 8 x 8 bytes of terrain, with rows `stride` apart, into a tile's open cells and walls.
+
+    A byte uses two bits: the low one for BREAKABLE and the high one for SOLID. So four rows can be laid over
+    one another in a word. The even rows make one word and the odd rows another, and those are interleaved.
+    """
     even: uint64_t = 0
     odd: uint64_t = 0
-    eight: uint64_t = 0
+    row: uint64_t = 0
     pair: cython.int
-    for pair in range(4):
-        memcpy(cython.address(eight), cells + 2 * pair * stride, 8)
-        even |= eight << 2 * pair
-        memcpy(cython.address(eight), cells + (2 * pair + 1) * stride, 8)
-        odd |= eight << 2 * pair
+    for pair in range(TILE_SIDE // 2):
+        memcpy(cython.address(row), cells + 2 * pair * stride, TILE_SIDE)
+        even |= row << 2 * pair
+        memcpy(cython.address(row), cells + (2 * pair + 1) * stride, TILE_SIDE)
+        odd |= row << 2 * pair
     low_bits: uint64_t = 0x5555555555555555
     wall: uint64_t = even & low_bits | (odd & low_bits) << 1
     solid: uint64_t = even >> 1 & low_bits | odd & ~low_bits
