@@ -1,4 +1,4 @@
-"""Run jobs side by side, and give their results in the order of the jobs."""
+"""Run tasks side by side, and give their results in the order of the tasks."""
 
 import math
 import threading
@@ -13,18 +13,18 @@ from gridgraph._util import interrupts
 _Value = TypeVar("_Value")
 
 
-class Job(NamedTuple, Generic[_Value]):
+class Task(NamedTuple, Generic[_Value]):
     run: Callable[[], _Value]
-    most_in_flight: int  # It waits its turn until it would make no more than this many uncollected jobs.
+    most_in_flight: int  # It waits its turn until it would make no more than this many uncollected tasks.
 
 
 def on_executor(
-    jobs: Iterable[Job[_Value]], executor: Executor, deadline: float = math.inf
+    tasks: Iterable[Task[_Value]], executor: Executor, deadline: float = math.inf
 ) -> Generator[_Value, None, None]:
-    """The results in order. `jobs` is read only as far as is needed, so it may be endless.
+    """The results in order. `tasks` is read only as far as is needed, so it may be endless.
 
     It raises TimeoutError if a result is not ready by `deadline`, on `time.monotonic`. Closing it cancels
-    the jobs that have not started.
+    the tasks that have not started.
     """
     in_flight: deque[Future[_Value]] = deque()
 
@@ -34,10 +34,10 @@ def on_executor(
         return result
 
     try:
-        for job in jobs:
-            while in_flight and len(in_flight) >= job.most_in_flight:
+        for task in tasks:
+            while in_flight and len(in_flight) >= task.most_in_flight:
                 yield oldest_result()
-            in_flight.append(executor.submit(job.run))
+            in_flight.append(executor.submit(task.run))
         while in_flight:
             yield oldest_result()
     finally:
@@ -46,12 +46,12 @@ def on_executor(
 
 
 def on_threads(
-    jobs: Iterable[Job[_Value]], workers: int, deadline: float = math.inf
+    tasks: Iterable[Task[_Value]], workers: int, deadline: float = math.inf
 ) -> Generator[_Value, None, None]:
-    """`on_executor` with new threads. Closing it also ends running jobs, at their next `interrupts.check`."""
+    """`on_executor` with new threads. Closing it also ends running tasks at their next `interrupts.check`."""
     stop = threading.Event()
     with ThreadPoolExecutor(workers, initializer=interrupts.obey, initargs=(stop,)) as pool:
         try:
-            yield from on_executor(jobs, pool, deadline)
+            yield from on_executor(tasks, pool, deadline)
         finally:
             stop.set()

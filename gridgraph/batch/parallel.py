@@ -55,22 +55,22 @@ def _on_threads(pieces: Iterator[Piece], workers: int) -> Generator[Floats, None
     if workers == 1 or len(first) < 2:
         yield from (piece() for piece in chain(first, pieces))
         return
-    jobs = (pool.Job(piece, _IN_FLIGHT_PER_THREAD * workers) for piece in chain(first, pieces))
-    yield from pool.on_threads(jobs, workers)
+    tasks = (pool.Task(piece, _IN_FLIGHT_PER_THREAD * workers) for piece in chain(first, pieces))
+    yield from pool.on_threads(tasks, workers)
 
 
 def _on_executor(pieces: Iterable[Piece], executor: Executor) -> Generator[Floats, None, None]:
     keys: deque[uuid.UUID] = deque()
 
-    def jobs() -> Iterator[pool.Job[Floats]]:
+    def tasks() -> Iterator[pool.Task[Floats]]:
         for piece in pieces:
             key = uuid.uuid4()
             _sent[key] = piece
             keys.append(key)
-            yield pool.Job(_Parcel(key, piece), _IN_FLIGHT_ON_EXECUTOR)
+            yield pool.Task(_Parcel(key, piece), _IN_FLIGHT_ON_EXECUTOR)
 
     try:
-        with closing(pool.on_executor(jobs(), executor)) as results:
+        with closing(pool.on_executor(tasks(), executor)) as results:
             for result in results:
                 del _sent[keys.popleft()]
                 yield result

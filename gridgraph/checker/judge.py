@@ -68,20 +68,20 @@ class Judge:
                 yield self.run_alone(trial)
             return
         workers = min(usable_cores(), _MOST_WORKERS)
-        results = pool.on_threads(self._jobs(trials, workers), workers, deadline)
+        results = pool.on_threads(self._tasks(trials, workers), workers, deadline)
         with closing(results), suppress(TimeoutError):
             for result in results:
                 yield result
                 if time.monotonic() > deadline:
                     return
 
-    def _jobs(self, trials: Iterable[Trial], workers: int) -> Iterator[pool.Job[Judged]]:
+    def _tasks(self, trials: Iterable[Trial], workers: int) -> Iterator[pool.Task[Judged]]:
         """One run for each worker and one in waiting, or fewer if the memory could not hold that many."""
         free_megabytes = available_memory() / MEGABYTE
         for trial in trials:
             limits = self.limits(trial)
             most_in_flight = int(min(workers + 1, free_megabytes / limits.megabytes))
-            yield pool.Job(partial(self._run, trial, limits), most_in_flight)
+            yield pool.Task(partial(self._run, trial, limits), most_in_flight)
 
     def _run(self, trial: Trial, limits: Limits) -> Judged:
         run = self.solver.run(trial, limits)

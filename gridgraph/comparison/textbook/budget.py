@@ -3,10 +3,10 @@
 from collections import deque
 from itertools import combinations
 
-from gridgraph.comparison.textbook.plain import UNREACHED, Result, RowCol, Walls, bfs, wall_cells
+from gridgraph.comparison.textbook.plain import UNREACHED, Result, RowCol, WallRows, bfs, wall_cells
 
 
-def bfs_per_wall(walls: Walls, start: RowCol, goal: RowCol, k: int = 1) -> Result:
+def bfs_per_wall(walls: WallRows, start: RowCol, goal: RowCol, k: int = 1) -> Result:
     """Remove each wall in turn, or each set of k walls, and search afresh. O(walls^k x cells).
 
     Removing a wall never makes a route longer, so smaller sets need no search of their own.
@@ -21,7 +21,7 @@ def bfs_per_wall(walls: Walls, start: RowCol, goal: RowCol, k: int = 1) -> Resul
     return Result(None if best == UNREACHED else best, expanded, peak)
 
 
-def two_phases(walls: Walls, start: RowCol, goal: RowCol) -> Result:
+def two_phases(walls: WallRows, start: RowCol, goal: RowCol) -> Result:
     """For one wall: search the open cells and note the walls met, then search onward from those. O(cells).
 
     One distance per cell is enough, because the second phase goes only where it improves on the first.
@@ -52,7 +52,7 @@ def two_phases(walls: Walls, start: RowCol, goal: RowCol) -> Result:
     return Result(None if best == UNREACHED else best, expanded, peak)
 
 
-def bfs_over_layers(walls: Walls, start: RowCol, goal: RowCol, k: int = 1) -> Result:
+def bfs_over_layers(walls: WallRows, start: RowCol, goal: RowCol, k: int = 1) -> Result:
     """One search over (row, col, walls broken), with a visited mark for each. O(cells x k).
 
     Every move costs 1, so the first state at the goal to leave the queue is the best.

@@ -4,10 +4,10 @@ import math
 from collections import deque
 from itertools import combinations
 
-from gridgraph.comparison.textbook.plain import UNREACHED, Result, RowCol, Walls, bfs, wall_cells
+from gridgraph.comparison.textbook.plain import UNREACHED, Result, RowCol, WallRows, bfs, wall_cells
 
 
-def wall_subsets(walls: Walls, start: RowCol, goal: RowCol) -> Result:
+def wall_subsets(walls: WallRows, start: RowCol, goal: RowCol) -> Result:
     """Remove every set of walls, smallest first, until a route opens. O(walls^answer x cells)."""
     candidates = wall_cells(walls)
     expanded = peak = 0
@@ -20,7 +20,7 @@ def wall_subsets(walls: Walls, start: RowCol, goal: RowCol) -> Result:
     return Result(None, expanded, peak)
 
 
-def plain_queue(walls: Walls, start: RowCol, goal: RowCol, max_work: float = math.inf) -> Result:
+def plain_queue(walls: WallRows, start: RowCol, goal: RowCol, max_work: float = math.inf) -> Result:
     """Search in order of arrival, and put a cell back in the queue whenever its count improves.
 
     The queue is in order of steps, not of walls. Each late improvement sends a new wave over cells
@@ -44,7 +44,7 @@ def plain_queue(walls: Walls, start: RowCol, goal: RowCol, max_work: float = mat
     return Result(fewest[goal[0]][goal[1]], expanded, peak)
 
 
-def zero_one_bfs(walls: Walls, start: RowCol, goal: RowCol) -> Result:
+def zero_one_bfs(walls: WallRows, start: RowCol, goal: RowCol) -> Result:
     """Put open cells at the front of a deque and walls at the back. O(cells).
 
     The deque stays in order of walls broken, so a cell's first count is final and it enters once.

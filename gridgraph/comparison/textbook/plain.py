@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Container
 from typing import NamedTuple
 
-Walls = list[list[bool]]
+WallRows = list[list[bool]]
 RowCol = tuple[int, int]
 
 UNREACHED = 10**9  # More than any route's steps or walls.
@@ -19,12 +19,12 @@ class Result(NamedTuple):
     finished: bool = True  # False if the solver stopped at its `max_work`, with no answer.
 
 
-def wall_cells(walls: Walls) -> list[RowCol]:
+def wall_cells(walls: WallRows) -> list[RowCol]:
     """Where the walls are."""
     return [(row, col) for row, line in enumerate(walls) for col, wall in enumerate(line) if wall]
 
 
-def bfs(walls: Walls, start: RowCol, goal: RowCol, removed: Container[RowCol] = ()) -> Result:
+def bfs(walls: WallRows, start: RowCol, goal: RowCol, removed: Container[RowCol] = ()) -> Result:
     """The fewest steps through open cells and the `removed` walls. O(cells)."""
     rows, cols = len(walls), len(walls[0])
     steps = {start: 0}
