@@ -1,4 +1,4 @@
-"""Every pycon, python and console block in the docs runs, page by page, and prints what it says."""
+"""Every pycon, python and console block in the docs runs, page by page, and does what it shows."""
 
 import doctest
 import os
@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import gridgraph as gg
+from gridgraph.checker import Verdict
 from gridgraph.cli import COMMANDS
 
 ROOT = Path(__file__).parents[2]
@@ -23,16 +24,39 @@ gridgraph() {{ python -m gridgraph "$@"; }}
 """
 
 
+def exit_status_for(output):
+    """The status that docs/reference.md promises for a command which prints this."""
+    if re.search(r"^Error: ", output, re.MULTILINE):
+        return 2
+    failures = [verdict.upper() for verdict in Verdict if verdict != Verdict.PASSED]
+    return 1 if re.search(rf"^({'|'.join(failures)}|FAILED)\b", output, re.MULTILINE) else 0
+
+
 def run_console(block):
     for command, expected in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
-        environment = {**os.environ, "COLUMNS": "100", "LINES": "50"}
-        printed = subprocess.run(
-            ["bash", "-c", f"{PRELUDE}exec 2>&1\n{command}"],
+        result = subprocess.run(
+            ["bash", "-o", "pipefail", "-c", f"{PRELUDE}exec 2>&1\n{command}"],
             stdout=subprocess.PIPE,
             text=True,
-            env=environment,
-        ).stdout
-        assert doctest.OutputChecker().check_output(expected, printed, FLAGS), f"$ {command}\n{printed}"
+            env={**os.environ, "COLUMNS": "100", "LINES": "50"},
+        )
+        shown = f"$ {command}\n{result.stdout}"
+        assert doctest.OutputChecker().check_output(expected, result.stdout, FLAGS), shown
+        assert result.returncode == exit_status_for(expected), shown
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "$ false\n",
+        "$ false | cat\n",
+        "$ gridgraph solve missing.txt\n...\n",
+        "$ echo 'Error: no'\nError: no\n",
+    ],
+)
+def test_an_example_with_the_wrong_exit_status_fails(block):
+    with pytest.raises(AssertionError):
+        run_console(block)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -2,12 +2,18 @@
 
 import ast
 import hashlib
+import inspect
+import re
 import shutil
 import subprocess
 import sys
+import textwrap
 from graphlib import TopologicalSorter
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
+
+import pytest
 
 import gridgraph as gg
 from gridgraph._core import MODULES
@@ -43,9 +49,28 @@ def test_solving_imports_no_heavy_library():
     assert not {"scipy", "networkx", "rich", "matplotlib", "click", "Cython"} & set(loaded)
 
 
-def test_every_public_name_exists_and_is_documented():
-    for name in gg.__all__:
-        assert getattr(gg, name).__doc__, name
+def written_docstring(value):
+    """The docstring in a definition's source. `__doc__` may be inherited, or made up by a dataclass."""
+    (definition,) = ast.parse(textwrap.dedent(inspect.getsource(value))).body
+    return ast.get_docstring(definition)
+
+
+@pytest.mark.parametrize("name", gg.__all__)
+def test_every_public_name_is_documented(name):
+    value = getattr(gg, name)
+    if inspect.isclass(value) or inspect.isfunction(value):
+        assert written_docstring(value)
+    else:
+        # A constant can have no docstring, and the reference only lists it, so another page must explain it.
+        pages = [page for page in (SOURCE.parent / "docs").glob("*.md") if page.name != "reference.md"]
+        assert any(re.search(rf"`(gg\.)?{name}`", page.read_text()) for page in pages)
+
+
+def test_a_docstring_that_nobody_wrote_does_not_count():
+    class Pair(NamedTuple):
+        first: int
+
+    assert Pair.__doc__ and not written_docstring(Pair)
 
 
 # Each layer may import only from those after it, and from itself.
