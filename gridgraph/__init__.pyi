@@ -18,6 +18,7 @@ from gridgraph.errors import GridGraphError as GridGraphError
 from gridgraph.graph.product import StateGraph as StateGraph
 from gridgraph.graph.product import state_graph as state_graph
 from gridgraph.grid import Grid as Grid
+from gridgraph.io.costs import read_costs as read_costs
 from gridgraph.io.maps import read_grid as read_grid
 from gridgraph.problems import Problem as Problem
 from gridgraph.route import Route as Route

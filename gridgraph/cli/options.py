@@ -16,6 +16,7 @@ from gridgraph.grid import Grid, Position
 from gridgraph.grid.symbols import Symbols, default_wall, parse_symbols
 from gridgraph.io.atomic import checked_suffix
 from gridgraph.io.maps import MapFile, read_map
+from gridgraph.io.ros import RosMap
 from gridgraph.io.rule_files import load_rule
 from gridgraph.rule import Rule
 from gridgraph.rules import BreakWalls, FewestWalls
@@ -31,6 +32,7 @@ class Job(NamedTuple):
     goal: list[Position] | None
     rule: Rule
     rule_note: str  # The rule in words, with where its budget came from.
+    costs: bool = False  # Whether FILE was read as a raster, so that the grid has data["cost"].
 
     @property
     def question(self) -> tuple[Grid, Rule, list[Position] | None, list[Position] | None]:
@@ -76,6 +78,7 @@ _MAP_OPTIONS = (
     click.option(
         "--threshold", type=float, metavar="GREY", help="In an image, darker pixels count as black."
     ),
+    click.option("--costs", is_flag=True, help="FILE is a raster of costs: .npy, CSV or a one-band TIFF."),
     *(
         click.option(
             f"--{end}",
@@ -103,13 +106,13 @@ def map_options(command: Command, rules: bool = False) -> Command:
 
     @functools.wraps(command)
     def with_job(file: str, start: Any, goal: Any, **others: Any) -> Any:
-        reading = {name: others.pop(name) for name in ("wall", "no_markers", "threshold")}
+        reading = {name: others.pop(name) for name in ("wall", "no_markers", "threshold", "costs")}
         choice = [others.pop(name, None) for name in ("k", "fewest_walls", "rule")]
         if (choice[0] is not None) + bool(choice[1]) + (choice[2] is not None) > 1:
             raise InputError("choose only one of -k, --fewest-walls and --rule")
         grid, budget = _read(file, **reading)
-        _require_not_overwritten(file, [value for value in others.values() if isinstance(value, Path)])
-        return command(Job(grid, start, goal, *_rule(budget, *choice)), **others)
+        _require_not_overwritten(file, grid, [value for value in others.values() if isinstance(value, Path)])
+        return command(Job(grid, start, goal, *_rule(budget, *choice), reading["costs"]), **others)
 
     decorated: Command = with_job
     for option in reversed(_MAP_OPTIONS + _RULE_OPTIONS * rules):
@@ -136,16 +139,26 @@ def picture_option(suffixes: tuple[str, ...], help: str) -> Callable[[Command], 
     return click.option("--picture", metavar="OUT", callback=checked, help=help)
 
 
-def _read(file: str, wall: Symbols | None, no_markers: bool, threshold: float | None) -> MapFile:
+def _read(file: str, wall: Symbols | None, no_markers: bool, threshold: float | None, costs: bool) -> MapFile:
+    if costs:
+        from gridgraph.io.costs import read_costs
+
+        if wall is not None or threshold is not None:
+            raise InputError("--costs takes no --wall or --threshold: its walls are the cells with no number")
+        return MapFile(read_costs(source_of(file)))
     grid, budget = read_map(source_of(file), wall, markers=not no_markers, threshold=threshold)
     if wall and not grid.wall_symbols and default_wall(grid.symbols) in grid.symbols:
         click.echo(f"Note: the map has none of {brief(sorted(wall))}, so it has no walls.", err=True)
     return MapFile(grid, budget)
 
 
-def _require_not_overwritten(file: str, outputs: list[Path]) -> None:
-    if file != "-" and any(out.exists() and os.path.samefile(file, out) for out in outputs):
-        raise InputError(f"{brief(file)} is the map, and would be overwritten; choose another name to write")
+def _require_not_overwritten(file: str, grid: Grid, outputs: list[Path]) -> None:
+    inputs = [file] * (file != "-") + ([str(grid.image)] if isinstance(grid, RosMap) else [])
+    for name in inputs:
+        if any(out.exists() and os.path.samefile(name, out) for out in outputs):
+            raise InputError(
+                f"{brief(name)} is the map, and would be overwritten; choose another name to write"
+            )
 
 
 def _rule(

@@ -1,10 +1,11 @@
 """A whole file as bytes or text, from a path or an open file, within the size limit."""
 
 import os
+from importlib import import_module
 from typing import IO, Any
 
 from gridgraph._util import limits
-from gridgraph.errors import FileError, InputError, InputTypeError, brief, file_error
+from gridgraph.errors import FileError, InputError, InputTypeError, NotInstalledError, brief, file_error
 
 Source = str | os.PathLike[str] | IO[Any]
 
@@ -72,6 +73,16 @@ def as_text(content: bytes | str) -> str:
         return content.decode(detect_encoding(content))
     except UnicodeDecodeError as error:
         raise _not_text(error) from None
+
+
+def reader_library(module: str, what: str) -> Any:
+    """An optional library that reading `what` needs."""
+    try:
+        return import_module(module)
+    except ImportError:
+        raise NotInstalledError(
+            f'reading {what} needs {module}; in the gridgraph folder, run: pip install ".[files]"'
+        ) from None
 
 
 def _read_to_end(file: IO[Any]) -> bytes | str:

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from gridgraph._util.arrays import AnyArray, Bools, first_position
-from gridgraph.errors import GridGraphError, InputError, LimitError, NotInstalledError, brief
+from gridgraph.errors import GridGraphError, InputError, LimitError, brief
 from gridgraph.grid.encoding import require_shape
 from gridgraph.grid.symbols import Symbols
+from gridgraph.io.files import reader_library
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -62,10 +63,9 @@ def image_cells(content: bytes, wall: Symbols | None, threshold: float | None) -
 
 
 def read_picture(content: bytes) -> Picture:
-    try:
-        from PIL import Image, UnidentifiedImageError
-    except ImportError:
-        raise NotInstalledError('reading an image needs Pillow: pip install ".[files]"') from None
+    reader_library("PIL", "an image")
+    from PIL import Image, UnidentifiedImageError
+
     try:
         with warnings.catch_warnings(action="ignore"):
             Image.open(io.BytesIO(content), formats=_FORMATS).verify()  # Decoding alone skips the checksums.

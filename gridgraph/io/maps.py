@@ -1,5 +1,7 @@
 """Read a map from a file. The content decides the format, never the name."""
 
+import os
+from pathlib import Path
 from typing import NamedTuple
 
 from gridgraph.errors import InputError, InputTypeError, UnknownSymbolError
@@ -9,6 +11,7 @@ from gridgraph.grid.symbols import Symbols, parse_symbols
 from gridgraph.io.files import Source, as_text, read_content
 from gridgraph.io.images import image_cells, is_image
 from gridgraph.io.npy import is_npy, npy_cells
+from gridgraph.io.ros import is_ros_yaml, read_ros_map
 from gridgraph.io.text import parse_map
 
 
@@ -24,9 +27,9 @@ def read_grid(
 ) -> Grid:
     """The map in a file, given by its path or already open.
 
-    It can be packed or separated rows, JSON, Python or NumPy output, a Moving AI map, a .npy file
-    or an image. `wall` and `markers` are as for `Grid`. In an image, the pixels that are darker than
-    `threshold` count as black.
+    It can be packed or separated rows, JSON, Python or NumPy output, a Moving AI map, a .npy file,
+    an image or the YAML of a ROS map. `wall` and `markers` are as for `Grid`. In an image,
+    the pixels that are darker than `threshold` count as black.
 
     >>> import io
     >>> read_grid(io.StringIO("2 3\\n010\\n000\\n"))
@@ -48,13 +51,19 @@ def read_map(
         raise InputError("a threshold is for an image, and this file is not one")
     if isinstance(content, bytes) and is_npy(content):
         return MapFile(Grid(npy_cells(content), wall, markers=markers))
-    return map_from_text(as_text(content), wall, markers=markers)
+    if is_ros_yaml(text := as_text(content)):
+        return MapFile(read_ros_map(text, _folder_of(source), wall))
+    return map_from_text(text, wall, markers=markers)
 
 
 def map_from_text(text: str, wall: Walls | None = None, *, markers: bool = True) -> MapFile:
     """The map in a text of any of the forms in docs/maps.md."""
     if not isinstance(text, str):
         raise InputTypeError(f"from_text takes a string, not {type(text).__name__}; read_grid takes a file")
+    if is_ros_yaml(text):
+        raise InputError(
+            "this is the YAML of a ROS map, whose cells are in an image; give read_grid its path"
+        )
     named = _named(wall)
     parsed = parse_map(text, named)
     try:
@@ -70,3 +79,9 @@ def map_from_text(text: str, wall: Walls | None = None, *, markers: bool = True)
 def _named(wall: Walls | None) -> Symbols | None:
     """The symbols that `wall` names. A mask names none."""
     return None if wall is None else parse_symbols(() if is_mask(wall) else wall)
+
+
+def _folder_of(source: Source) -> Path | None:
+    """Where the file is. Standard input is nowhere."""
+    name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+    return Path(name).parent if isinstance(name, str | os.PathLike) and os.path.isfile(name) else None

@@ -27,6 +27,10 @@ TEXTS = [
     '{"grid": [["0", "1"], ["0", 0]]}',
     "```\n['S#.',\n '..G',]\n```",
     "type octile\nheight 2\nwidth 3\nmap\n.@T\nSGW\n",
+    "| a | b |\n|---|---|\n| 0 | 1 |\n",
+    'Costs\n"";"a";"b"\n"r1";1,5;\n"r2";NA;1.234,5\n',
+    "ncols 2\nnrows 1\ncellsize 1\nNODATA_value -1\n-1 2.5\n",
+    "image: a.pgm\nresolution: 1\norigin: [0, 0, 0]\nnegate: 0\noccupied_thresh: 0.6\nfree_thresh: 0.2\n",
     "version 1\n0\tsmall.map\t3\t2\t0\t0\t1\t1\t1.41421\n",
 ]
 
@@ -38,13 +42,14 @@ def samples():
     for array in (cells, cells.astype(">f4").T, np.where(cells, "#", "."), np.where(cells, "wall", "open")):
         np.save(file := io.BytesIO(), array)
         yield file.getvalue()
-    for kind in ("PNG", "BMP", "GIF", "PPM"):
+    for kind in ("PNG", "BMP", "GIF", "PPM", "TIFF"):
         Image.fromarray(cells).save(file := io.BytesIO(), kind)
         yield file.getvalue()
 
 
 def check(content, wall):
     from gridgraph import GridGraphError
+    from gridgraph.io.costs import read_costs
     from gridgraph.io.maps import read_grid
     from gridgraph.io.scen import read_scenarios
 
@@ -55,6 +60,8 @@ def check(content, wall):
         assert len(set(grid.symbols)) == len(grid.symbols) == len(np.unique(grid.codes))
     with suppress(GridGraphError):
         read_scenarios(io.BytesIO(content))
+    with suppress(GridGraphError):
+        read_costs(io.BytesIO(content))
 
 
 def main():

@@ -47,6 +47,12 @@ def test_grey_pixels_need_a_threshold_or_a_name(tmp_path):
     assert "is for an image" in run("solve --threshold 128", "00\n").stderr
 
 
+def test_costs_are_read_as_a_raster():
+    assert cost("--costs", "1,5;;2,5\n") is None
+    assert "--costs" in run("solve", "1.5,2.5\n").stderr
+    assert "takes no --wall" in run("solve --costs --wall 9", "1,9\n").stderr
+
+
 LINES = {
     "solve": "map.txt",
     "tradeoff": "map.txt",

@@ -10,7 +10,7 @@ from gridgraph.io.text.form import Form, Wall
 from gridgraph.io.text.lines import Lines
 
 SURE_RUN = 4  # Fewer numbers that count up, such as 0 1 2, could well be cells.
-_INDEX_NAMES = ("", "unnamed: 0", "index", "id", "row")
+INDEX_NAMES = ("", "unnamed: 0", "index", "id", "row")
 _MARKDOWN = re.compile(r"(?m)(?P<head>.*+)\s++(?P<rule>\|?( *+:?-++:? *+\|)++( *+:?-++:?)?) *$")
 
 
@@ -53,7 +53,7 @@ def has_corner(lines: Lines, form: Form) -> bool:
     indents = [len(line) - len(line.lstrip()) for line in lines[:2].as_written().rows]
     if form.separator == SPACE and (indents[0] > indents[1] or top[0][0] == '"') and len(top) < len(second):
         top.insert(0, "")  # An empty corner leaves no other trace among spaces.
-    if not len(top) == len(second) > 1 or symbol_of(top[0]).lower() not in _INDEX_NAMES:
+    if not len(top) == len(second) > 1 or symbol_of(top[0]).lower() not in INDEX_NAMES:
         return False
     names = list(map(symbol_of, top[1:]))
     # Labels that are all 0 and 1 could be a map that has lost its first cell.
@@ -83,7 +83,7 @@ def without_labels(lines: Lines, form: Form) -> Lines:
 
 def counts_up(symbols: Iterable[str]) -> bool:
     """Are they 0, 1, 2... or 1, 2, 3...?"""
-    first = next(rest := iter(symbols))
+    first = next(rest := iter(symbols), "")
     return first in ("0", "1") and all(symbol == str(at) for at, symbol in enumerate(rest, int(first) + 1))
 
 
