@@ -12,8 +12,7 @@ from gridgraph.errors import InputError
 from gridgraph.grid import Grid
 from gridgraph.io.files import Source
 from gridgraph.io.maps import read_grid
-from gridgraph.io.scen import Scenario, read_scenarios
-from gridgraph.io.text.movingai import WATER
+from gridgraph.io.movingai import WATER, Scenario, read_scenarios
 from gridgraph.rules import Octile
 
 _USUAL_DIGITS = 6  # Those of C's %g, which prints 2.00000 as 2.

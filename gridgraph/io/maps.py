@@ -10,9 +10,10 @@ from gridgraph.grid.data import is_mask
 from gridgraph.grid.symbols import Symbols, parse_symbols
 from gridgraph.io.files import Source, as_text, read_content
 from gridgraph.io.images import image_cells, is_image
+from gridgraph.io.movingai import is_movingai, parse_movingai
 from gridgraph.io.npy import is_npy, npy_cells
 from gridgraph.io.ros import is_ros_yaml, read_ros_map
-from gridgraph.io.text import parse_map
+from gridgraph.io.text import parse_map, tidy_text
 
 
 class MapFile(NamedTuple):
@@ -65,7 +66,8 @@ def map_from_text(text: str, wall: Walls | None = None, *, markers: bool = True)
             "this is the YAML of a ROS map, whose cells are in an image; give read_grid its path"
         )
     named = _named(wall)
-    parsed = parse_map(text, named)
+    text = tidy_text(text, named)
+    parsed = parse_movingai(text) if is_movingai(text) else parse_map(text, named)
     try:
         walls = wall if is_mask(wall) else parsed.wall if wall is None else named
         grid = Grid(parsed.cells, walls, markers=markers and parsed.markers)

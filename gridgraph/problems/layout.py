@@ -5,7 +5,7 @@ import re
 from gridgraph._util.arrays import AnyArray
 from gridgraph._util.words import count
 from gridgraph.errors import InputError, brief
-from gridgraph.io.text import Lines, parse_map
+from gridgraph.io.text import Lines, parse_map, tidy_text
 from gridgraph.io.text.cells import SPACE, packed_cells, separated_cells
 
 _NUMBERS = ("H", "W", "N", "K")  # N is the side of a square.
@@ -52,7 +52,7 @@ class Layout:
 
     def read(self, text: str) -> tuple[AnyArray, int | None]:
         """The cells and K. Line ends, blank lines and spaces at the ends of lines do not matter."""
-        lines = Lines.of(text)
+        lines = Lines.of(text := tidy_text(text))
         if not lines:
             raise InputError("the input is empty")
         if self.is_json and not self.before and self.after == ["K"] and "[" in text:

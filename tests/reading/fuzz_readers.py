@@ -51,7 +51,7 @@ def check(content, wall):
     from gridgraph import GridGraphError
     from gridgraph.io.costs import read_costs
     from gridgraph.io.maps import read_grid
-    from gridgraph.io.scen import read_scenarios
+    from gridgraph.io.movingai import read_scenarios
 
     with suppress(GridGraphError):
         grid = read_grid(io.BytesIO(content), wall)
@@ -68,7 +68,7 @@ def main():
     import atheris
 
     with atheris.instrument_imports(include=["gridgraph"]):
-        import gridgraph.io.scen
+        import gridgraph.io.movingai
         import gridgraph.io.text  # noqa: F401
 
     with tempfile.TemporaryDirectory() as corpus:

@@ -13,7 +13,6 @@ from gridgraph.io.costs.numbers import cells_of, is_name, is_numeric, parse_numb
 from gridgraph.io.text import Lines
 from gridgraph.io.text.cells import SPACE
 from gridgraph.io.text.header import SIZE, Header
-from gridgraph.io.text.layout import without_fences
 from gridgraph.io.text.lines import tidy_text
 
 _MOST_HEADINGS = 100
@@ -23,7 +22,7 @@ _ESRI_SETTING = re.compile(r"(?i)(ncols|nrows|[xy]llc(?:orner|enter)|cellsize|no
 def table_costs(text: str) -> AnyArray:
     """The numbers, with NaN where a cell has none."""
     limits.require_memory(12 * len(text), "the text", "use a .npy file or a TIFF")
-    lines = Lines.of(without_fences(tidy_text(text)))
+    lines = Lines.of(tidy_text(text))
     esri = {line[1].lower(): line[2] for line in map(_ESRI_SETTING.fullmatch, lines.rows[:6]) if line}
     lines = lines[len(esri) :]
     if not any(row.strip(",;\t ") for row in lines.rows):
@@ -41,7 +40,7 @@ def table_costs(text: str) -> AnyArray:
     else:
         costs = parse_numbers(without_labels(_less_padding(lines, separator), names, separator), separator)
     if header:
-        header.check(costs.shape, lines.where(0))
+        header.check(costs.shape)
     return _as_esri_says(costs, esri) if esri else costs
 
 
@@ -89,7 +88,10 @@ def _size_header(lines: Lines, separator: str) -> Header | None:
     size = SIZE.fullmatch(lines.rows[0])
     if not (size and size[2] and not size[3] and len(lines) > 1):
         return None
-    header, width = Header(int(size[1]), int(size[2]), None), len(cells_of(lines.rows[-1], separator))
+    header, width = (
+        Header(lines.where(0), int(size[1]), int(size[2])),
+        len(cells_of(lines.rows[-1], separator)),
+    )
     top = cells_of(lines.rows[0], separator)
     if re.search("[x\u00d7]", lines.rows[0]):
         return header

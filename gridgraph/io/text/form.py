@@ -25,6 +25,10 @@ class Form:
         """The tokens of one row, without the empty ones at its ends."""
         return split_row(row.strip(self.separator + " ") if self.separator else unquoted(row), self.separator)
 
+    def is_delimited_row(self, line: str) -> bool:
+        """Has it as many cells as a row? Among spaces that is often chance, but not among commas."""
+        return self.separator not in (PACKED, SPACE) and len(self.cells(line)) == self.width > 1
+
     def symbols_in(self, rows: Iterable[str]) -> set[str]:
         tokens = set[str]().union(*map(self.cells, rows))
         return set(map(symbol_of, tokens)) - {""} if self.separator else tokens

@@ -18,15 +18,21 @@ SIZE = re.compile(
 
 
 class Header(NamedTuple):
+    where: str
     height: int
     width: int
-    budget: int | None
+    budget: int | None = None
     lines: int = 1  # How many it takes up.
 
     def fits(self, shape: tuple[int, ...]) -> bool:
         return shape in ((self.height, self.width), (self.width, self.height))
 
-    def check(self, shape: tuple[int, ...], where: str) -> None:
+    def shows_drawing(self, rows: Lines, form: Form) -> bool:
+        """Does the width count the separators too, so that they are cells?"""
+        is_as_long = self.width == len(rows[-1:].as_written().rows[0])
+        return bool(form.drawn_walls) and is_as_long and not self.fits((len(rows), form.width))
+
+    def check(self, shape: tuple[int, ...]) -> None:
         """Refuse rows of another shape."""
         if self.fits(shape):
             return
@@ -34,35 +40,33 @@ class Header(NamedTuple):
         problem = f"{count(height, 'row')} promised, {shape[0]} found"
         if shape[0] and shape[1] != width:
             problem = f"{height} x {width} cells promised, {shape[0]} x {shape[1]} found"
-        raise InputError(f"{where}: the size header disagrees with the rows: {problem}")
+        raise InputError(f"{self.where}: the size header disagrees with the rows: {problem}")
 
 
 def read_header(lines: Lines, form: Form) -> Header | None:
     """The size header at the top, unless it is better read as a row."""
     if not (size := SIZE.fullmatch(lines.rows[0])):
         return None
-    header = Header(int(size[1]), int(size[2] or size[1]), int(size[3]) if size[3] else None)
+    header = Header(lines.where(0), int(size[1]), int(size[2] or size[1]), int(size[3]) if size[3] else None)
     if not size[2] and len(lines) > 2 and (second := SIZE.fullmatch(lines.rows[1])) and not second[2]:
-        on_two_lines = Header(header.height, int(second[1]), None, lines=2)
+        on_two_lines = header._replace(width=int(second[1]), lines=2)
         if on_two_lines.fits((len(lines) - 2, form.width)) or len(form.cells(lines.rows[1])) != form.width:
             header = on_two_lines
-    top, rows = [form.cells(row) for row in lines.rows[: header.lines]], lines.rows[header.lines :]
-    fits, has_width = header.fits((len(rows), form.width)), form.width in (header.height, header.width)
-    are_bits = form.symbols_in(lines.rows[: header.lines]) <= _BITS
-    if any(len(cells) != form.width for cells in top):
-        return None if are_bits and not has_width else header  # A row of 0 and 1 can lose a cell.
-    if are_bits or (not rows and form.wall is not None):
+    top, rows = lines.rows[: header.lines], lines.rows[header.lines :]
+    marks, has_width = form.symbols_in(top), form.width in (header.height, header.width)
+    if any(len(form.cells(line)) != form.width for line in top):
+        return None if marks <= _BITS and not has_width else header  # A row of 0 and 1 can lose a cell.
+    if marks <= _BITS or (not rows and form.wall is not None):
         return None
-    # It has the shape of a row, so the symbols below it decide.
+    # It has the shape of a row, so the symbols below it decide. In a single column, nothing can.
     below = form.symbols_in(rows) - MARKERS
-    is_column = header.lines == 2 and form.wall is not None
-    if not all(cell.strip().isdigit() or cell in below for cell in top[0]):
-        return header
-    if not is_column and not any(map(is_number, below)):
-        return header
-    if not is_column and below <= _BITS and (form.wall is None or form.wall & _BITS):
-        return header if has_width or (size[2] and min(header.height, header.width) > 1) else None
-    if fits or header.height * header.width * (header.budget or 0) == len(rows) * form.width:
+    if header.lines == 1 or form.wall is None:
+        if not any(map(is_number, below)) or not all(map(is_number, marks - below)):
+            return header
+        if below <= _BITS and (form.wall is None or form.wall & _BITS):
+            return header if has_width or (size[2] and min(header.height, header.width) > 1) else None
+    has_levels = header.height * header.width * (header.budget or 0) == len(rows) * form.width
+    if has_levels or header.fits((len(rows), form.width)):
         raise InputError(
             f"{lines.where(0)}: {brief(lines.rows[0])} could be the size or the first row; write the size as "
             f"{len(rows)}x{form.width}, or put {len(lines)}x{form.width} above it if it is a row"

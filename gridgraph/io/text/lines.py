@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import compress, count
 
@@ -11,6 +12,7 @@ from gridgraph._util import limits
 _BYTES_PER_LINE = 160  # A few lists of short strings.
 _FEW_LINES = 100_000  # So many are split off before the memory is checked.
 _INVISIBLE = "\ufeff\u200b\ufe0e\ufe0f"  # Byte-order mark, zero-width space, and the two styles of emoji.
+_FENCE = re.compile(r'(?m)^ *(?:\w+ *= *)?(?:```\w*|"""\)?) *$')
 
 
 @dataclass
@@ -21,7 +23,6 @@ class Lines:
 
     @classmethod
     def of(cls, text: str) -> Lines:
-        text = tidy_text(text)
         source = text.split("\n", _FEW_LINES)
         size = (len(source) + source[-1].count("\n")) * _BYTES_PER_LINE + 4 * len(text)
         limits.require_memory(size, "the text", "use a .npy file")
@@ -47,8 +48,11 @@ class Lines:
         return Lines([self.source[number - 1] for number in chosen], chosen, self.source)
 
 
-def tidy_text(text: str) -> str:
-    """The text with no invisible marks, and with every line ending in a line feed alone."""
+def tidy_text(text: str, wall: Collection[str] | None = None) -> str:
+    """The text with line feeds as its line ends, no invisible marks, and no code fence around it."""
     for mark in "" if text.isascii() else _INVISIBLE:
         text = text.replace(mark, "")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    last_line = text[-200:].rstrip().rpartition("\n")[2]
+    is_fenced = _FENCE.fullmatch(last_line) and set(last_line).isdisjoint(wall or ())
+    return _FENCE.sub("", text) if is_fenced and len(_FENCE.findall(text)) == 2 else text

@@ -11,22 +11,23 @@ _PADDING = "; if spaces are open cells, pad the short lines with spaces, or writ
 
 
 def parse_packed(lines: Lines, form: Form, header: Header | None) -> ParsedMap:
-    bare = list(map(unquoted, lines.rows)) if lines.rows[0][0] in "\"'" else lines.rows
-    for word in () if header else filter(bare.__contains__, form.word_walls):
+    is_quoted = all(row[0] not in form.drawn_walls and unquoted(row) not in (row, "") for row in lines.rows)
+    lines = lines.rewritten(list(map(unquoted, lines.rows))) if is_quoted else lines
+    if not header and (words := [word for word in form.word_walls if word in lines.rows]):
         raise InputError(
-            f"{lines.where(bare.index(word))}: {brief(word)} could be one cell or a row of them; "
-            "write a single column as JSON, or name the walls one character at a time"
+            f"{lines.where(lines.rows.index(words[0]))}: {brief(words[0])} could be one cell or a row of "
+            "them; write a single column as JSON, or name the walls one character at a time"
         )
     is_drawing = SPACE in form.drawn_walls or any(SPACE in row for row in lines.rows)
-    if all(map(str.__ne__, bare, lines.rows)) and all(bare) and lines.rows[0][0] not in form.drawn_walls:
-        lines = lines.rewritten(bare)
-    elif header:
+    has_blank_lines = lines.numbers[-1] - lines.numbers[0] >= len(lines)
+    if header:
         is_drawing = is_drawing or not header.fits((len(lines), max(map(len, lines.rows))))
-        lines = _as_drawn(lines) if is_drawing and form.drawn_walls else lines
-    elif form.drawn_walls:
-        lines = _drawn_or_stripped(lines, is_drawing := is_drawing or not _has_floor(form))
-    elif lines.numbers[-1] - lines.numbers[0] >= len(lines) and not _has_floor(form):
-        lines, is_drawing = _as_drawn(lines), True  # Its blank lines could be rows.
+    elif form.drawn_walls or has_blank_lines:
+        is_drawing = is_drawing or not _has_floor(form)
+    if form.drawn_walls and not (header or is_quoted):
+        _require_clear_margins(lines, is_drawing)
+    if is_drawing and not is_quoted and (form.drawn_walls or (has_blank_lines and not header)):
+        lines = _as_drawn(lines)
     return ParsedMap(packed_cells(lines.rows, lines.where, _PADDING * is_drawing), lines.where)
 
 
@@ -46,10 +47,10 @@ def _as_drawn(lines: Lines) -> Lines:
     return lines.as_written(range(first, last + 1))
 
 
-def _drawn_or_stripped(lines: Lines, is_drawing: bool) -> Lines:
+def _require_clear_margins(lines: Lines, is_drawing: bool) -> None:
     """Spaces at the ends of lines are cells in a drawing, and padding in any other map."""
-    if not is_drawing and not any(SPACE in line for line in lines.source):
-        return lines
+    if not any(SPACE in line for line in lines.source):
+        return
     drawn = _as_drawn(lines)
     margins = {(len(row) - len(row.lstrip()), len(row) - len(row.rstrip())) for row in drawn.rows}
     could_be_padding = is_drawing and any(map(all, zip(*margins, strict=True)))
@@ -59,4 +60,3 @@ def _drawn_or_stripped(lines: Lines, is_drawing: bool) -> Lines:
             f"from {drawn.where(0)} down, the spaces at the ends of the lines could be indentation, padding "
             "or open cells; remove them, or put the size above the rows as HxW"
         )
-    return drawn if is_drawing else lines

@@ -1,11 +1,19 @@
-"""What spreadsheets, pandas, R and Markdown write around the cells: empty edges, row numbers and rules."""
+"""Separated rows, and what spreadsheets, pandas, R and Markdown write around them."""
 
 import re
 from collections.abc import Iterable
 
 from gridgraph.errors import InputError, brief
 from gridgraph.grid.symbols import MARKERS
-from gridgraph.io.text.cells import PACKED, SPACE, split_row, symbol_of
+from gridgraph.io.text.cells import (
+    SPACE,
+    ParsedMap,
+    packed_cells,
+    separated_cells,
+    split_row,
+    symbol_of,
+    unquoted,
+)
 from gridgraph.io.text.form import Form, Wall
 from gridgraph.io.text.lines import Lines
 
@@ -14,10 +22,22 @@ INDEX_NAMES = ("", "unnamed: 0", "index", "id", "row")
 _MARKDOWN = re.compile(r"(?m)(?P<head>.*+)\s++(?P<rule>\|?( *+:?-++:? *+\|)++( *+:?-++:?)?) *$")
 
 
+def parse_table(lines: Lines, form: Form, has_size: bool) -> ParsedMap:
+    if not has_size and form.is_doubtful():
+        raise InputError(
+            f"{lines.where(-1)}: in {brief(lines.rows[-1])}, {form.separator!r} could be a separator or a "
+            f"cell; put the size above the rows as HxW, where W is {form.width} if it is a separator"
+        )
+    lines = trimmed(lines, form.separator)
+    is_one_column = form.separator in ",;\t" and not any(form.separator in row for row in lines.rows)
+    if is_one_column and form.word_walls.isdisjoint(form.symbols):  # Packed rows, each written as "010",
+        return ParsedMap(packed_cells([unquoted(row) for row in lines.rows], lines.where), lines.where)
+    lines = lines if has_size else _without_labels(lines, form)
+    return ParsedMap(separated_cells(lines.rows, form.separator, lines.where), lines.where)
+
+
 def trimmed(lines: Lines, separator: str) -> Lines:
     """The lines without the empty rows and columns around them. Those among them stay, to be refused."""
-    if separator == PACKED:
-        return lines
     if separator == "\t":  # Stripping has taken the empty cells at the ends, and whole rows of them.
         span = range(lines.numbers[0], lines.numbers[-1] + 1)
         lines = lines.as_written(at for at in span if lines.source[at - 1].strip(" "))
@@ -47,7 +67,7 @@ def without_markdown_rule(text: str, wall: Wall) -> str:
 
 def has_corner(lines: Lines, form: Form) -> bool:
     """Has the trimmed table both column labels and row numbers, with an empty cell or `id` in the corner?"""
-    if form.separator == PACKED or len(lines) < 2:
+    if len(lines) < 2:
         return False
     top, second = (split_row(row, form.separator) for row in lines.rows[:2])
     indents = [len(line) - len(line.lstrip()) for line in lines[:2].as_written().rows]
@@ -62,7 +82,7 @@ def has_corner(lines: Lines, form: Form) -> bool:
     return (are_numbers or are_words) and _is_numbered(lines[1:], form.separator)
 
 
-def without_labels(lines: Lines, form: Form) -> Lines:
+def _without_labels(lines: Lines, form: Form) -> Lines:
     """The trimmed table less its row numbers, and its column labels too if it has a corner."""
     has_labels, is_tall = has_corner(lines, form), len(lines) >= SURE_RUN and form.width > 1
     if not (has_labels or (is_tall and _is_numbered(lines, form.separator))):

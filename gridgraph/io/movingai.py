@@ -1,4 +1,4 @@
-"""The .scen format of the Moving AI benchmarks: pairs of cells, and the length of the route between them."""
+"""The Moving AI benchmarks: a .map file, and a .scen file of pairs of cells with their distances."""
 
 import re
 from typing import NamedTuple
@@ -6,8 +6,13 @@ from typing import NamedTuple
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Position
 from gridgraph.io.files import Source, read_text
-from gridgraph.io.text import Lines
+from gridgraph.io.text.cells import ParsedMap, packed_cells
+from gridgraph.io.text.lines import Lines, tidy_text
 
+WATER = "W"
+BLOCKED = "@OT"
+_TERRAIN = f".GS{BLOCKED}{WATER}"
+_SIDE = re.compile(r"(height|width)\s+([0-9]{1,10})")
 _LENGTH = re.compile(r"[0-9]{1,15}(\.[0-9]{0,30})?(e[-+][0-9]{1,2})?")
 _WHOLE = re.compile(r"[0-9]{1,10}")
 
@@ -20,9 +25,38 @@ class Scenario(NamedTuple):
     shape: tuple[int, int] | None  # Of the map; the oldest files do not give it.
 
 
+def is_movingai(text: str) -> bool:
+    return re.match(r"(?i)\W*type\s+(octile\s|\w*\s+(height|width)\s+[0-9])", text[:200]) is not None
+
+
+def parse_movingai(text: str) -> ParsedMap:
+    """Water counts as a wall, since it cannot be entered from the ground."""
+    lines = Lines.of(text)
+    sides = {side[1]: int(side[2]) for row in lines.rows[1:3] if (side := _SIDE.fullmatch(row.lower()))}
+    if len(sides) != 2 or len(lines) < 4 or lines.rows[3].lower() != "map":
+        raise InputError(
+            f"{lines.where(0)} starts a Moving AI map, so 'height H', 'width W' and 'map' must follow"
+        )
+    rows = lines[4:]
+    if len(rows) != sides["height"]:
+        raise InputError(f"{lines.where(1)}: {sides['height']} rows promised, {len(rows)} found")
+    cells = packed_cells(rows.rows, rows.where)
+    if cells.shape[1] != sides["width"]:
+        raise InputError(f"{lines.where(2)}: {sides['width']} columns promised, {cells.shape[1]} found")
+    if cells.tobytes().translate(None, _TERRAIN.encode()):
+        row, stray = next(
+            (row, rest[0]) for row, line in enumerate(rows.rows) if (rest := line.lstrip(_TERRAIN))
+        )
+        raise InputError(
+            f"{rows.where(row)}: unknown symbol {brief(stray)} in cell {rows.rows[row].index(stray) + 1}; "
+            f"a Moving AI map has only {' '.join(_TERRAIN)}"
+        )
+    return ParsedMap(cells, rows.where, wall=frozenset(BLOCKED + WATER), markers=False)
+
+
 def read_scenarios(source: Source) -> list[Scenario]:
     """The rows of a .scen file, with x and y turned into (row, col)."""
-    lines = Lines.of(read_text(source))
+    lines = Lines.of(tidy_text(read_text(source)))
     has_version = bool(lines) and lines.rows[0].lower().startswith("version")
     if has_version:
         if lines.rows[0].split()[1:] not in (["1"], ["1.0"]):
