@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from gridgraph._util.words import count
+from gridgraph._util.words import count, format_shape
 from gridgraph.cli import source_of
 from gridgraph.draw.plot.canvas import require_matplotlib
 from gridgraph.errors import InputError, brief
@@ -42,7 +42,7 @@ class Job(NamedTuple):
     @property
     def heading(self) -> str:
         """The first line of a command's output."""
-        return f"{self.grid.shape[0]} x {self.grid.shape[1]} map, {self.rule_note}"
+        return f"{format_shape(self.grid.shape)} map, {self.rule_note}"
 
 
 def _one_file(context: click.Context, argument: click.Parameter, names: tuple[str, ...]) -> str:
@@ -57,10 +57,14 @@ def _positions(
     positions: list[Position] = []
     for text in texts:
         try:
-            row, col = map(int, text.strip("()[] ").split(","))
+            position = tuple(map(int, text.strip("()[] ").split(",")))
         except ValueError:
-            raise InputError(f"--{option.name} takes ROW,COL as whole numbers, not {brief(text)}") from None
-        positions.append((row, col))
+            position = ()
+        if len(position) not in (2, 3):
+            raise InputError(
+                f"--{option.name} takes ROW,COL as whole numbers, or LEVEL,ROW,COL in 3-D, not {brief(text)}"
+            )
+        positions.append(position)
     return positions or None
 
 

@@ -7,7 +7,7 @@ from gridgraph.io.text.form import Form
 from gridgraph.io.text.header import Header
 from gridgraph.io.text.lines import Lines
 
-_PADDING = "; if spaces are open cells, pad the short lines with spaces, or write the open cells as ."
+_PADDING = "; if spaces are open cells, pad the short lines with spaces, and delete any line that is no row"
 
 
 def parse_packed(lines: Lines, form: Form, header: Header | None) -> ParsedMap:
