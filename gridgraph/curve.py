@@ -1,58 +1,98 @@
-"""The curve of steps against walls broken."""
+"""The curve of cost against the cells of a mask that are entered, such as steps against walls broken."""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from gridgraph.engines.native.break_walls import steps_by_walls
-from gridgraph.engines.native.terrain import has_kernel
+from gridgraph.engines.native.choose import NativeEngine
 from gridgraph.engines.query import Query
-from gridgraph.errors import InputError
-from gridgraph.grid import Grid, Position
-from gridgraph.grid.places import Places
+from gridgraph.errors import InputError, brief
+from gridgraph.grid import Grid
+from gridgraph.grid.places import Places, positions_of
 from gridgraph.grid.symbols import SymbolSet
 from gridgraph.route import Route
-from gridgraph.rules import BreakWalls, FewestWalls
+from gridgraph.rule import Cost, Rule
+from gridgraph.rules import AtMost, BreakWalls
+from gridgraph.rules.budget import checked_budget
 from gridgraph.solve import shortest_path
+from gridgraph.tables.tabulate import as_tabulator
 
-_Question = tuple[Grid, Position, Position, frozenset[str]]  # With the ends and what is unbreakable.
+_ANY_COUNT = 2**62
 
 
-class TradeoffPoint(tuple[int, int]):
-    """A (walls, steps) pair that can also give its route."""
+class _Asked(NamedTuple):
+    """What a point needs to find its route."""
 
-    _question: _Question
+    grid: Grid
+    starts: Places
+    goals: Places
+    rule: Rule | None
+    entering: str
+    unbreakable: SymbolSet
 
-    def __new__(cls, walls: int, steps: int, question: _Question) -> TradeoffPoint:
-        point = super().__new__(cls, (walls, steps))
-        point._question = question
+    def within(self, count: int) -> Rule:
+        if self.rule is None and self.entering == "wall":
+            return BreakWalls(count, unbreakable=self.unbreakable)
+        return AtMost(count, self.rule or BreakWalls(0, unbreakable=self.unbreakable), self.entering)
+
+
+class TradeoffPoint(tuple[int, Cost]):
+    """A (cells entered, cost) pair that can also give its route."""
+
+    _asked: _Asked
+
+    def __new__(cls, entered: int, cost: Cost, asked: _Asked) -> TradeoffPoint:
+        point = super().__new__(cls, (entered, cost))
+        point._asked = asked
         return point
 
     def __getnewargs__(self) -> tuple[Any, ...]:
-        return (*self, self._question)
+        return (*self, self._asked)
 
     @property
-    def walls(self) -> int:
+    def entered(self) -> int:
         return self[0]
 
     @property
-    def steps(self) -> int:
+    def cost(self) -> Cost:
         return self[1]
 
+    # The same two, as they are called on a curve of steps against walls.
+    walls, steps = entered, cost
+
+    @property
+    def entering(self) -> str:
+        """The name of the mask whose cells are counted."""
+        return self._asked.entering
+
+    @property
+    def in_steps(self) -> bool:
+        """Is the cost a number of steps, because no rule was given?"""
+        return self._asked.rule is None
+
     def route(self) -> Route:
-        """A route with this many steps and walls."""
-        grid, start, goal, unbreakable = self._question
-        route = shortest_path(grid, BreakWalls(self.walls, unbreakable=unbreakable), start, goal)
+        """A route with this cost that enters this many cells."""
+        asked = self._asked
+        route = shortest_path(asked.grid, asked.within(self.entered), asked.starts, asked.goals)
         assert route is not None
         return route
 
 
 def tradeoff(
-    grid: Grid, start: Places | None = None, goal: Places | None = None, *, unbreakable: SymbolSet = ""
+    grid: Grid,
+    start: Places | None = None,
+    goal: Places | None = None,
+    *,
+    rule: Rule | None = None,
+    entering: str = "wall",
+    most: int | None = None,
+    unbreakable: SymbolSet = "",
 ) -> list[TradeoffPoint]:
-    """Each budget at which the route gets shorter, as (walls, steps), from the fewest walls upward.
+    """Each budget of `AtMost(budget, rule, entering)` at which the route gets cheaper, as (budget, cost).
 
-    One search finds them all. The list is empty only if `unbreakable` symbols shut the goal off.
+    The list runs from the lowest budget that has a route, up to `most`. One search finds it all, and shows
+    its progress on a terminal if it is long. Without a rule, each side step costs 1, and `unbreakable`
+    names symbols that can never be entered.
 
     >>> import gridgraph as gg
     >>> curve = gg.tradeoff(gg.Grid(["010", "010", "000"]), goal=(0, 2))
@@ -61,12 +101,16 @@ def tradeoff(
     >>> curve[1].route().broken.tolist()
     [[0, 1]]
     """
-    rule = FewestWalls(unbreakable=unbreakable)
-    query = Query(grid, rule, start, goal)
-    start, goal = query.start, query.goal
-    if not (isinstance(start, tuple) and isinstance(goal, tuple)):
-        raise InputError("tradeoff takes one start and one goal")
-    if not has_kernel(rule, FewestWalls, grid):
-        raise InputError("every unbreakable symbol must be a wall; name it in wall= too")
-    points = steps_by_walls(grid, rule, start, goal)
-    return [TradeoffPoint(walls, steps, (grid, start, goal, rule.unbreakable)) for walls, steps in points]
+    if isinstance(start, Rule):
+        raise InputError(f"tradeoff takes its rule by name, as in tradeoff(grid, rule={brief(start)})")
+    if rule is not None and unbreakable:
+        raise InputError("give either a rule or unbreakable; a rule says for itself what cannot be entered")
+    rule = rule and as_tabulator(rule).rule
+    asked = _Asked(
+        grid, (), (), rule, entering, unbreakable and BreakWalls(unbreakable=unbreakable).unbreakable
+    )
+    limited = asked.within(_ANY_COUNT if most is None else checked_budget(most, "most"))
+    query = Query(grid, as_tabulator(limited, own_budget=True), start, goal)
+    starts, goals = (positions_of(grid.shape, ends) for ends in (query.starts, query.goals))
+    asked = asked._replace(starts=starts, goals=goals)
+    return [TradeoffPoint(entered, cost, asked) for entered, cost in NativeEngine(query).curve()]

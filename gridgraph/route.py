@@ -4,20 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from gridgraph._util.arrays import AnyArray, Ints, frozen
+from gridgraph._util.arrays import AnyArray, Bools, Ints, frozen
+from gridgraph._util.lazy import lazy
 from gridgraph._util.words import count, format_cost
 from gridgraph.grid import Grid
-from gridgraph.rule import Cost
+from gridgraph.rule import Budget, Cost, Move, Rule
+
+# A pickle of format 1 left out the states where they were the number of walls entered.
+_WALLS_ENTERED = Budget(0, "wall", Rule(), lambda entered, _: entered)
 
 
 @dataclass(frozen=True, eq=False)
 class Route:
-    """A cheapest route. `path` is an (n, 2) array of (row, col) that holds both ends.
+    """A cheapest route. `path` has a row for each position, and holds both ends.
 
     >>> import gridgraph as gg
     >>> route = gg.shortest_path(gg.Grid(["010"]), gg.BreakWalls(1))
@@ -25,34 +28,54 @@ class Route:
     <Route: cost 2, 2 steps from (0, 0) to (0, 2), 1 wall broken>
     >>> route.path.tolist(), route.states, route.broken.tolist()
     ([[0, 0], [0, 1], [0, 2]], (0, 1, 1), [[0, 1]])
+    >>> route.moves
+    (Move(0, 1), Move(0, 1))
     """
 
     grid: Grid
     cost: Cost
     path: Ints
-    # The state at path[i] is _state_list[_layers[i]]. Without layers it is the number of walls entered.
+    # States and moves are kept as indices, and spelled out only if they are asked for.
     _state_list: Sequence[Hashable] = ()
-    _layers: AnyArray | None = None
+    _layers: AnyArray | None = None  # None if there is only one state.
+    _move_list: Sequence[Move] = ()
+    _move_indices: AnyArray | None = None  # None if the offsets tell the moves.
+    _budget: Budget | None = None  # One that the listed states leave out.
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "path", frozen(self.path))
+        vars(self)["path"] = frozen(self.path)
+        if not self._state_list:
+            vars(self).update(_state_list=(None,), _budget=_WALLS_ENTERED)
 
     @property
     def steps(self) -> int:
         """The number of moves."""
         return len(self.path) - 1
 
-    @cached_property
+    @lazy
     def states(self) -> tuple[Hashable, ...]:
         """The traveller's state at each cell of the path."""
-        if self._layers is None:
-            return tuple(self._enters_wall().cumsum().tolist())
-        return tuple(map(self._state_list.__getitem__, self._layers.tolist()))
+        layers = [0] * len(self.path) if self._layers is None else self._layers.tolist()
+        states = map(self._state_list.__getitem__, layers)
+        if self._budget is None:
+            return tuple(states)
+        spent = self._enters(self.grid.named_mask(self._budget.entering)).cumsum()
+        return tuple(map(self._budget.state, spent.tolist(), states))
 
-    @cached_property
+    @lazy
+    def moves(self) -> tuple[Move, ...]:
+        """The rule's moves that lead from each cell of the path to the next."""
+        if self._move_indices is not None:
+            return tuple(map(self._move_list.__getitem__, self._move_indices.tolist()))
+        offsets = list(map(tuple, np.diff(self.path, axis=0).tolist()))
+        by_offset = {tuple(move): move for move in self._move_list}
+        by_offset |= {offset: Move(offset[-2], offset[-1]) for offset in set(offsets) - by_offset.keys()}
+        return tuple(map(by_offset.__getitem__, offsets))
+
+    @lazy
     def broken(self) -> Ints:
-        """The walls entered, in order, as an (n, 2) array."""
-        return frozen(self.path[self._enters_wall()])
+        """The positions of the walls entered, in order."""
+        return frozen(self.path[self._enters(self.grid.walls)])
 
     def summary(self) -> str:
         """The counts in one line. The cost is left out where it only repeats the steps."""
@@ -60,10 +83,14 @@ class Route:
         counts = count(self.steps, "step"), count(len(self.path), "cell"), count(len(self.broken), "wall")
         return f"{cost}{', '.join(counts)} broken"
 
-    def _enters_wall(self) -> AnyArray:
-        cells = self.path[:, 0] * self.grid.shape[1] + self.path[:, 1]
-        enters: AnyArray = self.grid.walls.ravel()[cells]
-        enters[1:] &= cells[1:] != cells[:-1]  # Waiting inside a wall does not break it again.
+    def _enters(self, mask: Bools) -> Bools:
+        """For each cell of the path, did a move enter it and is it in the mask? Waiting enters nothing."""
+        enters: Bools = mask[tuple(self.path.T)]
+        enters[0] = False
+        if self._move_indices is None:
+            enters[1:] &= np.diff(self.path @ self.grid.codes.strides) != 0
+        else:
+            enters[1:] &= np.array([not move.stays for move in self._move_list], np.bool_)[self._move_indices]
         return enters
 
     def __eq__(self, other: object) -> bool:
@@ -76,7 +103,18 @@ class Route:
         return hash((self.cost, self.steps))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Route, (self.grid, self.cost, self.path, self._state_list, self._layers)
+        """The states are spelled out, so that a pickle does not depend on how a budget is counted."""
+        numbers: dict[Hashable, int] = {}
+        layers = np.array([numbers.setdefault(state, len(numbers)) for state in self.states])
+        return Route, (
+            self.grid,
+            self.cost,
+            self.path,
+            tuple(numbers),
+            layers,
+            self._move_list,
+            self._move_indices,
+        )
 
     def __repr__(self) -> str:
         start, goal = (tuple(self.path[end].tolist()) for end in (0, -1))

@@ -1,9 +1,9 @@
 """The questions that can be asked of a grid and a rule.
 
-They share their keywords:
+A `transition_table` can stand in for its rule. They share their keywords:
 
-- `start`, `goal`: a (row, col), a list of them, or a bool mask. With several, the best pair counts.
-  They default to the map's S and G, else the top-left and bottom-right corners.
+- `start`, `goal`: a position, a list of them, a bool mask, a symbol, ANYWHERE or BORDER. With several,
+  the best pair counts. They default to the map's S and G, or to its corners if it marks neither.
 - `limit`: the search stops at this cost, and whatever costs more is unreached.
 - `engine`: "native", "scipy" or "networkx".
 """
@@ -16,12 +16,13 @@ from gridgraph.engines.query import Query
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
 from gridgraph.route import Route
-from gridgraph.rule import Cost, Rule
+from gridgraph.rule import Cost
+from gridgraph.tables.tabulate import Rules
 
 
 def distance(
     grid: Grid,
-    rule: Rule,
+    rule: Rules,
     start: Places | None = None,
     goal: Places | None = None,
     *,
@@ -40,7 +41,7 @@ def distance(
 
 def shortest_path(
     grid: Grid,
-    rule: Rule,
+    rule: Rules,
     start: Places | None = None,
     goal: Places | None = None,
     *,
@@ -57,7 +58,7 @@ def shortest_path(
 
 
 def distance_field(
-    grid: Grid, rule: Rule, start: Places | None = None, *, limit: Cost | None = None, engine: str = "native"
+    grid: Grid, rule: Rules, start: Places | None = None, *, limit: Cost | None = None, engine: str = "native"
 ) -> Floats:
     """The least cost to every cell over the accepted states, as float64 (rows, cols); inf where unreached.
 
@@ -69,7 +70,7 @@ def distance_field(
 
 
 def state_fields(
-    grid: Grid, rule: Rule, start: Places | None = None, *, limit: Cost | None = None, engine: str = "native"
+    grid: Grid, rule: Rules, start: Places | None = None, *, limit: Cost | None = None, engine: str = "native"
 ) -> dict[Hashable, Floats]:
     """For each state, the least cost to be on every cell in that state; inf where unreached.
 
@@ -82,7 +83,7 @@ def state_fields(
 
 
 def cost_to_go(
-    grid: Grid, rule: Rule, goal: Places | None = None, *, limit: Cost | None = None, engine: str = "native"
+    grid: Grid, rule: Rules, goal: Places | None = None, *, limit: Cost | None = None, engine: str = "native"
 ) -> dict[Hashable, Floats]:
     """For each state, the least cost from every cell onward to the goal: a grid world's value function.
 

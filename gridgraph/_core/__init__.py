@@ -9,9 +9,13 @@ from importlib.util import find_spec
 from gridgraph.errors import NotInstalledError
 
 MODULES = (
+    "queue",
     "support",
+    "tables.buckets",
     "tables.edges",
     "tables.general",
+    "tables.labels",
+    "tables.space",
     "walls.detour",
     "walls.flood",
     "walls.frontier",

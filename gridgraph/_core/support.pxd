@@ -7,18 +7,29 @@ cdef extern from *:
     #ifdef _MSC_VER
     #include <intrin.h>
     static int lowest_bit(uint64_t word) { unsigned long bit; _BitScanForward64(&bit, word); return bit; }
+    static int highest_bit(uint64_t word) { unsigned long bit; _BitScanReverse64(&bit, word); return bit; }
     #define count_bits __popcnt64
+    #define prefetch(address)
     #else
     #define lowest_bit __builtin_ctzll
+    #define highest_bit(word) (63 - __builtin_clzll(word))
     #define count_bits __builtin_popcountll
+    #define prefetch __builtin_prefetch
     #endif
     """
     int lowest_bit(uint64_t word) noexcept nogil
+    unsigned highest_bit(uint64_t word) noexcept nogil
     int count_bits(uint64_t word) noexcept nogil
+    void prefetch(const void* address) noexcept nogil
     const int64_t SOURCE_DIGEST
     const Py_ssize_t SHELVED_BYTES
 
-# A cell of a board (see gridgraph/board.py) is a symbol's code and these flags.
+# Real costs can travel as their bits, which sort as the numbers do.
+cdef union Number:
+    int64_t whole
+    double real
+
+# A cell of a board (see gridgraph/engines/native/board.py) is its kind, in the bits of CODE, and these flags.
 cpdef enum:
     CODE = 0x1FFF
     RIM = 0x2000

@@ -1,15 +1,20 @@
 """The array types that modules hand to one another."""
 
+import math
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from gridgraph._util import limits
 
 AnyArray = NDArray[Any]
 Bools = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+
+_CELLS_PER_FILL = 2**22
 
 _Array = TypeVar("_Array", bound=AnyArray)
 
@@ -25,3 +30,12 @@ def frozen(array: _Array) -> _Array:
 def first_position(mask: Bools) -> tuple[int, ...]:
     """The index of the first true element, in reading order."""
     return tuple(int(index) for index in np.unravel_index(mask.argmax(), mask.shape))
+
+
+def unreached_field(shape: tuple[int, ...]) -> Floats:
+    """A field of inf. It is filled in pieces, between which Ctrl-C is heard."""
+    limits.require_memory(8 * math.prod(shape), "the distance field")
+    field = np.empty(shape)
+    for first in range(0, field.size, _CELLS_PER_FILL):
+        field.reshape(-1)[first : first + _CELLS_PER_FILL] = np.inf
+    return field

@@ -18,6 +18,8 @@ MAX_NATIVE_COST = 2**62 - 1  # Two of these still add up in 64 bits.
 MAX_FLOAT_COST = 2**53 - 1  # Past this, float64 skips whole numbers.
 
 REAL_TOLERANCE = 1e-9  # Real costs that differ by less than this share of their size are equal.
+ROUNDING_BITS = 8  # In choosing between routes, so many last bits of a real cost are taken for rounding.
+ROUNDING = 2.0 ** (ROUNDING_BITS - 52)
 
 # Asking the system costs more than a small job does.
 UNCHECKED_BYTES = 64 * 2**20

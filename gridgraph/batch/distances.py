@@ -7,26 +7,33 @@ Both calls take the keywords of `distance`, and also:
 - `progress`: show a bar on standard error.
 """
 
+import math
 import threading
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from concurrent.futures import Executor
 from contextlib import contextmanager, nullcontext
 from functools import partial
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gridgraph._util import interrupts
 from gridgraph._util.arrays import AnyArray, Floats, Ints, frozen
-from gridgraph.batch.parallel import run_pieces
+from gridgraph.batch.parallel import Piece, run_pieces
+from gridgraph.engines import engine_for
 from gridgraph.engines.native.stacked import stack_distances
-from gridgraph.errors import GridGraphError, InputError, InputTypeError
-from gridgraph.grid import Grid
+from gridgraph.engines.query import Query
+from gridgraph.errors import GridGraphError, InputError, InputTypeError, brief
+from gridgraph.grid import Grid, Walls
+from gridgraph.grid.data import is_mask
 from gridgraph.grid.places import Places, as_positions
-from gridgraph.grid.symbols import SymbolSet, parse_symbols
-from gridgraph.rule import Cost, Rule
-from gridgraph.solve import distance
-from gridgraph.tables.tabulate import require_grid_and_rule, require_rule
+from gridgraph.grid.symbols import parse_symbols
+from gridgraph.rule import Cost
+from gridgraph.tables.table import Table
+from gridgraph.tables.tabulate import Rules, as_tabulator
+
+Run = Sequence[Any] | AnyArray  # Some of a batch's grids, which one worker solves together.
 
 _CELLS_PER_PIECE = 2**19
 _MOST_PER_PIECE = 4096
@@ -35,13 +42,26 @@ _SMALL_CELLS = 2**14
 _one_small_piece_at_a_time = threading.Lock()
 
 
+class _Shared(NamedTuple):
+    """What the grids of a batch have in common."""
+
+    rule: Rules
+    wall: Any
+    start: Places | None
+    goal: Places | None
+    limit: Cost | None
+    engine: str
+
+
 def distance_many(
     grids: Iterable[Any],
-    rule: Rule,
+    rule: Rules,
     start: Places | None = None,
     goal: Places | None = None,
     *,
-    wall: SymbolSet | None = None,
+    starts: Iterable[Places | None] | None = None,
+    goals: Iterable[Places | None] | None = None,
+    wall: Walls | None = None,
     limit: Cost | None = None,
     engine: str = "native",
     workers: int | None = None,
@@ -50,21 +70,22 @@ def distance_many(
 ) -> Floats:
     """The distance across each grid, as float64 (n,); inf where unreached.
 
-    `grids` is a 3-D array, or any iterable of what `Grid` takes. The grids may differ in shape.
+    `grids` is an array of grids along its first axis, or any iterable of what `Grid` takes. They may differ
+    in shape. `start` and `goal` are for every grid, and `starts` and `goals` have an item for each.
 
     >>> import gridgraph as gg
     >>> gg.distance_many([["010"], ["0110"], ["00", "00"]], gg.BreakWalls(1))
     array([ 2., inf,  2.])
+    >>> gg.distance_many([["010"], ["0110"]], gg.BreakWalls(1), goals=[(0, 2), (0, 1)])
+    array([2., 1.])
     """
-    require_rule(rule)
-    flat = (
-        isinstance(grids, np.ndarray) and grids.dtype.kind not in "OUS" and grids.ndim != 3 and grids.size > 0
-    )
-    if flat or isinstance(grids, str) or not isinstance(grids, Iterable):
+    rule = rule if isinstance(rule, Table) else as_tabulator(rule)  # All the grids share its tables.
+    is_numbers = isinstance(grids, np.ndarray) and grids.dtype.kind not in "OUS" and grids.size > 0
+    if (is_numbers and np.ndim(grids) < 3) or isinstance(grids, str) or not isinstance(grids, Iterable):  # type: ignore[arg-type]
         raise InputTypeError("expected a 3-D array or an iterable of grids; for one grid, use gg.distance")
-    wall = None if wall is None else parse_symbols(wall)  # An iterator reads once.
-    options = {"start": start, "goal": goal, "limit": limit, "engine": engine}
-    pieces = (partial(_solve_grids, first, run, rule, wall, options) for first, run in _runs(grids, wall))
+    wall = wall if wall is None or is_mask(wall) else parse_symbols(wall)  # An iterator reads once.
+    own_ends = {"starts": _own_ends(starts, start, "start"), "goals": _own_ends(goals, goal, "goal")}
+    pieces = _grid_pieces(grids, _Shared(rule, wall, start, goal, limit, engine), own_ends)
     return frozen(
         run_pieces(pieces, len(grids) if isinstance(grids, Sized) else None, workers, executor, progress)
     )
@@ -72,7 +93,7 @@ def distance_many(
 
 def distance_pairs(
     grid: Grid,
-    rule: Rule,
+    rule: Rules,
     starts: Places,
     goals: Places,
     *,
@@ -88,14 +109,14 @@ def distance_pairs(
     >>> gg.distance_pairs(gg.Grid(["0110"]), gg.BreakWalls(1), [(0, 0), (0, 3)], [(0, 3), (0, 2)])
     array([inf,  1.])
     """
-    require_grid_and_rule(grid, rule)
+    query = Query(grid, rule, limit=limit)
     starts, goals = as_positions(starts, grid.shape, "start"), as_positions(goals, grid.shape, "goal")
     if len(starts) != len(goals):
         raise InputError(f"there are {len(starts)} starts and {len(goals)} goals; each start needs one goal")
     pairs, size = np.stack((starts, goals), axis=1), _items_per_piece(grid.codes.size // 4)
-    options = {"limit": limit, "engine": engine}
+    query.prepare()
     pieces = (
-        partial(_solve_pairs, first, pairs[first : first + size], grid, rule, options)
+        partial(_solve_pairs, first, pairs[first : first + size], query, engine)
         for first in range(0, len(pairs), size)
     )
     return frozen(run_pieces(pieces, len(pairs), workers, executor, progress))
@@ -106,7 +127,30 @@ def _items_per_piece(cells: int) -> int:
     return min(_CELLS_PER_PIECE // max(cells, 1) + 1, _MOST_PER_PIECE)
 
 
-def _runs(grids: Iterable[Any], wall: SymbolSet | None) -> Iterator[tuple[int, Sequence[Any] | AnyArray]]:
+def _own_ends(each: object, common: object, role: str) -> Iterator[Any] | None:
+    if each is not None and common is not None:
+        raise InputError(f"give either {role}, for every grid, or {role}s, with one for each")
+    if each is not None and (isinstance(each, str) or not isinstance(each, Iterable)):
+        raise InputTypeError(f"{role}s has one {role} for each grid, not {brief(each)}; for all, use {role}=")
+    return None if each is None else iter(each)
+
+
+def _grid_pieces(
+    grids: Iterable[Any], shared: _Shared, own_ends: dict[str, Iterator[Any] | None]
+) -> Iterator[Piece]:
+    given = {name: ends for name, ends in own_ends.items() if ends is not None}
+    for first, run in _runs(grids, shared.wall):
+        parts = {name: list(islice(ends, len(run))) for name, ends in given.items()}
+        for name, part in parts.items():
+            if len(part) < len(run):
+                raise InputError(f"{name} has {first + len(part)} items, and there are more grids than that")
+        yield partial(_solve_grids, first, run, shared, **parts)
+    for name, ends in given.items():
+        if list(islice(ends, 1)):
+            raise InputError(f"{name} has more items than there are grids")
+
+
+def _runs(grids: Iterable[Any], wall: Any) -> Iterator[tuple[int, Run]]:
     """The grids in runs of about equal work, each with the index of its first."""
     if isinstance(grids, np.ndarray) and grids.ndim == 3:
         size = _items_per_piece(grids[:1].size)
@@ -121,7 +165,7 @@ def _runs(grids: Iterable[Any], wall: SymbolSet | None) -> Iterator[tuple[int, S
             with _naming("grid", first + len(run)):
                 item = Grid(item, wall)
         run.append(item)
-        cells += item.shape[0] * item.shape[1]
+        cells += math.prod(item.shape)
         if cells >= _CELLS_PER_PIECE or len(run) == _MOST_PER_PIECE:
             yield first, run
             first, cells, run = first + len(run), 0, []
@@ -130,31 +174,35 @@ def _runs(grids: Iterable[Any], wall: SymbolSet | None) -> Iterator[tuple[int, S
 
 
 def _solve_grids(
-    first: int, run: Sequence[Any] | AnyArray, rule: Rule, wall: SymbolSet | None, options: dict[str, Any]
+    first: int, run: Run, shared: _Shared, starts: Sequence[Any] = (), goals: Sequence[Any] = ()
 ) -> Floats:
-    small = np.prod(run[0].shape) <= _SMALL_CELLS
-    if small and (costs := stack_distances(run, rule, wall, **options)) is not None:
+    rule, wall, start, goal, limit, engine = shared
+    small = math.prod(run[0].shape) <= _SMALL_CELLS
+    can_stack = small and engine == "native" and not (starts or goals or is_mask(wall))
+    if can_stack and (costs := stack_distances(run, rule, wall, start, goal, limit)) is not None:
         return costs
     costs = np.empty(len(run))
     with _one_small_piece_at_a_time if small else nullcontext():
         for index, item in enumerate(run):
             with _naming("grid", first + index):
-                costs[index] = _cost(item if isinstance(item, Grid) else Grid(item, wall), rule, **options)
+                grid = item if isinstance(item, Grid) else Grid(item, wall)
+                ends = starts[index] if starts else start, goals[index] if goals else goal
+                costs[index] = _cost(Query(grid, rule, *ends, limit), engine)
     return costs
 
 
-def _solve_pairs(first: int, pairs: Ints, grid: Grid, rule: Rule, options: dict[str, Any]) -> Floats:
+def _solve_pairs(first: int, pairs: Ints, query: Query, engine: str) -> Floats:
     costs = np.empty(len(pairs))
-    with _one_small_piece_at_a_time if grid.codes.size <= _SMALL_CELLS else nullcontext():
+    with _one_small_piece_at_a_time if query.grid.codes.size <= _SMALL_CELLS else nullcontext():
         for index, (start, goal) in enumerate(pairs.tolist()):
             with _naming("pair", first + index):
-                costs[index] = _cost(grid, rule, start=start, goal=goal, **options)
+                costs[index] = _cost(query.between(tuple(start), tuple(goal)), engine)
     return costs
 
 
-def _cost(grid: Grid, rule: Rule, **options: Any) -> Cost:
+def _cost(query: Query, engine: str) -> Cost:
     interrupts.check()
-    cost = distance(grid, rule, **options)
+    cost = engine_for(engine, query).distance()
     return np.inf if cost is None else cost
 
 

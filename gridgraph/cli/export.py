@@ -3,13 +3,13 @@
 from pathlib import Path
 
 import click
-import numpy as np
 
 from gridgraph._util.arrays import Ints
 from gridgraph.cli.options import Job, map_and_rule_options
 from gridgraph.cli.output import echo
 from gridgraph.engines.query import Query
-from gridgraph.graph.product import state_graph
+from gridgraph.graph.product import goal_nodes, start_nodes
+from gridgraph.grid.places import positions_of
 from gridgraph.io.graph_files import COUNTING_FROM_ONE, graph_suffix
 
 _MOST_NODES_LISTED = 12
@@ -30,11 +30,14 @@ def command(job: Job, out: Path, reachable: bool) -> None:
     The suffix of OUT chooses the format: .graphml, .gexf, .dot, .mtx (Matrix Market), .npz (scipy) or
     .gr (DIMACS).
     """
-    query, graph = Query(*job.question), state_graph(job.grid, job.rule)
+    query = Query(*job.question, every_state=True)
+    graph = query.graph
     first = out.suffix.lower() in COUNTING_FROM_ONE
-    starts = graph.nodes_at(query.starts, np.zeros(1, np.int64)) + first
-    goals = graph.nodes_at(query.goals, np.flatnonzero(graph.table.accepting)) + first
-    nodes, edges = graph.write(out, reachable_from=query.starts if reachable else None)
+    starts = start_nodes(job.grid, graph.table, query.starts) + first
+    goals = goal_nodes(graph.table, query.goals) + first
+    nodes, edges = graph.write(
+        out, reachable_from=positions_of(job.grid.shape, query.starts) if reachable else None
+    )
     echo(job.heading)
     echo(f"Wrote {out}: {nodes:,} nodes{' reachable' * reachable}, {edges:,} edges")
     echo(f"Start: {_listed(starts)}. Goal: {_listed(goals)}.")

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from gridgraph._util.arrays import Ints
 from gridgraph._util.words import count, format_cost
 from gridgraph.cli import EXIT_DISAGREEMENT
 from gridgraph.cli.options import Job, json_option, map_and_rule_options, picture_option
@@ -18,9 +19,10 @@ from gridgraph.draw.terminal import draw_map, wants_color
 from gridgraph.engines import ENGINES
 from gridgraph.engines.query import Query
 from gridgraph.errors import InputError, brief
+from gridgraph.grid.places import positions_of
 from gridgraph.route import Route
-from gridgraph.rule import Cost
-from gridgraph.rules.walls import BreakWalls, FewestWalls, behaves_as
+from gridgraph.rule import Cost, behaves_as
+from gridgraph.rules.walls import BreakWalls, FewestWalls
 from gridgraph.solve import distance, shortest_path
 from gridgraph.validate.cross import Validation, cross_validate
 
@@ -101,8 +103,12 @@ def _echo_no_route(job: Job, needed: int | None, limit: Cost | None) -> None:
         echo(f"No route: it would take {count(needed, 'wall')} (-k {needed}).")
     else:
         echo("No route." if limit is None else f"No route within the limit of {format_cost(limit)}.")
+    click.echo(draw_map(job.grid, ends=_ends(job), color=wants_color(), legend=True))
+
+
+def _ends(job: Job) -> tuple[Ints, Ints]:
     query = Query(*job.question)
-    click.echo(draw_map(job.grid, ends=(query.starts, query.goals), color=wants_color(), legend=True))
+    return positions_of(job.grid.shape, query.starts), positions_of(job.grid.shape, query.goals)
 
 
 def _still(job: Job, route: Route | None, view: str | None) -> Any:
@@ -112,8 +118,7 @@ def _still(job: Job, route: Route | None, view: str | None) -> Any:
         return plot_state_graph(job.grid, job.rule, route=route)
     if route:
         return maps.plot_route(route)
-    query = Query(*job.question)
-    ax = maps.plot_map(job.grid, query.start, query.goal)
+    ax = maps.plot_map(job.grid, *_ends(job))
     ax.set_title("no route", fontsize=11)
     return ax
 

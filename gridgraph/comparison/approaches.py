@@ -3,18 +3,18 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gridgraph.comparison import textbook
 from gridgraph.engines import engine_for
-from gridgraph.engines.native.choose import dedicated_kernels
-from gridgraph.engines.native.general import GeneralEngine
+from gridgraph.engines.native.choose import forced_kernels
 from gridgraph.engines.query import Query
 from gridgraph.graph.product import StateGraph, state_graph
-from gridgraph.rule import FOUR, Cell, Cost, Move, Outcome, Rule, as_moves
-from gridgraph.rules.walls import BreakWalls, FewestWalls, WallRule, behaves_as, most_useful_breaks
+from gridgraph.grid.places import position_of
+from gridgraph.rule import FOUR, Cell, Cost, Move, Outcome, Rule, as_moves, behaves_as
+from gridgraph.rules.walls import BreakWalls, FewestWalls, WallRule
 from gridgraph.solve import distance, distance_field
 
 Prepare = Callable[[], Callable[[], textbook.Result | Cost | None]]  # Only the call that it returns is timed.
@@ -38,7 +38,7 @@ class Approach(NamedTuple):
 
 def approaches(query: Query, max_work: float) -> Iterator[Approach]:
     """The textbook approaches that fit the question, and then the engines."""
-    graph = StateGraph(query.grid, query.table)
+    graph = query.graph
     if _is_textbook_question(query):
         if isinstance(query.rule, BreakWalls):
             yield from _for_budget(query, query.rule)
@@ -47,8 +47,8 @@ def approaches(query: Query, max_work: float) -> Iterator[Approach]:
     for name, pace in _LIBRARY_PACE.items():
         size = graph.node_count + graph.edge_bound
         yield Approach(name, partial(_on_engine, name, query), graph, size, pace, exhaustive=True)
-    if dedicated_kernels(query):
-        yield Approach("general kernel", lambda: GeneralEngine(query).distance, graph)
+    for kernel in forced_kernels(query, "distance"):
+        yield Approach(f"{kernel.name} kernel", partial(getattr, kernel, "distance"), graph)
     yield Approach("native", partial(_on_engine, "native", query), graph)
 
 
@@ -61,6 +61,7 @@ def _is_textbook_question(query: Query) -> bool:
     return (
         isinstance(rule, WallRule)
         and (behaves_as(rule, BreakWalls) or behaves_as(rule, FewestWalls))
+        and query.is_plain
         and set(as_moves(rule.moves)) == set(FOUR)
         and rule.unbreakable.isdisjoint(query.grid.symbols)
         and len(query.starts) == len(query.goals) == 1
@@ -69,7 +70,7 @@ def _is_textbook_question(query: Query) -> bool:
 
 def _for_budget(query: Query, rule: BreakWalls) -> Iterator[Approach]:
     grid, solver = query.grid, partial(_solver, query)
-    k, wall_count = min(rule.k, most_useful_breaks(grid, rule)), int(np.count_nonzero(grid.walls))
+    k, wall_count = min(query.budget, sum(grid.shape) - 2), int(np.count_nonzero(grid.walls))
     yield Approach(
         "BFS per wall" if rule.k == 1 else "BFS per wall set",
         solver(textbook.bfs_per_wall, k=rule.k),
@@ -79,7 +80,7 @@ def _for_budget(query: Query, rule: BreakWalls) -> Iterator[Approach]:
     if rule.k == 1:
         graph = state_graph(grid, _OneWallThick())
         yield Approach("two phases", solver(textbook.two_phases), graph, 2 * grid.codes.size)
-    layers = state_graph(grid, BreakWalls(k)) if query.searched_rule is rule else None
+    layers = state_graph(grid, BreakWalls(k)) if query.has_layers or not k else None
     yield Approach(
         "BFS over layers", solver(textbook.bfs_over_layers, k=k), layers, grid.codes.size * (k + 1)
     )
@@ -87,7 +88,7 @@ def _for_budget(query: Query, rule: BreakWalls) -> Iterator[Approach]:
 
 def _for_fewest_walls(query: Query, graph: StateGraph, max_work: float) -> Iterator[Approach]:
     grid, solver = query.grid, partial(_solver, query)
-    fewest = int(distance(grid, query.rule, query.start, query.goal) or 0)
+    fewest = int(distance(grid, query.rule, *_ends(query)) or 0)
     yield Approach(
         "wall subsets",
         solver(textbook.wall_subsets),
@@ -98,14 +99,20 @@ def _for_fewest_walls(query: Query, graph: StateGraph, max_work: float) -> Itera
     yield Approach("0-1 BFS", solver(textbook.zero_one_bfs), graph, grid.codes.size)
 
 
+def _ends(query: Query) -> tuple[Any, Any]:
+    return position_of(query.grid.shape, query.starts.item()), position_of(
+        query.grid.shape, query.goals.item()
+    )
+
+
 def _solver(query: Query, solve: Callable[..., textbook.Result], **options: float) -> Prepare:
     """The walls become lists only if the solver is really run, and before its clock starts."""
-    return lambda: partial(solve, query.grid.walls.tolist(), query.start, query.goal, **options)
+    return lambda: partial(solve, query.grid.walls.tolist(), *_ends(query), **options)
 
 
 def _work_on_subsets(query: Query, wall_count: int, sizes: list[int]) -> float:
     """A search for each set of walls of these sizes, over every cell that so many walls could open up."""
-    opened = distance_field(query.grid, FewestWalls(), query.start, limit=max(sizes))
+    opened = distance_field(query.grid, FewestWalls(), _ends(query)[0], limit=max(sizes))
     ceiling = math.log(LARGEST_ESTIMATE)
     searches = sum(math.exp(min(_log_choose(wall_count, size), ceiling)) for size in sizes)
     open_cells = np.count_nonzero(np.isfinite(opened) & ~query.grid.walls)

@@ -15,7 +15,7 @@ import numpy as np
 from gridgraph._util import limits
 from gridgraph._util.columns import text_table
 from gridgraph._util.progress import progress_bar
-from gridgraph._util.words import format_cost
+from gridgraph._util.words import format_cost, format_shape
 from gridgraph.comparison.approaches import LARGEST_ESTIMATE, Approach, approaches
 from gridgraph.comparison.textbook import Result
 from gridgraph.draw import html
@@ -25,7 +25,8 @@ from gridgraph.errors import InputError, LimitError, brief, printable
 from gridgraph.graph.product import StateGraph
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
-from gridgraph.rule import Cost, Rule
+from gridgraph.rule import Cost
+from gridgraph.tables.tabulate import Rules
 
 MAX_WORK = 5_000_000  # States that a textbook solver expands in a few seconds.
 
@@ -105,7 +106,7 @@ class Comparison:
 
 def compare(
     grid: Grid,
-    rule: Rule,
+    rule: Rules,
     start: Places | None = None,
     goal: Places | None = None,
     *,
@@ -138,7 +139,7 @@ def compare(
                 trial = trial._replace(work=reachable_nodes())
             trials.append(trial._replace(nodes=_nodes(approach.graph), edges=_edges(approach.graph)))
             advance(1)
-    return Comparison(printable(f"{rule!r} on {grid.shape[0]} x {grid.shape[1]} cells"), tuple(trials))
+    return Comparison(printable(f"{query.rule!r} on {format_shape(grid.shape)} cells"), tuple(trials))
 
 
 def _measure(approach: Approach, max_work: float) -> Measurement:

@@ -1,7 +1,7 @@
 """The three engines, behind one small interface. They are independent on purpose."""
 
 from gridgraph.engines.base import Engine
-from gridgraph.engines.native.choose import native_engine
+from gridgraph.engines.native.choose import NativeEngine
 from gridgraph.engines.query import Query
 from gridgraph.errors import InputError, brief
 
@@ -13,7 +13,7 @@ ENGINES = ("native", "scipy", "networkx")
 def engine_for(name: str, query: Query) -> Engine:
     """The engine of this name, set to work on one query."""
     if name == "native":
-        return native_engine(query)
+        return NativeEngine(query)
     if name == "scipy":
         from gridgraph.engines.scipy_engine import ScipyEngine
 

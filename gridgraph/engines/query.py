@@ -3,106 +3,145 @@
 from __future__ import annotations
 
 import math
-from functools import cached_property, lru_cache
 from numbers import Real
 
 import numpy as np
 
 from gridgraph._util import limits
 from gridgraph._util.arrays import Ints
+from gridgraph._util.lazy import lazy
 from gridgraph.errors import InputError, brief
-from gridgraph.grid import Grid, Position
-from gridgraph.grid.places import Places, as_places, require_open
-from gridgraph.rule import Cost, Rule
-from gridgraph.rules.walls import AnyWalls, BreakWalls, behaves_as, most_useful_breaks
+from gridgraph.graph.product import StateGraph
+from gridgraph.grid import Grid
+from gridgraph.grid.places import Places, goal_cells, start_cells
+from gridgraph.grid.symbols import GOAL, START
+from gridgraph.rule import Cost
 from gridgraph.tables.table import Table
-from gridgraph.tables.tabulate import require_grid_and_rule, transition_table
+from gridgraph.tables.tabulate import Rules, tabulator_for
+from gridgraph.tables.weights import Weights, weigh
 
-# Up to this budget a layer for each wall broken is cheap, and worth keeping even if it cannot run out.
+# Up to this budget a layer for each amount spent is cheap, and worth keeping even if it cannot run out.
 _FEW_LAYERS = 32
 
 
 class Query:
-    """A grid, a rule, the ends and a cost limit. An end is a position, or an (n, 2) array of several.
+    """A grid, a rule, the ends and a cost limit. The ends are arrays of flat cells, and may be empty.
 
-    The ends are checked when they are first used: a field has no goal, and a cost to go has no start.
-    With `every_state`, the rule's states are kept as they are, even those that no route needs.
+    Each part is worked out, and checked, when it is first used: a field has no goal, and a cost to go has
+    no start. With `every_state`, the rule's states are kept as they are, even those that no route needs.
     """
 
     def __init__(
         self,
         grid: Grid,
-        rule: Rule,
+        rule: Rules,
         start: Places | None = None,
         goal: Places | None = None,
         limit: Cost | None = None,
         every_state: bool = False,
     ) -> None:
-        require_grid_and_rule(grid, rule)
+        self.tabulator = tabulator_for(grid, rule)
         if limit is not None and not (isinstance(limit, Real) and float(min(limit, 1)) >= 0):
             raise InputError(f"limit must be a number that is not negative, not {brief(limit)}")
-        self.grid, self.rule, self.every_state = grid, rule, every_state
+        self.grid, self.rule, self.every_state = grid, self.tabulator.rule, every_state
         self.limit = None if limit is None or limit == math.inf else limit
         self._start, self._goal = start, goal
 
-    @property
-    def start(self) -> Position | Ints:
-        start = (
-            self.grid.start if self._start is None else as_places(self._start, self.grid.shape, "the start")
-        )
-        require_open(self.grid, start)
-        return start
+    def prepare(self) -> None:
+        """Work out the table and the weights now, so that the queries made by `between` share them."""
+        _ = self.rest_table, self.weights
 
-    @property
-    def goal(self) -> Position | Ints:
-        return self.grid.goal if self._goal is None else as_places(self._goal, self.grid.shape, "the goal")
+    def between(self, start: Places | None, goal: Places | None) -> Query:
+        """The same question with other ends."""
+        query = object.__new__(Query)
+        vars(query).update(vars(self))
+        query._start, query._goal = start, goal
+        for end in ("starts", "goals"):
+            vars(query).pop(end, None)
+        return query
 
-    @cached_property
+    @lazy
     def starts(self) -> Ints:
-        return np.array(self.start, np.int64, ndmin=2)
+        if self._start is None and START in self.tabulator.special_symbols:
+            self._refuse_marker(START, "start")
+        return start_cells(self.grid, self._start)
 
-    @cached_property
+    @lazy
     def goals(self) -> Ints:
-        return np.array(self.goal, np.int64, ndmin=2)
+        if self._goal is None and GOAL in self.tabulator.special_symbols:
+            self._refuse_marker(GOAL, "goal")
+        return goal_cells(self.grid, self._goal)
 
-    @cached_property
-    def searched_rule(self) -> Rule:
-        """The rule, or one with the same costs and a single state if its budget cannot run out."""
-        rule = self.rule
-        if self.every_state or not (isinstance(rule, BreakWalls) and behaves_as(rule, BreakWalls)):
-            return rule
-        if rule.k <= _FEW_LAYERS or rule.k < most_useful_breaks(self.grid, rule):
-            return rule
-        return AnyWalls(moves=rule.moves, unbreakable=rule.unbreakable)
+    @lazy
+    def rest_table(self) -> Table:
+        """The rule's table with its budget, if it has one, left out of the states."""
+        return self.tabulator.table(self.grid.legend)
 
-    @cached_property
+    @lazy
+    def budget(self) -> int:
+        """How much of the budget that `rest_table` leaves out can be of use, or 0 if it leaves none out."""
+        k = self.rest_table.budget.k if self.rest_table.budget else 0
+        return k if k <= _FEW_LAYERS else min(k, self._most_useful_budget)
+
+    @lazy
+    def has_layers(self) -> bool:
+        """Must the states of the explicit graph count the budget? Not if it is large and cannot run out."""
+        if (budget := self.rest_table.budget) is None:
+            return False
+        return self.every_state or budget.k <= _FEW_LAYERS or budget.k < self._most_useful_budget
+
+    @lazy
     def table(self) -> Table:
-        return transition_table(self.grid, self.searched_rule)
+        """The table that gives the answer with no budget beside it."""
+        return self.tabulator.whole_table(self.grid.legend) if self.has_layers else self.rest_table
 
-    @cached_property
+    @lazy
+    def weights(self) -> Weights | None:
+        return weigh(self.grid, self.rule, self.rest_table) if self.tabulator.has_weight else None
+
+    @lazy
+    def graph(self) -> StateGraph:
+        return StateGraph(self.grid, self.table, self.weights)
+
+    @lazy
+    def whole(self) -> bool:
+        """Is every cost a whole number, so that the answer is an exact int?"""
+        return self.rest_table.whole and (self.weights is None or self.weights.whole)
+
+    @lazy
+    def has_free_moves(self) -> bool:
+        """Could a move cost nothing? A cheapest route could then wander, unless moves are counted too."""
+        return self.rest_table.costs[:1] == (0,) and (self.weights is None or self.weights.has_zero)
+
+    @lazy
+    def is_plain(self) -> bool:
+        """Is it a flat grid that does not wrap, with fixed offsets and no weights?"""
+        is_flat = self.grid.wrap == (False, False)
+        return is_flat and not self.tabulator.has_weight and self.rest_table.has_plain_moves
+
+    @lazy
     def cutoff(self) -> Cost | None:
         """The highest cost that counts as within the limit."""
         if self.limit is None:
             return None
-        if self.table.whole:
+        if self.whole:
             return math.floor(self.limit)
         return float(min(self.limit, limits.MAX_MOVE_COST * 1e10)) * (1 + limits.REAL_TOLERANCE)
 
-    def for_route(self) -> tuple[Table, Cost | None]:
-        """The table and cutoff with which to find a route.
+    @lazy
+    def _most_useful_budget(self) -> int:
+        """An amount that no best route needs to exceed."""
+        grid, table = self.grid, self.rest_table
+        if not self.tabulator.has_weight and table.goes_straight(len(grid.shape)):
+            return sum(grid.shape) - len(grid.shape)
+        assert table.budget is not None
+        # A best route is never on one node twice.
+        return int(np.count_nonzero(grid.named_mask(table.budget.entering))) * len(table.states)
 
-        Where moves can be free, a cheapest route may wander. Scaling the costs past the length of any
-        route, and adding 1, makes the shortest of the cheapest routes the only cheapest.
-        """
-        table, cutoff = self.table, self.cutoff
-        if not table.whole or table.costs[:1] != (0,):
-            return table, cutoff
-        scale = 1 << (self.grid.codes.size * len(table.states)).bit_length()
-        if table.costs[-1] > 1 and table.costs[-1] * scale * scale > limits.MAX_FLOAT_COST:
-            return table, cutoff
-        return _counting_moves(table, scale), None if cutoff is None else (cutoff + 1) * scale - 1
-
-
-@lru_cache(maxsize=16)
-def _counting_moves(table: Table, scale: int) -> Table:
-    return table.with_costs(tuple(cost * scale + 1 for cost in table.costs))
+    def _refuse_marker(self, marker: str, role: str) -> None:
+        if self.grid.markers and marker in self.grid.symbols:
+            raise InputError(
+                f"{marker} could mark the {role}, or be one of the keys, doors or portals of "
+                f"{self.tabulator.name}; rename that in the rule, or read the map with markers=False "
+                f"(--no-markers) and give {role}="
+            )

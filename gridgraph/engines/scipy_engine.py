@@ -3,52 +3,61 @@
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from gridgraph._util import limits
 from gridgraph._util.arrays import Floats, Ints
-from gridgraph.engines.explicit import ExplicitEngine, Walk
-from gridgraph.errors import LimitError
-from gridgraph.graph.product import StateGraph
+from gridgraph.engines.explicit import ExplicitEngine
 from gridgraph.rule import Cost
 
 _BYTES_PER_NODE = 64  # Distances, predecessors and the heap.
 
 
 class ScipyEngine(ExplicitEngine):
-    def _distances(self, graph: StateGraph, sources: Ints, cutoff: Cost | None, backward: bool) -> Floats:
-        matrix = _matrix(graph, copies=1 + backward)
+    def _distances(self, sources: Ints, backward: bool) -> Floats:
+        matrix = self._matrix(copies=1 + backward)
         distances: Floats = dijkstra(
-            matrix.T if backward else matrix, indices=sources, limit=_limit(cutoff), min_only=True
+            matrix.T if backward else matrix, indices=sources, limit=self._limit, min_only=True
         )
         return distances
 
-    def _cheapest(self, graph: StateGraph, sources: Ints, targets: Ints, cutoff: Cost | None) -> Walk | None:
-        matrix = _matrix(graph, copies=1)
+    def _cheapest(self, sources: Ints, targets: Ints, fewest_moves: bool) -> tuple[Cost, Ints] | None:
+        matrix = self._matrix(copies=4 if fewest_moves else 1)
         distances, predecessors, _ = dijkstra(
-            matrix, indices=sources, limit=_limit(cutoff), min_only=True, return_predecessors=True
+            matrix, indices=sources, limit=self._limit, min_only=True, return_predecessors=True
         )
         node = int(targets[distances[targets].argmin()])
-        if distances[node] == np.inf:
+        least = float(distances[node])
+        if least == np.inf:
             return None
-        if graph.table.whole and distances[node] > limits.MAX_FLOAT_COST:
-            raise LimitError(
-                f"the cost is past {limits.MAX_FLOAT_COST:,}, where scipy's float64 is no longer exact; "
-                "use the native or the networkx engine"
-            )
+        cost = self._from_real(least)
+        if fewest_moves:
+            tight = self._tight_edges(matrix, distances)
+            moves, predecessors, _ = dijkstra(tight, indices=sources, min_only=True, return_predecessors=True)
+            targets = targets[distances[targets] <= least * self._slack]
+            node = int(targets[moves[targets].argmin()])
         backward = []
         while node >= 0:
             backward.append(node)
             node = predecessors.item(node)
-        nodes = np.array(backward[::-1], np.int64)
-        return Walk(nodes, matrix[nodes[:-1], nodes[1:]].tolist() if len(nodes) > 1 else [])
+        return cost, np.array(backward[::-1], np.int64)
 
+    def _tight_edges(self, matrix: Any, distances: Floats) -> Any:
+        """Each weighs 1 if it begins a move, and 0 if it goes on through a portal."""
+        tails = np.arange(len(distances), dtype=np.int32).repeat(np.diff(matrix.indptr))
+        offers = distances[tails] + matrix.data
+        tight = (offers <= distances[matrix.indices] * self._slack) & (offers < np.inf)
+        moves = (tails[tight] < self.query.graph.cell_node_count).astype(np.float64)
+        return csr_array((moves, (tails[tight], matrix.indices[tight])), shape=matrix.shape)
 
-def _matrix(graph: StateGraph, copies: int) -> Any:
-    size = copies * 12 * graph.edge_bound + _BYTES_PER_NODE * graph.node_count
-    limits.require_memory(size, "the scipy engine", "use the native engine, which builds no graph")
-    return graph.to_scipy()
+    def _matrix(self, copies: int) -> Any:
+        graph = self.query.graph
+        size = copies * 12 * graph.edge_bound + _BYTES_PER_NODE * graph.node_count
+        limits.require_memory(size, "the scipy engine", "use the native engine, which builds no graph")
+        return graph.to_scipy()
 
-
-def _limit(cutoff: Cost | None) -> float:
-    return np.inf if cutoff is None or cutoff > 1e308 else float(cutoff)
+    @property
+    def _limit(self) -> float:
+        cutoff = self.query.cutoff
+        return np.inf if cutoff is None or cutoff > 1e308 else float(cutoff)

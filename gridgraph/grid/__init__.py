@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cached_property
 from types import MappingProxyType
 from typing import Any, NoReturn
 
 import numpy as np
 
 from gridgraph._util.arrays import AnyArray, Bools, first_position, frozen
+from gridgraph._util.lazy import lazy
 from gridgraph._util.words import describe_position, format_shape
 from gridgraph.errors import InputError, UnknownSymbolError, brief
-from gridgraph.grid.data import as_wall_mask, as_wrap, checked_data, widened
+from gridgraph.grid.data import Summary, as_wall_mask, as_wrap, checked_data, widened
 from gridgraph.grid.encoding import encode, require_plain_rows
 from gridgraph.grid.kinds import Legend, split_by_masks
 from gridgraph.grid.symbols import (
@@ -118,17 +118,17 @@ class Grid:
         vars(grid)["data"] = MappingProxyType({"cost": costs, **grid.data})
         return grid
 
-    @cached_property
+    @lazy
     def walls(self) -> Bools:
         """Which cells are walls."""
         return frozen(self._cells_with(self.wall_symbols)) if self._wall_mask is None else self._wall_mask
 
-    @cached_property
+    @lazy
     def start(self) -> Position:
         """The default start: the map's S, or the first corner if it marks neither end."""
         return self._default_end("start", START, (0,) * len(self.shape))
 
-    @cached_property
+    @lazy
     def goal(self) -> Position:
         """The default goal: the map's G, or the last corner if it marks neither end."""
         return self._default_end("goal", GOAL, tuple([side - 1 for side in self.shape]))
@@ -138,6 +138,17 @@ class Grid:
         named = parse_symbols(symbols)
         named.require_clear(self.symbols)
         return self._cells_with(named)
+
+    def named_mask(self, name: str) -> Bools:
+        """The walls for "wall", and else that mask of the data."""
+        return self.walls if name == "wall" else self.data[name]
+
+    def summarise(self, name: str) -> Summary:
+        """A few facts about the numbers in data[name]. They are found once."""
+        summaries: dict[str, Summary] = vars(self).setdefault("_summaries", {})
+        if name not in summaries:
+            summaries[name] = Summary.of(self.data[name])
+        return summaries[name]
 
     def symbol(self, *position: int) -> str:
         """The symbol of the cell at (row, col), or at (level, row, col)."""
@@ -218,7 +229,7 @@ class Grid:
 
     # A rule's table is by kind of cell, which is the symbol unless masks tell its cells apart.
 
-    @cached_property
+    @lazy
     def legend(self) -> Legend:
         """What each kind of cell is."""
         if self.data or self._wall_mask is not None:
@@ -230,7 +241,7 @@ class Grid:
         """For each cell, the index of its kind in `legend`."""
         return self._split_kinds[0] if self.data or self._wall_mask is not None else self.codes
 
-    @cached_property
+    @lazy
     def _split_kinds(self) -> tuple[AnyArray, Legend]:
         masks = {name: array for name, array in sorted(self.data.items()) if array.dtype == np.bool_}
         splitters = masks if self._wall_mask is None else {**masks, "wall": self._wall_mask}

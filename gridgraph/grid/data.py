@@ -1,7 +1,7 @@
 """Check the arrays that go with a grid, and take private copies of them."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from gridgraph._util.words import format_shape
 from gridgraph.errors import InputError, InputTypeError, brief
 from gridgraph.grid.kinds import COORDINATES
 
+_PIECE = 2**15
 _TAKEN_NAMES = ("symbol", "wall", "opened", *COORDINATES)
 
 
@@ -55,6 +56,35 @@ def widened(values: Any, what: str) -> AnyArray:
     if array.dtype == np.uint64 and array.max(initial=0) >= 2**63:
         raise InputError(f"{what} at {first_position(array >= 2**63)} does not fit in 63 bits")
     return frozen(array.astype(np.float64 if kind == "f" else np.int64, order="C"))
+
+
+class Summary(NamedTuple):
+    """What is worth knowing about an array of costs without going through it again."""
+
+    has_negative: bool
+    has_zero: bool
+    whole: bool  # Are its finite values whole numbers?
+    same_parity: bool  # And is the mean of any two of them whole too?
+
+    @classmethod
+    def of(cls, costs: AnyArray) -> "Summary":
+        least, whole = np.fmin.reduce(costs, axis=None), are_whole(costs)
+        same_parity = whole and any(are_whole(costs, multiple=2, offset=parity) for parity in (0, 1))
+        return cls(least < 0, least <= 0 and bool((costs == 0).any()), whole, same_parity)
+
+
+def are_whole(values: AnyArray, multiple: int = 1, offset: int = 0) -> bool:
+    """Is each finite value exact in float64, and `offset` more than a whole multiple?"""
+    flat = values.reshape(-1)
+    for first in range(0, len(flat), _PIECE):  # The first piece usually tells.
+        piece = flat[first : first + _PIECE]
+        if values.dtype.kind == "f" or multiple > 1:
+            shares = (piece - offset) / multiple
+            if (np.rint(shares) > shares).any() or (np.rint(shares) < shares).any():  # NaN and inf pass.
+                return False
+        if np.isfinite(piece[piece > limits.MAX_FLOAT_COST]).any():
+            return False
+    return True
 
 
 def as_wall_mask(wall: object, shape: tuple[int, ...]) -> Bools | None:

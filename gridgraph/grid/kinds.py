@@ -43,7 +43,8 @@ class Cell:
 
     def opened(self) -> Cell:
         """The same cell if it were no wall."""
-        return Cell(self.symbol, False, self._masks, self._numbers) if self.wall else self
+        is_blank = not isinstance(self._masks, tuple)  # See tables/transcript.py. It must stay unread.
+        return self if is_blank or not self.wall else Cell(self.symbol, False, self._masks, self._numbers)
 
 
 class Legend(NamedTuple):

@@ -1,89 +1,176 @@
-"""Check the starts and goals that a user gives: one position, a list of them, or a mask."""
+"""Starts and goals. A user gives them in many ways, and inside they are always an array of flat cells."""
 
 import operator
+import re
 from collections.abc import Collection
+from enum import Enum
 from typing import Any
 
 import numpy as np
 
 from gridgraph._util.arrays import Bools, Ints
+from gridgraph._util.words import format_shape
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid, Position
+from gridgraph.grid.symbols import MARKERS
 
-Places = Position | Collection[Position] | Collection[int] | Ints | Bools  # What a user may give.
+
+class Region(Enum):
+    """Ends that mean something on any grid. As a start, each stands for its open cells."""
+
+    ANYWHERE = "every cell"
+    BORDER = "the cells from which a step could leave the grid"
+
+    def mask(self, grid: Grid) -> Bools:
+        mask = np.ones(grid.shape, np.bool_)
+        if self is Region.BORDER:
+            mask[tuple(slice(None) if wraps else slice(1, -1) for wraps in grid.wrap)] = False
+        return mask
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+ANYWHERE, BORDER = Region.ANYWHERE, Region.BORDER
+
+Places = Position | Collection[Any] | Ints | Bools | str | Region  # What a user may give.
+
+
+def cell_at(shape: tuple[int, ...], position: Position) -> int:
+    """The flat index of a position."""
+    cell = 0
+    for side, at in zip(shape, position, strict=True):
+        cell = cell * side + at
+    return cell
+
+
+def positions_of(shape: tuple[int, ...], cells: Ints) -> Ints:
+    """The position of each flat index, one to a row."""
+    return np.stack(np.unravel_index(cells, shape), axis=-1)
+
+
+def position_of(shape: tuple[int, ...], cell: int) -> Position:
+    return tuple(map(int, np.unravel_index(cell, shape)))
 
 
 def as_position(value: Any, shape: tuple[int, ...], role: str) -> Position:
-    """One (row, col) on a grid of this shape."""
+    """One position on a grid of this shape."""
     try:
-        row, col = value
-        if type(row) is bool or type(col) is bool:
+        position = tuple(map(operator.index, value))
+        if len(position) != len(shape) or bool in map(type, value):
             raise TypeError
-        row, col = operator.index(row), operator.index(col)
-    except (TypeError, ValueError):
-        raise InputError(f"{role} must be a (row, col) pair of whole numbers, not {brief(value)}") from None
-    if not (0 <= row < shape[0] and 0 <= col < shape[1]):
+    except TypeError:
+        raise InputError(f"{role} must be a {_form(shape)} of whole numbers, not {brief(value)}") from None
+    if min(position) < 0 or any(map(operator.ge, position, shape)):
         raise InputError(
-            f"{role} {(row, col)} is off the {shape[0]} x {shape[1]} grid; rows and columns count from 0"
+            f"{role} {position} is off the {format_shape(shape)} grid; rows and columns count from 0"
         )
-    return row, col
+    return position
 
 
 def as_positions(value: Any, shape: tuple[int, ...], role: str) -> Ints:
-    """An (n, 2) array of positions on a grid of this shape."""
+    """An array of positions on a grid of this shape, one to a row."""
     try:
         array = np.asarray(value)
     except ValueError:
         array = np.empty(0)
-    if array.dtype.kind in "iu" and array.ndim == 2 and array.shape[1] == 2:
+    if array.dtype.kind in "iu" and array.shape[1:] == (len(shape),):
         if (off_grid := (array < 0) | (array >= shape)).any():
             as_position(array[off_grid.any(axis=1).argmax()], shape, role)
         return array.astype(np.int64)
-    if not isinstance(value, Collection) or array.shape[:2] == shape != (len(array), 2):
+    if not isinstance(value, Collection) or array.shape[: len(shape)] == shape != (len(array), 2):
         raise InputError(
-            f"{role} must be a (row, col) pair, a list of them or a bool mask, not {brief(value)}"
+            f"{role} must be a {_form(shape)}, a list of them or a bool mask, not {brief(value)}"
         )
-    return np.array([as_position(item, shape, role) for item in value], np.int64).reshape(-1, 2)
+    return np.array([as_position(item, shape, role) for item in value], np.int64).reshape(-1, len(shape))
 
 
-def as_places(value: Any, shape: tuple[int, ...], role: str) -> Position | Ints:
-    """One position as a tuple, or several as an (n, 2) array."""
-    if type(value) is tuple and len(value) == 2:
-        if type(value[0]) is int:
-            return as_position(value, shape, role)
-        if all(isinstance(part, np.ndarray) and part.ndim for part in value):
+def as_cells(grid: Grid, places: Any, role: str) -> Ints:
+    """The flat cells of a position, a list of them, a mask, a symbol or a Region."""
+    shape = grid.shape
+    if type(places) is tuple and len(places) == len(shape):
+        if type(places[0]) is int:
+            return np.array((cell_at(shape, as_position(places, shape, role)),))
+        if all(isinstance(part, np.ndarray) and part.ndim for part in places):
             raise InputError(f"{role} looks like the result of np.where; pass the mask, or a list of pairs")
-    if isinstance(value, set | frozenset):
-        value = [item if isinstance(item, tuple) else (item,) for item in value]
-    if not _is_sequence(value) or (len(value) and not _is_sequence(value[0])):
-        return as_position(value, shape, role)
-    if len(value) and len(value[0]) and isinstance(value[0][0], bool | np.bool_):
-        positions = _masked(value, shape, role)
+    if isinstance(places, Region):
+        return np.flatnonzero(places.mask(grid))
+    if isinstance(places, set | frozenset):
+        places = [item if isinstance(item, tuple | str) else (item,) for item in places]
+    first = _first_item(places)
+    if isinstance(places, str) or (isinstance(first, str) and all(isinstance(item, str) for item in places)):
+        return _cells_with(grid, places, role)
+    if isinstance(first, bool | np.bool_) and _is_sequence(places[0]):
+        return np.flatnonzero(_as_mask(places, shape, role))
+    if not _is_sequence(places) or (len(places) and not _is_sequence(places[0])):
+        return np.array((cell_at(shape, as_position(places, shape, role)),))
+    cells: Ints = np.ravel_multi_index(tuple(as_positions(places, shape, role).T), shape)
+    return cells
+
+
+def start_cells(grid: Grid, places: Places | None) -> Ints:
+    """The cells of `start=`, none of which may be a wall."""
+    if places is None:
+        cells = np.array((cell_at(grid.shape, grid.start),))
     else:
-        positions = as_positions(value, shape, role)
-    if len(positions) == 0:
-        raise InputError(f"{role} is empty; give at least one cell")
-    return positions if len(positions) > 1 else (int(positions[0, 0]), int(positions[0, 1]))
+        cells = as_cells(grid, places, "the start")
+    if len(cells) == 1 and not grid.legend.walls[grid.kinds.item(cells.item())]:
+        return cells  # This does not need the whole mask of walls.
+    in_wall = grid.walls.reshape(-1)[cells]
+    if isinstance(places, Region) or not in_wall.any():
+        return np.extract(~in_wall, cells)
+    raise _start_in_wall(grid, position_of(grid.shape, cells[in_wall][0]))
+
+
+def goal_cells(grid: Grid, places: Places | None) -> Ints:
+    """The cells of `goal=`."""
+    return (
+        np.array((cell_at(grid.shape, grid.goal),)) if places is None else as_cells(grid, places, "the goal")
+    )
+
+
+def _form(shape: tuple[int, ...]) -> str:
+    return "(row, col) pair" if len(shape) == 2 else "(level, row, col) triple"
 
 
 def _is_sequence(value: object) -> bool:
     return isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim > 0)
 
 
-def _masked(mask: Any, shape: tuple[int, ...], role: str) -> Ints:
-    if len(mask) != shape[0] or any(np.shape(row) != shape[1:] for row in mask):
-        raise InputError(f"the mask for {role} must have the grid's shape {shape}")
-    return np.stack(np.divmod(np.flatnonzero(mask), shape[1]), axis=1)
+def _first_item(value: Any) -> Any:
+    """The first of the innermost items, which tells what they are."""
+    if not _is_sequence(value):
+        return None
+    while _is_sequence(value) and len(value):
+        value = value[0]
+    return value
 
 
-def require_open(grid: Grid, starts: Position | Ints) -> None:
-    """Refuse a start in a wall."""
-    if not isinstance(starts, tuple):
-        row, col = starts[grid.walls[starts[:, 0], starts[:, 1]].argmax()].tolist()
-        starts = row, col
-    symbol = grid.symbols[grid.codes.item(starts)]
-    if symbol in grid.wall_symbols:
+def _cells_with(grid: Grid, symbols: Any, role: str) -> Ints:
+    if isinstance(symbols, str) and re.fullmatch(r"[\s(\[]*-?\d+(\s*,\s*-?\d+)+[\s)\]]*", symbols):
         raise InputError(
-            f"the start {starts} is a wall ({brief(symbol)}); choose an open cell, "
-            'or if 1 means open in this map, pass --wall 0 (wall="0" in Python)'
+            f"{role} {brief(symbols)} could be a position or symbols; write a tuple of whole numbers for the "
+            "position, or a list of strings for the symbols"
         )
+    cells = np.flatnonzero(grid.mask(symbols))
+    if len(cells) == 0:
+        raise InputError(
+            f"{role} is given as {brief(symbols)}, and the map has only {brief(grid.symbols)}; "
+            "if it may be missing, pass grid.mask(...), which can be empty"
+        )
+    return cells
+
+
+def _as_mask(rows: Any, shape: tuple[int, ...], role: str) -> Bools:
+    if len(rows) != shape[0] or any(np.shape(row) != shape[1:] for row in rows):
+        raise InputError(f"the mask for {role} must have the grid's shape {shape}")
+    return np.asarray(rows, np.bool_)
+
+
+def _start_in_wall(grid: Grid, start: Position) -> InputError:
+    advice = "choose an open cell with --start (start= in Python)"
+    if grid.wall_symbols == ("1",) and MARKERS.union("01").issuperset(grid.symbols) and not grid.data:
+        advice += ', or if 1 means open in this map, pass --wall 0 (wall="0")'
+    symbol = grid.symbol(*start)
+    named = f" ({brief(symbol)})" if symbol in grid.wall_symbols and not grid.data else ""
+    return InputError(f"the start {start} is a wall{named}; {advice}")

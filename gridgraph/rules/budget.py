@@ -11,6 +11,7 @@ class Budgeted(Rule):
     """A rule with a budget `k`, which defaults to its class's, and is checked whenever it is set."""
 
     k: int = 1
+    _advice = "lower k"
 
     def __init__(self, k: int | EllipsisType = ...) -> None:
         self.k = type(self).k if k is ... else k
@@ -19,10 +20,10 @@ class Budgeted(Rule):
         super().__setattr__(name, checked_budget(value) if name == "k" else value)
 
 
-def checked_budget(k: object) -> int:
+def checked_budget(k: object, name: str = "k") -> int:
     """`k` as an int, if it is a whole number and not negative."""
     if isinstance(k, bool) or not isinstance(k, Integral):
-        raise InputError(f"k must be a whole number, not {brief(k)}")
+        raise InputError(f"{name} must be a whole number, not {brief(k)}")
     if (budget := int(k)) < 0:
-        raise InputError(f"k must not be negative, and it is {budget}")
+        raise InputError(f"{name} must not be negative, and it is {budget}")
     return budget

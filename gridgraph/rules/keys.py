@@ -5,9 +5,9 @@ from gridgraph.rule import Cell, Move, Outcome, Rule
 
 
 class KeysAndDoors(Rule):
-    """Each move costs 1. A key is picked up on entry and kept, and a door needs the key at the same
-    place in `keys`. The route may end only with every key in `collect`. The state is the keys held,
-    as a sorted string.
+    """Each move costs 1. A key is picked up on entry, or at the start, and kept. A door needs the key at
+    the same place in `keys`, and keys past the end of `doors` have none. The route may end only with every
+    key in `collect`. The state is the keys held, as a sorted string.
 
     >>> import gridgraph as gg
     >>> gg.distance(gg.Grid(["a.SA.G"], wall="#"), KeysAndDoors())
@@ -15,15 +15,28 @@ class KeysAndDoors(Rule):
     """
 
     initial = ""
+    _advice = (
+        "each key doubles the states, so for this many write successors, which makes only those that are "
+        'reached; see "Many keys" in docs/recipes.md'
+    )
 
     def __init__(self, keys: str = "abcdef", doors: str | None = None, *, collect: str = "") -> None:
         if not all(isinstance(symbols, str) for symbols in (keys, doors or "", collect)):
             raise InputError("keys, doors and collect are strings with one symbol for each character")
-        self.keys, self.doors, self.collect = keys, keys.upper() if doors is None else doors, collect
-        if len(self.keys) != len(self.doors) or set(self.keys) & set(self.doors):
-            raise InputError(f"each of the keys {brief(keys)} needs a different symbol as its door")
+        if doors is None:  # Keys with no upper case, such as digits, have no doors.
+            doors = "" if keys.upper() == keys.lower() else keys.upper()
+        self.keys, self.doors, self.collect = keys, doors, collect
+        if len(self.keys) < len(self.doors) or set(self.keys) & set(self.doors):
+            raise InputError(
+                f"each of the doors {brief(doors)} needs a different symbol as its key among {brief(keys)}; "
+                'for keys with no doors, pass doors=""'
+            )
         if not set(collect) <= set(keys):
             raise InputError(f"collect={brief(collect)} names a symbol that is not in keys={brief(keys)}")
+
+    def initial_at(self, here: Cell) -> str:
+        is_key = len(here.symbol) == 1 and here.symbol in self.keys
+        return "".join(sorted({*self.initial, here.symbol})) if is_key else self.initial
 
     def step(self, state: str, move: Move, here: Cell, there: Cell) -> Outcome:
         symbol = there.symbol if len(there.symbol) == 1 else None
@@ -35,3 +48,6 @@ class KeysAndDoors(Rule):
 
     def accepts(self, state: str) -> bool:
         return set(self.collect) <= set(state)
+
+    def _special_symbols(self) -> str:
+        return self.keys + self.doors

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from types import EllipsisType
 
 from gridgraph.errors import InputError, RuleError, brief
+from gridgraph.grid.symbols import symbol_of
 from gridgraph.rule import FOUR, KNIGHT, OCTILE, Cell, Cost, Move, Outcome, Rule, as_moves, checked_cost
 from gridgraph.rules.budget import Budgeted
 
@@ -20,24 +21,41 @@ class Octile(Rule):
     moves = OCTILE
 
     def step(self, state: None, move: Move, here: Cell, there: Cell) -> Outcome:
-        return None if there.wall else (state, math.hypot(move.dr, move.dc))
+        return None if there.wall else (state, move.length)
 
 
 class TurnCosts(Rule):
     """Each move costs `move`, and `turn` more for each right angle turned. The state is the heading,
-    as the last Move. The first move is no turn.
+    as the last Move. The first move turns from `heading`, or is no turn without one. A move that does not
+    cross the level, such as a wait or a portal, keeps the heading.
 
     >>> import gridgraph as gg
     >>> gg.distance(gg.Grid(["000", "000", "000"]), TurnCosts(move=100, turn=500))
     900
     """
 
-    def __init__(self, move: Cost = 1, turn: Cost = 1) -> None:
+    def __init__(
+        self,
+        move: Cost = 1,
+        turn: Cost = 1,
+        *,
+        heading: Move | tuple[int, int] | None = None,
+        moves: Sequence[Move] | None = None,
+    ) -> None:
         self.move, self.turn = _option_cost(move, "move"), _option_cost(turn, "turn")
+        if moves is not None:
+            self.moves = as_moves(moves)
+        if heading is not None:
+            [facing] = as_moves([heading])
+            if not (facing.dr or facing.dc):
+                raise InputError(f"heading is a direction such as (0, 1), not {brief(heading)}")
+            self.initial = next((own for own in self.moves if own == (facing.dr, facing.dc)), facing)
 
     def step(self, state: Move | None, move: Move, here: Cell, there: Cell) -> Outcome:
         if there.wall:
             return None
+        if not (move.dr or move.dc):
+            return state, self.move
         return move, self.move + self.turn * (0 if state is None else _right_angles(state, move))
 
 
@@ -88,7 +106,9 @@ class Terrain(Rule):
             raise InputError(f"costs must map each symbol to its cost, not be {brief(costs)}")
         self.costs: dict[str, Cost] | None = None
         if costs is not None:
-            self.costs = {str(symbol): _option_cost(cost, brief(symbol)) for symbol, cost in costs.items()}
+            self.costs = {symbol_of(key): _option_cost(cost, brief(key)) for key, cost in costs.items()}
+            if len(self.costs) < len(costs):
+                raise InputError(f"two of the keys {brief(list(costs))} are the same symbol")
         if moves is not None:
             self.moves = moves
 

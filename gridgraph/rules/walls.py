@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from types import EllipsisType
 from typing import Any
 
-import numpy as np
-
-from gridgraph.grid import Grid
+from gridgraph.grid.kinds import Legend
 from gridgraph.grid.symbols import SymbolSet, parse_symbols
-from gridgraph.rule import FOUR, WAIT, Cell, Move, Outcome, Rule, as_moves
+from gridgraph.rule import Budget, Cell, Move, Outcome, Rule, as_moves, behaves_as
 from gridgraph.rules.budget import Budgeted
 
 
@@ -32,6 +30,9 @@ class WallRule(Rule):
         checks: dict[str, Any] = {"moves": as_moves, "unbreakable": parse_symbols}
         super().__setattr__(name, checks[name](value) if name in checks else value)
 
+    def _require_fit(self, legend: Legend) -> None:
+        parse_symbols(self.unbreakable).require_clear(legend.symbols, as_walls=True)
+
 
 class BreakWalls(WallRule, Budgeted):
     """The fewest steps, entering at most `k` walls. The state is the number entered so far.
@@ -51,10 +52,17 @@ class BreakWalls(WallRule, Budgeted):
         WallRule.__init__(self, moves=moves, unbreakable=unbreakable)
 
     def step(self, state: int, move: Move, here: Cell, there: Cell) -> Outcome:
-        broken = state + (there.wall and move != WAIT)
+        broken = state + (there.wall and not move.stays)
         if broken > self.k or there.symbol in self.unbreakable:
             return None
         return broken, 1
+
+    def _split_budget(self) -> Budget | None:
+        counts_landings = all(move.stays or not move.looks_away for move in as_moves(self.moves))
+        return self._own_budget() if self.k and counts_landings and behaves_as(self, BreakWalls) else None
+
+    def _own_budget(self) -> Budget:
+        return Budget(self.k, "wall", AnyWalls(moves=self.moves, unbreakable=self.unbreakable), _count_alone)
 
 
 class FewestWalls(WallRule):
@@ -68,7 +76,7 @@ class FewestWalls(WallRule):
     def step(self, state: None, move: Move, here: Cell, there: Cell) -> Outcome:
         if there.symbol in self.unbreakable:
             return None
-        return state, int(there.wall and move != WAIT)
+        return state, int(there.wall and not move.stays)
 
 
 class DayAndNight(Budgeted):
@@ -91,7 +99,7 @@ class DayAndNight(Budgeted):
 
 
 class AnyWalls(WallRule):
-    """BreakWalls with a budget that cannot run out, so that one state is enough."""
+    """BreakWalls with no limit, and so with nothing to count."""
 
     initial = 0
 
@@ -99,23 +107,5 @@ class AnyWalls(WallRule):
         return None if there.symbol in self.unbreakable else (state, 1)
 
 
-def behaves_as(rule: Rule, kind: type[Rule]) -> bool:
-    """Is this a `kind` that has not been given another `step`, `accepts` or `initial`?"""
-    return (
-        getattr(rule.step, "__func__", None) is kind.step
-        and getattr(rule.accepts, "__func__", None) is Rule.accepts
-        and rule.initial is kind.initial
-    )
-
-
-def has_solid(grid: Grid, rule: WallRule) -> bool:
-    """Is there a cell that can never be entered?"""
-    return not rule.unbreakable.isdisjoint(grid.symbols)
-
-
-def most_useful_breaks(grid: Grid, rule: WallRule) -> int:
-    """A number of walls that no shortest route on this grid needs to exceed."""
-    side_steps = rule.moves == FOUR or all(move in rule.moves for move in FOUR)
-    if side_steps and not has_solid(grid, rule):
-        return sum(grid.shape) - 2  # No route has more steps than one that ignores the walls.
-    return int(np.count_nonzero(grid.walls))
+def _count_alone(entered: int, state: int) -> int:
+    return entered

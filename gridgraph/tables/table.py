@@ -1,92 +1,189 @@
-"""Table: a rule's every transition, for the symbols of one grid, as arrays."""
+"""Table: a rule's every transition, for the kinds of cell of one grid, as arrays."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from gridgraph._util import limits
-from gridgraph._util.arrays import AnyArray, Bools, frozen
-from gridgraph.rule import Cell, Cost, Move
+from gridgraph._util.arrays import AnyArray, Bools, Ints, frozen
+from gridgraph._util.lazy import lazy
+from gridgraph.grid.kinds import Legend
+from gridgraph.rule import FOUR, SIX, Budget, Cell, Cost, Move, Portal
+
+if TYPE_CHECKING:
+    from gridgraph.tables.tabulate import Tabulator
 
 NOT_ALLOWED = -1
+
+Shift = tuple[int, ...]  # (levels, rows, columns)
+_NO_SHIFT = (0, 0, 0)
+
+
+class Footprint(NamedTuple):
+    """The cells that a move concerns, as shifts from the cell that it leaves."""
+
+    landing: Shift
+    here: Shift  # The two cells by whose kinds the table is looked up.
+    there: Shift
+    clear: tuple[Shift, ...]
+
+    @classmethod
+    def of(cls, move: Move) -> Footprint:
+        landing = move.dz, move.dr, move.dc
+        there = landing if move.look is None else (0, *move.look)[-3:]
+        return cls(landing, _NO_SHIFT, there, tuple([(0, *offset)[-3:] for offset in move.clear]))
+
+    def backward(self) -> Footprint:
+        """The same cells from the one landed on, with `here` and `there` exchanged."""
+
+        def back(shift: Shift) -> Shift:
+            return tuple(part - moved for part, moved in zip(shift, self.landing, strict=True))
+
+        return Footprint(back(_NO_SHIFT), back(self.there), back(self.here), tuple(map(back, self.clear)))
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     """`next_state` and `cost_index` are indexed [state, here, move, there], by position in `states`,
-    `cells` and `moves`. The `here` axis has length 1 if the rule never looks at that cell.
+    `cells` and `moves`.
+
+    The `here` axis has length 1 if the rule never reads that cell. If a move looks away from where it
+    lands, the `there` axis ends with one more kind, for what lies past the edge.
     """
 
     states: tuple[Hashable, ...]  # The initial state is first.
-    moves: tuple[Move, ...]  # In order of offset.
-    cells: tuple[Cell, ...]  # In the order of the grid's symbols.
+    moves: tuple[Move, ...]  # In order of offset, and then the portals.
+    legend: Legend
     costs: tuple[Cost, ...]  # Distinct and rising: all ints or all floats.
     next_state: AnyArray  # int32, or NOT_ALLOWED.
     cost_index: AnyArray  # int32 index into `costs`, or NOT_ALLOWED.
     accepting: Bools  # [state]
+    first_states: Ints  # [kind]: the state of a traveller who starts there.
+    source: Tabulator | None = None  # What made it, so that it can stand in for its rule.
+    budget: Budget | None = None  # The one that its states leave out, if any.
+    backward: bool = False  # Is every move made in reverse?
 
     def __post_init__(self) -> None:
         for name in ("next_state", "cost_index", "accepting"):
             object.__setattr__(self, name, frozen(getattr(self, name)))
 
-    @cached_property
+    @lazy
+    def cells(self) -> tuple[Cell, ...]:
+        """A cell of each of the grid's kinds."""
+        return self.legend.cells()
+
+    @lazy
     def whole(self) -> bool:
         """Are the costs whole numbers, so that answers are exact ints?"""
         return all(isinstance(cost, int) for cost in self.costs)
 
-    @cached_property
+    @lazy
+    def footprints(self) -> tuple[Footprint, ...]:
+        forward = map(Footprint.of, self.moves)
+        return tuple(map(Footprint.backward, forward) if self.backward else forward)
+
+    @lazy
+    def portal_count(self) -> int:
+        return sum(isinstance(move, Portal) for move in self.moves)
+
+    @lazy
+    def has_plain_moves(self) -> bool:
+        """Is each move a fixed offset within a level, which looks at the cell that it lands on?"""
+        within_level = all(
+            shift[0] == 0 for cells in self.footprints for shift in (cells.landing, *cells.clear)
+        )
+        return within_level and not self.portal_count and not any(move.looks_away for move in self.moves)
+
+    @lazy
+    def counted(self) -> Bools:
+        """[kind]: does entering it spend the budget?"""
+        entering = self.budget and self.budget.entering
+        return np.array([bool(entering and getattr(cell, entering)) for cell in self.cells])
+
+    @lazy
+    def spends(self) -> Bools:
+        """Which entries spend the budget. It broadcasts to the shape of `next_state`."""
+        spends = np.zeros(self.next_state.shape[2:], np.bool_)
+        spends[[not move.stays for move in self.moves], : len(self.cells)] = self.counted
+        return spends
+
+    @lazy
     def possible(self) -> Bools:
-        """[state, symbol]: could a traveller be in this state on this symbol?"""
+        """[state, kind]: could a traveller be in this state on this kind of cell?"""
         possible = np.zeros((len(self.states), len(self.cells)), np.bool_)
-        possible[0] = [not cell.wall for cell in self.cells]
+        starts = np.flatnonzero([not cell.wall for cell in self.cells])
+        possible[0, starts] = possible[self.first_states[starts], starts] = True
         allowed = self.next_state != NOT_ALLOWED
-        possible[self.next_state[allowed], allowed.nonzero()[3]] = True
+        _, here, move, there = allowed.nonzero()
+        arrivals = self.next_state[allowed]
+        # A move that looks away lands on the cell that it left if it stays, and else on any.
+        looks_away, stays = np.array([(move.looks_away, move.stays) for move in self.moves]).T
+        possible[arrivals[(looks_away & ~stays)[move]]] = True
+        known = (~looks_away | stays)[move]
+        possible[arrivals[known], np.where(looks_away[move], here, there)[known]] = True
         return frozen(possible)
+
+    def goes_straight(self, axes: int) -> bool:
+        """Is every side step always allowed, at the table's only cost? No best route is then a detour."""
+        side_steps = set(map(Footprint.of, FOUR if axes == 2 else SIX))
+        always = (self.next_state[..., : len(self.cells)] != NOT_ALLOWED).all(axis=(0, 1, 3))
+        free_to_go = {
+            footprint for footprint, is_free in zip(self.footprints, always, strict=True) if is_free
+        }
+        return len(self.states) == len(self.costs) == 1 and side_steps <= free_to_go
 
     def with_costs(self, costs: tuple[Cost, ...]) -> Table:
         """The same transitions with each cost replaced."""
         return replace(self, costs=costs)
 
-    @cached_property
+    @lazy
     def reversed(self) -> Table:
         """The table whose graph is this one's with every edge turned round.
 
         Several states can lead to one, so a move is repeated once for each that it can come from.
         """
-        possible = self.possible[:, :, None, None]
-        next_state = np.where(possible, self.next_state, NOT_ALLOWED)
+        next_state = np.where(self.possible[:, :, None, None], self.next_state, NOT_ALLOWED)
         state, here, move, there = (next_state != NOT_ALLOWED).nonzero()
         target = next_state[state, here, move, there]
         cost_index = np.broadcast_to(self.cost_index, next_state.shape)[state, here, move, there]
 
-        slot = np.ravel_multi_index((target, there, move, here), next_state.shape)
+        states, heres, moves, theres = next_state.shape
+        slot = np.ravel_multi_index((target, there, move, here), (states, theres, moves, heres))
         order = slot.argsort(kind="stable")
         repeat = np.empty_like(order)
         repeat[order] = np.arange(len(order)) - np.searchsorted(slot[order], slot[order])
-        repeats = np.ones(len(self.moves), np.int64)
+        repeats = np.ones(moves, np.int64)
         np.maximum.at(repeats, move, repeat + 1)
 
-        shape = (len(self.states), len(self.cells), int(repeats.sum()), len(self.cells))
+        shape = (states, theres, int(repeats.sum()), heres)
         limits.require_at_most(
-            int(np.prod(shape)),
+            math.prod(shape),
             8 * limits.MAX_TABLE_ENTRIES,
             "entries in the reversed table",
             'use engine="scipy"',
         )
         arcs = np.full((2, *shape), NOT_ALLOWED, np.int32)
         arcs[:, target, there, (repeats.cumsum() - repeats)[move] + repeat, here] = state, cost_index
-        moves = tuple(
-            _backward(move) for move, count in zip(self.moves, repeats, strict=True) for _ in range(count)
+        repeated = tuple(move for move, count in zip(self.moves, repeats, strict=True) for _ in range(count))
+        return replace(
+            self, moves=repeated, next_state=arcs[0], cost_index=arcs[1], backward=True, budget=None
         )
-        return replace(self, moves=moves, next_state=arcs[0], cost_index=arcs[1])
 
     def __repr__(self) -> str:
         return f"<Table: {len(self.states)} states, {len(self.moves)} moves, {len(self.cells)} symbols>"
 
 
-def _backward(move: Move) -> Move:
-    return Move(-move.dr, -move.dc, tuple((dr - move.dr, dc - move.dc) for dr, dc in move.clear))
+def require_small_table(states: int, entries_per_state: int, kinds: int, advice: str) -> None:
+    """Refuse a table past the limits. `advice` is for one that has too many states."""
+    limits.require_at_most(states, limits.MAX_STATES, "states", advice)
+    limits.require_at_most(
+        states * entries_per_state,
+        limits.MAX_TABLE_ENTRIES,
+        "table entries (states x moves x symbols, and x symbols again if `here` is read)",
+        advice if states > kinds else "group the map's symbols into fewer, or put numbers in the grid's data",
+    )

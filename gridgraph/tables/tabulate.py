@@ -1,213 +1,158 @@
-"""Call a rule's `step` for every state it can reach, check what comes back, and build its Table."""
+"""From a rule to its tables, and when a table may be used again.
+
+Nobody can tell what a user's `step` depends on, so each call tabulates such a rule afresh, once. A
+built-in rule depends only on its settings, so its tables are kept under those.
+"""
 
 from __future__ import annotations
 
+import copy
+import threading
 from collections.abc import Hashable
-from typing import Any, NoReturn
+from dataclasses import replace
+from typing import Any, TypeVar
 
-import numpy as np
-
-from gridgraph._util import limits
-from gridgraph._util.arrays import AnyArray
-from gridgraph.errors import GridGraphError, InputTypeError, LimitError, RuleError, brief
+from gridgraph.errors import InputError, InputTypeError, RuleError, brief
 from gridgraph.grid import Grid
-from gridgraph.rule import WAIT, Cell, Cost, Move, Rule, as_moves, checked_cost
-from gridgraph.tables.fingerprint import fingerprint
-from gridgraph.tables.table import NOT_ALLOWED, Table
+from gridgraph.grid.kinds import Legend
+from gridgraph.grid.symbols import Symbols
+from gridgraph.rule import Move, Portal, Rule, defines, require_rule, rules_in
+from gridgraph.tables.budgets import with_budget_in_states
+from gridgraph.tables.closure import tabulate
+from gridgraph.tables.table import Table
+from gridgraph.tables.transcript import Transcript
 
-_CACHE_SIZE = 64
-_LONGEST_STATE = 1000  # Characters of repr.
-_cache: dict[Hashable, Table] = {}
+_Kept = TypeVar("_Kept")
+
+_MOST_KEPT = 64  # Built-in rules, and tables for each rule.
+_PLAIN_VALUES = frozenset((type(None), bool, int, float, str))
+_built_ins: dict[Hashable, Tabulator] = {}
+_tabulating = threading.RLock()  # The threads of a batch share a Tabulator.
 
 
-def transition_table(grid: Grid, rule: Rule) -> Table:
-    """The rule's table for the symbols of this grid. It is reused while nothing the rule reads has changed.
+def transition_table(grid: Grid, rule: Rule | Table) -> Table:
+    """The rule's table for the symbols of this grid.
+
+    It can be passed in place of the rule, on any grid that has no other symbols, so that many calls
+    tabulate only once.
 
     >>> import gridgraph as gg
     >>> table = gg.transition_table(gg.Grid(["01"]), gg.BreakWalls(2))
     >>> table.states, table.costs
     ((0, 1, 2), (1,))
+    >>> gg.distance(gg.Grid(["0110"]), table)
+    3
     """
-    require_grid_and_rule(grid, rule)
-    identity = fingerprint(rule)
-    key = (identity, grid.symbols, grid.wall_symbols)
-    table = None if identity is None else _cache.get(key)
-    if table is None:
-        table = _tabulate(grid, rule)
-        if identity is not None and fingerprint(rule) == identity:
-            if len(_cache) >= _CACHE_SIZE:
-                _cache.clear()
-            _cache[key] = table
-    return table
+    tabulator = tabulator_for(grid, rule)
+    if tabulator.has_successors:
+        raise RuleError(f"{tabulator.name} has successors, and so no table; pass the rule itself")
+    return tabulator.whole_table(grid.legend)
 
 
-def require_grid_and_rule(grid: object, rule: object) -> None:
-    """Refuse the usual slips in the first two arguments of a public call."""
+class Tabulator:
+    """One rule, and its table for each legend that has been asked for."""
+
+    def __init__(self, rule: Rule, own_budget: bool = False) -> None:
+        self.rule, self.name = rule, type(rule).__name__
+        self.has_weight, self.has_successors = defines(rule, "weight"), defines(rule, "successors")
+        self.budget = rule._own_budget() if own_budget else rule._split_budget()
+        self.transcript = Transcript(self.budget.rest if self.budget else rule, self.name)
+        self.portals = [move for move in self.transcript.moves if isinstance(move, Portal)]
+        self.special_symbols = frozenset().union(
+            *(part._special_symbols() for part in rules_in(rule)), *(move.symbols for move in self.portals)
+        )
+        self._tables: dict[Legend, Table] = {}
+        self._whole_tables: dict[Legend, Table] = {}
+
+    def table(self, legend: Legend) -> Table:
+        """The table with the rule's budget, if it has one, left out of the states."""
+        if (table := self._tables.get(legend)) is None:
+            with _tabulating:
+                table = self._tables.get(legend) or _keep(self._tables, legend, self._tabulate(legend))
+        return table
+
+    def whole_table(self, legend: Legend) -> Table:
+        """The table with every one of the rule's states."""
+        if self.budget is None:
+            return self.table(legend)
+        table = self._whole_tables.get(legend)
+        return table or _keep(self._whole_tables, legend, with_budget_in_states(self.table(legend)))
+
+    def _tabulate(self, legend: Legend) -> Table:
+        for part in rules_in(self.rule):
+            part._require_fit(legend)
+        for portal in self.portals:
+            portal.require_clear(legend.symbols)
+        advice = next(
+            (part._advice for part in rules_in(self.transcript.rule) if part._advice),
+            "if the rule's states never end, bound what it counts, or write successors",
+        )
+        return replace(tabulate(self.transcript, legend, advice), source=self, budget=self.budget)
+
+
+Rules = Rule | Table | Tabulator  # What can be passed as a rule.
+
+
+def tabulator_for(grid: Grid, rule: Rules) -> Tabulator:
+    """The tabulator to use in one call. This refuses the usual slips in a call's first two arguments."""
     if not isinstance(grid, Grid):
         raise InputTypeError(f"expected a Grid, not {type(grid).__name__}; build one with gg.Grid(...)")
+    if isinstance(rule, Table):
+        _require_known_kinds(grid.legend, rule)
+    return as_tabulator(rule)
+
+
+def as_tabulator(rule: Rules, own_budget: bool = False) -> Tabulator:
+    """With `own_budget`, the budget kept apart is the rule's own, and not the largest within it."""
     if not isinstance(rule, Rule):
-        require_rule(rule)
-
-
-def require_rule(rule: object) -> None:
-    """Refuse anything but an instance of Rule."""
-    if isinstance(rule, type) and issubclass(rule, Rule):
-        raise InputTypeError(f"expected a rule, not its class; write {rule.__name__}(...)")
-    if not isinstance(rule, Rule):
-        raise InputTypeError(f"expected a Rule such as gg.BreakWalls(1), not {brief(rule)}")
-
-
-def _tabulate(grid: Grid, rule: Rule) -> Table:
-    # Most rules ignore the cell they leave. Trying that first saves a factor of the number of symbols.
+        tabulator = rule.source if isinstance(rule, Table) else rule
+        if not isinstance(tabulator, Tabulator):
+            require_rule(rule)
+        return tabulator  # type: ignore[return-value]
     try:
-        return _Tabulation(grid, rule, _Unread()).table()
-    except _HereWasRead:
-        return _Tabulation(grid, rule, None).table()
+        key = _settings(rule), own_budget
+    except _NotBuiltInError:
+        return Tabulator(rule, own_budget)
+    # The copy keeps the settings that it is filed under, whatever becomes of the user's object.
+    return _built_ins.get(key) or _keep(_built_ins, key, Tabulator(copy.deepcopy(rule), own_budget))
 
 
-class _HereWasRead(BaseException):
-    """Not an Exception, so that a rule's own `except Exception` lets it through."""
-
-
-class _Unread:
-    """Stands in for `here`, and objects to any use."""
-
-    def __init__(self) -> None:
-        object.__setattr__(self, "uses", [])
-
-    def _object(self, *_: object) -> NoReturn:
-        _uses(self).append(True)
-        raise _HereWasRead
-
-    __getattribute__ = __eq__ = __hash__ = __repr__ = _object
-
-
-def _uses(unread: _Unread) -> list[bool]:
-    uses: list[bool] = object.__getattribute__(unread, "uses")
-    return uses
-
-
-class _Tabulation:
-    """A breadth-first closure over the (state, symbol) pairs that a traveller could be in."""
-
-    def __init__(self, grid: Grid, rule: Rule, unread: _Unread | None) -> None:
-        self.rule = rule
-        self.name = type(rule).__name__
-        self.moves = tuple(sorted(as_moves(rule.moves), key=tuple))
-        self.cells = tuple(Cell(symbol, symbol in grid.wall_symbols) for symbol in grid.symbols)
-        self.unread = unread
-        self.heres: list[Any] = [Cell(c.symbol, c.wall) for c in self.cells] if unread is None else [unread]
-        self.states: list[Hashable] = [rule.initial]
-        try:
-            self.state_numbers = {rule.initial: 0}
-        except TypeError:
-            raise RuleError(
-                f"{self.name}.initial must be hashable, and {brief(rule.initial)} is not"
-            ) from None
-        # Each distinct result is checked once, and then known by its number.
-        self.outcome_numbers: dict[Any, int] = {None: 0}
-        self.outcomes: list[tuple[int, Cost]] = [(NOT_ALLOWED, 0)]
-        self.row_size = len(self.moves) * len(self.cells)
-        self._require_small_table()
-
-    def table(self) -> Table:
-        blind = self.unread is not None
-        pending = [(0, 0)] if blind else [(0, code) for code, cell in enumerate(self.cells) if not cell.wall]
-        seen = set(pending)
-        rows = []
-        for state, here in pending:
-            rows.append(row := self._row(self.states[state], self.heres[here]))
-            arrivals = {
-                (number, 0 if blind else slot % len(self.cells)) for slot, number in enumerate(row) if number
-            }
-            for number, there in sorted(arrivals):
-                if (pair := (self.outcomes[number][0], there)) not in seen:
-                    seen.add(pair)
-                    pending.append(pair)
-
-        numbers: AnyArray = np.zeros((len(self.states), len(self.heres), self.row_size), np.int32)
-        if pending:
-            numbers[tuple(zip(*pending, strict=True))] = rows
-        numbers = numbers.reshape(*numbers.shape[:2], len(self.moves), len(self.cells))
-        next_states, costs = zip(*self.outcomes, strict=True)
-        if any(isinstance(cost, float) for cost in costs):
-            costs = tuple(map(float, costs))
-        places = {cost: place for place, cost in enumerate(sorted(set(costs[1:])))}
-        return Table(
-            states=tuple(self.states),
-            moves=self.moves,
-            cells=self.cells,
-            costs=tuple(places),
-            next_state=np.array(next_states, np.int32)[numbers],
-            cost_index=np.array([NOT_ALLOWED, *map(places.get, costs[1:])], np.int32)[numbers],
-            accepting=np.array([self._accepts(state) for state in self.states]),
+def _require_known_kinds(legend: Legend, table: Table) -> None:
+    if legend == table.legend:
+        return
+    for cell in set(legend.cells()).difference(table.cells):
+        if cell.symbol not in {known.symbol for known in table.cells}:
+            difference = f"the symbol {brief(cell.symbol)}"
+        else:
+            difference = f"{brief(cell.symbol)} with other walls or masks"
+        raise InputError(
+            f"the table was made for another grid's symbols, and this one has {difference}; "
+            "pass the rule, or make the table from a grid that has every kind of cell"
         )
 
-    def _row(self, state: Hashable, here: Any) -> list[int]:
-        step, numbers, row = self.rule.step, self.outcome_numbers, []
-        for move in self.moves:
-            stays = self.unread is None and move == WAIT
-            for there in self.cells:
-                try:
-                    outcome = None if stays and there != here else step(state, move, here, there)
-                except Exception as error:
-                    kind = "" if isinstance(error, GridGraphError) else f"{type(error).__name__}: "
-                    raise self._error(
-                        RuleError, f"failed: {kind}{error}", state, move, here, there
-                    ) from error
-                try:
-                    row.append(numbers[outcome])
-                except (KeyError, TypeError):
-                    try:
-                        row.append(self._admit(outcome))
-                    except GridGraphError as error:
-                        problem = f"returned {brief(outcome)}: {error}"
-                        raise self._error(type(error), problem, state, move, here, there) from None
-        if self.unread is not None and _uses(self.unread):
-            raise _HereWasRead
-        return row
 
-    def _admit(self, outcome: object) -> int:
-        if not isinstance(outcome, tuple) or len(outcome) != 2:
-            raise RuleError("it must return (next state, cost), or None if the move is not allowed")
-        state, cost = outcome[0], checked_cost(outcome[1])
-        try:
-            number = self.state_numbers.setdefault(state, len(self.states))
-        except TypeError:
-            raise RuleError("a state must be hashable, so use a tuple or a frozenset") from None
-        if number == len(self.states):
-            self.states.append(state)
-            self._require_small_table()
-            if number % 256 == 0 and len(repr(state)) > _LONGEST_STATE:
-                raise LimitError("the states keep growing; remember only what later moves depend on")
-        self.outcome_numbers[outcome] = len(self.outcomes)
-        self.outcomes.append((number, cost))
-        return len(self.outcomes) - 1
+class _NotBuiltInError(Exception):
+    pass
 
-    def _require_small_table(self) -> None:
-        advice = (
-            "lower k" if hasattr(self.rule, "k") else "if the rule's states never end, bound what it counts"
-        )
-        limits.require_at_most(len(self.states), limits.MAX_STATES, "states", advice)
-        entries = len(self.states) * len(self.heres) * self.row_size
-        what = "table entries (states x moves x symbols, and x symbols again if `here` is read)"
-        advice = advice if len(self.states) > len(self.cells) else "group the map's symbols into fewer"
-        limits.require_at_most(entries, limits.MAX_TABLE_ENTRIES, what, advice)
 
-    def _accepts(self, state: Hashable) -> bool:
-        try:
-            return bool(self.rule.accepts(state))
-        except Exception as error:
-            raise RuleError(
-                f"{self.name}.accepts({brief(state)}) failed: {type(error).__name__}: {error}"
-            ) from error
+def _settings(value: Any) -> Any:
+    """A key that is equal for two built-in rules only if they behave alike."""
+    kind = type(value)
+    if kind in _PLAIN_VALUES or kind in (Move, frozenset):
+        return kind, value  # 1 and 1.0 are equal, but give a whole and a real answer.
+    if kind.__module__.startswith("gridgraph.rules."):
+        return kind, *[(name, _settings(setting)) for name, setting in vars(value).items()]
+    if kind in (tuple, list, dict):
+        return tuple(map(_settings, value.items() if kind is dict else value))
+    if kind is Symbols:
+        return value, value.spellings
+    if kind is Portal:
+        return value, value.spelling
+    raise _NotBuiltInError
 
-    def _error(
-        self, kind: type[GridGraphError], problem: str, state: Hashable, move: Move, here: Any, there: Cell
-    ) -> BaseException:
-        if self.unread is not None:
-            if kind is RuleError:
-                return _HereWasRead()  # Fail again with a real cell, to name it and to rule out the stand-in.
-            here = next((cell for cell in self.cells if not cell.wall), there)
-        symbols = f"from {brief(here.symbol)} to {brief(there.symbol)}"
-        return kind(f"{self.name}.step, in state {brief(state)} with {move} {symbols}, {problem}")
+
+def _keep(kept: dict[Any, _Kept], key: Hashable, value: _Kept) -> _Kept:
+    if len(kept) >= _MOST_KEPT:
+        kept.clear()
+    kept[key] = value
+    return value

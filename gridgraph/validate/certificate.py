@@ -1,24 +1,26 @@
-"""Check an engine's answer against the rule itself.
+"""Check an engine's answer against the rule itself, with no code of the engines.
 
-Nothing here uses the table, the compiler or the core: it calls `rule.step` and shifts arrays. A field
-of distances is the true one exactly when the starts are at 0, no move improves any distance, and every
-reached node can be reached from a start along moves that are tight. The last test cannot be "has a
-tight move into it", because a ring of free moves could then vouch for itself.
+A field of distances is the true one exactly when the starts are at 0, no move improves any distance, and
+every reached node can be reached from a start along moves that are tight. The last test cannot be "has
+a tight move into it", because a ring of free moves could then vouch for itself.
 """
 
 from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Iterator, Mapping
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Floats, Ints
 from gridgraph.grid import Grid
 from gridgraph.route import Route
-from gridgraph.rule import Cell, Cost, Move, Rule
+from gridgraph.rule import Cost, Move, Portal, Rule
+from gridgraph.validate.literal import OFF_GRID, Reading
+
+_BYTES_PER_PAIR = 100
 
 
 def field_fault(
@@ -29,37 +31,44 @@ def field_fault(
     cutoff: Cost | None = None,
     tolerance: float = 0,
 ) -> str | None:
-    """Why `fields` are not the least costs from `starts`, or None if they provably are."""
-    if rule.initial not in fields:
-        return f"there is no field for the initial state {rule.initial!r}"
-    for row, col in starts[fields[rule.initial][tuple(starts.T)] != 0].tolist():
-        return f"the start {(row, col, rule.initial)} is not at distance 0"
-    first_node = {state: layer * grid.codes.size for layer, state in enumerate(fields)}
+    """Why `fields` are not the least costs from the cells `starts`, or None if they provably are."""
+    reading, states = Reading(grid, rule), list(fields)
+    first_node = {state: layer * grid.codes.size for layer, state in enumerate(states)}
     distance = np.concatenate([field.ravel() for field in fields.values()])
-    states = list(fields)
+
+    def name(node: int) -> tuple[Any, ...]:
+        layer, *position = map(int, np.unravel_index(node, (len(states), *grid.shape)))
+        return *position, states[layer]
 
     def describe(node: int) -> str:
-        layer, cell = divmod(int(node), grid.codes.size)
-        return f"{(*divmod(cell, grid.shape[1]), states[layer])} at distance {distance[node]:.15g}"
+        return f"{name(node)} at distance {distance[node]:.15g}"
+
+    roots = starts.copy()
+    for number in np.unique(reading.numbers[starts]):
+        alike = reading.numbers[starts] == number
+        if (initial := reading.initial_at(starts[alike][0])) not in fields:
+            return f"there is no field for the initial state {initial!r}"
+        roots[alike] += first_node[initial]
+    for node in roots[distance[roots] != 0][:1]:
+        return f"the start {name(node)} is not at distance 0"
 
     tails, heads = [], []
-    for state, sources, next_state, targets, cost in _moves_made(grid, rule, fields):
+    for state, sources, next_state, targets, cost in _moves_made(reading, fields):
         tail = first_node[state] + sources
-        offer = distance[tail] + float(cost)
-        within = offer <= (math.inf if cutoff is None else min(cutoff, 1e308))
+        offer = distance[tail] + cost
+        within = offer <= (1e308 if cutoff is None else min(cutoff, 1e308))
         if next_state not in first_node:
             if within.any():
                 return f"{describe(tail[within][0])} leads to the state {next_state!r}, which has no field"
             continue
-        head = first_node[next_state] + targets
+        tail, head, offer = tail[within], first_node[next_state] + targets[within], offer[within]
         slack = offer - distance[head]
-        for index in np.flatnonzero(within & (slack < -tolerance * offer))[:1]:
+        for index in np.flatnonzero(slack < -tolerance * offer)[:1]:
             return f"{describe(head[index])} can be had for {offer[index]:.15g} from {describe(tail[index])}"
-        tight = within & (slack <= tolerance * offer)
+        tight = slack <= tolerance * offer
         tails.append(tail[tight])
         heads.append(head[tight])
 
-    roots = first_node[rule.initial] + starts @ (grid.shape[1], 1)
     unfounded = (distance != math.inf) & ~_reachable(len(distance), roots, tails, heads)
     for node in np.flatnonzero(unfounded)[:1]:
         return f"no route from a start gives {describe(node)}"
@@ -70,81 +79,90 @@ def route_fault(
     grid: Grid, rule: Rule, starts: Ints, goals: Ints, route: Route, tolerance: float = 0
 ) -> str | None:
     """Why `route` is not a walk that the rule allows from a start to a goal at its cost, or None if it is."""
-    path, states = [tuple(position) for position in route.path.tolist()], route.states
-    if len(states) != len(path):
-        return f"it has {len(path)} cells and {len(states)} states"
-    if not all(_on_grid(grid, row, col) for row, col in path):
+    reading, path, states = Reading(grid, rule), route.path, route.states
+    if ((path < 0) | (path >= grid.shape)).any():
         return "it leaves the grid"
-    if not (starts == path[0]).all(axis=1).any() or states[0] != rule.initial:
-        return f"it begins at {(*path[0], states[0])}, which is not a start"
-    if not (goals == path[-1]).all(axis=1).any() or not rule.accepts(states[-1]):
-        return f"it ends at {(*path[-1], states[-1])}, which is not an accepted goal"
+    if not len(states) == len(route.moves) + 1 == len(path):
+        return f"it has {len(path)} cells, {len(states)} states and {len(route.moves)} moves"
 
-    moves_by_offset: dict[tuple[int, int], list[Move]] = {}
-    for move in _moves(rule):
-        moves_by_offset.setdefault((move.dr, move.dc), []).append(move)
-    kinds = _cells(grid)
-    cells = [kinds[code] for code in grid.codes[tuple(route.path.T)].tolist()]
-    total: Cost = 0
-    for index, ((row, col), (next_row, next_col)) in enumerate(pairwise(path)):
-        outcomes = [
-            rule.step(states[index], move, cells[index], cells[index + 1])
-            for move in moves_by_offset.get((next_row - row, next_col - col), ())
-            if not any(
-                _on_grid(grid, row + dr, col + dc) and grid.walls[row + dr, col + dc] for dr, dc in move.clear
-            )
-        ]
-        costs = [
-            outcome[1] for outcome in outcomes if outcome is not None and outcome[0] == states[index + 1]
-        ]
-        if not costs:
-            tail, head = (row, col, states[index]), (next_row, next_col, states[index + 1])
-            return f"the rule has no move from {tail} to {head}"
-        total += _plain(min(costs))
+    def name(index: int) -> tuple[Any, ...]:
+        return *path[index].tolist(), states[index]
+
+    cells = np.ravel_multi_index(tuple(path.T), grid.shape)
+    if cells[0] not in starts or states[0] != reading.initial_at(cells[0]):
+        return f"it begins at {name(0)}, which is not a start"
+    if cells[-1] not in goals or not rule.accepts(states[-1]):
+        return f"it ends at {name(-1)}, which is not an accepted goal"
+
+    costs = _replay(reading, cells, states, route.moves)
+    if None in costs:
+        index = costs.index(None)
+        return f"the rule has no move from {name(index)} to {name(index + 1)} by {route.moves[index]}"
+    total = sum(costs)
     if abs(total - route.cost) > tolerance * total:
         return f"its moves cost {total}, not {route.cost}"
-    entered = [
-        list(now)
-        for (before, now), cell in zip(pairwise(path), cells[1:], strict=True)
-        if cell.wall and now != before
+    entered = path[1:][
+        grid.walls.ravel()[cells[1:]] & np.array([not move.stays for move in route.moves], bool)
     ]
-    if entered != route.broken.tolist():
+    if not np.array_equal(entered, route.broken):
         return f"it enters {len(entered)} walls, which are not the {len(route.broken)} that it reports"
     return None
 
 
+def _replay(
+    reading: Reading, cells: Ints, states: tuple[Hashable, ...], moves: tuple[Move, ...]
+) -> list[Any]:
+    """Each step's cost, as a Python number that cannot overflow, or None if it is not allowed."""
+    alike: dict[tuple[Move, Hashable, Hashable], list[int]] = {}
+    for index, key in enumerate(zip(moves, states, states[1:], strict=False)):
+        alike.setdefault(key, []).append(index)
+    costs: list[Any] = [None] * len(moves)
+    for (move, state, next_state), listed in alike.items():
+        steps = np.array(listed)
+        steps = steps[reading.joins(move, cells[steps], cells[steps + 1]) & (move in reading.moves)]
+        for group, arrived_in, cost, weights in reading.outcomes(move, state, cells[steps], cells[steps + 1]):
+            cost = cost.item() if isinstance(cost, np.generic) else cost
+            for step, weight in zip(steps[group].tolist(), weights.tolist(), strict=True):
+                if arrived_in == next_state and 0 <= weight < math.inf:
+                    costs[step] = cost + (int(weight) if weight == int(weight) else weight)
+    return costs
+
+
 def _moves_made(
-    grid: Grid, rule: Rule, fields: Mapping[Hashable, Floats]
-) -> Iterator[tuple[Hashable, Ints, Hashable, Ints, Cost]]:
-    """Every allowed move out of a reached node, in groups of (state, cells, next state, next cells, cost)."""
-    kinds, codes = _cells(grid), grid.codes.ravel()
-    for move in _moves(rule):
-        possible = _shifted(np.ones(grid.shape, np.bool_), move.dr, move.dc)
-        for dr, dc in move.clear:
-            possible &= ~_shifted(grid.walls, dr, dc)
-        for state, field in fields.items():
-            sources = np.flatnonzero(possible & (field != math.inf))
-            if len(sources) == 0:
-                continue
-            targets = sources + (move.dr * grid.shape[1] + move.dc)
-            pairs = (codes[sources].astype(np.uint32) * len(kinds) + codes[targets]).astype(
-                np.min_scalar_type(len(kinds) ** 2)
-            )
-            order = pairs.argsort(kind="stable")
-            for group in np.split(order, np.flatnonzero(np.diff(pairs[order])) + 1):
-                here, there = divmod(int(pairs[group[0]]), len(kinds))
-                if (outcome := rule.step(state, move, kinds[here], kinds[there])) is not None:
-                    yield state, sources[group], outcome[0], targets[group], outcome[1]
+    reading: Reading, fields: Mapping[Hashable, Floats]
+) -> Iterator[tuple[Hashable, Ints, Hashable, Ints, AnyArray]]:
+    """Every allowed move out of a reached node, in groups: (state, cells, next state, next cells, costs)."""
+    for state, field in fields.items():
+        reached = np.flatnonzero(field != math.inf)
+        for move in reading.moves:
+            if isinstance(move, Portal):
+                tails, heads = _portal_pairs(reading, move, reached, field.ravel())
+            else:
+                heads = reading.landings(move, reached)
+                tails, heads = reached[heads != OFF_GRID], heads[heads != OFF_GRID]
+            for group, next_state, cost, weights in reading.outcomes(move, state, tails, heads):
+                yield state, tails[group], next_state, heads[group], float(cost) + weights
 
 
-def _shifted(mask: AnyArray, dr: int, dc: int) -> AnyArray:
-    """[row, col]: mask[row + dr, col + dc], or False where that is off the grid."""
-    rows, cols = mask.shape
-    shifted = np.zeros_like(mask)
-    if abs(dr) < rows and abs(dc) < cols:
-        source = mask[max(dr, 0) : rows + min(dr, 0), max(dc, 0) : cols + min(dc, 0)]
-        shifted[max(-dr, 0) : rows + min(-dr, 0), max(-dc, 0) : cols + min(-dc, 0)] = source
-    return shifted
+def _portal_pairs(reading: Reading, portal: Portal, reached: Ints, distance: Floats) -> tuple[Ints, Ints]:
+    """The pairs of cells that matter. Of cells that are alike, only the nearest can make the best offer.
+
+    The nearest makes it to every other cell, and the next nearest to that one. Whichever of several tied
+    cells is reached first reaches the others, so those are all kept.
+    """
+    grid, tails, heads = reading.grid, [reached[:0]], [reached[:0]]
+    for number in np.unique(reading.numbers[reached]):
+        if (symbol := reading.cells[number].symbol) not in portal.symbols:
+            continue
+        members = np.flatnonzero(grid.codes == grid.symbols.index(symbol))
+        alike = reached[reading.numbers[reached] == number]
+        is_nearest = distance[alike] <= distance[alike].min() * (1 + limits.REAL_TOLERANCE)
+        for sources, targets in ((alike[is_nearest], members), (alike[~is_nearest], alike[is_nearest])):
+            limits.require_memory(_BYTES_PER_PAIR * len(sources) * len(targets), "certifying the portals")
+            tails.append(sources.repeat(len(targets)))
+            heads.append(np.tile(targets, len(sources)))
+    tail, head = np.concatenate(tails), np.concatenate(heads)
+    return tail[tail != head], head[tail != head]
 
 
 def _reachable(nodes: int, roots: Ints, tails: list[Ints], heads: list[Ints]) -> AnyArray:
@@ -159,20 +177,3 @@ def _reachable(nodes: int, roots: Ints, tails: list[Ints], heads: list[Ints]) ->
     reached = np.zeros(nodes + 1, np.bool_)
     reached[breadth_first_order(edges.tocsr(), nodes, return_predecessors=False)] = True
     return reached[:nodes]
-
-
-def _moves(rule: Rule) -> list[Move]:
-    return [move if isinstance(move, Move) else Move(*move) for move in rule.moves]
-
-
-def _cells(grid: Grid) -> list[Cell]:
-    return [Cell(symbol, symbol in grid.wall_symbols) for symbol in grid.symbols]
-
-
-def _on_grid(grid: Grid, row: int, col: int) -> bool:
-    return 0 <= row < grid.shape[0] and 0 <= col < grid.shape[1]
-
-
-def _plain(cost: Any) -> Any:
-    """A NumPy number as a Python one, which cannot overflow."""
-    return cost.item() if isinstance(cost, np.generic) else cost

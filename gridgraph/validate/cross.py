@@ -12,20 +12,22 @@ import numpy as np
 
 from gridgraph._util import limits
 from gridgraph._util.arrays import Floats, first_position
-from gridgraph._util.words import count, format_cost
+from gridgraph._util.columns import text_table
+from gridgraph._util.words import count, format_cost, format_shape
 from gridgraph.engines import engine_for
-from gridgraph.engines.base import Engine
-from gridgraph.engines.native.choose import dedicated_kernels
-from gridgraph.engines.native.general import GeneralEngine
+from gridgraph.engines.base import Engine, Kernel, Question
+from gridgraph.engines.explicit import ExplicitEngine
+from gridgraph.engines.native.choose import forced_kernels
 from gridgraph.engines.query import Query
 from gridgraph.errors import LimitError
-from gridgraph.graph.product import StateGraph
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
 from gridgraph.route import Route
-from gridgraph.rule import Cost, Rule
+from gridgraph.rule import Cost
+from gridgraph.tables.tabulate import Rules
 from gridgraph.validate.certificate import field_fault, route_fault
 
+_HEADER = ("engine", "answer", "ms")
 NETWORKX_SIZE = 600_000  # Nodes and possible edges that networkx finishes in a few seconds.
 _BYTES_PER_NODE = 100  # Two engines' fields, and the certificate's tight edges.
 
@@ -44,7 +46,7 @@ class Validation:
     """The report of `cross_validate`. It prints as a table."""
 
     rule: str
-    shape: tuple[int, ...]  # Rows, columns and states.
+    shape: tuple[int, ...]  # The grid's, and then the number of states.
     runs: tuple[EngineRun, ...]
     faults: tuple[str, ...]  # Each says who is wrong, or who differs, and at which node first.
 
@@ -61,30 +63,25 @@ class Validation:
         return self.ok
 
     def __str__(self) -> str:
-        lines = [self._title()]
-        name_width = max(len(run.name) for run in self.runs)
-        answers = [format_cost(run.answer) for run in self.runs]
-        answer_width = max(len(format_cost(run.answer)) for run in self.runs if not run.left_out)
-        for run, answer in zip(self.runs, answers, strict=True):
-            result = f"{answer:>{answer_width}}  {run.seconds * 1000:9.2f} ms"
-            lines.append(
-                f"  {run.name:<{name_width}}  {f'left out: {run.left_out}' if run.left_out else result}"
-            )
-        return "\n".join([*lines, *self._verdict()])
+        return "\n".join([self._title(), text_table(_HEADER, self._rows()), *self._notes()])
 
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
         from gridgraph.draw.html import report
 
-        ran = [run for run in self.runs if not run.left_out]
-        rows = [(run.name, format_cost(run.answer), f"{run.seconds * 1000:.2f}") for run in ran]
-        left_out = [f"{run.name} was left out: {run.left_out}" for run in self.runs if run.left_out]
-        return report(self._title(), ("engine", "answer", "ms"), rows, [*left_out, *self._verdict()])
+        return report(self._title(), _HEADER, self._rows(), self._notes())
 
     def _title(self) -> str:
-        rows, cols, states = self.shape
-        return f"{self.rule} on {rows} x {cols} cells x {count(states, 'state')}"
+        return f"{self.rule} on {format_shape(self.shape[:-1])} cells x {count(self.shape[-1], 'state')}"
+
+    def _rows(self) -> list[tuple[str, ...]]:
+        ran = (run for run in self.runs if not run.left_out)
+        return [(run.name, format_cost(run.answer), f"{run.seconds * 1000:.2f}") for run in ran]
+
+    def _notes(self) -> list[str]:
+        left_out = [f"{run.name.strip()} was left out: {run.left_out}" for run in self.runs if run.left_out]
+        return left_out + self._verdict()
 
     def _verdict(self) -> list[str]:
         if self.ok:
@@ -94,7 +91,7 @@ class Validation:
 
 def cross_validate(
     grid: Grid,
-    rule: Rule,
+    rule: Rules,
     start: Places | None = None,
     goal: Places | None = None,
     *,
@@ -112,83 +109,83 @@ def cross_validate(
     (True, 4)
     """
     query = Query(grid, rule, start, goal, limit)
-    graph = StateGraph(grid, query.table)
+    graph = query.graph
     limits.require_memory(_BYTES_PER_NODE * graph.node_count, "cross-validation")
     referee = _Referee(query)
     runs, faults = [], list(referee.certificate_faults())
 
-    kernels = dedicated_kernels(query)
     engines = {"native": engine_for("native", query)}
-    if kernels:
-        engines |= {
-            f"  {name} kernel": kernel
-            for name, kernel in {**kernels, "general": GeneralEngine(query)}.items()
-        }
+    engines |= {f"  {kernel.name} kernel": kernel for kernel in forced_kernels(query, "distance")}
     engines["scipy"] = engine_for("scipy", query)
-    size = graph.node_count + graph.edge_bound
-    if insist or size <= NETWORKX_SIZE:
+    if insist or graph.node_count + graph.edge_bound <= NETWORKX_SIZE:
         engines["networkx"] = engine_for("networkx", query)
 
     for name, engine in engines.items():
-        began = time.perf_counter()
         try:
+            began = time.perf_counter()
             answer = engine.distance()
+            seconds = time.perf_counter() - began
+            faults += [f"{name.strip()}: {fault}" for fault in referee.engine_faults(engine, answer)]
         except LimitError as refusal:
             if name == "native":
                 raise
             runs.append(EngineRun(name, left_out=str(refusal)))
-            continue
-        runs.append(EngineRun(name, answer, time.perf_counter() - began))
-        faults += [f"{name.strip()}: {fault}" for fault in referee.engine_faults(engine, answer)]
+        else:
+            runs.append(EngineRun(name, answer, seconds))
     if "networkx" not in engines:
         reason = f"{graph.node_count:,} nodes would take too long (insist=True or --insist runs it)"
         runs.append(EngineRun("networkx", left_out=reason))
-    return Validation(repr(rule), graph.shape, tuple(runs), tuple(faults))
+    return Validation(repr(query.rule), graph.shape, tuple(runs), tuple(faults))
 
 
 class _Referee:
-    """Holds the general kernel's fields, which the certificate checks and every engine must match."""
+    """Holds the native engine's field of each state, which the certificate checks and all must match."""
 
     def __init__(self, query: Query) -> None:
-        self.query = query
-        self.states = query.table.states
-        self.fields = GeneralEngine(query).state_fields()
-        accepted = [bool(query.searched_rule.accepts(state)) for state in self.states]
+        self.query, self.states = query, query.table.states
+        # A budget that cannot run out is not in the states, so the fields are those of the rest of the rule.
+        self.rule = query.table.budget.rest if query.table.budget else query.rule
+        self.fields = engine_for("native", query).state_fields()
+        accepted = [bool(self.rule.accepts(state)) for state in self.states]
         self.field = self.fields[accepted].min(axis=0, initial=np.inf)
-        self.best = float(self.field[tuple(query.goals.T)].min())
-        self.cost_tolerance = 0 if query.table.whole else limits.REAL_TOLERANCE
+        self.best = float(self.field.reshape(-1)[query.goals].min(initial=np.inf))
+        self.cost_tolerance = 0 if query.whole else limits.REAL_TOLERANCE
         largest = self.fields.max(where=self.fields != np.inf, initial=0)
         self.field_tolerance = (
             self.cost_tolerance if largest <= limits.MAX_FLOAT_COST else limits.REAL_TOLERANCE
         )
         self.first_route: Route | None = None
-        self.replayed: set[Route] = set()
+        self.replayed: set[tuple[Route, tuple[Hashable, ...]]] = set()
 
     def certificate_faults(self) -> Iterator[str]:
         query, fields = self.query, dict(zip(self.states, self.fields, strict=True))
         if fault := field_fault(
-            query.grid, query.searched_rule, query.starts, fields, query.cutoff, self.field_tolerance
+            query.grid, self.rule, query.starts, fields, query.cutoff, self.field_tolerance
         ):
             yield f"certificate: {fault}"
 
     def engine_faults(self, engine: Engine, answer: Cost | None) -> Iterator[str]:
+        def takes(question: Question) -> bool:
+            return not isinstance(engine, Kernel) or engine.takes(self.query, question)
+
         if not _close(math.inf if answer is None else float(answer), self.best, self.field_tolerance):
-            yield f"its answer is {answer}, and the general kernel's field has {self.best:.15g} at the goal"
-        if type(engine).state_fields is not GeneralEngine.state_fields:
+            yield f"its answer is {answer}, and the certified field has {self.best:.15g} at the goal"
+        if isinstance(engine, ExplicitEngine):
             yield from self._difference(engine.state_fields(), self.fields, self.states)
-        else:
+        elif takes("field"):  # Most kernels keep no field for each state.
             yield from self._difference(engine.field()[None], self.field[None], ("best",))
-        yield from self._route_faults(engine.route(), answer)
+        if takes("route"):
+            yield from self._route_faults(engine.route(), answer)
 
     def _difference(self, found: Floats, expected: Floats, states: tuple[Hashable, ...]) -> Iterator[str]:
         differs = ~_close(found, expected, self.field_tolerance)
         if differs.any():
             # The nearest difference is the cause, and the others follow from it.
             nearest = np.where(differs, np.fmin(found, expected), np.inf)
-            layer, row, col = node = first_position(differs & (nearest == nearest.min()))
+            layer, *position = node = first_position(differs & (nearest == nearest.min()))
             yield (
-                f"its field first differs at {(row, col, states[layer])}, "
-                f"with {found[node]:.15g} where the general kernel has {expected[node]:.15g}"
+                f"its field first differs at {(*position, states[layer])}, "
+                f"with {found[node]:.15g} where the certified field has {expected[node]:.15g}"
             )
 
     def _route_faults(self, route: Route | None, answer: Cost | None) -> Iterator[str]:
@@ -201,10 +198,11 @@ class _Referee:
         for cost, source in ((answer, "its answer"), (first.cost, "the native route")):
             if abs(route.cost - cost) > self.cost_tolerance * cost:
                 yield f"its route costs {route.cost}, and {source} {cost}"
-        if query.for_route()[0] is not query.table and route.steps != first.steps:
+        # Real costs that are equal but for rounding can tie on one engine and not on another.
+        if query.has_free_moves and query.whole and route.steps != first.steps:
             yield f"its route takes {route.steps} steps, and the native route of that cost {first.steps}"
-        if route not in self.replayed:
-            self.replayed.add(route)
+        if (route, route.moves) not in self.replayed:
+            self.replayed.add((route, route.moves))
             if fault := route_fault(
                 query.grid, query.rule, query.starts, query.goals, route, self.cost_tolerance
             ):

@@ -78,7 +78,7 @@ def test_waiting_in_a_wall_breaks_it_once():
         lambda: gg.TurnCosts(turn=-1),
         lambda: gg.Terrain({".": -1}),
         lambda: gg.Terrain([1, 2]),
-        lambda: gg.KeysAndDoors("ab", "A"),
+        lambda: gg.KeysAndDoors("a", "AB"),
         lambda: gg.KeysAndDoors("ab", collect="c"),
         lambda: gg.Move(0.5, 1),
         lambda: gg.BreakWalls(1, moves=5),

@@ -182,7 +182,6 @@ def test_no_change_to_what_a_rule_reads_gives_a_stale_answer(monkeypatch):
         lambda: monkeypatch.setitem(PRICES, "0", 2),
         lambda: monkeypatch.setitem(globals(), "PRICE", 2),
     ]
-    assert gg.transition_table(ROW, rule) is gg.transition_table(ROW, rule)
     for doublings, change in enumerate(changes):
         assert gg.distance(ROW, rule) == 3 * 2**doublings
         change()

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from sample_rules import ENGINES, drawn_rules, maps, noise
 
 import gridgraph as gg
-from gridgraph.engines.native.general import GeneralEngine
+from gridgraph.engines.native.general import GeneralKernel
 from gridgraph.engines.native.plan import plan_for
 
 
@@ -87,7 +87,7 @@ rules_with_needless_states = st.one_of(
 def test_pruning_needless_states_changes_no_answer(rule, seed, density):
     grid = gg.Grid(noise((13, 15), density, seed))
     expected = gg.distance_field(grid, rule, engine="scipy")
-    with mock.patch.object(GeneralEngine, "_worth_pruning", return_value=True):
+    with mock.patch.object(GeneralKernel, "_worth_pruning", return_value=True):
         for goal in [(12, 14), (12, 3), (5, 9)]:
             route, cost = gg.shortest_path(grid, rule, goal=goal), gg.distance(grid, rule, goal=goal)
             assert (np.inf if cost is None else cost) == pytest.approx(expected[goal], rel=1e-12)

@@ -15,7 +15,7 @@ ENGINES = ["scipy", "networkx", "native"]
 
 
 def names(report):
-    return [trial.name for trial in report.trials if trial.name != "general kernel"]
+    return [trial.name for trial in report.trials if not trial.name.endswith("kernel")]
 
 
 @pytest.mark.parametrize(
@@ -35,6 +35,7 @@ def names(report):
 def test_whatever_applies_runs_and_agrees(rule, textbook_names):
     report = gg.compare(MAZE, rule)
     assert names(report) == textbook_names + ENGINES
+    assert report["general kernel"].answer == report["label kernel"].answer == report.answer
     assert {trial.status for trial in report.trials} == {"finished"}
     assert report.ok
     assert report.answer == gg.distance(MAZE, rule)

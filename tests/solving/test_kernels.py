@@ -1,4 +1,4 @@
-"""Each dedicated kernel, forced on, is held to the scipy engine."""
+"""On the wall rules, each kernel is forced on and held to the scipy engine."""
 
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sample_rules import maps, noise
 
 import gridgraph as gg
-from gridgraph.engines.native.choose import dedicated_kernels, native_engine
+from gridgraph.engines.native.choose import NativeEngine, forced_kernels
 from gridgraph.engines.query import Query
 from gridgraph.families import FAMILIES, make_map
 from gridgraph.validate.certificate import route_fault
@@ -22,9 +22,9 @@ def assert_kernels_match_scipy(grid, rule, start, goals, limit=None):
     expected = gg.distance_field(grid, rule, start, limit=limit, engine="scipy")
     for index, goal in enumerate(goals):
         query = Query(grid, rule, start, goal, limit)
-        kernels = dedicated_kernels(query)
-        assert kernels
-        for name, kernel in {**kernels, "chosen": native_engine(query)}.items():
+        kernels = {kernel.name: kernel for kernel in forced_kernels(query, "route")}
+        assert kernels.keys() & {"detour", "flood"}
+        for name, kernel in {**kernels, "chosen": NativeEngine(query)}.items():
             if index == 0:
                 np.testing.assert_array_equal(kernel.field(), expected, name)
             cost, route = kernel.distance(), kernel.route()

@@ -83,13 +83,11 @@ def test_results_cannot_be_changed():
         ({"start": (-1, 0)}, r"the start \(-1, 0\) is off the 3 x 4 grid"),
         ({"goal": (0, 4)}, r"the goal \(0, 4\) is off the 3 x 4 grid"),
         ({"goal": [(0, 0), (10**30, 0)]}, "is off the"),
-        *(
-            ({"goal": bad}, "whole numbers")
-            for bad in [(1.5, 0), (1.0, 0), 3, "01", (0, 0, 0), [(0, 0), (1,)]]
-        ),
+        *(({"goal": bad}, "whole numbers") for bad in [(1.5, 0), (1.0, 0), 3, (0, 0, 0), [(0, 0), (1,)]]),
         ({"goal": np.where(np.eye(2))}, "np.where"),
-        ({"goal": []}, "empty"),
-        ({"goal": np.zeros((3, 4), bool)}, "empty"),
+        ({"goal": "01"}, "one symbol or several"),
+        ({"goal": "0,1"}, "a position or symbols"),
+        ({"goal": "E"}, "the map has only"),
         ({"goal": np.ones((4, 3), bool)}, "the grid's shape"),
         ({"goal": np.ones((3, 4), int)}, "bool mask"),
         *(({"limit": bad}, "limit must be") for bad in [-1, np.nan, "3"]),

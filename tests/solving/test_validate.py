@@ -7,16 +7,16 @@ import pytest
 from sample_rules import Flat, Tolls, noise
 
 import gridgraph as gg
-from gridgraph.engines import query
-from gridgraph.engines.native import break_walls, fewest_walls, general
+from gridgraph.engines.native import buckets, general, labels, walls
 from gridgraph.engines.networkx_engine import NetworkxEngine
 from gridgraph.engines.scipy_engine import ScipyEngine
 from gridgraph.graph import product as graph
+from gridgraph.tables.tabulate import Tabulator
 from gridgraph.validate import cross as validate
 from gridgraph.validate.certificate import field_fault, route_fault
 
 GRID = gg.Grid(["00100", "01100", "00010", "11000"])
-ORIGIN, GOAL = np.array([[0, 0]]), np.array([[3, 4]])
+ORIGIN, GOAL = np.array([0]), np.array([19])
 
 
 def faults(rule):
@@ -28,7 +28,16 @@ def faults(rule):
 
 def test_the_report_gives_each_answer_and_time():
     report = gg.cross_validate(GRID, gg.BreakWalls(1))
-    names = ["native", "detour kernel", "frontier kernel", "general kernel", "scipy", "networkx"]
+    names = [
+        "native",
+        "detour kernel",
+        "frontier kernel",
+        "general kernel",
+        "bucket kernel",
+        "label kernel",
+        "scipy",
+        "networkx",
+    ]
     assert report.ok
     assert [(run.name.strip(), run.answer) for run in report.runs] == [(name, 7) for name in names]
     assert all(run.seconds > 0 and run.name in str(report) for run in report.runs)
@@ -36,7 +45,7 @@ def test_the_report_gives_each_answer_and_time():
 
 def test_networkx_is_left_out_of_a_large_graph_unless_the_caller_insists(monkeypatch):
     monkeypatch.setattr(validate, "NETWORKX_SIZE", 10)
-    assert "networkx  left out" in str(gg.cross_validate(GRID, Tolls()))
+    assert "networkx was left out" in str(gg.cross_validate(GRID, Tolls()))
     assert gg.cross_validate(GRID, Tolls(), insist=True).runs[-1][:2] == ("networkx", 7)
 
 
@@ -50,7 +59,7 @@ def test_a_fault_in_the_table_is_caught_though_every_engine_shares_it(monkeypatc
         next_state[0, ..., 1] = 0
     costs = {"dearer": (1, 6), "cheaper": (1, 4)}.get(change, table.costs)
     wrong = replace(table, next_state=next_state, cost_index=cost_index, costs=costs)
-    monkeypatch.setattr(query, "transition_table", lambda grid, rule: wrong)
+    monkeypatch.setattr(Tabulator, "table", lambda self, legend: wrong)
     assert faults(Tolls()).startswith("certificate: ")
 
 
@@ -82,20 +91,27 @@ def test_a_fault_in_the_general_kernel_is_caught(monkeypatch):
 
 @pytest.mark.parametrize(("kernel", "name"), [("DetourSearch", "detour"), ("FrontierSearch", "frontier")])
 def test_a_fault_in_a_wall_kernel_is_caught(monkeypatch, kernel, name):
-    search = getattr(break_walls, kernel)
-    monkeypatch.setattr(
-        break_walls, kernel, lambda terrain, budget, *rest: search(terrain, budget + 1, *rest)
-    )
+    search = getattr(walls, kernel)
+    monkeypatch.setattr(walls, kernel, lambda terrain, budget, *rest: search(terrain, budget + 1, *rest))
     assert f"{name} kernel: its field first differs at" in faults(gg.BreakWalls(0))
 
 
 def test_a_fault_in_the_flood_kernel_is_caught(monkeypatch):
-    tiles = fewest_walls.Tiles
-    monkeypatch.setattr(fewest_walls, "Tiles", lambda terrain: tiles(terrain[::-1].copy()))
+    tiles = walls.Tiles
+    monkeypatch.setattr(walls, "Tiles", lambda terrain: tiles(terrain[::-1].copy()))
     assert "flood kernel: its field first differs at" in faults(gg.FewestWalls())
 
 
-@pytest.mark.parametrize("engine", [general.GeneralEngine, ScipyEngine, NetworkxEngine])
+@pytest.mark.parametrize(("adapter", "name"), [(buckets, "bucket"), (labels, "label")])
+def test_a_fault_in_a_kernel_that_takes_any_table_is_caught(monkeypatch, adapter, name):
+    lay_out = adapter.lay_out
+    monkeypatch.setattr(
+        adapter, "lay_out", lambda *given: lay_out(*given)._replace(wraps=(False, True, True))
+    )
+    assert f"{name} kernel: its field first differs at" in faults(Tolls())
+
+
+@pytest.mark.parametrize("engine", [general.GeneralKernel, ScipyEngine, NetworkxEngine])
 def test_a_fault_in_a_route_is_caught(monkeypatch, engine):
     find = engine.route
 
@@ -118,8 +134,8 @@ def test_each_way_that_a_route_can_be_wrong():
     assert route_fault(GRID, rule, ORIGIN, GOAL, route) is None
     for wrong, message in [
         (replace(route, cost=6), "its moves cost 7, not 6"),
-        (replace(route, path=route.path[1:].copy()), "not a start"),
-        (replace(route, path=route.path[:-1].copy()), "not an accepted goal"),
+        (gg.Route(GRID, 6, route.path[1:].copy()), "not a start"),
+        (gg.Route(GRID, 6, route.path[:-1].copy()), "not an accepted goal"),
         (through_walls, "no move from (0, 2, 1) to (1, 2, 2)"),
     ]:
         assert message in route_fault(GRID, rule, ORIGIN, GOAL, wrong)

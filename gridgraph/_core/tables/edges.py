@@ -1,77 +1,70 @@
 """The compiler's kernel: write the edges of grid x table straight into CSR arrays."""
 
 import cython
-from cython.cimports.gridgraph._core.support import CODE, SOURCE_DIGEST, is_clear, poll
-from cython.cimports.libc.stdint import int32_t, int64_t, uint8_t, uint16_t
+from cython.cimports.gridgraph._core.support import SOURCE_DIGEST, poll_by_row
+from cython.cimports.gridgraph._core.tables.space import (
+    Arc,
+    Space,
+    Step,
+    Steps,
+    View,
+    arc_of,
+    has_room,
+    kind_at,
+    weight_of,
+)
+from cython.cimports.libc.math import INFINITY
+from cython.cimports.libc.stdint import int32_t, int64_t, uint8_t
 
 DIGEST = SOURCE_DIGEST
 
 
 def write_edges(
-    cells: cython.const[uint16_t][:, ::1],
-    padding: tuple,
-    footprints: cython.const[int64_t][:, ::1],
-    node_offsets: cython.const[int64_t][::1],
-    next_states: cython.const[int32_t][:, :, :, ::1],
-    weights: cython.const[cython.double][:, :, :, ::1],
+    space: Space,
     possible: cython.const[uint8_t][:, ::1],
-    has_twins: cython.bint,
+    must_sort: cython.bint,
     indptr: int32_t[::1],
     indices: int32_t[::1],
     data: cython.double[::1],
 ) -> int:
     """Fill the arrays, which have room for every move from every node, and return the number of edges.
 
-    Moves are in order of offset, so a node's edges come out sorted. `has_twins` says that two moves
-    share an offset, and so may give the same edge.
+    Portals are left out. Moves are in order of offset, so a node's edges come out sorted and distinct,
+    unless two moves share an offset or the grid wraps. `must_sort` says that.
     """
-    top: int64_t = padding[0]
-    left: int64_t = padding[1]
-    states: int64_t = next_states.shape[0]
-    here_mask: int64_t = CODE if next_states.shape[1] > 1 else 0
-    moves: int64_t = next_states.shape[2]
-    theres: int64_t = next_states.shape[3]
-    first_node: int64_t = 0  # The node of this cell's first state.
+    copy: View = space.view
+    view: cython.pointer[View] = cython.address(copy)
+    steps: cython.pointer[Steps] = cython.NULL
+    zone_end: int64_t = 0  # The cells before this one have the same steps.
     edges: int64_t = 0
-    work: int64_t = 0
-    row: int64_t
-    col: int64_t
+    cell: int64_t
     state: int64_t
-    move: int64_t
     indptr[0] = 0
     with cython.nogil:
-        for row in range(top, cells.shape[0] - top):
-            for col in range(left, cells.shape[1] - left):
-                cell: cython.pointer[cython.const[uint16_t]] = cython.address(cells[row, col])
-                for state in range(states):
-                    if possible[state, cell[0] & CODE]:
-                        first_edge: int64_t = edges
-                        state_of: cython.pointer[cython.const[int32_t]] = cython.address(
-                            next_states[state, cell[0] & here_mask, 0, 0]
+        for cell in range(space.cells):
+            if cell >= zone_end:
+                steps = space.steps_from(cell)
+                zone_end = cell + space.sides[2] - space.reach[2] - space.at[2]
+                zone_end *= space.at[2] >= space.reach[2]
+            for state in range(view.states):
+                if possible[state, kind_at(view, cell)]:
+                    first_edge: int64_t = edges
+                    step: cython.pointer[Step] = steps.first
+                    while step < steps.end:
+                        arc: cython.pointer[Arc] = arc_of(view, step, cell, state)
+                        cost: cython.double = arc.cost.real + weight_of(view, step, cell, cell + step.to)
+                        # Write always and count if allowed: walls make a branch unpredictable.
+                        indices[edges], data[edges] = (cell + step.to) * view.states + arc.state, cost
+                        edges += (cost < INFINITY) & has_room(view, step, cell)
+                        step += 1
+                    if must_sort:
+                        edges = first_edge + keep_cheapest(
+                            cython.address(indices[first_edge]),
+                            cython.address(data[first_edge]),
+                            edges - first_edge,
                         )
-                        weight_of: cython.pointer[cython.const[cython.double]] = cython.address(
-                            weights[state, cell[0] & here_mask, 0, 0]
-                        )
-                        for move in range(moves):
-                            arc: int64_t = move * theres + (cell[footprints[move, 0]] & CODE)
-                            # Write always and count if allowed: walls make a branch unpredictable.
-                            indices[edges] = first_node + node_offsets[move] + state_of[arc]
-                            data[edges] = weight_of[arc]
-                            edges += (state_of[arc] >= 0) & is_clear(
-                                cell, cython.address(footprints[move, 0])
-                            )
-                        if has_twins:
-                            edges = first_edge + keep_cheapest(
-                                cython.address(indices[first_edge]),
-                                cython.address(data[first_edge]),
-                                edges - first_edge,
-                            )
-                    indptr[first_node + state + 1] = edges
-                first_node += states
-                work += states * moves
-                if work > 1 << 21:
-                    work = 0
-                    poll()
+                indptr[cell * view.states + state + 1] = edges
+            poll_by_row(cell, view.states * space.move_count)
     return edges
 
 

@@ -1,17 +1,8 @@
-from gridgraph._util.arrays import AnyArray, Bytes, Floats, Ints
+from gridgraph._core.tables.space import Space
+from gridgraph._util.arrays import AnyArray, Bytes, Floats
 
 DIGEST: int
 
 def write_edges(
-    cells: AnyArray,
-    padding: tuple[int, int],
-    footprints: Ints,
-    node_offsets: Ints,
-    next_states: AnyArray,
-    weights: Floats,
-    possible: Bytes,
-    has_twins: bool,
-    indptr: AnyArray,
-    indices: AnyArray,
-    data: Floats,
+    space: Space, possible: Bytes, must_sort: bool, indptr: AnyArray, indices: AnyArray, data: Floats
 ) -> int: ...

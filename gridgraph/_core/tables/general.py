@@ -1,4 +1,4 @@
-"""The general kernel: Dijkstra's search over cell x state for any table, with no graph built.
+"""The general kernel: Dijkstra's search over cell x state for any table on a flat grid.
 
 A table has few distinct prices, and keys leave the queue in rising order. So the entries pushed at
 one price are already sorted, and a plain first-in first-out lane per price replaces the heap: one
@@ -8,7 +8,7 @@ only at a lower price than before, and one byte per node remembers that price's 
 Lane 0 is for price zero. It is a stack, so that a search with a tight bound runs straight at the goal.
 The last lane is a binary heap, for the dearer prices of a table that has many.
 
-gridgraph/engines/plan.py prepares the prices, and folds the bound on the way to the goal into them.
+gridgraph/engines/native/plan.py prepares the prices, and folds the bound on the way to the goal into them.
 """
 
 import cython
@@ -21,6 +21,7 @@ from cython.cimports.gridgraph._core.support import (
     SETTLED,
     SOURCE_DIGEST,
     Block,
+    Number,
     is_clear,
     poll,
 )
@@ -29,8 +30,6 @@ from cython.cimports.libc.string import memmove
 
 DIGEST = SOURCE_DIGEST
 
-# Real costs travel as their bit patterns, which sort as the numbers do.
-Number = cython.union(whole=int64_t, real=cython.double)
 Arc = cython.struct(state=int32_t, cost=int32_t)  # The next state, and the index of the cost.
 Price = cython.struct(amount=int64_t, lane=int32_t, rank=int32_t)
 Line = cython.struct(zone=int32_t, remaining=int32_t)  # A row's or column's part of a zone, and its distance.
@@ -64,8 +63,34 @@ def add(first: int64_t, second: int64_t, real: cython.bint) -> int64_t:
 @cython.nogil
 @cython.exceptval(check=False)
 def latest(marks: cython.pointer[uint8_t]) -> cython.pointer[uint32_t]:
-    """The last traveller settled on a cell: the last 24 bits of its key, then 1 + its state in 8."""
+    """The word before a cell's marks, which holds the last traveller settled there, or 0 for none."""
     return cython.cast(cython.pointer[uint32_t], marks - 4)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def traveller(key: int64_t, state: int64_t) -> uint32_t:
+    """One word: the last 24 bits of the key, and below them a byte with the state, counted from 1."""
+    return key << 8 | state + 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def state_number(traveller: uint32_t) -> uint32_t:
+    return traveller & 0xFF
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def lead_over(traveller: uint32_t, key: int64_t) -> int64_t:
+    """How far a traveller is ahead of a later key. A lead too long for 24 bits only looks smaller."""
+    return (key - (traveller >> 8)) & 0xFFFFFF
 
 
 @cython.cfunc
@@ -111,6 +136,7 @@ class Search:
 
     cost = cython.declare(int64_t, visibility="readonly")
     end = cython.declare(int64_t, visibility="readonly")
+    end_state = cython.declare(int64_t, visibility="readonly")
     left_window = cython.declare(cython.bint, visibility="readonly")  # The answer needs a larger board.
     cut_short = cython.declare(cython.bint, visibility="readonly")  # Some node lay past the limit.
 
@@ -133,7 +159,6 @@ class Search:
     reach: int64_t
     top: int64_t
     left: int64_t
-    end_state: int64_t
     lanes: Lane[16]
     last_lane: cython.int  # The last first-in first-out lane in use.
     blocks: list
@@ -167,15 +192,13 @@ class Search:
         goal: int64_t,
         limit: int64_t,
     ):
-        """Search from each of `cells` in each of `states`. Prices are zoned around the cell `goal`."""
+        """Search from cells[i] in states[i]. Prices are zoned around the cell `goal`."""
         index: cython.Py_ssize_t
-        state: cython.Py_ssize_t
         self.cost = limit + 1
         with cython.nogil:
             for index in range(cells.shape[0]):
-                for state in range(states.shape[0]):
-                    # The arcs end with one for each state, by which a start is "reached".
-                    self.push(HEAP, keys[index], cells[index], self.first_start_arc() + states[state])
+                # The arcs end with one for each state, by which a start is "reached".
+                self.push(HEAP, keys[index], cells[index], self.first_start_arc() + states[index])
             self.expand(goal)
 
     def trace(self):
@@ -216,7 +239,7 @@ class Search:
     @cython.nogil
     @cython.exceptval(check=False)
     def lines(self, goal: uint32_t) -> cython.pointer[Line]:
-        """A Line for each row, then each column. Zones are numbered as in gridgraph/engines/bound.py."""
+        """A Line for each row, then each column. Zones are numbered as in engines/native/bound.py."""
         height: int64_t = self.cells.shape[0]
         width: int64_t = self.cells.shape[1]
         col_step: int64_t = (4 * self.reach + 1) * self.prices.shape[1] * self.prices.shape[2]
@@ -281,7 +304,7 @@ class Search:
             if pruning:
                 if self.is_needless(own, state, key):
                     continue
-                latest(own)[0] = key << 8 | state + 1
+                latest(own)[0] = traveller(key, state)
             if self.tracing:
                 self.parents[cell * states + state] = entry.arc
             if self.filling:
@@ -332,9 +355,9 @@ class Search:
     @cython.nogil
     @cython.exceptval(check=False)
     def is_needless(self, marks: cython.pointer[uint8_t], state: int64_t, key: int64_t) -> cython.bint:
-        """Is the last traveller on this cell far enough ahead? A lead that wraps only looks smaller."""
+        """Is the last traveller on this cell so far ahead that this one need not go on?"""
         last: uint32_t = latest(marks)[0]
-        return (key - (last >> 8)) & 0xFFFFFF >= self.leads[last & 255, state]
+        return lead_over(last, key) >= self.leads[state_number(last), state]
 
     @cython.cfunc
     @cython.inline

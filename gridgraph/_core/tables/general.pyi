@@ -1,12 +1,13 @@
 from gridgraph._util.arrays import AnyArray, Floats, Ints
+from gridgraph.engines.native.board import Board
 from gridgraph.engines.native.plan import Plan
-from gridgraph.graph.board import Board
 
 DIGEST: int
 
 class Search:
     cost: int
     end: int
+    end_state: int
     left_window: bool
     cut_short: bool
     def __init__(self, board: Board, plan: Plan, tracing: bool) -> None: ...

@@ -18,8 +18,8 @@ from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
 from gridgraph.route import Route
-from gridgraph.rule import Cost, Rule
-from gridgraph.rules.walls import BreakWalls, behaves_as
+from gridgraph.rule import Cost, Rule, behaves_as
+from gridgraph.rules.walls import BreakWalls
 from gridgraph.solve import state_fields
 
 if TYPE_CHECKING:

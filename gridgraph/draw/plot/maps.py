@@ -18,7 +18,7 @@ from gridgraph.draw.plot.canvas import (
 )
 from gridgraph.errors import InputError
 from gridgraph.grid import Grid
-from gridgraph.grid.places import Places, as_places
+from gridgraph.grid.places import Places, as_cells, positions_of
 from gridgraph.grid.symbols import MARKERS
 from gridgraph.route import Route
 
@@ -42,7 +42,7 @@ def plot_map(
 ) -> Axes:
     """Draw a map, and mark the ends that are given. x is the column and y is the row."""
     ends = {
-        role: np.array(as_places(places, require_kind(grid, Grid).shape, f"the {role}"), ndmin=2)
+        role: positions_of(require_kind(grid, Grid).shape, as_cells(grid, places, f"the {role}"))
         for role, places in (("start", start), ("goal", goal))
         if places is not None
     }

@@ -13,6 +13,7 @@ from gridgraph.draw import sketch
 from gridgraph.draw.plot import maps
 from gridgraph.draw.plot.canvas import LITERAL, figure_or_new
 from gridgraph.engines.query import Query
+from gridgraph.grid.places import positions_of
 from gridgraph.route import Route
 
 if TYPE_CHECKING:
@@ -78,7 +79,7 @@ class Panels:
         )
         bar.set_label("least cost from the start", fontsize=9)
         bar.ax.tick_params(labelsize=8)
-        bar.set_ticks(MaxNLocator(5, integer=self.query.table.whole, steps=[1, 2, 5, 10]))
+        bar.set_ticks(MaxNLocator(5, integer=self.query.whole, steps=[1, 2, 5, 10]))
 
     def headline(self, text: str) -> None:
         if text or self.note:
@@ -114,11 +115,16 @@ class Panels:
         self._mark_starts()
         for ax, state in zip(self.axes, self.states, strict=True):
             if self.query.rule.accepts(state):
-                maps.mark(ax, "goal", self.query.goals, self.cell)
+                maps.mark(ax, "goal", positions_of(self.query.grid.shape, self.query.goals), self.cell)
 
     def _mark_starts(self) -> None:
         if (initial := self.query.table.states[0]) in self.states:
-            maps.mark(self.axes[self.states.index(initial)], "start", self.query.starts, self.cell)
+            maps.mark(
+                self.axes[self.states.index(initial)],
+                "start",
+                positions_of(self.query.grid.shape, self.query.starts),
+                self.cell,
+            )
 
     def draw_route(self, route: Route) -> None:
         panel_of = {state: panel for panel, state in enumerate(self.states)}

@@ -44,7 +44,7 @@ def plot_state_graph(grid: Grid, rule: Rule, *, route: Route | None = None, ax: 
 
     _draw_tiles(ax, graph, points)
     _draw_edges(ax, graph, points, cell)
-    possible = graph.table.possible.T[graph.grid.codes].ravel()
+    possible = graph.table.possible.T[graph.grid.kinds].ravel()
     ax.plot(*points[possible].T, "o", color=sketch.INK_COLOR, markersize=min(cell / 8, 5), zorder=2.5)
     for layer, title in enumerate(layer_titles(rule, graph.states)):
         x, y = _project(graph, min((rows - 1) / 2, 1), -0.8, layer)

@@ -29,10 +29,12 @@ class Bound(NamedTuple):
         return bound
 
 
-def find_bound(table: Table, costs: AnyArray) -> Bound | None:
-    """The bound for a table whose costs are `costs`, or None if it would not help."""
+@lru_cache(maxsize=64)
+def find_bound(table: Table) -> Bound | None:
+    """The table's bound, or None if it would not help. It does not hold across a wrap or a portal."""
     if not table.costs or reach_of(table.moves) > _LONGEST_REACH or table.costs[-1] > DEAREST_COST:
         return None
+    costs = np.array(table.costs)
     allowed = table.next_state != NOT_ALLOWED
     state, _, move, _ = allowed.nonzero()
     next_state, cost = table.next_state[allowed], costs[table.cost_index[allowed]]

@@ -1,33 +1,59 @@
-"""The native engine: choose the kernel that suits the rule."""
+"""The native engine: one list of kernels, and the gate that puts a question to the first that will do."""
 
-from gridgraph.engines.base import Engine
-from gridgraph.engines.native.break_walls import BreakWallsEngine
-from gridgraph.engines.native.fewest_walls import FewestWallsEngine
-from gridgraph.engines.native.general import GeneralEngine
-from gridgraph.engines.native.terrain import has_kernel
+from collections.abc import Iterator
+from typing import Any
+
+from gridgraph._util.arrays import Floats
+from gridgraph.engines.base import Curve, Engine, GaveUp, Kernel, Question
+from gridgraph.engines.native.buckets import BucketKernel
+from gridgraph.engines.native.general import GeneralKernel
+from gridgraph.engines.native.labels import LabelKernel
+from gridgraph.engines.native.walls import DetourKernel, FloodKernel, FrontierKernel
 from gridgraph.engines.query import Query
-from gridgraph.rules.walls import BreakWalls, FewestWalls
+from gridgraph.route import Route
+from gridgraph.rule import Cost
+
+# From the most specialised to the most general. The last takes everything, and never gives up.
+KERNELS: tuple[type[Kernel], ...] = (
+    DetourKernel,
+    FrontierKernel,
+    FloodKernel,
+    GeneralKernel,
+    BucketKernel,
+    LabelKernel,
+)
 
 
-def native_engine(query: Query) -> Engine:
-    """A dedicated engine for the two wall rules with four neighbours, else the general one."""
-    rule = query.rule
-    if has_kernel(rule, BreakWalls, query.grid):
-        return BreakWallsEngine(query, rule)
-    if has_kernel(rule, FewestWalls, query.grid):
-        return FewestWallsEngine(query, rule)
-    return GeneralEngine(query)
+def forced_kernels(query: Query, question: Question) -> Iterator[Kernel]:
+    """Each kernel that can answer, forced on. Cross-validation, `compare` and the tests run these."""
+    return (kernel(query, alone=True) for kernel in KERNELS if kernel.takes(query, question))
 
 
-def dedicated_kernels(query: Query) -> dict[str, Engine]:
-    """Each dedicated kernel that could take this query, forced on, for cross-validation."""
-    rule, kernels = query.rule, dict[str, Engine]()
-    one_pair = len(query.starts) == len(query.goals) == 1
-    if has_kernel(rule, BreakWalls, query.grid):
-        if one_pair:
-            kernels["detour"] = BreakWallsEngine(query, rule, only="detour")
-        if (frontier := BreakWallsEngine(query, rule, only="frontier")).has_frontier:
-            kernels["frontier"] = frontier
-    elif has_kernel(rule, FewestWalls, query.grid) and one_pair:
-        kernels["flood"] = FewestWallsEngine(query, rule)
-    return kernels
+class NativeEngine(Engine):
+    def distance(self) -> Cost | None:
+        return self._ask("distance")  # type: ignore[no-any-return]
+
+    def route(self) -> Route | None:
+        return self._ask("route")  # type: ignore[no-any-return]
+
+    def field(self) -> Floats:
+        return self._ask("field")  # type: ignore[no-any-return]
+
+    def state_fields(self) -> Floats:
+        return self._ask("state_fields")  # type: ignore[no-any-return]
+
+    def cost_to_go(self) -> Floats:
+        return self._ask("cost_to_go")  # type: ignore[no-any-return]
+
+    def curve(self) -> Curve:
+        return self._ask("curve")  # type: ignore[no-any-return]
+
+    def _ask(self, question: Question) -> Any:
+        query = self.query
+        for kernel in KERNELS:
+            if kernel.takes(query, question) and kernel.suits(query, question):
+                try:
+                    return getattr(kernel(query), question)()
+                except GaveUp:
+                    continue
+        raise AssertionError(f"no kernel took the question {question!r}")

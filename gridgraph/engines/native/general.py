@@ -1,67 +1,113 @@
-"""Run any rule on the general kernel."""
+"""The adapter of the general kernel, which takes any table on a flat grid."""
 
-import math
+from functools import lru_cache
 
 import numpy as np
 
 from gridgraph._core.support import GOAL
 from gridgraph._core.tables.general import Search
 from gridgraph._util import limits
-from gridgraph._util.arrays import Floats, Ints
-from gridgraph.engines.base import Engine
+from gridgraph._util.arrays import Floats, Ints, unreached_field
+from gridgraph.engines.base import GaveUp, Kernel, Question
+from gridgraph.engines.native.board import Board, board_size, make_board
 from gridgraph.engines.native.dominance import work_to_find
 from gridgraph.engines.native.plan import Plan, plan_for
+from gridgraph.engines.query import Query
 from gridgraph.errors import LimitError
-from gridgraph.graph.board import Board, board_size, lay_out
+from gridgraph.graph.product import goal_nodes, start_nodes
+from gridgraph.grid.places import positions_of
 from gridgraph.grid.windows import Window, whole, windows_around
 from gridgraph.route import Route
 from gridgraph.rule import Cost
 from gridgraph.tables.table import Table
 
-_INITIAL_LAYER = np.zeros(1, np.int64)
-_CELLS_PER_FILL = 2**22
+_MOST_LAYERS = 3  # Past this budget, keeping it apart in labels is faster than a layer for each amount.
+_MOST_COSTS = 32  # Past this many distinct costs, most moves would go through the kernel's heap.
 
 
-class GeneralEngine(Engine):
+class GeneralKernel(Kernel):
     """Searches a window around the ends first, and the whole grid only if the search leaves that."""
 
+    name = "general"
+
+    @classmethod
+    def takes(cls, query: Query, question: Question) -> bool:
+        if not query.is_plain or question == "curve":
+            return False
+        if question == "route" and query.has_free_moves and not query.whole:
+            return False
+        return question not in ("distance", "route") or len(query.starts) * len(query.goals) > 0
+
+    @classmethod
+    def suits(cls, query: Query, question: Question) -> bool:
+        if query.has_layers and not query.every_state:
+            return query.budget <= _MOST_LAYERS
+        return len(query.rest_table.costs) <= _MOST_COSTS
+
     def distance(self) -> Cost | None:
-        table = self.query.table
+        table, cutoff = self.query.table, self.query.cutoff
         if not table.whole:
             # Keys carry the bound's rounding errors. Adding up the route's costs does not.
-            route = self.route()
+            route = self._trace(table, cutoff)
             return None if route is None else route.cost
-        search, _, plan = self._reach_goal(table, self.query.cutoff, tracing=False)
+        search, _, plan = self._reach_goal(table, cutoff, tracing=False)
         return None if search.end < 0 else search.cost - int(_first_credit(plan))
 
     def route(self) -> Route | None:
-        table, cutoff = self.query.for_route()
-        search, board, plan = self._reach_goal(table, cutoff, tracing=True)
-        if search.end < 0:
-            return None
-        arcs = np.unravel_index(search.trace()[::-1], plan.arcs.shape[:4])
-        cells = np.zeros(len(arcs[0]) + 1, np.int64)
-        np.cumsum(board.footprints[:, 0][arcs[2]], out=cells[1:])
-        path = board.positions(cells + (search.end - cells[-1]))
-        return self._route(path, np.append(_INITIAL_LAYER, table.next_state[arcs]), table.cost_index[arcs])
+        table, cutoff = self.query.table, self.query.cutoff
+        if not self.query.has_free_moves:
+            return self._trace(table, cutoff)
+        # Scaling the costs past the length of any route, and adding 1, makes the shortest the cheapest.
+        scale = 1 << (self.query.grid.codes.size * len(table.states)).bit_length()
+        try:
+            return self._trace(
+                _counting_moves(table, scale), None if cutoff is None else (cutoff + 1) * scale - 1
+            )
+        except LimitError:
+            if self.alone:
+                raise
+            raise GaveUp from None
 
     def field(self) -> Floats:
-        layers = np.where(self.query.table.accepting, 0, -1)
-        best: Floats = self._fill(self.query.table, self.query.starts, _INITIAL_LAYER, layers)[0]
+        query, table = self.query, self.query.table
+        origins, layers = start_nodes(query.grid, table, query.starts), np.where(table.accepting, 0, -1)
+        best: Floats = self._fill(table, origins, layers)[0]
         return best
 
     def state_fields(self) -> Floats:
-        table = self.query.table
-        return self._fill(table, self.query.starts, _INITIAL_LAYER, np.arange(len(table.states)))
+        query, table = self.query, self.query.table
+        return self._fill(table, start_nodes(query.grid, table, query.starts), np.arange(len(table.states)))
 
     def cost_to_go(self) -> Floats:
-        table = self.query.table.reversed
-        fields = self._fill(table, self.query.goals, self._goal_layers(), np.arange(len(table.states)))
+        table = self.query.table
+        fields = self._fill(table.reversed, goal_nodes(table, self.query.goals), np.arange(len(table.states)))
         return self._without_impossible(fields)
 
+    def _trace(self, searched: Table, cutoff: Cost | None) -> Route | None:
+        """The cheapest route under `searched`, which is the query's table or that with other costs."""
+        search, board, plan = self._reach_goal(searched, cutoff, tracing=True)
+        if search.end < 0:
+            return None
+        table = self.query.table
+        arcs = np.unravel_index(search.trace()[::-1], plan.arcs.shape[:4])
+        states, _, moves, _ = arcs
+        cells = np.zeros(len(moves) + 1, np.int64)
+        np.cumsum(board.footprints[:, 0][moves], out=cells[1:])
+        path = board.positions(cells + (search.end - cells[-1]))
+        if table.whole:
+            uses = np.bincount(table.cost_index[arcs]).tolist()
+            cost: Cost = sum(cost * count for cost, count in zip(table.costs, uses, strict=False))
+        else:
+            cost = float(np.array(table.costs)[table.cost_index[arcs]].sum())
+        layers = np.append(states, search.end_state)
+        return Route(self.query.grid, cost, path, table.states, layers, table.moves, moves, table.budget)
+
     def _reach_goal(self, table: Table, cutoff: Cost | None, tracing: bool) -> tuple[Search, Board, Plan]:
-        grid, starts, goals = self.query.grid, self.query.starts, self.query.goals
-        plan = plan_for(table, len(goals) == 1, self._worth_pruning(table))
+        grid = self.query.grid
+        starts, goals = (positions_of(grid.shape, ends) for ends in (self.query.starts, self.query.goals))
+        states = table.first_states[grid.kinds.reshape(-1)[self.query.starts]]
+        # The keys below take every start to have the credit of the initial state.
+        plan = plan_for(table, len(goals) == 1 and not states.any(), self._worth_pruning(table))
         keys = plan.bound.at(starts - goals).view(np.int64) if plan.bound else np.zeros(len(starts), np.int64)
         ends = np.concatenate((starts, goals)) if len(goals) == 1 else starts
         corners = ends.tolist() if len(ends) == 2 else [ends.min(axis=0).tolist(), ends.max(axis=0).tolist()]
@@ -71,7 +117,7 @@ class GeneralEngine(Engine):
             board.cells.ravel()[goal_cells] |= GOAL
             search = Search(board, plan, tracing)
             aim = int(goal_cells[0]) if plan.bound else 0
-            search.run(board.indices(starts), _INITIAL_LAYER, keys, aim, _key_limit(plan, cutoff))
+            search.run(board.indices(starts), states, keys, aim, _key_limit(plan, cutoff))
             if not search.left_window:
                 break
         if search.end < 0:
@@ -82,36 +128,33 @@ class GeneralEngine(Engine):
         """Is the search large beside the work of finding out which states are needless?"""
         return work_to_find(table) * 4 < self.query.grid.codes.size * len(table.states)
 
-    def _fill(self, table: Table, origins: Ints, states: Ints, layers: Ints) -> Floats:
+    def _fill(self, table: Table, origins: Ints, layers: Ints) -> Floats:
+        """Search from some nodes. Each state's costs go to its layer of the result, unless that is -1."""
         grid, cutoff, plan = self.query.grid, self.query.cutoff, plan_for(table)
         depth = max(int(layers.max()), 0) + 1
         board = self._board(table, whole(grid.shape), bytes_per_node=1 + 8 * depth / len(layers))
         fields = unreached_field((depth, *grid.shape))
         search = Search(board, plan, False)
         search.fill(fields, layers)
-        search.run(
-            board.indices(origins), states, np.zeros(len(origins), np.int64), 0, _key_limit(plan, cutoff)
-        )
+        cells, states = np.divmod(origins, len(table.states))
+        places = board.indices(positions_of(grid.shape, cells))
+        search.run(places, states, np.zeros(len(origins), np.int64), 0, _key_limit(plan, cutoff))
         _require_no_overflow(search, plan, cutoff)
         return fields
 
     def _board(self, table: Table, window: Window, bytes_per_node: float) -> Board:
-        cells = board_size(table.moves, window)
+        cells = board_size(table.footprints, window)
         nodes = cells * len(table.states)
         limits.require_at_most(
             nodes, limits.MAX_SEARCH_NODES, "nodes (cells x states)", "use fewer of either"
         )
         limits.require_memory(int(6 * cells + bytes_per_node * nodes), "the search")
-        return lay_out(self.query.grid, table.moves, window)
+        return make_board(self.query.grid, table.footprints, window)
 
 
-def unreached_field(shape: tuple[int, ...]) -> Floats:
-    """A field of inf. It is filled in pieces, between which Ctrl-C is heard."""
-    limits.require_memory(8 * math.prod(shape), "the distance field")
-    field = np.empty(shape)
-    for first in range(0, field.size, _CELLS_PER_FILL):
-        field.reshape(-1)[first : first + _CELLS_PER_FILL] = np.inf
-    return field
+@lru_cache(maxsize=16)
+def _counting_moves(table: Table, scale: int) -> Table:
+    return table.with_costs(tuple(cost * scale + 1 for cost in table.costs))
 
 
 def _first_credit(plan: Plan) -> Cost:
@@ -127,7 +170,11 @@ def _key_limit(plan: Plan, cutoff: Cost | None) -> int:
 
 def _require_no_overflow(search: Search, plan: Plan, cutoff: Cost | None) -> None:
     if search.cut_short and not plan.real and (cutoff is None or cutoff > limits.MAX_NATIVE_COST):
-        raise LimitError(
-            f"a cost is past the native engine's limit of {limits.MAX_NATIVE_COST:,}; "
-            'use smaller costs, or engine="networkx", whose whole costs have no limit'
-        )
+        raise past_native_limit()
+
+
+def past_native_limit() -> LimitError:
+    return LimitError(
+        f"a cost is past the native engine's limit of {limits.MAX_NATIVE_COST:,}; "
+        'use smaller costs, or engine="networkx", whose whole costs have no limit'
+    )

@@ -40,7 +40,7 @@ def plan_for(table: Table, aimed: bool = False, pruned: bool = False) -> Plan:
         if table.whole
         else np.array(table.costs)
     )
-    bound = find_bound(table, costs) if aimed else None
+    bound = find_bound(table) if aimed else None
     credit = bound.credit if bound else np.zeros(len(table.states), costs.dtype)
 
     allowed = table.next_state != NOT_ALLOWED

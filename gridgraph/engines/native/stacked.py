@@ -1,4 +1,4 @@
-"""The two wall rules on a stack of small grids of one shape, in a single call to a kernel."""
+"""A stack of small grids of one shape, in a single call to a wall kernel."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,59 +8,83 @@ import numpy as np
 from gridgraph._core.walls.detour import DetourSearch
 from gridgraph._core.walls.flood import FloodSearch
 from gridgraph._core.walls.tiles import Tiles
-from gridgraph._util.arrays import AnyArray, Floats
-from gridgraph.engines.native.terrain import has_kernel, terrain_of, whole_limit
+from gridgraph._util.arrays import AnyArray, Bytes, Floats
+from gridgraph.engines.native.terrain import Ground, ground_of, whole_limit
 from gridgraph.engines.query import Query
 from gridgraph.errors import GridGraphError
 from gridgraph.grid import Grid
-from gridgraph.grid.symbols import MARKERS, SymbolSet
-from gridgraph.rule import Rule
-from gridgraph.rules.walls import BreakWalls, FewestWalls, WallRule
+from gridgraph.grid.kinds import Legend
+from gridgraph.grid.places import as_position
+from gridgraph.grid.symbols import MARKERS, Symbols
+from gridgraph.rule import Cost
+from gridgraph.tables.tabulate import Rules
 
 
 def stack_distances(
-    run: Sequence[Any] | AnyArray, rule: Rule, wall: SymbolSet | None, engine: str, **question: Any
+    run: Sequence[Any] | AnyArray,
+    rule: Rules,
+    wall: Symbols | None,
+    start: Any,
+    goal: Any,
+    limit: Cost | None,
 ) -> Floats | None:
     """The distance across each grid or 2-D array, or None if they must be solved one at a time.
 
     That is also the answer to bad input, so that the error can name the grid.
     """
-    if engine != "native" or not isinstance(rule, WallRule):
-        return None
+    shape = run[0].shape
     try:
-        tall = _as_one_grid(run, rule, wall)
-        if tall is None or not (has_kernel(rule, BreakWalls, tall) or has_kernel(rule, FewestWalls, tall)):
+        grids = _as_grids(run, wall)
+        stacked = _terrain_stack(grids, rule) if grids else None
+        if stacked is None:
             return None
-        query = Query(Grid(np.zeros(run[0].shape, np.uint8)), rule, **question)
-        start, goal = query.start, query.goal
+        start = (0, 0) if start is None else as_position(start, shape, "the start")
+        goal = (shape[0] - 1, shape[1] - 1) if goal is None else as_position(goal, shape, "the goal")
+        query = Query(grids[0], rule, limit=limit)
     except GridGraphError:
         return None
-    stack = terrain_of(tall, rule).reshape(len(run), *run[0].shape)
-    if not (isinstance(start, tuple) and isinstance(goal, tuple)) or stack[:, start[0], start[1]].any():
+    stack, counts_steps = stacked[0].reshape(len(run), *shape), stacked[1]
+    if stack[:, start[0], start[1]].any():
         return None
-    costs, tiles = np.empty(len(run), np.int64), Tiles(stack[0])
-    if isinstance(rule, BreakWalls):
-        DetourSearch(tiles, min(rule.k, stack[0].size)).distances(stack, start, goal, costs)
+    costs, tiles, budget = np.empty(len(run), np.int64), Tiles(stack[0]), query.tabulator.budget
+    if counts_steps:
+        DetourSearch(tiles, min(budget.k, stack[0].size) if budget else 0).distances(
+            stack, start, goal, costs
+        )
     else:
         FloodSearch(tiles).distances(stack, start, goal, costs)
     return np.where((costs >= 0) & (costs <= whole_limit(query)), costs, np.inf)
 
 
-def _as_one_grid(run: Sequence[Any] | AnyArray, rule: WallRule, wall: SymbolSet | None) -> Grid | None:
-    """The run as one tall grid, if its grids have one shape and do not mark their own ends."""
+def _as_grids(run: Sequence[Any] | AnyArray, wall: Symbols | None) -> Sequence[Grid]:
+    """The run's own grids, or its arrays as one tall grid. It is empty unless all are flat and alike."""
     if not isinstance(run, np.ndarray):
-        if len({(item.shape, getattr(item, "dtype", None)) for item in run}) > 1:
-            return None
+        if len({(item.shape, getattr(item, "dtype", None), getattr(item, "wrap", None)) for item in run}) > 1:
+            return []
         if isinstance(run[0], Grid):
-            if rule.unbreakable or any(map(_marks_ends, run)):
-                return None
-            run, wall = [grid.walls for grid in run], None
+            return run
         run = np.array(run)
-    tall = Grid(run.reshape(-1, run.shape[2]) if run.size else run, wall)
-    # With longer symbols, what a string names can differ from grid to grid.
-    varies = any(len(name) > 1 for name in getattr(wall, "spellings", ())) and max(map(len, tall.symbols)) > 1
-    return None if varies or _marks_ends(tall) else tall
+    if run.ndim != 3 or run.size == 0:
+        return []
+    tall = Grid(run.reshape(-1, run.shape[2]), wall)
+    if wall:  # A name that is clear on the whole stack can be in doubt on a grid that lacks its symbol.
+        wall.require_clear([symbol for symbol in tall.symbols if symbol not in wall], as_walls=True)
+    return [tall]
 
 
-def _marks_ends(grid: Grid) -> bool:
-    return not MARKERS.isdisjoint(grid.symbols)
+def _terrain_stack(grids: Sequence[Grid], rule: Rules) -> tuple[Bytes, bool] | None:
+    """The grids' terrain, one below another, and whether the rule counts steps."""
+    grounds: dict[Legend, Ground] = {}
+    terrains = []
+    for grid in grids:
+        if grid.legend not in grounds:
+            ground = None if MARKERS.intersection(grid.symbols) else ground_of(Query(grid, rule, start=()))
+            # A start is checked by its terrain, so that must show every wall.
+            if ground is None or any(
+                wall and not kind for wall, kind in zip(grid.legend.walls, ground.classes, strict=True)
+            ):
+                return None
+            grounds[grid.legend] = ground
+        terrains.append(grounds[grid.legend].terrain(grid))
+    counts_steps, *others = {ground.counts_steps for ground in grounds.values()}
+    return None if others else (np.concatenate(terrains) if len(terrains) > 1 else terrains[0], counts_steps)

@@ -1,63 +1,86 @@
-"""What the engines of the two wall rules share: when they apply, and the terrain that they read."""
+"""Which tables the wall kernels can answer, and the terrain that they read in place of a table.
+
+They are told by what a rule does, and not by its class. So a user's plain walk gets them too, and so
+does AtMost of it on any mask.
+"""
+
+from __future__ import annotations
 
 import math
-from typing import TypeGuard, TypeVar
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from gridgraph._core.support import BREAKABLE, OPEN, SOLID
-from gridgraph._core.walls.flood import FloodSearch
-from gridgraph._core.walls.tiles import Tiles
 from gridgraph._util.arrays import Bytes
 from gridgraph.engines.query import Query
-from gridgraph.grid import Grid, Position
+from gridgraph.grid import Grid
 from gridgraph.grid.windows import Window
-from gridgraph.rule import FOUR, Rule
-from gridgraph.rules.walls import WallRule, behaves_as, has_solid
+from gridgraph.rule import FOUR
+from gridgraph.tables.table import NOT_ALLOWED, Footprint, Table
 
 NO_LIMIT = 2**62
 
-_Kind = TypeVar("_Kind", bound=WallRule)
+_SIDE_STEPS = set(map(Footprint.of, FOUR))
+_FEW_KINDS = 8  # Up to this many, comparing the grid with each is faster than a look-up for each cell.
 
 
-def has_kernel(rule: Rule, kind: type[_Kind], grid: Grid) -> TypeGuard[_Kind]:
-    """Is this a plain `kind` with four neighbours, for which whatever is unbreakable is a wall?"""
-    return (
-        isinstance(rule, kind)
-        and rule.moves == FOUR
-        and behaves_as(rule, kind)
-        and (not rule.unbreakable or rule.unbreakable.intersection(grid.symbols) <= set(grid.wall_symbols))
+class Ground(NamedTuple):
+    """A rule with one state and four side steps, whose cost depends only on the cell entered."""
+
+    counts_steps: bool  # Does each step cost 1? Otherwise a BREAKABLE cell costs 1, and the rest nothing.
+    classes: tuple[int, ...]  # [kind]: OPEN, BREAKABLE or SOLID.
+    is_the_walls: bool  # Is BREAKABLE just the grid's walls, and nothing SOLID?
+    starts_are_open: bool  # Is every cell that is no wall OPEN?
+
+    def terrain(self, grid: Grid, window: Window | None = None) -> Bytes:
+        """The class of each cell. A window is a copy, and the usual whole map is not."""
+        cells = window.slices if window is not None and window.margin is not None else ...
+        if self.is_the_walls:
+            return grid.walls.view(np.uint8) if cells is ... else grid.walls[cells].astype(np.uint8)
+        kinds = grid.kinds[cells]
+        if len(self.classes) > _FEW_KINDS:
+            return np.array(self.classes, np.uint8).take(kinds)
+        terrain = np.zeros(kinds.shape, np.uint8)
+        for kind, its_class in enumerate(self.classes):
+            if its_class != OPEN:
+                terrain += (kinds == kind) * np.uint8(its_class)
+        return terrain
+
+
+def ground_of(query: Query) -> Ground | None:
+    """The query's rule as the wall kernels see it, if they can."""
+    ground = _read(query.rest_table) if query.is_plain else None
+    if ground is None or ground.starts_are_open:
+        return ground
+    # Those kernels would charge for the cell that a route starts on.
+    kinds = np.unique(query.grid.kinds.reshape(-1)[query.starts])
+    return ground if all(ground.classes[kind] == OPEN for kind in kinds) else None
+
+
+@lru_cache(maxsize=64)
+def _read(table: Table) -> Ground | None:
+    states, heres, moves, _ = table.next_state.shape
+    if (states, heres, moves) != (1, 1, 4) or set(table.footprints) != _SIDE_STEPS or not table.accepting[0]:
+        return None
+    by_move = table.cost_index[0, 0].tolist()
+    counts_steps = table.costs == (1,)
+    is_zero_one = table.costs in ((0,), (0, 1)) and table.budget is None
+    if not (table.whole and (counts_steps or is_zero_one)) or by_move.count(by_move[0]) != moves:
+        return None
+    walls = [cell.wall for cell in table.cells]
+    # With no budget to spend, a cell that must be broken into is as good as solid.
+    blocked = BREAKABLE if counts_steps and table.budget is None else SOLID
+    classes = tuple(
+        blocked if index == NOT_ALLOWED else BREAKABLE if (counted or index == 1) else OPEN
+        for index, counted in zip(by_move[0], table.counted.tolist(), strict=True)
     )
-
-
-def terrain_of(grid: Grid, rule: WallRule, window: Window | None = None) -> Bytes:
-    """OPEN, BREAKABLE or SOLID for each cell. A window is a copy, and the usual whole map is not."""
-    cropped = window is not None and window.margin is not None
-    cells = window.slices if window is not None and cropped else ...
-    terrain = grid.walls[cells].view(np.uint8)
-    if cropped or has_solid(grid, rule):
-        terrain = terrain.copy()
-        for symbol in rule.unbreakable.intersection(grid.symbols):
-            terrain += (grid.codes[cells] == grid.symbols.index(symbol)) * np.uint8(SOLID - BREAKABLE)
-    return terrain
-
-
-def fewest_walls(terrain: Bytes, start: Position, goal: Position, limit: int) -> int | None:
-    """The fewest walls between two cells, if that is within the limit."""
-    walls = FloodSearch(Tiles(terrain)).distance(start, goal, limit)
-    return walls if walls >= 0 else None
-
-
-def fewest_walls_inside(
-    grid: Grid, rule: WallRule, window: Window, start: Position, goal: Position, limit: int
-) -> int | None:
-    """A lower bound on the fewest walls: the answer if everything outside a window were open."""
-    terrain = terrain_of(grid, rule, window)
-    for edge in window.cut_edges(grid.shape, (1, 1)):
-        terrain[edge] = OPEN
-    return fewest_walls(terrain, window.nearest(start), window.nearest(goal), limit)
+    is_the_walls = classes == tuple(BREAKABLE if wall else OPEN for wall in walls)
+    starts_are_open = all(wall or its_class == OPEN for wall, its_class in zip(walls, classes, strict=True))
+    return Ground(counts_steps, classes, is_the_walls, starts_are_open)
 
 
 def whole_limit(query: Query) -> int:
-    """The query's limit, as the kernels take it."""
+    """The query's limit, as the wall kernels take it."""
     return NO_LIMIT if query.limit is None else math.floor(min(query.limit, NO_LIMIT))

@@ -1,4 +1,4 @@
-"""Lay a grid, or a window of it, out for the table-driven kernels."""
+"""Lay a grid, or a window of it, out for the general kernel."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,11 +9,11 @@ from gridgraph._core.support import RIM, WALL
 from gridgraph._util.arrays import AnyArray, Ints
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.windows import Window
-from gridgraph.rule import Move
+from gridgraph.tables.table import Footprint
 
 
 class Board(NamedTuple):
-    """The symbols' codes, padded so that no move needs a bounds check. The padding has a code of its own."""
+    """The cells' kinds, padded so that no move needs a bounds check. The padding is a kind of its own."""
 
     cells: AnyArray  # uint16
     padding: tuple[int, int]  # Rows above and below, and columns on each side.
@@ -32,13 +32,13 @@ class Board(NamedTuple):
         return np.stack((rows + self.corner[0], cols + self.corner[1]), axis=1)
 
 
-def lay_out(grid: Grid, moves: tuple[Move, ...], window: Window) -> Board:
+def make_board(grid: Grid, moves: tuple[Footprint, ...], window: Window) -> Board:
     """The board for a window. A cell from which a move could leave the window is flagged RIM."""
     rows, cols = window.shape
     (top, left), footprints = _footprints(moves, rows, cols)
-    cells = np.full((rows + 2 * top, cols + 2 * left), len(grid.symbols), np.uint16)
+    cells = np.full((rows + 2 * top, cols + 2 * left), len(grid.legend.symbols), np.uint16)
     inside = cells[top : top + rows, left : left + cols]
-    inside[...] = grid.codes[window.slices]
+    inside[...] = grid.kinds[window.slices]
     if footprints.shape[1] > 2:
         inside |= grid.walls[window.slices] * np.uint16(WALL)
     for edge in window.cut_edges(grid.shape, (top, left)):
@@ -46,21 +46,18 @@ def lay_out(grid: Grid, moves: tuple[Move, ...], window: Window) -> Board:
     return Board(cells, (top, left), footprints, (window.top - top, window.left - left))
 
 
-def board_size(moves: tuple[Move, ...], window: Window) -> int:
-    """How many cells `lay_out` would allocate."""
+def board_size(moves: tuple[Footprint, ...], window: Window) -> int:
+    """How many cells `make_board` would allocate."""
     rows, cols = window.shape
     (top, left), _ = _footprints(moves, rows, cols)
     return (rows + 2 * top) * (cols + 2 * left)
 
 
 @lru_cache(maxsize=128)
-def _footprints(moves: tuple[Move, ...], rows: int, cols: int) -> tuple[tuple[int, int], Ints]:
+def _footprints(moves: tuple[Footprint, ...], rows: int, cols: int) -> tuple[tuple[int, int], Ints]:
     # An offset longer than the board lands in the padding wherever it starts, so it can be shortened.
     offsets = [
-        [
-            (max(-rows, min(dr, rows)), max(-cols, min(dc, cols)))
-            for dr, dc in ((move.dr, move.dc), *move.clear)
-        ]
+        [(max(-rows, min(dr, rows)), max(-cols, min(dc, cols))) for _, dr, dc in (move.landing, *move.clear)]
         for move in moves
     ]
     top = max(abs(dr) for footprint in offsets for dr, _ in footprint)

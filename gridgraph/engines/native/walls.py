@@ -1,0 +1,235 @@
+"""The adapters of the three wall kernels: detour and frontier for steps, and flood for the fewest walls."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from gridgraph._core.support import GAVE_UP, NO_ROUTE, OPEN, PAST_LIMIT, SOLID
+from gridgraph._core.walls.detour import DetourSearch
+from gridgraph._core.walls.flood import FloodSearch
+from gridgraph._core.walls.frontier import MOST_BUDGET, MOST_CELLS, FrontierSearch
+from gridgraph._core.walls.tiles import Tiles
+from gridgraph._util.arrays import Bytes, Floats, Ints, unreached_field
+from gridgraph.engines.base import Curve, GaveUp, Kernel, Question
+from gridgraph.engines.native.terrain import NO_LIMIT, Ground, ground_of, whole_limit
+from gridgraph.engines.query import Query
+from gridgraph.grid import Position
+from gridgraph.grid.places import positions_of
+from gridgraph.grid.windows import Window, around, windows_around
+from gridgraph.route import Route
+from gridgraph.rule import Cost
+
+Found = tuple[int, Ints | None]  # Steps, negative if there is no route, and the path if it was traced.
+
+_FAR, _LOOK = 100, 48  # Ends this far apart are first checked for being shut in, within this many cells.
+_MOST_SEARCHES = 64  # The detour kernel takes one start and one goal at a time.
+_FEW_WALLS = 8  # A route through more walls than this is found faster by the general kernel.
+
+
+class _WallKernel(Kernel):
+    ground: Ground
+
+    def __init__(self, query: Query, alone: bool = False, budget: int | None = None) -> None:
+        self.query, self.alone, self.limit = query, alone, whole_limit(query)
+        self.budget = query.budget if budget is None else budget
+        self.ground = ground_of(query)  # type: ignore[assignment]
+
+    def distance(self) -> Cost | None:
+        steps, _ = self._search(tracing=False)
+        return steps if steps >= 0 else None
+
+    def route(self) -> Route | None:
+        steps, path = self._search(tracing=True)
+        return None if path is None else self._along(path, steps)
+
+    def _search(self, tracing: bool) -> Found:
+        raise NotImplementedError
+
+    def _along(self, path: Ints, cost: int) -> Route:
+        table = self.query.rest_table
+        return Route(self.query.grid, cost, path, table.states, None, table.moves, None, table.budget)
+
+    def _only_pair(self) -> tuple[Position, Position]:
+        query, cols = self.query, self.query.grid.shape[1]
+        return divmod(query.starts.item(), cols), divmod(query.goals.item(), cols)
+
+    def _fewest_walls_inside(self, window: Window, start: Position, goal: Position, limit: int) -> int | None:
+        """A lower bound on the fewest walls: the answer if everything outside a window were open."""
+        terrain = self.ground.terrain(self.query.grid, window)
+        for edge in window.cut_edges(self.query.grid.shape, (1, 1)):
+            terrain[edge] = OPEN
+        return _fewest_walls(terrain, window.nearest(start), window.nearest(goal), limit)
+
+
+class DetourKernel(_WallKernel):
+    """Steps within any budget. It wins while the map is open, and gives up in corridors."""
+
+    name = "detour"
+
+    @classmethod
+    def takes(cls, query: Query, question: Question) -> bool:
+        if question in ("state_fields", "cost_to_go") or not _counts_steps(query):
+            return False
+        searches = len(query.starts) if question == "field" else len(query.starts) * len(query.goals)
+        return 1 <= searches <= (1 if question == "curve" else _MOST_SEARCHES)
+
+    @classmethod
+    def suits(cls, query: Query, question: Question) -> bool:
+        # For a field it floods a whole level however low the limit is.
+        is_simple = query.limit is None if question == "field" else len(query.goals) == 1
+        return (is_simple and len(query.starts) == 1) or not _fits_frontier(query, query.budget)
+
+    def field(self) -> Floats:
+        grid, best = self.query.grid, None
+        search = DetourSearch(Tiles(self.ground.terrain(grid)), self.budget)
+        for start in positions_of(grid.shape, self.query.starts):
+            field = unreached_field(grid.shape)
+            if search.fill(start, field, self.limit, self._may_give_up()) == GAVE_UP:
+                del search  # Its memory can serve the next kernel.
+                raise GaveUp
+            best = field if best is None else np.minimum(best, field, out=best)
+        assert best is not None
+        return best if self.query.limit is None else np.where(best <= self.limit, best, np.inf)
+
+    def curve(self) -> Curve:
+        tiles, ends = Tiles(self.ground.terrain(self.query.grid)), self._only_pair()
+        fewest = FloodSearch(tiles).distance(*ends, self.budget)
+        return [] if fewest < 0 else [*DetourSearch(tiles, self.budget).curve(*ends, fewest)[::-1]]
+
+    def _may_give_up(self) -> bool:
+        return not self.alone and _fits_frontier(self.query, self.budget)
+
+    def _search(self, tracing: bool) -> Found:
+        query = self.query
+        if len(query.starts) == len(query.goals) == 1:
+            return self._between(*self._only_pair(), self.limit, tracing)
+        # Nearest pair first, until no other could be shorter. With a large budget that is soon.
+        starts, goals = (positions_of(query.grid.shape, ends) for ends in (query.starts, query.goals))
+        best: Found = NO_ROUTE, None
+        for pair in abs(starts[:, None] - goals).sum(axis=2).argsort(axis=None):
+            start, goal = starts[pair // len(goals)].tolist(), goals[pair % len(goals)].tolist()
+            found = self._between(
+                tuple(start), tuple(goal), best[0] - 1 if best[0] >= 0 else self.limit, tracing
+            )
+            best = found if found[0] >= 0 else best
+        return best
+
+    def _between(self, start: Position, goal: Position, limit: int, tracing: bool) -> Found:
+        grid, budget = self.query.grid, self.budget
+        straight = abs(start[0] - goal[0]) + abs(start[1] - goal[1])
+        if straight > limit:
+            return PAST_LIMIT, None
+        if budget >= straight and not self.alone and SOLID not in self.ground.classes:
+            if not tracing:
+                return straight, None
+            budget = straight
+        if straight >= _FAR and not self.alone and self._is_shut_in(start, goal):
+            return NO_ROUTE, None
+        for window in windows_around(grid.shape, start, goal):
+            search = DetourSearch(Tiles(self.ground.terrain(grid, window)), budget)
+            is_whole = window.margin is None
+            # A route that is longer than this could leave the window.
+            within = limit if window.margin is None else min(limit, straight + 2 * window.margin)
+            ends = (start, goal) if is_whole else (window.local(start), window.local(goal))
+            steps = search.distance(*ends, within, is_whole and self._may_give_up(), tracing)
+            if steps != PAST_LIMIT or within == limit:
+                break
+        if steps == GAVE_UP:
+            del search  # Its memory can serve the next kernel.
+            raise GaveUp
+        return steps, search.path(steps, window.top, window.left) if tracing and steps >= 0 else None
+
+    def _is_shut_in(self, start: Position, goal: Position) -> bool:
+        """Is an end walled in? A look around each can save searching all that the other reaches."""
+        windows = (around(self.query.grid.shape, end, end, _LOOK) for end in (start, goal))
+        return any(self._fewest_walls_inside(window, start, goal, self.budget) is None for window in windows)
+
+
+class FrontierKernel(_WallKernel):
+    """Steps within a budget that fits in a byte, between any numbers of ends. It wins in corridors."""
+
+    name = "frontier"
+
+    @classmethod
+    def takes(cls, query: Query, question: Question) -> bool:
+        is_asked = question in ("distance", "route", "field")
+        return is_asked and _counts_steps(query) and _fits_frontier(query, query.budget)
+
+    def field(self) -> Floats:
+        grid = self.query.grid
+        field = unreached_field(grid.shape)
+        search = FrontierSearch(self.ground.terrain(grid), self.budget)
+        search.fill(positions_of(grid.shape, self.query.starts), field, self.limit)
+        return field
+
+    def _search(self, tracing: bool) -> Found:
+        grid = self.query.grid
+        starts, goals = (positions_of(grid.shape, ends) for ends in (self.query.starts, self.query.goals))
+        search = FrontierSearch(self.ground.terrain(grid), self.budget, tracing)
+        steps = search.distance(starts, goals, self.limit)
+        return steps, search.path() if tracing and steps >= 0 else None
+
+
+class FloodKernel(_WallKernel):
+    """The fewest walls from one start, to one goal or to every cell."""
+
+    name = "flood"
+
+    @classmethod
+    def takes(cls, query: Query, question: Question) -> bool:
+        ground = ground_of(query) if question in ("distance", "route", "field") else None
+        if ground is None or ground.counts_steps:
+            return False
+        return len(query.starts) == 1 and (question == "field" or len(query.goals) == 1)
+
+    def distance(self) -> Cost | None:
+        grid, (start, goal) = self.query.grid, self._only_pair()
+        for window in windows_around(grid.shape, start, goal):
+            terrain = self.ground.terrain(grid, window)
+            walls = _fewest_walls(terrain, window.local(start), window.local(goal), self.limit)
+            if window.margin is None or walls == 0:
+                break
+            if walls == self._fewest_walls_inside(window, start, goal, self.limit):
+                break
+        return walls
+
+    def route(self) -> Route | None:
+        """The shortest route within that many walls."""
+        walls = self.distance()
+        if walls is None:
+            return None
+        if walls > _FEW_WALLS and not self.alone:
+            raise GaveUp
+        try:
+            return self._route_by(DetourKernel, int(walls))
+        except GaveUp:
+            return self._route_by(FrontierKernel, int(walls))
+
+    def field(self) -> Floats:
+        grid = self.query.grid
+        field = unreached_field(grid.shape)
+        start = divmod(self.query.starts.item(), grid.shape[1])
+        FloodSearch(Tiles(self.ground.terrain(grid))).fill(start, field, self.limit)
+        return field
+
+    def _route_by(self, kind: type[_WallKernel], walls: int) -> Route:
+        kernel = kind(self.query, budget=walls)
+        kernel.limit = NO_LIMIT  # The query's limit is on walls, and that kernel's is on steps.
+        _, path = kernel._search(tracing=True)
+        assert path is not None
+        return self._along(path, walls)
+
+
+def _counts_steps(query: Query) -> bool:
+    ground = ground_of(query)
+    return ground is not None and ground.counts_steps
+
+
+def _fits_frontier(query: Query, budget: int) -> bool:
+    rows, cols = query.grid.shape
+    return budget <= MOST_BUDGET and (rows + 2) * (cols + 1) <= MOST_CELLS
+
+
+def _fewest_walls(terrain: Bytes, start: Position, goal: Position, limit: int) -> int | None:
+    walls = FloodSearch(Tiles(terrain)).distance(start, goal, limit)
+    return walls if walls >= 0 else None

@@ -1,0 +1,115 @@
+"""Layout: a grid, a table and any weights, as the flat arrays that a kernel's Space reads."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from gridgraph._core.tables.space import sort_by_kind
+from gridgraph._util import limits
+from gridgraph._util.arrays import AnyArray, Bools, Floats, Ints
+from gridgraph.grid import Grid
+from gridgraph.tables.table import NOT_ALLOWED, Footprint, Table
+from gridgraph.tables.weights import Weights
+
+_ARC = np.dtype(
+    [("cost", np.int64), ("state", np.int32), ("allowed", np.uint8), ("spends", np.uint8)], align=True
+)
+_UNUSED = np.zeros((1, 1))
+
+
+class Layout(NamedTuple):
+    """Every grid has three axes here. A flat one has one level."""
+
+    sides: tuple[int, ...]
+    wraps: tuple[bool, ...]
+    reach: tuple[int, ...]  # The furthest that a footprint extends along each axis.
+    footprints: Ints  # [move, slot, axis]. The slots are landing, here, there, and the cells to be clear.
+    clear_counts: Ints  # [move]
+    plain_count: int  # The moves after these are portals.
+    kinds: AnyArray
+    kind_count: int
+    walls: AnyArray
+    arcs: AnyArray  # [state, here, move, there] -> _ARC
+    weights: AnyArray
+    layers: Ints  # [move]: where its weights begin.
+    shares: Floats  # [move]: what it pays of the weight on the cell left, and on the cell entered.
+    # Only for portals:
+    twins: Ints | None = None  # [kind]: the first of the kinds with its symbol, and the end of them.
+    members: AnyArray | None = None  # The portals' cells, in order of kind.
+    first_members: Ints | None = None  # [kind]: where its cells begin in `members`.
+
+
+def lay_out(grid: Grid, table: Table, weights: Weights | None, costs: str = "real") -> Layout:
+    """`costs` is how the arcs hold the table's costs: as "real" or "whole" numbers, or by "rank"."""
+    sides, wraps = (1, *grid.shape)[-3:], (False, *grid.wrap)[-3:]
+    footprints, clear_counts, reach = _footprints(table.footprints, sides, wraps)
+    terms = np.zeros((len(table.moves), 3))
+    if weights:
+        terms[:] = [weights.terms[move] for move in table.moves]
+    layout = Layout(
+        sides,
+        wraps,
+        reach,
+        footprints,
+        clear_counts,
+        plain_count=len(table.moves) - table.portal_count,
+        kinds=grid.kinds,
+        kind_count=len(table.cells),
+        walls=grid.walls if footprints.shape[1] > 3 else _UNUSED,
+        arcs=_arcs(table, costs),
+        weights=weights.values.reshape(-1, 1) if weights else _UNUSED,
+        layers=terms[:, 0].astype(np.int64) * grid.codes.size,
+        shares=terms[:, (2, 1) if table.backward else (1, 2)].copy(order="C"),
+    )
+    if not table.portal_count:
+        return layout
+    members, first_members = portal_members(grid, table)
+    symbols = np.array([grid.symbols.index(cell.symbol) for cell in table.cells])  # They never fall.
+    twins = np.stack((symbols.searchsorted(symbols), symbols.searchsorted(symbols, "right")), axis=1)
+    return layout._replace(twins=twins, members=members, first_members=first_members)
+
+
+def portal_members(grid: Grid, table: Table) -> tuple[AnyArray, Ints]:
+    """The cells that a portal can enter, in order of kind, and where each kind begins among them."""
+    allowed = table.next_state[:, :, len(table.moves) - table.portal_count :] != NOT_ALLOWED
+    entered: Bools = allowed.any(axis=(0, 1, 2))[: len(table.cells)]
+    return sort_by_kind(
+        grid.kinds.reshape(-1).view(np.uint8), grid.kinds.itemsize == 2, entered.view(np.uint8)
+    )
+
+
+@lru_cache(maxsize=128)
+def _footprints(
+    footprints: tuple[Footprint, ...], sides: tuple[int, ...], wraps: tuple[bool, ...]
+) -> tuple[Ints, Ints, tuple[int, ...]]:
+    def shortest(shift: int, side: int, wraps: bool) -> int:
+        """The shortest shift that does the same. A move may be of any length."""
+        return (shift + side // 2) % side - side // 2 if wraps else max(-side, min(shift, side))
+
+    clear_counts = np.array([len(footprint.clear) for footprint in footprints], np.int64)
+    shifts = np.zeros((len(footprints), 3 + clear_counts.max(), 3), np.int64)
+    for slots, (landing, here, there, clear) in zip(shifts, footprints, strict=True):
+        slots[: 3 + len(clear)] = [
+            list(map(shortest, shift, sides, wraps)) for shift in (landing, here, there, *clear)
+        ]
+    return shifts, clear_counts, tuple(abs(shifts).max(axis=(0, 1)).tolist())
+
+
+@lru_cache(maxsize=16)
+def _arcs(table: Table, costs: str) -> AnyArray:
+    # NOT_ALLOWED indexes the last of these. A clamped whole cost is past every limit, as the true one is.
+    if costs == "whole":
+        values = np.array([*(min(cost, limits.MAX_NATIVE_COST + 1) for cost in table.costs), 0], np.int64)
+    else:
+        values = np.array(
+            [*(range(len(table.costs)) if costs == "rank" else table.costs), np.inf], np.float64
+        )
+    arcs = np.zeros(table.next_state.shape, _ARC)
+    arcs["cost"] = values.view(np.int64)[table.cost_index]
+    arcs["state"], arcs["allowed"] = table.next_state.clip(0), table.next_state != NOT_ALLOWED
+    if table.budget:
+        arcs["spends"] = table.spends
+    return arcs

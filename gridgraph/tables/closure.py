@@ -1,0 +1,132 @@
+"""Find every state that a rule can reach on some kinds of cell, and lay its answers out as a Table."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from itertools import chain
+
+import numpy as np
+
+from gridgraph._util.arrays import AnyArray
+from gridgraph.errors import LimitError, brief
+from gridgraph.grid.kinds import Legend
+from gridgraph.rule import Cost, Outcome
+from gridgraph.tables.table import NOT_ALLOWED, Table, require_small_table
+from gridgraph.tables.transcript import HereWasRead, Transcript
+
+_LONGEST_STATE = 1000  # Characters of repr.
+
+
+def tabulate(transcript: Transcript, legend: Legend, advice: str) -> Table:
+    """The rule's table. `advice` is what to say if it has too many states."""
+    try:
+        return _Closure(transcript, legend, advice).table()
+    except HereWasRead:
+        transcript.reads_here = True
+        return _Closure(transcript, legend, advice).table()
+
+
+class _Closure:
+    """A breadth-first search over the (state, kind) pairs that a traveller could be in."""
+
+    def __init__(self, transcript: Transcript, legend: Legend, advice: str) -> None:
+        self.transcript, self.legend, self.advice = transcript, legend, advice
+        self.moves, self.cells, self.reads_here = transcript.moves, legend.cells(), transcript.reads_here
+        self.theres = self.cells + (legend.outside(),) * any(move.looks_away for move in self.moves)
+        self.states: list[Hashable] = [transcript.initial]
+        self.state_numbers = {transcript.initial: 0}
+        # Each distinct outcome is known by a number, and 0 is "not allowed".
+        self.outcome_numbers: dict[Outcome, int] = {None: 0}
+        self.outcomes: list[tuple[int, Cost]] = [(NOT_ALLOWED, 0)]
+        self.rows: dict[tuple[int, int], list[int]] = {}  # By (state, here): an outcome for [move, there].
+        self.is_real = False
+        self._require_small_table()
+
+    def table(self) -> Table:
+        starts = {kind: cell for kind, cell in enumerate(self.cells) if not cell.wall}
+        first = {kind: self.transcript.initial_at(cell) for kind, cell in starts.items()}
+        # The usual start is followed up first, so that the order of the states depends on no other.
+        usual = [kind for kind in starts if first[kind] == self.states[0]]
+        self._follow([(0, kind) for kind in usual] if self.reads_here else [(0, 0)])
+        first_states = np.zeros(len(self.cells), np.int64)
+        if len(usual) < len(starts):
+            first_states[list(first)] = list(map(self._state_number, first.values()))
+            self._follow([(first_states.item(kind), kind if self.reads_here else 0) for kind in starts])
+
+        shape = (
+            len(self.states),
+            len(self.cells) if self.reads_here else 1,
+            len(self.moves),
+            len(self.theres),
+        )
+        numbers: AnyArray = np.zeros((*shape[:2], shape[2] * shape[3]), np.int32)
+        if self.rows:
+            numbers[tuple(zip(*self.rows, strict=True))] = list(self.rows.values())
+        next_states, costs = zip(*self.outcomes, strict=True)
+        costs = tuple(map(float, costs)) if self.is_real else costs
+        places = {cost: place for place, cost in enumerate(sorted(set(costs[1:])))}
+        return Table(
+            states=tuple(self.states),
+            moves=self.moves,
+            legend=self.legend,
+            costs=tuple(places),
+            next_state=np.array(next_states, np.int32)[numbers.reshape(shape)],
+            cost_index=np.array([NOT_ALLOWED, *map(places.get, costs[1:])], np.int32)[numbers.reshape(shape)],
+            accepting=np.array(list(map(self.transcript.accepts, self.states))),
+            first_states=first_states,
+        )
+
+    def _follow(self, pairs: list[tuple[int, int]]) -> None:
+        pending = [pair for pair in dict.fromkeys(pairs) if pair not in self.rows]
+        seen = {*self.rows, *pending}
+        for state, here in pending:
+            row = self.rows[state, here] = self._row(self.states[state], here)
+            for number, kind in sorted(self._arrivals(row, here)):
+                if (pair := (self.outcomes[number][0], kind)) not in seen:
+                    seen.add(pair)
+                    pending.append(pair)
+
+    def _arrivals(self, row: list[int], here: int) -> set[tuple[int, int]]:
+        """(outcome, the kind landed on) for the moves that are allowed."""
+        if not self.reads_here:
+            return {(number, 0) for number in row if number}
+        arrivals = set()
+        for slot, number in enumerate(row):
+            move, there = self.moves[slot // len(self.theres)], slot % len(self.theres)
+            if number and not move.looks_away:
+                arrivals.add((number, there))
+            elif number:
+                arrivals.update((number, kind) for kind in ([here] if move.stays else range(len(self.cells))))
+        return arrivals
+
+    def _row(self, state: Hashable, here: int) -> list[int]:
+        cell = self.cells[here] if self.reads_here else None
+        columns = [self.transcript.outcomes(state, cell, there) for there in self.theres]
+        row = list(chain.from_iterable(zip(*columns, strict=True)))
+        for outcome in dict.fromkeys(row):
+            if outcome is None:
+                continue
+            self.is_real |= isinstance(outcome[1], float)
+            if outcome not in self.outcome_numbers:
+                try:
+                    self.outcomes.append((self._state_number(outcome[0]), outcome[1]))
+                except LimitError as error:
+                    move, there = divmod(row.index(outcome), len(self.theres))
+                    left = cell or next((kind for kind in self.cells if not kind.wall), self.cells[0])
+                    question = self.transcript.describe(state, self.moves[move], left, self.theres[there])
+                    raise LimitError(f"{question} returned {brief(outcome)}: {error}") from None
+                self.outcome_numbers[outcome] = len(self.outcomes) - 1
+        return list(map(self.outcome_numbers.__getitem__, row))
+
+    def _state_number(self, state: Hashable) -> int:
+        number = self.state_numbers.setdefault(state, len(self.states))
+        if number == len(self.states):
+            self.states.append(state)
+            self._require_small_table()
+            if number % 256 == 0 and len(repr(state)) > _LONGEST_STATE:
+                raise LimitError("the states keep growing; remember only what later moves depend on")
+        return number
+
+    def _require_small_table(self) -> None:
+        entries = (len(self.cells) if self.reads_here else 1) * len(self.moves) * len(self.theres)
+        require_small_table(len(self.states), entries, len(self.cells), self.advice)

@@ -1,0 +1,135 @@
+"""Ask a rule what it does, check each answer, and never ask the same question twice."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from typing import Any, NoReturn
+
+from gridgraph.errors import GridGraphError, RuleError, brief
+from gridgraph.rule import Cell, Move, Outcome, Portal, Rule, as_moves, checked_outcome
+
+
+class HereWasRead(BaseException):
+    """Not an Exception, so that a rule's own `except Exception` lets it through."""
+
+
+class _Tripwire:
+    """Stands in for a cell's masks. A Cell goes through those for any attribute that it lacks."""
+
+    tripped = False
+
+    def __iter__(self) -> NoReturn:
+        self.tripped = True
+        raise HereWasRead
+
+
+class Transcript:
+    """What one rule has answered so far.
+
+    Most rules ignore the cell that they leave, and knowing that divides the questions by the number of
+    kinds. So `step` is first given a blank cell as `here`, which raises HereWasRead if it is read.
+    """
+
+    def __init__(self, rule: Rule, name: str) -> None:
+        self.rule, self.name = rule, name
+        self.moves = tuple(sorted(as_moves(rule.moves), key=_place_in_table))
+        # What such moves can do depends on the cell left, whatever the rule reads.
+        self.reads_here = any(move.looks_away or isinstance(move, Portal) for move in self.moves)
+        self.initial = self._hashable(rule.initial, "initial")
+        self._columns: dict[tuple[Hashable, Cell | None, Cell], tuple[Outcome, ...]] = {}
+        self._checked: dict[Any, Outcome] = {None: None}
+        self._accepts: dict[Hashable, bool] = {}
+        self._initial_at: dict[Cell, Hashable] = {}
+
+    def outcomes(self, state: Hashable, here: Cell | None, there: Cell) -> tuple[Outcome, ...]:
+        """What each move gives. With None for `here`, it is what they give from any cell."""
+        key = state, here, there
+        if (column := self._columns.get(key)) is None:
+            asked = self._from_any_cell(state, there) if here is None else self._from(state, here, there)
+            column = self._columns[key] = tuple(asked)
+        return column
+
+    def accepts(self, state: Hashable) -> bool:
+        if state not in self._accepts:
+            self._accepts[state] = bool(self._call("accepts", state))
+        return self._accepts[state]
+
+    def initial_at(self, here: Cell) -> Hashable:
+        if here not in self._initial_at:
+            self._initial_at[here] = self._hashable(self._call("initial_at", here), "initial_at")
+        return self._initial_at[here]
+
+    def describe(self, state: Hashable, move: Move, here: Cell, there: Cell) -> str:
+        """One question, for a message."""
+        symbols = f"from {brief(here.symbol)} to {brief(there.symbol)}"
+        return f"{self.name}.step, in state {brief(state)} with {move} {symbols},"
+
+    def _from(self, state: Hashable, here: Cell, there: Cell) -> Iterator[Outcome]:
+        for move in self.moves:
+            if not _can_occur(move, here, there):
+                yield None
+                continue
+            try:
+                outcome = self.rule.step(state, move, here, there)
+            except Exception as error:
+                kind = (
+                    "" if isinstance(error, GridGraphError | AttributeError) else f"{type(error).__name__}: "
+                )
+                raise RuleError(f"{self.describe(state, move, here, there)} failed: {kind}{error}") from error
+            try:
+                yield self._check(outcome)
+            except GridGraphError as error:
+                problem = f"returned {brief(outcome)}: {error}"
+                raise type(error)(f"{self.describe(state, move, here, there)} {problem}") from None
+
+    def _from_any_cell(self, state: Hashable, there: Cell) -> list[Outcome]:
+        blank, tripwire, step = Cell.__new__(Cell), _Tripwire(), self.rule.step
+        object.__setattr__(blank, "_masks", tripwire)
+        try:
+            outcomes = [step(state, move, blank, there) for move in self.moves]
+            # `here is there` reads nothing, so it is found out by trying both cases.
+            if tripwire.tripped or outcomes != [step(state, move, there, there) for move in self.moves]:
+                raise HereWasRead
+            return list(map(self._check, outcomes))
+        except Exception:
+            raise HereWasRead from None  # It will fail again with a real cell, which can be named.
+
+    def _check(self, outcome: Any) -> Outcome:
+        try:
+            checked = self._checked[outcome]
+            # An equal outcome may have been whole where this one is real.
+            if checked is None or type(checked[1]) is type(outcome[1]):
+                return checked
+        except (KeyError, TypeError):
+            pass
+        checked = checked_outcome(outcome)
+        try:
+            self._checked[outcome] = checked
+        except TypeError:
+            raise RuleError("a state must be hashable, so use a tuple or a frozenset") from None
+        return checked
+
+    def _call(self, method: str, argument: Any) -> Any:
+        try:
+            return getattr(self.rule, method)(argument)
+        except Exception as error:
+            raise RuleError(
+                f"{self.name}.{method}({brief(argument)}) failed: {type(error).__name__}: {error}"
+            ) from error
+
+    def _hashable(self, state: Any, member: str) -> Hashable:
+        try:
+            hash(state)
+        except TypeError:
+            raise RuleError(f"{self.name}.{member} must be hashable, and {brief(state)} is not") from None
+        return state  # type: ignore[no-any-return]
+
+
+def _place_in_table(move: Move) -> tuple[int, ...]:
+    return isinstance(move, Portal), move.dz, move.dr, move.dc
+
+
+def _can_occur(move: Move, here: Cell, there: Cell) -> bool:
+    if isinstance(move, Portal):
+        return here.symbol == there.symbol and here.symbol in move.symbols
+    return move.looks_away or (here is there if move.stays else there.symbol != "")

@@ -1,0 +1,232 @@
+"""Weights: what a rule's `weight` adds to each move from each cell, worked out once with NumPy."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridgraph._util import limits
+from gridgraph._util.arrays import AnyArray, Bools, Floats, first_position
+from gridgraph.errors import GridGraphError, RuleError, brief
+from gridgraph.grid import Grid
+from gridgraph.grid.data import are_whole
+from gridgraph.grid.kinds import COORDINATES
+from gridgraph.rule import Move, Portal, Rule, behaves_as, defines
+from gridgraph.rules.raster import Raster
+from gridgraph.tables.table import NOT_ALLOWED, Footprint, Shift, Table
+
+_SAMPLE = 1024
+
+
+class Weights(NamedTuple):
+    """A move pays a share of the value on the cell that it leaves, and a share of that on the one it enters.
+
+    A raster's moves all read one layer, which is the grid's own array. For any other rule, each move has
+    a layer with its whole weight. A value that is infinite or NaN forbids the move.
+    """
+
+    values: AnyArray  # [layer, flat cell], as float64 or int64.
+    terms: dict[Move, tuple[int, float, float]]  # The layer, the share of the cell left, and that entered.
+    whole: bool  # Is every weight a whole number?
+    has_zero: bool  # Could a weight be 0?
+
+    def sample(self) -> Floats:
+        """Some typical weights."""
+        stride = self.values.shape[1] // _SAMPLE | 1
+        terms = self.terms.values()
+        return np.concatenate(
+            [self.values[layer, ::stride] * (left + entered) for layer, left, entered in terms]
+        )
+
+
+def weigh(grid: Grid, rule: Rule, table: Table) -> Weights:
+    """The weights of a rule that has `weight`. Its table tells which moves are allowed at all."""
+    raster = _only_raster(rule)
+    if raster and (weights := _raster_weights(grid, raster, table)):
+        return weights
+    moves = list(dict.fromkeys(table.moves))
+    limits.require_memory(8 * (len(moves) + 4) * grid.codes.size, "the weights", "use fewer moves or cells")
+    values = np.empty((len(moves), *grid.shape))
+    whole, has_zero = True, False
+    for move, layer in zip(moves, values, strict=True):
+        tails, here, there = _ends_of(grid, move)
+        _fill_margins(layer, tails)
+        if layer[tails].size:
+            is_integer = _evaluate(rule, move, here, there, layer[tails])
+            has_zero |= _least_allowed(grid, rule, table, move, layer) == 0
+            whole = whole and (is_integer or are_whole(layer))
+    terms = {
+        move: (layer, 0.0, 1.0) if isinstance(move, Portal) else (layer, 1.0, 0.0)
+        for layer, move in enumerate(moves)
+    }
+    return Weights(values.reshape(len(moves), -1), terms, whole, has_zero)
+
+
+class Cells:
+    """What `weight` sees of many cells: an array for each coordinate, `wall` and each name in data."""
+
+    def __init__(self, grid: Grid, indices: list[range | AnyArray]) -> None:
+        """`indices` has the coordinates along each axis. They may lie past the edge."""
+        self._grid, self._indices = grid, indices
+
+    def __getattr__(self, name: str) -> AnyArray:
+        grid, coordinates = self._grid, COORDINATES[-len(self._grid.shape) :]
+        if name in coordinates:
+            axes = np.ix_(*map(np.asarray, self._indices))
+            value = np.broadcast_to(axes[coordinates.index(name)], tuple(map(len, self._indices)))
+        elif name == "wall":
+            value = self._take(grid.walls, outside=True)
+        elif name in grid.data:
+            value = self._take(grid.data[name], outside=False if grid.data[name].dtype == bool else np.nan)
+        else:
+            raise AttributeError(
+                f"the grid has no data {name!r}; weight sees {', '.join((*coordinates, 'wall', *grid.data))}"
+            )
+        setattr(self, name, value)
+        return value
+
+    def _take(self, array: AnyArray, outside: float) -> AnyArray:
+        for axis, (indices, side) in enumerate(zip(self._indices, self._grid.shape, strict=True)):
+            before = (slice(None),) * axis
+            if isinstance(indices, range) and indices.start >= 0 and indices.stop <= side:
+                array = array[(*before, slice(indices.start, indices.stop))]
+                continue
+            array, is_outside = (
+                array.take(indices, axis, mode="clip"),
+                np.clip(indices, 0, side - 1) != indices,
+            )
+            if is_outside.any():
+                array = array.astype(np.result_type(array, outside))
+                array[(*before, is_outside)] = outside
+        return array
+
+
+class _AnyOtherCell:
+    """Stands in for the cell that a portal leaves. A weight for each pair of its cells would be too many."""
+
+    def __getattr__(self, name: str) -> Any:
+        raise RuleError(f"the weight of a Portal can depend on the cell entered, but not on here.{name}")
+
+
+def _ends_of(grid: Grid, move: Move) -> tuple[tuple[slice, ...], Any, Cells]:
+    """The part of the grid from which a move stays on it, and the `here` and `there` of that part."""
+    if isinstance(move, Portal):
+        return (slice(None),) * len(grid.shape), _AnyOtherCell(), Cells(grid, list(map(range, grid.shape)))
+    footprint, axes = Footprint.of(move), len(grid.shape)
+    tails: list[range] = []
+    looked_at: list[range | AnyArray] = []
+    for side, wraps, moved, looked in zip(
+        grid.shape, grid.wrap, footprint.landing[-axes:], footprint.there[-axes:], strict=True
+    ):
+        if wraps:
+            tails.append(range(side))
+            looked_at.append((np.arange(side) + looked % side) % side if looked % side else range(side))
+        else:
+            moved, looked = (max(-side, min(shift, side)) for shift in (moved, looked))
+            tails.append(range(max(-moved, 0), side - max(moved, 0)))
+            looked_at.append(range(tails[-1].start + looked, tails[-1].stop + looked))
+    return (
+        tuple(slice(part.start, part.stop) for part in tails),
+        Cells(grid, [*tails]),
+        Cells(grid, looked_at),
+    )
+
+
+def _fill_margins(layer: Floats, inside: tuple[slice, ...]) -> None:
+    for axis, part in enumerate(inside):
+        for margin in (
+            slice(part.start or 0),
+            slice(layer.shape[axis] if part.stop is None else part.stop, None),
+        ):
+            layer[(*(slice(None),) * axis, margin)] = np.inf
+
+
+def _evaluate(rule: Rule, move: Move, here: Any, there: Cells, into: Floats) -> bool:
+    """Write one move's weights, and return whether they came as integers."""
+    asked = f"{type(rule).__name__}.weight, with {move},"
+    try:
+        with np.errstate(all="ignore"):  # Walls often hold NaN. Any that matters is refused later.
+            result = rule.weight(move, here, there)
+    except Exception as error:
+        kind = "" if isinstance(error, GridGraphError | AttributeError) else f"{type(error).__name__}: "
+        hint = "; its arguments hold arrays, so use np.where in place of if" * ("truth value" in str(error))
+        raise RuleError(f"{asked} failed: {kind}{error}{hint}") from error
+    weight = np.asarray(result)
+    if weight.dtype.kind not in "biuf":
+        raise RuleError(f"{asked} returned {brief(result)}, not numbers")
+    if weight.shape not in ((), into.shape):
+        raise RuleError(f"{asked} returned the shape {weight.shape}, and its arguments have {into.shape}")
+    if weight.dtype.kind in "iu" and weight.dtype.itemsize == 8:
+        limits.require_at_most(int(weight.max()), limits.MAX_FLOAT_COST, "as a whole weight", "scale it down")
+    np.add(weight, 0.0, out=into)  # Adding zero drops the sign of -0.0.
+    if np.any(hidden := getattr(result, "mask", False)):
+        into[hidden] = np.nan
+    return weight.dtype.kind != "f"
+
+
+def _least_allowed(grid: Grid, rule: Rule, table: Table, move: Move, layer: Floats) -> float:
+    """The least weight of a move. A bad one is refused if the move is allowed, and else made infinite."""
+    least = float(layer.min())
+    if least >= 0:  # NaN fails this test too.
+        return least
+    bad = ~(layer >= 0)
+    if (refused := bad & _where_allowed(grid, table, move)).any():
+        where = first_position(refused)
+        raise RuleError(
+            f"{type(rule).__name__}.weight is {layer[where]} for {move} "
+            f"{'into' if isinstance(move, Portal) else 'from'} {where}, and a move cannot have a negative "
+            "or NaN weight; inf forbids a move"
+        )
+    layer[bad] = np.inf
+    return float(layer.min())
+
+
+def _where_allowed(grid: Grid, table: Table, move: Move) -> Bools:
+    """The cells from which some state may make a move, or for a portal those that it may enter."""
+    index, footprint = table.moves.index(move), Footprint.of(move)
+    by_state = (table.next_state[:, :, index] != NOT_ALLOWED) & table.possible[:, :, None]
+    by_kinds = by_state.any(axis=0)
+    if isinstance(move, Portal):
+        entered: Bools = by_kinds.any(axis=0)[grid.kinds]
+        return entered
+    outside = by_kinds.shape[1] - 1  # Where no move looks past the edge, this is never used.
+    allowed: Bools = by_kinds[
+        grid.kinds, _shifted(grid, grid.kinds.astype(np.uint16), footprint.there, outside)
+    ]
+    for shift in footprint.clear:
+        allowed &= ~_shifted(grid, grid.walls, shift, False)
+    return allowed
+
+
+def _shifted(grid: Grid, array: AnyArray, shift: Shift, outside: int) -> AnyArray:
+    indices = [
+        (np.arange(side) + by % side) % side if wraps else np.arange(side) + max(-side, min(by, side))
+        for side, wraps, by in zip(grid.shape, grid.wrap, shift[-len(grid.shape) :], strict=True)
+    ]
+    return Cells(grid, [*indices])._take(array, outside)
+
+
+def _only_raster(rule: Rule) -> Raster | None:
+    """The Raster that all of a rule's weight comes from, if there is one."""
+    if isinstance(rule, Raster):
+        return rule if behaves_as(rule, Raster) else None
+    weighing = [part for part in rule._parts() if defines(part, "weight")]
+    is_built_in = type(rule).__module__.startswith("gridgraph.")
+    return _only_raster(weighing[0]) if is_built_in and len(weighing) == 1 else None
+
+
+def _raster_weights(grid: Grid, raster: Raster, table: Table) -> Weights | None:
+    """The weights with no copy of the costs, or None if they need the checks of the general way."""
+    if any(move.looks_away or move.stays for move in table.moves):
+        return None
+    costs, summary = grid.data[raster.name], grid.summarise(raster.name)
+    if summary.has_negative and table.possible[:, np.unique(grid.kinds[costs < 0])].any():
+        return None
+    terms = {move: (0, *raster.shares(move)) for move in table.moves}
+    whole = summary.whole
+    if raster.charge == "mean":
+        halves_are_whole = summary.same_parity or all(move.length % 2 == 0 for move in table.moves)
+        whole = whole and halves_are_whole and all(math.fmod(move.length, 1) == 0 for move in table.moves)
+    return Weights(costs.reshape(1, -1), terms, whole, summary.has_zero)

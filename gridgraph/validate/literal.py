@@ -1,0 +1,116 @@
+"""Read a rule literally, for the certificate: call its own methods on cells taken straight from the grid.
+
+Nothing here uses the table, the weights, the compiler or the core, so a fault in those cannot hide.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+import numpy as np
+
+from gridgraph._util.arrays import AnyArray, Bools, Ints
+from gridgraph.grid import Grid
+from gridgraph.rule import Cell, Move, Portal, Rule, defines
+
+OFF_GRID = -1
+
+
+class Reading:
+    """One rule on one grid. Cells are flat indices."""
+
+    def __init__(self, grid: Grid, rule: Rule) -> None:
+        self.grid, self.rule = grid, rule
+        self.moves = [move if isinstance(move, Move) else Move(*move) for move in rule.moves]
+        self.has_weight = defines(rule, "weight")
+        masks = {name: array.ravel() for name, array in sorted(grid.data.items()) if array.dtype == np.bool_}
+        # Cells that agree in their symbol and in every mask get one number, and one Cell between them.
+        numbers = grid.codes.ravel().astype(np.int64)
+        for mask in (grid.walls.ravel(), *masks.values()):
+            numbers = 2 * numbers + mask
+            numbers = (np.bincount(numbers) > 0).cumsum()[numbers] - 1
+        examples = np.zeros(numbers.max() + 1, np.int64)
+        examples[numbers] = np.arange(len(numbers))
+        self.cells = [
+            Cell(
+                grid.symbols[grid.codes.flat[at]],
+                bool(grid.walls.flat[at]),
+                tuple((name, bool(mask[at])) for name, mask in masks.items()),
+            )
+            for at in examples
+        ]
+        # OFF_GRID indexes the last of these.
+        self.cells.append(Cell("", True, tuple((name, False) for name in masks)))
+        self.numbers = np.append(numbers, len(self.cells) - 1)
+
+    def initial_at(self, cell: int) -> Hashable:
+        return self.rule.initial_at(self.cells[self.numbers[cell]])
+
+    def shifted(self, cells: Ints, offset: tuple[int, ...]) -> Ints:
+        """The cell at an offset from each, or OFF_GRID."""
+        sides, wraps = (1, *self.grid.shape)[-3:], (False, *self.grid.wrap)[-3:]
+        shifted, inside, stride = cells.copy(), np.ones(len(cells), np.bool_), 1
+        for side, wrapped, by in zip(sides[::-1], wraps[::-1], (0, *offset)[:-4:-1], strict=True):
+            if by:
+                before = cells // stride % side
+                after = (before + by % side) % side if wrapped else before + max(-side, min(by, side))
+                inside &= (after >= 0) & (after < side)
+                shifted += (after - before) * stride
+            stride *= side
+        return np.where(inside, shifted, OFF_GRID)
+
+    def landings(self, move: Move, tails: Ints) -> Ints:
+        """Where a move that is no portal lands, or OFF_GRID if it leaves the grid or has no room."""
+        heads = self.shifted(tails, (move.dz, move.dr, move.dc))
+        for offset in move.clear:
+            beside = self.shifted(tails, offset)
+            heads[(beside != OFF_GRID) & self.grid.walls.ravel()[beside]] = OFF_GRID
+        return heads
+
+    def joins(self, move: Move, tails: Ints, heads: Ints) -> Bools:
+        """Does the move lead from each tail to its head, if the rule allows it?"""
+        if not isinstance(move, Portal):
+            lands: Bools = self.landings(move, tails) == heads
+            return lands
+        codes, named = self.grid.codes.ravel(), np.isin(self.grid.symbols, list(move.symbols))
+        is_pair: Bools = (tails != heads) & (codes[tails] == codes[heads]) & named[codes[tails]]
+        return is_pair
+
+    def outcomes(
+        self, move: Move, state: Hashable, tails: Ints, heads: Ints
+    ) -> Iterator[tuple[Ints, Any, Any, Any]]:
+        """The pairs that the rule allows, in groups of (indices, next state, cost, weights)."""
+        theres = heads if move.look is None else self.shifted(tails, move.look)
+        pairs = (self.numbers[tails] * len(self.cells) + self.numbers[theres]).astype(
+            np.min_scalar_type(len(self.cells) ** 2)
+        )
+        order = pairs.argsort(kind="stable")
+        for group in np.split(order, np.flatnonzero(np.diff(pairs[order])) + 1) if len(order) else ():
+            here, there = divmod(int(pairs[group[0]]), len(self.cells))
+            outcome = self.rule.step(state, move, self.cells[here], self.cells[there])
+            if outcome is None:
+                continue
+            weights: Any = 0
+            if self.has_weight:
+                with np.errstate(all="ignore"):
+                    weights = self.rule.weight(
+                        move, _Cells(self.grid, tails[group]), _Cells(self.grid, theres[group])
+                    )
+            yield group, outcome[0], outcome[1], np.broadcast_to(weights, group.shape)
+
+
+class _Cells:
+    """What `weight` sees of some cells, as flat arrays."""
+
+    def __init__(self, grid: Grid, cells: Ints) -> None:
+        self._grid, self._cells = grid, cells
+
+    def __getattr__(self, name: str) -> AnyArray:
+        grid, outside = self._grid, self._cells == OFF_GRID
+        if name in ("level", "row", "col"):
+            axis = ("level", "row", "col").index(name) - 3
+            return np.asarray(np.unravel_index(self._cells.clip(0), grid.shape)[axis])
+        values = (grid.walls if name == "wall" else grid.data[name]).ravel()[self._cells]
+        past_the_edge = name == "wall" if values.dtype == np.bool_ else np.nan
+        return np.where(outside, past_the_edge, values) if outside.any() else values

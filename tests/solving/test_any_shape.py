@@ -1,0 +1,102 @@
+"""Random rules on random shapes: every engine and kernel must agree with a brute force."""
+
+import math
+
+import brute_force
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import gridgraph as gg
+from gridgraph.engines import engine_for
+from gridgraph.engines.native.choose import forced_kernels
+from gridgraph.engines.query import Query
+
+puzzles = st.builds(brute_force.random_puzzle, st.integers(0, 2**32), st.booleans())
+
+
+def everyone(query, question):
+    return [
+        *forced_kernels(query, question),
+        *(engine_for(name, query) for name in ("native", "scipy", "networkx")),
+    ]
+
+
+@settings(max_examples=250)
+@given(puzzles)
+def test_costs_routes_and_fields(puzzle):
+    grid, reached = puzzle.world.grid(), puzzle.reached()
+    query, best = Query(grid, puzzle.model.rule, puzzle.starts, puzzle.goals), puzzle.best(reached)
+    for engine in everyone(query, "distance"):
+        assert engine.distance() == (best and best[0]), engine
+    for engine in everyone(query, "route"):
+        route = engine.route()
+        assert (route and route.cost) == (best and best[0]), engine
+        if route and query.has_free_moves:
+            assert route.steps == best[1], engine
+        if route:
+            assert replayed_cost(puzzle, route) == route.cost, engine
+    field = np.full(grid.shape, np.inf)
+    for (position, state), (cost, _) in reached.items():
+        if puzzle.model.accepts(state):
+            field[position] = min(field[position], cost)
+    for engine in everyone(query, "field"):
+        np.testing.assert_array_equal(engine.field(), field, repr(engine))
+
+
+def replayed_cost(puzzle, route):
+    nodes = list(zip(map(tuple, route.path.tolist()), route.states, strict=True))
+    total = 0
+    for tail, taken, head in zip(nodes[:-1], route.moves, nodes[1:], strict=True):
+        choices = brute_force.onward(puzzle.world, puzzle.model, [taken], tail)
+        total += {after: cost for _, after, cost in choices}[head]
+    return total
+
+
+@settings(max_examples=120)
+@given(puzzles)
+def test_the_fields_of_each_state_in_both_directions(puzzle):
+    grid, reached = puzzle.world.grid(), puzzle.reached()
+    query = Query(grid, puzzle.model.rule, puzzle.starts, puzzle.goals, every_state=True)
+    states = query.table.states
+    fields = np.full((len(states), *grid.shape), np.inf)
+    for (position, state), (cost, _) in reached.items():
+        fields[states.index(state)][position] = cost
+    for engine in everyone(query, "state_fields"):
+        np.testing.assert_array_equal(engine.state_fields(), fields, repr(engine))
+    first, *others = (engine.cost_to_go() for engine in everyone(query, "cost_to_go"))
+    for other in others:
+        np.testing.assert_array_equal(other, first)
+    best = puzzle.best(reached)
+    assert min(first[0][start] for start in puzzle.starts) == (best[0] if best else math.inf)
+
+
+@settings(max_examples=150)
+@given(puzzles, st.none() | st.integers(0, 9))
+def test_cross_validation_holds(puzzle, limit):
+    report = gg.cross_validate(
+        puzzle.world.grid(), puzzle.model.rule, puzzle.starts, puzzle.goals, limit=limit
+    )
+    assert report.ok, report
+    best = puzzle.best(puzzle.reached())
+    assert report.answer == (best[0] if best and (limit is None or best[0] <= limit) else None)
+
+
+@settings(max_examples=120)
+@given(puzzles, st.sampled_from(["wall", "wet"]), st.integers(0, 4))
+def test_the_curve_has_each_budget_that_helps(puzzle, entering, most):
+    grid, asked = puzzle.world.grid(), {"rule": puzzle.model.rule, "entering": entering, "most": most}
+    if any(move.name == "slide" and move.looks_away for move in puzzle.moves):
+        with pytest.raises(gg.GridGraphError, match="looks at another cell"):
+            gg.tradeoff(grid, puzzle.starts, puzzle.goals, **asked)
+        return
+    expected = []
+    for k in range(most + 1):
+        limited = puzzle._replace(model=brute_force.at_most(k, puzzle.model, entering))
+        best = limited.best(limited.reached())
+        if best and (not expected or best[0] < expected[-1][1]):
+            expected.append((k, best[0]))
+    curve = gg.tradeoff(grid, puzzle.starts, puzzle.goals, **asked)
+    assert curve == expected
+    assert [(point.route().states[-1][0], point.route().cost) for point in curve] == expected
