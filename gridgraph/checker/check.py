@@ -65,6 +65,7 @@ def check(
         if limit is not None:
             _require_positive(name, limit)
     report = CheckReport(problem, Verdict.PASSED, int(seed))
+    problem = problem.keeping_tables()
     try:
         with _opened(solver, problem, takes) as opened:
             report = replace(report, takes=opened.takes if isinstance(opened, Function) else None)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import copy
+import pickle
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -16,7 +18,10 @@ from gridgraph.problems.layout import Layout
 from gridgraph.route import Route
 from gridgraph.rule import Cost, Rule
 from gridgraph.solve import distance, shortest_path
+from gridgraph.tables.table import Table
+from gridgraph.tables.tabulate import Tabulator, as_tabulator
 
+_MOST_TABULATORS = 256
 _PRINTS: dict[str, Callable[[Cost], object]] = {"cost": lambda cost: cost, "cells": lambda cost: cost + 1}
 
 
@@ -73,6 +78,7 @@ class Problem:
     no_route: str | None = "-1"  # None promises that there is always a route.
     seconds: float = 2
     megabytes: int = 256
+    _tabulators: dict[object, Tabulator] | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         if not (isinstance(self.rule, Rule) or callable(self.rule)):
@@ -162,6 +168,36 @@ class Problem:
             return rule
         return self.rule(case)
 
+    def keeping_tables(self) -> Problem:
+        """A copy that tabulates each of its rules once, for one job that solves thousands of cases.
+
+        The problem itself tabulates on every call, so that it follows any change to a user's rule.
+        """
+        keeping = copy.copy(self)
+        object.__setattr__(keeping, "_tabulators", {})
+        return keeping
+
+    def table_for(self, case: Case) -> Table:
+        """The transition table of a case's rule and symbols."""
+        return self._tabulator_for(case).whole_table(case.grid.legend)
+
+    def _tabulator_for(self, case: Case) -> Tabulator:
+        """What to pass to a solver in place of `rule_for(case)`."""
+        rule = self.rule_for(case)
+        if self._tabulators is None:
+            return as_tabulator(rule)
+        key: object = case.k
+        if not isinstance(self.rule, Rule | type):  # A function may make its rule from any part of the case.
+            try:
+                key = case.k, type(rule), pickle.dumps(rule.__getstate__())
+            except (pickle.PicklingError, TypeError, AttributeError):
+                return as_tabulator(rule)
+        if key not in self._tabulators:
+            if len(self._tabulators) >= _MOST_TABULATORS:
+                self._tabulators.clear()
+            self._tabulators[key] = as_tabulator(rule)
+        return self._tabulators[key]
+
     def ends(self, case: Case) -> tuple[Position, list[Position]]:
         """The start and the goals. Where they share a symbol, the first in reading order is the start."""
         rows, cols = case.grid.shape
@@ -174,7 +210,7 @@ class Problem:
     def cost(self, case: Case, rule: Rule | None = None) -> Cost | None:
         """The cost of a cheapest route, under the problem's rule unless another is given."""
         question = self.question(case)
-        return question and distance(case.grid, rule or self.rule_for(case), *question)
+        return question and distance(case.grid, rule or self._tabulator_for(case), *question)
 
     def route(self, case: Case) -> Route | None:
         question = self.question(case)

@@ -214,3 +214,31 @@ def test_bad_usage_gets_a_message(arguments, message):
 def test_a_bad_solver_is_refused(solver, takes):
     with pytest.raises(gg.GridGraphError):
         gg.check(solver, "boj-2206", takes=takes)
+
+
+class Priced(gg.Rule):
+    """Each move costs PRICE + k. It counts the calls of its `step`."""
+
+    PRICE = 1
+    calls = 0
+
+    def __init__(self, k=0):
+        self.k = k
+
+    def step(self, state, move, here, there):
+        Priced.calls += 1
+        return state, Priced.PRICE + self.k
+
+
+@pytest.mark.parametrize("rule", [Priced(), Priced, lambda case: Priced(case.grid.shape[0] % 2)])
+def test_a_users_rule_is_tabulated_once_in_a_check_and_afresh_in_the_next(rule, monkeypatch):
+    problem = gg.Problem("priced", rule, input="H W K; rows", k=(0, 2), sides=(1, 6))
+    for price in (1, 4):
+        monkeypatch.setattr(Priced, "PRICE", price)
+        monkeypatch.setattr(Priced, "calls", 0)
+
+        def solver(grid, k, price=price):
+            return (sum(grid.shape) - 2) * (price + problem.rule_for(problem.case(grid.walls, k)).k)
+
+        report = gg.check(solver, problem, takes="grid", budget=100)
+        assert report and Priced.calls < sum(report.tried.values())

@@ -19,7 +19,7 @@ def write_test_set(problem: Problem, folder: Path, count: int, seed: int, force:
     """Write up to `count` tests and return their number. Without `force`, no file may be in the way."""
     with progress_bar("Generating", count) as advance:
         by_kind: dict[str, list[Trial]] = {kind.name: [] for kind in KINDS}
-        for kind, trial in itertools.islice(_by_turns(problem, seed), count):
+        for kind, trial in itertools.islice(_by_turns(problem.keeping_tables(), seed), count):
             by_kind[kind].append(trial)
             advance(1)
     tests = [(kind, trial) for kind, trials in by_kind.items() for trial in trials]

@@ -11,7 +11,6 @@ from gridgraph.checker.trial import Trial
 from gridgraph.problems import Problem
 from gridgraph.rule import Cost, Move
 from gridgraph.tables.table import NOT_ALLOWED, Table
-from gridgraph.tables.tabulate import transition_table
 
 Vertex = tuple[int, int, int]  # A node of the state graph: its row, its column and the index of its state.
 Order = Sequence[Move]  # The moves that a solver tries, in its order.
@@ -32,7 +31,7 @@ class TrialGraph:
 
     @cached_property
     def table(self) -> Table:
-        return transition_table(self.case.grid, self.rule)
+        return self.problem.table_for(self.case)
 
     @cached_property
     def _codes(self) -> Any:

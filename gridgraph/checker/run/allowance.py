@@ -5,7 +5,6 @@ from typing import NamedTuple
 from gridgraph.checker.trial import SMALL_CELLS
 from gridgraph.checker.verdicts import MEGABYTE, Limits
 from gridgraph.problems import Case, Problem
-from gridgraph.tables.tabulate import transition_table
 
 
 class Allowance(NamedTuple):
@@ -19,7 +18,7 @@ class Allowance(NamedTuple):
     effort: int  # Multiplies the number of small inputs: the quicker a start, the more of them.
 
     def limits(self, problem: Problem, case: Case) -> Limits:
-        table = transition_table(case.grid, problem.rule_for(case))
+        table = problem.table_for(case)
         nodes = case.size * len(table.states)
         base = problem.seconds * (self.slowness if case.size > SMALL_CELLS else 1)
         return Limits(
