@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 
 from gridgraph._util.arrays import AnyArray, Bools, Ints, frozen
 from gridgraph._util.lazy import lazy
-from gridgraph._util.words import count, format_cost
+from gridgraph._util.words import count, count_entered, rounded
 from gridgraph.grid import Grid
 from gridgraph.rule import Budget, Cost, Move, Rule
 
@@ -77,11 +78,21 @@ class Route:
         """The positions of the walls entered, in order."""
         return frozen(self.path[self._enters(self.grid.walls)])
 
+    @lazy
+    def entered(self) -> Mapping[str, Ints]:
+        """For each mask in the grid's data, the positions of its cells that are entered, in order."""
+        masks = {name: array for name, array in self.grid.data.items() if array.dtype == np.bool_}
+        return MappingProxyType({name: frozen(self.path[self._enters(mask)]) for name, mask in masks.items()})
+
     def summary(self) -> str:
         """The counts in one line. The cost is left out where it only repeats the steps."""
-        cost = "" if self.cost == self.steps else f"cost {format_cost(self.cost)}: "
-        counts = count(self.steps, "step"), count(len(self.path), "cell"), count(len(self.broken), "wall")
-        return f"{cost}{', '.join(counts)} broken"
+        cost = "" if self.cost == self.steps else f"cost {rounded(self.cost)}: "
+        return f"{cost}{count(self.steps, 'step')}, {count(len(self.path), 'cell')}{self._entries()}"
+
+    def _entries(self) -> str:
+        """The end of a sentence, with the masks' cells and the walls that are entered, if there are any."""
+        counts = {name: len(cells) for name, cells in self.entered.items()} | {"wall": len(self.broken)}
+        return "".join(f", {count_entered(number, name)}" for name, number in counts.items() if number)
 
     def _enters(self, mask: Bools) -> Bools:
         """For each cell of the path, did a move enter it and is it in the mask? Waiting enters nothing."""
@@ -118,8 +129,8 @@ class Route:
 
     def __repr__(self) -> str:
         start, goal = (tuple(self.path[end].tolist()) for end in (0, -1))
-        steps, walls = count(self.steps, "step"), count(len(self.broken), "wall")
-        return f"<Route: cost {self.cost}, {steps} from {start} to {goal}, {walls} broken>"
+        steps = count(self.steps, "step")
+        return f"<Route: cost {rounded(self.cost)}, {steps} from {start} to {goal}{self._entries()}>"
 
     def _repr_html_(self) -> str:
         from gridgraph.draw.html import map_figure

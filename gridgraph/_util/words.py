@@ -21,6 +21,31 @@ def format_cost(cost: float | None) -> str:
     return f"{cost:.12g}" if isinstance(cost, float) else str(cost)
 
 
+def rounded(cost: float, thousands: str = "", digits: int = 6) -> str:
+    """A cost for people. A real one has so many significant digits, but is never rounded past the unit.
+
+    >>> rounded(2**0.5), rounded(1234567.89, ","), rounded(7.0), rounded(10**20)
+    ('1.41421', '1,234,568', '7', '100000000000000000000')
+    """
+    if isinstance(cost, int):
+        return f"{cost:{thousands}}"
+    return f"{cost:{thousands}.0f}" if 10 ** (digits - 1) <= cost < 1e18 else f"{cost:{thousands}.{digits}g}"
+
+
+def counted_noun(entering: str) -> str:
+    """What a budget counts: a "wall", or for a mask such as river, a "river cell"."""
+    return "wall" if entering == "wall" else f"{entering} cell"
+
+
+def count_entered(number: int, entering: str) -> str:
+    """How much of a budget is spent.
+
+    >>> count_entered(1, "wall"), count_entered(2, "river")
+    ('1 wall broken', '2 river cells entered')
+    """
+    return f"{count(number, counted_noun(entering))} {'broken' if entering == 'wall' else 'entered'}"
+
+
 def format_shape(shape: tuple[int, ...]) -> str:
     """The sides of a grid, as in "3 x 4"."""
     return " x ".join(map(str, shape))

@@ -1,6 +1,7 @@
 """gridgraph compare"""
 
 import json
+from dataclasses import replace
 
 import click
 
@@ -28,10 +29,9 @@ def command(job: Job, max_work: float, as_json: bool) -> None:
     report = compare(*job.question, max_work=max_work, progress=True)
     if as_json:
         trials = [trial._asdict() for trial in report.trials]
-        click.echo(
-            json.dumps({"rule": job.rule_note, "ok": report.ok, "answer": report.answer, "trials": trials})
-        )
+        answer = {"rule": job.rule_note, "ok": report.ok, "answer": report.answer, "trials": trials}
+        click.echo(json.dumps(answer | job.ends.as_json()))
     else:
-        click.echo(report.to_text(text_width()))
+        click.echo(replace(report, title=f"{report.title}, from {job.ends}").to_text(text_width()))
     if not report.ok:
         click.get_current_context().exit(EXIT_DISAGREEMENT)

@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from gridgraph.cli.options import Job
+from gridgraph.draw.plot import maps
 from gridgraph.draw.terminal import draw_map, wants_color
 from gridgraph.errors import printable
 from gridgraph.route import Route
@@ -24,19 +26,28 @@ def echo(text: str) -> None:
         click.echo(textwrap.fill(line, text_width(), subsequent_indent="  ", break_long_words=False))
 
 
-def echo_route(route: Route) -> None:
+def echo_route(job: Job, route: Route) -> None:
     """Print a route's counts, and draw it."""
     places = ", ".join(str(tuple(wall)) for wall in route.broken[:_MOST_WALLS_LISTED].tolist())
-    echo(route.summary() + f" at {places}" * (0 < len(route.broken) <= _MOST_WALLS_LISTED))
+    line = route.summary() + f" at {places}" * (0 < len(route.broken) <= _MOST_WALLS_LISTED)
+    start, goal = map(tuple, route.path[[0, -1]].tolist())
+    echo(line if job.ends.are_single else f"{line}, from {start} to {goal}")
     click.echo(draw_map(route.grid, route, color=wants_color(), legend=True))
 
 
-def route_json(route: Route | None) -> dict[str, Any]:
-    if route is None:
-        return {"cost": None, "steps": None, "path": [], "broken": []}
-    return {
-        "cost": route.cost,
-        "steps": route.steps,
-        "path": route.path.tolist(),
-        "broken": route.broken.tolist(),
-    }
+def plot_no_route(job: Job) -> Any:
+    """A picture of the map and its ends."""
+    ax = maps.plot_map(job.grid, *job.ends.positions())
+    ax.set_title("no route", fontsize=11)
+    return ax
+
+
+def route_json(job: Job, route: Route | None) -> dict[str, Any]:
+    answer: dict[str, Any] = {"cost": None, "steps": None, "path": [], "broken": []}
+    if route is not None:
+        answer.update(
+            cost=route.cost, steps=route.steps, path=route.path.tolist(), broken=route.broken.tolist()
+        )
+    if masks := dict(job.grid.legend.masks):
+        answer["entered"] = {name: route.entered[name].tolist() if route else [] for name in masks}
+    return answer | job.ends.as_json(route)

@@ -6,24 +6,21 @@ from typing import Any
 
 import click
 
-from gridgraph._util.arrays import Ints
-from gridgraph._util.words import count, format_cost
+from gridgraph._util.words import count, counted_noun, format_cost
 from gridgraph.cli import EXIT_DISAGREEMENT
+from gridgraph.cli.hint import budget_needed
 from gridgraph.cli.options import Job, json_option, map_and_rule_options, picture_option
-from gridgraph.cli.output import echo, echo_route, route_json
+from gridgraph.cli.output import echo, echo_route, plot_no_route, route_json
 from gridgraph.draw.plot import canvas, maps
 from gridgraph.draw.plot.animation import animate_search
 from gridgraph.draw.plot.layers import plot_layers
 from gridgraph.draw.plot.stack import plot_state_graph
 from gridgraph.draw.terminal import draw_map, wants_color
 from gridgraph.engines import ENGINES
-from gridgraph.engines.query import Query
 from gridgraph.errors import InputError, brief
-from gridgraph.grid.places import positions_of
 from gridgraph.route import Route
-from gridgraph.rule import Cost, behaves_as
-from gridgraph.rules.walls import BreakWalls, FewestWalls
-from gridgraph.solve import distance, shortest_path
+from gridgraph.rule import Cost, Portal, Rule, as_moves, defines
+from gridgraph.solve import shortest_path
 from gridgraph.validate.cross import Validation, cross_validate
 
 
@@ -67,7 +64,7 @@ def command(
     if view is not None and (picture is None or animated):
         raise InputError("--view needs --picture with a .png, .svg or .pdf file")
     route = shortest_path(*job.question, limit=limit, engine=engine)
-    needed = None if route else _walls_needed(job)
+    needed = None if route else budget_needed(job)
     if picture is not None and animated:
         animate_search(job.grid, job.rule, picture, job.start, job.goal, limit=limit)
     elif picture is not None:
@@ -78,7 +75,7 @@ def command(
     else:
         echo(job.heading)
         if route:
-            echo_route(route)
+            echo_route(job, route)
         else:
             _echo_no_route(job, needed, limit)
         if report is not None:
@@ -87,28 +84,20 @@ def command(
         click.get_current_context().exit(EXIT_DISAGREEMENT)
 
 
-def _walls_needed(job: Job) -> int | None:
-    """The smallest budget that has a route, if the rule's budget of walls is too small."""
-    rule = job.rule
-    if not (isinstance(rule, BreakWalls) and behaves_as(rule, BreakWalls)):
-        return None
-    needed = distance(
-        job.grid, FewestWalls(moves=rule.moves, unbreakable=rule.unbreakable), job.start, job.goal
-    )
-    return int(needed) if needed is not None and needed > rule.k else None
-
-
-def _echo_no_route(job: Job, needed: int | None, limit: Cost | None) -> None:
+def _echo_no_route(job: Job, needed: tuple[int, str] | None, limit: Cost | None) -> None:
     if needed is not None:
-        echo(f"No route: it would take {count(needed, 'wall')} (-k {needed}).")
+        k, entering = needed
+        echo(f"No route: it would take {count(k, counted_noun(entering))} (-k {k}).")
     else:
         echo("No route." if limit is None else f"No route within the limit of {format_cost(limit)}.")
-    click.echo(draw_map(job.grid, ends=_ends(job), color=wants_color(), legend=True))
+    if job.grid.shape[:-2] > (1,) and not _changes_level(job.rule):
+        echo("The rule has no move between levels.")
+    click.echo(draw_map(job.grid, ends=job.ends.positions(), color=wants_color(), legend=True))
 
 
-def _ends(job: Job) -> tuple[Ints, Ints]:
-    query = Query(*job.question)
-    return positions_of(job.grid.shape, query.starts), positions_of(job.grid.shape, query.goals)
+def _changes_level(rule: Rule) -> bool:
+    moves = as_moves(rule.moves)
+    return defines(rule, "successors") or any(move.dz or isinstance(move, Portal) for move in moves)
 
 
 def _still(job: Job, route: Route | None, view: str | None) -> Any:
@@ -116,17 +105,16 @@ def _still(job: Job, route: Route | None, view: str | None) -> Any:
         return plot_layers(job.grid, job.rule, job.start, route=route)
     if view == "graph":
         return plot_state_graph(job.grid, job.rule, route=route)
-    if route:
-        return maps.plot_route(route)
-    ax = maps.plot_map(job.grid, *_ends(job))
-    ax.set_title("no route", fontsize=11)
-    return ax
+    return maps.plot_route(route) if route else plot_no_route(job)
 
 
-def _as_json(job: Job, route: Route | None, needed: int | None, report: Validation | None) -> dict[str, Any]:
-    answer = {"rule": job.rule_note, **route_json(route)}
+def _as_json(
+    job: Job, route: Route | None, needed: tuple[int, str] | None, report: Validation | None
+) -> dict[str, Any]:
+    answer = {"rule": job.rule_note, **route_json(job, route)}
     if needed is not None:
-        answer["walls_needed"] = needed
+        k, entering = needed
+        answer["walls_needed" if entering == "wall" else "cells_needed"] = k
     if report is not None:
         runs = [run._asdict() | {"name": run.name.strip()} for run in report.runs]
         answer["validation"] = {"ok": report.ok, "runs": runs, "faults": report.faults}

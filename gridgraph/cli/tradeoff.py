@@ -1,53 +1,85 @@
 """gridgraph tradeoff"""
 
 import json
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import click
 
 from gridgraph._util.columns import text_table
-from gridgraph._util.words import count
-from gridgraph.cli.options import Job, json_option, map_options, picture_option
-from gridgraph.cli.output import echo, echo_route, route_json, text_width
+from gridgraph._util.words import count, counted_noun, rounded
+from gridgraph.cli.options import Job, curve_options, json_option, picture_option
+from gridgraph.cli.output import echo, echo_route, plot_no_route, route_json, text_width
 from gridgraph.curve import TradeoffPoint, tradeoff
 from gridgraph.draw.plot.canvas import STILL_SUFFIXES, save_picture
 from gridgraph.draw.plot.curve import plot_tradeoff
 from gridgraph.errors import InputError
+from gridgraph.rule import FOUR, Rule
+from gridgraph.rules import BreakWalls
 
 
 @click.command()
-@map_options
-@click.option("--route", "budget", type=int, metavar="K", help="Also give the best route within K walls.")
+@curve_options
+@click.option("--most", type=int, metavar="K", help="End the curve at this budget.")
+@click.option("--route", "budget", type=int, metavar="K", help="Also give the best route within this budget.")
 @picture_option(STILL_SUFFIXES, "Save the curve as .png, .svg or .pdf.")
 @json_option
-def command(job: Job, budget: int | None, picture: Path | None, as_json: bool) -> None:
-    """List each budget of walls at which the route gets shorter, and the steps that it saves."""
-    if budget is not None and budget < 0:
-        raise InputError(f"--route takes a number of walls that is not negative, not {budget}")
-    points = tradeoff(job.grid, job.start, job.goal)
-    affordable = [point for point in points if budget is not None and point.walls <= budget]
+def command(job: Job, most: int | None, budget: int | None, picture: Path | None, as_json: bool) -> None:
+    """List each budget of walls at which the route gets cheaper, and what it saves."""
+    for option, value in ("--route", budget), ("--most", most):
+        if value is not None and value < 0:
+            raise InputError(f"{option} takes a budget that is not negative, not {value}")
+    if budget is not None and most is not None and budget > most:
+        raise InputError(f"--route {budget} is past the end of the curve, --most {most}")
+    rule = None if _is_plain_walk(job.rule) and job.rule.moves == FOUR else job.rule
+    points = tradeoff(job.grid, job.start, job.goal, rule=rule, entering=job.entering, most=most)
+    affordable = [point for point in points if budget is not None and point.entered <= budget]
     route = affordable[-1].route() if affordable else None
     if picture is not None:
-        save_picture(plot_tradeoff(points), picture)
+        save_picture(plot_tradeoff(points) if points else plot_no_route(job), picture)
     if as_json:
-        answer: dict[str, Any] = {"points": [{"walls": walls, "steps": steps} for walls, steps in points]}
-        click.echo(json.dumps(answer if budget is None else answer | {"route": route_json(route)}))
+        answer = {"points": [_point_json(point) for point in points], **job.ends.as_json()}
+        click.echo(json.dumps(answer if budget is None else answer | {"route": route_json(job, route)}))
         return
-    click.echo(text_table(("walls", "steps", "saved", "per wall"), _rows(points), text_width(), names=False))
-    if points[0].walls:
-        echo(f"There is no route with fewer than {count(points[0].walls, 'wall')}.")
-    echo("More walls save nothing.")
+    _echo_curve(job, points, most)
     if route:
         click.echo()
-        echo_route(route)
+        echo_route(job, route)
     elif budget is not None:
         echo(f"So there is no route to draw for --route {budget}.")
 
 
+def _is_plain_walk(rule: Rule) -> bool:
+    """Is it what `tradeoff` does without a rule, apart from its moves? Its cost is then in steps."""
+    return type(rule) is BreakWalls and rule.k == 0 and not rule.unbreakable
+
+
+def _point_json(point: TradeoffPoint) -> dict[str, Any]:
+    """Like the point itself, it has two more names where it may not be about walls and steps."""
+    pair = {"walls": point.walls, "steps": point.steps}
+    is_plain = point.in_steps and point.entering == "wall"
+    return pair if is_plain else {"entered": point.entered, "cost": point.cost, **pair}
+
+
+def _echo_curve(job: Job, points: list[TradeoffPoint], most: int | None) -> None:
+    noun, in_steps = counted_noun(job.entering), _is_plain_walk(job.rule)
+    if points:
+        header = f"{noun}s", "steps" if in_steps else "cost", "saved", f"per {noun.split()[-1]}"
+        click.echo(text_table(header, _rows(points), text_width(), names=False))
+    echo(f"From {job.ends}." if in_steps else f"From {job.ends}, under {job.rule_note}.")
+    if not points:
+        echo(f"There is no route with {f'any number of {noun}s' if most is None else f'--most {most}'}.")
+        return
+    if points[0].entered:
+        echo(f"There is no route with fewer than {count(points[0].entered, noun)}.")
+    echo(f"More {noun}s save nothing." if most is None else f"More than {count(most, noun)} were not tried.")
+
+
 def _rows(points: list[TradeoffPoint]) -> list[list[str]]:
-    rows = [[f"{walls:,}", f"{steps:,}", "", ""] for walls, steps in points]
-    for row, before, point in zip(rows[1:], points, points[1:], strict=False):
-        saved = before.steps - point.steps
-        row[2:] = f"{saved:,}", f"{saved / (point.walls - before.walls):,.1f}"
+    rows = [[f"{entered:,}", rounded(cost, ","), "", ""] for entered, cost in points]
+    for row, (before, point) in zip(rows[1:], pairwise(points), strict=True):
+        saved = before.cost - point.cost
+        each = saved / (point.entered - before.entered)
+        row[2:] = rounded(saved, ","), f"{each:,.1f}" if isinstance(saved, int) else rounded(each, ",")
     return rows

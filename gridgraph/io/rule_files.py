@@ -1,19 +1,38 @@
-"""Load a user's rule, or any other object, from FILE.py:NAME."""
+"""Load a user's rule, or any other object, from FILE.py:NAME, and a built-in rule from its name."""
 
+import ast
+import re
 import sys
 import traceback
+from collections.abc import Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from gridgraph.errors import InputError, RuleError, brief, file_error
-from gridgraph.rule import Rule
+from gridgraph import rules
+from gridgraph.errors import GridGraphError, InputError, RuleError, brief, file_error
+from gridgraph.rule import EIGHT, FOUR, KNIGHT, OCTILE, SIX, WAIT, Move, Portal, Rule
+
+_MAKERS = {name: getattr(rules, name) for name in rules.__all__} | {"Move": Move, "Portal": Portal}
+_MOVES = {"FOUR": FOUR, "SIX": SIX, "EIGHT": EIGHT, "OCTILE": OCTILE, "KNIGHT": KNIGHT, "WAIT": WAIT}
 
 
-def load_rule(reference: str) -> Rule:
-    """The rule that FILE.py:NAME names: an instance, or a class that takes no arguments."""
-    rule = load_object(reference)
+def is_built_in(reference: str) -> bool:
+    """Is it a name or a call, and not FILE.py:NAME? A file's name can have brackets, as in rules(1).py."""
+    return bool(re.fullmatch(r"\s*\w+\s*(\(.*)?", reference, re.DOTALL)) and not re.search(
+        r":\w+$", reference
+    )
+
+
+def load_rule(reference: str, moves: Sequence[Move] | None = None) -> Rule:
+    """The rule that FILE.py:NAME names, which is an instance or a class that takes no arguments, or else a
+    built-in. `moves` takes the place of the four side steps in a built-in that is given no moves.
+
+    >>> load_rule("AtMost(2, TurnCosts(turn=5))")
+    AtMost(2, TurnCosts(move=1, turn=5), entering='wall')
+    """
+    rule = _built_in(reference, moves) if is_built_in(reference) else load_object(reference)
     if isinstance(rule, type) and issubclass(rule, Rule):
         try:
             rule = rule()
@@ -24,6 +43,53 @@ def load_rule(reference: str) -> Rule:
     if not isinstance(rule, Rule):
         raise RuleError(f"{reference} is {brief(rule)}, not a gg.Rule")
     return rule
+
+
+def _built_in(text: str, moves: Sequence[Move] | None) -> Any:
+    try:
+        return _value_of(ast.parse(text.strip(), mode="eval").body, moves)
+    except GridGraphError:
+        raise
+    except (SyntaxError, TypeError, ValueError, OverflowError, RecursionError) as error:
+        reason = error.msg if isinstance(error, SyntaxError) else str(error).replace(".__init__", "")
+        raise InputError(f"cannot make the rule {brief(text)}: {reason}") from None
+
+
+def _value_of(node: ast.expr, moves: Sequence[Move] | None) -> Any:
+    """Only the built-in names and Python's literals have a value, so no code of the user's is run."""
+    match node:
+        case ast.Name(name) if name in _MOVES:
+            return _MOVES[name]
+        case ast.Name(name):
+            return _made(name, [], {}, moves)
+        case ast.Call(ast.Name(name), arguments, keywords):
+            settings = {str(keyword.arg): _value_of(keyword.value, moves) for keyword in keywords}
+            return _made(name, [_value_of(argument, moves) for argument in arguments], settings, moves)
+        case ast.Tuple(items) | ast.List(items):
+            values: list[Any] = []
+            for item in items:
+                if isinstance(item, ast.Starred):
+                    values += _value_of(item.value, moves)
+                else:
+                    values.append(_value_of(item, moves))
+            return tuple(values)
+    try:
+        return ast.literal_eval(node)
+    except ValueError:
+        raise ValueError(f"{ast.unparse(node)} is not a literal, or a name such as EIGHT") from None
+
+
+def _made(name: str, arguments: list[Any], settings: dict[str, Any], moves: Sequence[Move] | None) -> Any:
+    if name not in _MAKERS:
+        raise InputError(
+            f"{brief(name)} is not a built-in rule, which are {', '.join(rules.__all__)}; "
+            "put a string in quotes, and name your own rule as FILE.py:NAME"
+        )
+    made = _MAKERS[name](*arguments, **settings)
+    is_simple_rule = isinstance(made, Rule) and not made._parts()
+    if moves and is_simple_rule and made.moves == FOUR and FOUR not in (*arguments, *settings.values()):
+        made.moves = moves
+    return made
 
 
 def load_object(reference: str) -> Any:

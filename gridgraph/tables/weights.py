@@ -213,7 +213,7 @@ def _only_raster(rule: Rule) -> Raster | None:
     if isinstance(rule, Raster):
         return rule if behaves_as(rule, Raster) else None
     weighing = [part for part in rule._parts() if defines(part, "weight")]
-    is_built_in = type(rule).__module__.startswith("gridgraph.")
+    is_built_in = type(rule).__module__.startswith("gridgraph.rules.")
     return _only_raster(weighing[0]) if is_built_in and len(weighing) == 1 else None
 
 

@@ -1,24 +1,19 @@
 """The commands that read a map: solve, tradeoff, compare and export."""
 
-import json
 import subprocess
 import sys
 from pathlib import Path
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from click.testing import CliRunner
+from commands import DETOUR, SEALED, answer, run
 from PIL import Image
 
 import gridgraph as gg
-from gridgraph.cli import main
 from gridgraph.comparison import textbook
 from gridgraph.engines.scipy_engine import ScipyEngine
 from gridgraph.families import make_map
 
-DETOUR = "01010\n01010\n00000\n"  # To (0, 4): 8 steps, or 4 through both walls.
-SEALED = "0110\n"
 RULES = """
 import gridgraph as gg
 
@@ -35,31 +30,14 @@ Shouting = type("\\x1b[31mRed", (Half,), {})
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("MPLBACKEND", "agg")
-    monkeypatch.setenv("COLUMNS", "100")
-    monkeypatch.setenv("LINES", "30")
+def files(command_folder):
     Path("map.txt").write_text(DETOUR)
     Path("rules.py").write_text(RULES)
-    yield
-    monkeypatch.undo()
-    plt.close("all")
-
-
-def run(line, text=DETOUR, status=0, **env):
-    result = CliRunner().invoke(main, line.split(), input=text, env=env, catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result
-
-
-def answer(line, text=DETOUR, status=0):
-    return json.loads(run(f"{line} --json", text, status).stdout)
 
 
 def test_solve_prints_the_budget_the_counts_and_the_route():
     assert run("solve map.txt -k 2 --goal 0,4").stdout.splitlines() == [
-        "3 x 5 map, break at most 2 walls (from -k)",
+        "3 x 5 map, break at most 2 walls (from -k), from (0, 0) to (0, 4)",
         "4 steps, 5 cells, 2 walls broken at (0, 1), (0, 3)",
         "S X * X G",
         ". # . # .",
@@ -135,6 +113,7 @@ def test_tradeoff_says_what_each_wall_buys():
         "walls  steps  saved  per wall",
         "    0      8",
         "    2      4      4       2.0",
+        "From (0, 0) to (0, 4).",
         "More walls save nothing.",
     ]
     found = answer("tradeoff --goal 0,4 --route 1")

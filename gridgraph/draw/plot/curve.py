@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gridgraph._util.arrays import Floats
+from gridgraph._util.words import rounded
 from gridgraph.draw import sketch
 from gridgraph.draw.plot.canvas import LITERAL, axes_or_new
 from gridgraph.errors import InputError, brief, printable
@@ -30,7 +31,7 @@ def plot_tradeoff(points: Sequence[tuple[int, float]], *, ax: Axes | None = None
     labelled = range(len(counts)) if len(counts) <= _MOST_LABELS else (0, -1)
     for index in labelled:
         place = counts[index], costs[index]
-        ax.annotate(_number(costs[index], 6), place, xytext=(4, 5), textcoords="offset points", fontsize=9)
+        ax.annotate(rounded(costs[index], ","), place, xytext=(4, 5), textcoords="offset points", fontsize=9)
     count_title, cost_title = _titles(points)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
     if costs.max() > _LOG_SCALE_RATIO * costs.min() > 0:
@@ -40,7 +41,7 @@ def plot_tradeoff(points: Sequence[tuple[int, float]], *, ax: Axes | None = None
         whole = bool(np.all(costs % 1 == 0))
         ax.set(ylabel=cost_title)
         ax.yaxis.set_major_locator(MaxNLocator(6, integer=whole, min_n_ticks=1, steps=[1, 2, 5, 10]))
-    ax.yaxis.set_major_formatter(lambda cost, _: _number(cost, 12))
+    ax.yaxis.set_major_formatter(lambda cost, _: rounded(cost, ",", 12))
     ax.set_xlabel(count_title, **LITERAL)
     ax.margins(0.08, 0.1)
     ax.spines[["top", "right"]].set_visible(False)
@@ -67,8 +68,3 @@ def _titles(points: Sequence[tuple[int, float]]) -> tuple[str, str]:
     entering, in_steps = getattr(first, "entering", "wall"), getattr(first, "in_steps", True)
     counted = "walls that may be broken" if entering == "wall" else f"{entering} cells that may be entered"
     return printable(counted), "fewest steps" if in_steps else "least cost"
-
-
-def _number(cost: float, digits: int) -> str:
-    """A cost to so many significant digits, or to the unit if it has more than that before the point."""
-    return f"{cost:,.0f}" if 10 ** (digits - 1) <= cost < 1e18 else f"{cost:,.{digits}g}"

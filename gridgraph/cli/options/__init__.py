@@ -1,0 +1,94 @@
+"""The options that the commands share, and the Job that they ask for."""
+
+import functools
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gridgraph._util.lazy import lazy
+from gridgraph._util.words import format_shape
+from gridgraph.cli.options import ends, maps, rules
+from gridgraph.draw.plot.canvas import require_matplotlib
+from gridgraph.engines.query import Query
+from gridgraph.grid import Grid
+from gridgraph.grid.places import Places
+from gridgraph.io.atomic import checked_suffix
+from gridgraph.rule import Rule
+
+Command = Callable[..., Any]
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+@dataclass(frozen=True)
+class Job:
+    """What the shared options ask for. An end that was not given is None, for the library's default."""
+
+    grid: Grid
+    start: Places | None
+    goal: Places | None
+    rule: Rule
+    rule_note: str  # The rule in words, with where its budget came from.
+    entering: str  # "wall", or the mask whose cells a budget counts.
+
+    @property
+    def question(self) -> tuple[Grid, Rule, Places | None, Places | None]:
+        """The first four arguments of the library's calls."""
+        return self.grid, self.rule, self.start, self.goal
+
+    @lazy
+    def ends(self) -> ends.Ends:
+        query = Query(*self.question)
+        return ends.Ends(self.grid.shape, query.starts, query.goals)
+
+    @property
+    def heading(self) -> str:
+        """The first line of a command's output."""
+        wrapped = " that wraps" * any(self.grid.wrap)
+        return f"{format_shape(self.grid.shape)} map{wrapped}, {self.rule_note}, from {self.ends}"
+
+
+def map_and_rule_options(command: Command, *, budget: bool = True) -> Command:
+    """Give a command FILE and the options for the map, the ends and the rule, as one argument `job`.
+
+    Without `budget` there is no -k or --fewest-walls, and the job's rule is one to put a budget on.
+    """
+
+    @functools.wraps(command)
+    def with_job(start: tuple[str, ...], goal: tuple[str, ...], **others: Any) -> Any:
+        reading = maps.Reading(*map(others.pop, maps.Reading._fields))
+        choice = rules.Choice(*(others.pop(name, None) for name in rules.Choice._fields))
+        choice.require_consistent(budget)
+        outputs = [value for value in others.values() if isinstance(value, Path)]
+        grid, header_k = reading.read(choice.entering, outputs)
+        rule, note = choice.with_budget(grid, header_k) if budget else choice.to_limit(grid)
+        starts, goals = ends.places(grid, start, "start"), ends.places(grid, goal, "goal")
+        return command(Job(grid, starts, goals, rule, note, choice.entering), **others)
+
+    decorated: Command = with_job
+    for option in reversed(maps.OPTIONS + ends.OPTIONS + rules.BUDGET_OPTIONS * budget + rules.OPTIONS):
+        decorated = option(decorated)
+    return decorated
+
+
+def curve_options(command: Command) -> Command:
+    """`map_and_rule_options` for a command that tries every budget."""
+    return map_and_rule_options(command, budget=False)
+
+
+def picture_option(suffixes: tuple[str, ...], help: str) -> Callable[[Command], Command]:
+    """--picture OUT, as a Path. One that could not be made is refused before the map is read."""
+
+    def checked(context: click.Context, option: click.Parameter, name: str | None) -> Path | None:
+        if name is None:
+            return None
+        checked_suffix(name, suffixes, "the picture")
+        os.environ["MPLBACKEND"] = "agg"  # No window is wanted, whatever the user's settings are.
+        require_matplotlib()
+        return Path(name)
+
+    return click.option("--picture", metavar="OUT", callback=checked, help=help)

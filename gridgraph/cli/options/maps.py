@@ -1,0 +1,123 @@
+"""FILE, and the options that say how to read it."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from gridgraph.cli import source_of
+from gridgraph.errors import InputError, brief
+from gridgraph.grid import Grid
+from gridgraph.grid.kinds import COORDINATES
+from gridgraph.grid.symbols import Symbols, default_wall, parse_symbols
+from gridgraph.io.maps import MapFile, read_grid, read_map
+from gridgraph.io.ros import RosMap
+
+
+def _one_file(context: click.Context, argument: click.Parameter, names: tuple[str, ...]) -> str:
+    if len(names) > 1:
+        raise InputError(f"expected one map file, not {len(names)}: {brief(names)}")
+    return names[0] if names else "-"
+
+
+def _mask_files(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
+    files: dict[str, str] = {}
+    for text in texts:
+        name, _, file = text.partition("=")
+        if not file or name in files:
+            raise InputError(f"--mask takes NAME=FILE, with another name each time, not {brief(text)}")
+        files[name] = file
+    return files
+
+
+OPTIONS = (
+    # Only a variadic argument can be left out in front of a required one, as in `export OUT`.
+    click.argument("file", nargs=-1, metavar="[FILE]", callback=_one_file),
+    click.option(
+        "--wall",
+        metavar="SYMBOLS",
+        multiple=True,
+        callback=lambda context, option, names: parse_symbols(*names) if names else None,
+        help="The symbols that are walls. Repeat it for more.  [default: 1 or #]",
+    ),
+    click.option("--no-markers", is_flag=True, help="S and G are terrain, and do not mark the ends."),
+    click.option(
+        "--threshold", type=float, metavar="GREY", help="In an image, darker pixels count as black."
+    ),
+    click.option("--costs", is_flag=True, help="FILE is a raster of costs: .npy, CSV or a one-band TIFF."),
+    click.option(
+        "--mask",
+        "masks",
+        metavar="NAME=FILE",
+        multiple=True,
+        callback=_mask_files,
+        help="Add a mask: the cells that are 1, # or black in another map.",
+    ),
+    click.option("--wrap", is_flag=True, help="Join opposite edges."),
+    click.option(
+        "--wrap-axis",
+        "wrap_axes",
+        type=click.Choice(COORDINATES),
+        multiple=True,
+        help="Join only these: col joins the last column to the first.",
+    ),
+)
+
+
+class Reading(NamedTuple):
+    """The values of OPTIONS."""
+
+    file: str
+    wall: Symbols | None
+    no_markers: bool
+    threshold: float | None
+    costs: bool
+    masks: dict[str, str]
+    wrap: bool
+    wrap_axes: tuple[str, ...]
+
+    def read(self, entering: str, outputs: list[Path]) -> MapFile:
+        """The map, unless it is among the files that are about to be written."""
+        grid, budget = self._read_costs() if self.costs else self._read_symbols()
+        masks = {name: read_grid(file).walls for name, file in self.masks.items()}
+        inputs = [self.file] * (self.file != "-") + list(self.masks.values())
+        _require_not_overwritten(inputs + ([str(grid.image)] if isinstance(grid, RosMap) else []), outputs)
+        for name in masks.keys() & grid.data.keys():
+            raise InputError(f"the map already has data named {name!r}; give the mask another name")
+        if isinstance(grid, RosMap) and entering == "unknown" and self.wall is None:
+            # Unknown cells are walls by default, and a budget for entering them says that they are not.
+            grid = Grid(grid, grid.walls & ~grid.data["unknown"])
+        if masks or self.wrap or self.wrap_axes:
+            grid = Grid(grid, data=masks, wrap=self._wraps(len(grid.shape)))
+        return MapFile(grid, budget)
+
+    def _read_costs(self) -> MapFile:
+        from gridgraph.io.costs import read_costs
+
+        if self.wall is not None or self.threshold is not None:
+            raise InputError("--costs takes no --wall or --threshold: its walls are the cells with no number")
+        return MapFile(read_costs(source_of(self.file)))
+
+    def _read_symbols(self) -> MapFile:
+        wall = self.wall
+        grid, budget = read_map(
+            source_of(self.file), wall, markers=not self.no_markers, threshold=self.threshold
+        )
+        if wall and not grid.wall_symbols and default_wall(grid.symbols) in grid.symbols:
+            click.echo(f"Note: the map has none of {brief(sorted(wall))}, so it has no walls.", err=True)
+        return MapFile(grid, budget)
+
+    def _wraps(self, dimensions: int) -> tuple[bool, ...]:
+        axes = COORDINATES[-dimensions:]
+        if not set(self.wrap_axes) <= set(axes):
+            raise InputError("--wrap-axis level is for a 3-D map, and this one is flat")
+        return tuple(axis in self.wrap_axes if self.wrap_axes else self.wrap for axis in axes)
+
+
+def _require_not_overwritten(inputs: list[str], outputs: list[Path]) -> None:
+    for name in inputs:
+        if any(out.exists() and os.path.samefile(name, out) for out in outputs):
+            raise InputError(
+                f"{brief(name)} is the map, and would be overwritten; choose another name to write"
+            )

@@ -1,0 +1,113 @@
+"""The options that choose a rule, and a budget for it."""
+
+from typing import NamedTuple
+
+import click
+
+from gridgraph._util.words import count, counted_noun
+from gridgraph.errors import InputError, brief
+from gridgraph.grid import Grid
+from gridgraph.io.rule_files import is_built_in, load_rule
+from gridgraph.rule import FOUR, SIX, Move, Rule
+from gridgraph.rules import AtMost, BreakWalls, DayAndNight, FewestWalls, LimitedJumps, Raster
+from gridgraph.rules.budget import Budgeted
+
+BUDGET_OPTIONS = (
+    click.option(
+        "-k", type=int, help="Break at most K walls.  [default: with no other rule, the header's K, else 1]"
+    ),
+    click.option("--fewest-walls", is_flag=True, help="Break as few walls as possible."),
+)
+OPTIONS = (
+    click.option(
+        "--rule",
+        metavar="RULE",
+        help="A built-in rule, such as Octile or 'TurnCosts(turn=5)', or your own as FILE.py:NAME. "
+        "The file is run as Python.",
+    ),
+    click.option(
+        "--entering",
+        metavar="MASK",
+        default="wall",
+        help="Count the cells of this mask in place of walls, such as a ROS map's unknown.",
+    ),
+)
+
+
+class Choice(NamedTuple):
+    """The values of those options. Its methods give a rule, and that rule in words."""
+
+    k: int | None
+    fewest_walls: bool | None
+    rule: str | None
+    entering: str
+
+    def require_consistent(self, takes_budget: bool) -> None:
+        if self.fewest_walls and (self.k is not None or self.rule is not None):
+            other = "--rule" if self.k is None else "-k"
+            raise InputError(f"choose only one of --fewest-walls and {other}")
+        if takes_budget and self.entering != "wall" and self.k is None:
+            raise InputError(f"--entering {brief(self.entering)} needs -k, to say how many may be entered")
+
+    def with_budget(self, grid: Grid, header_k: int | None) -> tuple[Rule, str]:
+        if self.fewest_walls:
+            return FewestWalls(moves=_side_steps(grid)), "fewest walls"
+        if self.rule is None and not grid.legend.numbers and self.entering == "wall":
+            sources = (self.k, "from -k"), (header_k, "from the header"), (1, "the default")
+            k, source = next((k, source) for k, source in sources if k is not None)
+            return BreakWalls(k, moves=_side_steps(grid)), f"break at most {count(k, 'wall')} ({source})"
+        if self.k is None:
+            return self._alone(grid)
+        rule, note = self.to_limit(grid)
+        verb = "break" if self.entering == "wall" else "enter"
+        budget = f"{verb} at most {count(self.k, counted_noun(self.entering))} (from -k)"
+        return AtMost(self.k, rule, self.entering), f"{note}, {budget}"
+
+    def to_limit(self, grid: Grid) -> tuple[Rule, str]:
+        """The rule on which a budget is to be put."""
+        rule, note = self._alone(grid)
+        if self.entering == "wall":
+            self._require_use_for_walls(grid, rule)
+        elif self.entering not in dict(grid.legend.masks):
+            raise InputError(
+                f"the map has no mask {brief(self.entering)}; it has "
+                f"{', '.join(['wall', *dict(grid.legend.masks)])}, and --mask NAME=FILE gives it others"
+            )
+        return rule, note
+
+    def _alone(self, grid: Grid) -> tuple[Rule, str]:
+        moves = _side_steps(grid)
+        if self.rule is None:
+            if grid.legend.numbers:
+                return Raster(moves=moves or FOUR), "Raster"
+            return BreakWalls(0, moves=moves), "side steps"
+        rule = load_rule(self.rule, moves)
+        if isinstance(rule, Raster) and not grid.legend.numbers:
+            raise InputError("Raster needs a raster of costs; read the file with --costs")
+        name = type(rule).__name__
+        if self.rule == name and isinstance(rule, Budgeted):
+            return rule, f"{name}({rule.k})"
+        return rule, self.rule.strip() if is_built_in(self.rule) else name
+
+    def _require_use_for_walls(self, grid: Grid, rule: Rule) -> None:
+        """Speak up where a budget of walls would not do what it seems to."""
+        name = type(rule).__name__
+        if type(rule) in (FewestWalls, DayAndNight):
+            own = f"; give it its own as '{name}(3)'" * isinstance(rule, DayAndNight)
+            raise InputError(f"{name} has its own way to enter walls, which a budget would replace{own}")
+        if isinstance(rule, LimitedJumps) and self.rule == name and self.k is not None:
+            raise InputError(
+                f"-k could count jumps or walls; write --rule '{name}({self.k})' for jumps, "
+                f"or --rule '{name}(1)' -k {self.k} for one jump and walls"
+            )
+        if type(rule) is Raster and self.k != 0:
+            click.echo(
+                "Note: a raster's walls have no cost, so Raster never enters them. "
+                "To count other cells, use --mask and --entering.",
+                err=True,
+            )
+
+
+def _side_steps(grid: Grid) -> tuple[Move, ...] | None:
+    """The moves to the neighbours of a cell, where they are not a rule's usual four."""
+    return SIX if len(grid.shape) == 3 else None
