@@ -1,29 +1,14 @@
-"""The state graph is an ordinary DiGraph, so networkx can answer other questions: how many routes tie?"""
+"""How many routes tie for the fewest steps, and how much of the maze do they cover?"""
 
 from pathlib import Path
 
-import networkx as nx
-
 import gridgraph as gg
 
+maze = gg.read_grid(Path(__file__).with_name("maze.txt"))
+for k in range(6):
+    best = gg.best_routes(maze, gg.BreakWalls(k))
+    print(f"k = {k}: {best.cost} steps, shortest routes: {best.count:,}, over {best.cells.sum()} cells")
 
-def count_shortest_routes(grid, rule):
-    """For a rule with no free moves, so that each predecessor is nearer than its node."""
-    source = (*grid.start, rule.initial)
-    predecessors, cost = nx.dijkstra_predecessor_and_distance(
-        gg.state_graph(grid, rule).to_networkx(), source
-    )
-    routes = {source: 1}
-    for node in sorted(cost, key=cost.get)[1:]:
-        routes[node] = sum(routes[before] for before in predecessors[node])
-    ends = [node for node in cost if node[:2] == grid.goal and rule.accepts(node[2])]
-    best = min(map(cost.get, ends), default=None)
-    return sum(routes[node] for node in ends if cost[node] == best)
-
-
-if __name__ == "__main__":
-    maze = gg.read_grid(Path(__file__).with_name("maze.txt"))
-    for k in range(6):
-        rule = gg.BreakWalls(k)
-        routes = count_shortest_routes(maze, rule)
-        print(f"k = {k}: {gg.distance(maze, rule)} steps, shortest routes: {routes:,}")
+# The count is exact however large it is, and the routes are made only as they are asked for.
+best = gg.best_routes(gg.Grid(["." * 100] * 100), gg.BreakWalls(0))
+print(f"An open field of 100 x 100 has {best.count:,}. The first is {next(iter(best))}")

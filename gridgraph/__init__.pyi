@@ -2,6 +2,10 @@
 
 from gridgraph.batch.distances import distance_many as distance_many
 from gridgraph.batch.distances import distance_pairs as distance_pairs
+from gridgraph.best.policies import Policy as Policy
+from gridgraph.best.policies import policy as policy
+from gridgraph.best.routes import BestRoutes as BestRoutes
+from gridgraph.best.routes import best_routes as best_routes
 from gridgraph.checker import CheckReport as CheckReport
 from gridgraph.checker import check as check
 from gridgraph.comparison.trials import Comparison as Comparison

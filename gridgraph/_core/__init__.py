@@ -16,6 +16,8 @@ MODULES = (
     "tables.general",
     "tables.labels",
     "tables.space",
+    "ties.tight",
+    "ties.walks",
     "walls.detour",
     "walls.flood",
     "walls.frontier",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from numbers import Real
 
 import numpy as np
@@ -58,6 +59,13 @@ class Query:
         query._start, query._goal = start, goal
         for end in ("starts", "goals"):
             vars(query).pop(end, None)
+        return query
+
+    def varied(self, limit: Cost, keep_budget: bool) -> Query:
+        """The same question with another limit, and with every state of the rule or of its budget's rest."""
+        query = Query(self.grid, self.tabulator, limit=limit, every_state=True)
+        table = self.rest_table if keep_budget else replace(self.rest_table, budget=None)
+        vars(query).update(starts=self.starts, goals=self.goals, weights=self.weights, rest_table=table)
         return query
 
     @lazy

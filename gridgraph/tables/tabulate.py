@@ -16,7 +16,7 @@ from gridgraph.errors import InputError, InputTypeError, RuleError, brief
 from gridgraph.grid import Grid
 from gridgraph.grid.kinds import Legend
 from gridgraph.grid.symbols import Symbols
-from gridgraph.rule import Move, Portal, Rule, defines, require_rule, rules_in
+from gridgraph.rule import Move, Portal, Rule, as_moves, defines, require_rule, rules_in
 from gridgraph.tables.budgets import with_budget_in_states
 from gridgraph.tables.closure import tabulate
 from gridgraph.tables.table import Table
@@ -57,6 +57,7 @@ class Tabulator:
         self.has_weight, self.has_successors = defines(rule, "weight"), defines(rule, "successors")
         self.budget = rule._own_budget() if own_budget else rule._split_budget()
         self.transcript = Transcript(self.budget.rest if self.budget else rule, self.name)
+        self.moves = as_moves(rule.moves)  # In the rule's own order. A table sorts them.
         self.portals = [move for move in self.transcript.moves if isinstance(move, Portal)]
         self.special_symbols = frozenset().union(
             *(part._special_symbols() for part in rules_in(rule)), *(move.symbols for move in self.portals)

@@ -2,12 +2,8 @@ import runpy
 from pathlib import Path
 
 import matplotlib.pyplot as plt
-import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from sample_rules import maps
 
 import gridgraph as gg
 from gridgraph.comparison import textbook
@@ -40,19 +36,6 @@ def elsewhere(tmp_path, monkeypatch):
 def test_every_example_runs(script, capsys):
     runpy.run_path(str(script), run_name="__main__")
     assert PRINTS[script.name] in capsys.readouterr().out
-
-
-@given(maps(side=4), st.integers(0, 2))
-def test_the_count_of_routes_is_the_number_that_networkx_lists(case, k):
-    cells = case[0]
-    cells[0, 0] = 0
-    grid, rule = gg.Grid(cells), gg.BreakWalls(k)
-    graph = gg.state_graph(grid, rule).to_networkx()
-    graph.add_edges_from(((*grid.goal, broken), "end") for broken in range(k + 1))
-    listed = (
-        list(nx.all_shortest_paths(graph, (0, 0, 0), "end")) if nx.has_path(graph, (0, 0, 0), "end") else []
-    )
-    assert load("count_routes.py")["count_shortest_routes"](grid, rule) == len(listed)
 
 
 def test_the_heat_map_is_what_removing_each_wall_gives():

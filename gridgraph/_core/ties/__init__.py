@@ -1,0 +1,1 @@
+"""The kernels that deal with all the best routes at once."""

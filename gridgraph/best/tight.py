@@ -1,0 +1,156 @@
+"""The tight edges of a rule's table: those that give up nothing on the way to the goal.
+
+A walk is a best route exactly if it begins at a best start, and all of its edges are tight.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from gridgraph._core.tables.space import Space
+from gridgraph._core.ties.tight import tight_edges
+from gridgraph._util import limits
+from gridgraph._util.arrays import Floats, Ints
+from gridgraph.best.network import Network, as_rows
+from gridgraph.engines.native.choose import NativeEngine
+from gridgraph.engines.query import Query
+from gridgraph.errors import LimitError
+from gridgraph.graph.layout import lay_out
+from gridgraph.graph.product import goal_nodes
+from gridgraph.tables.table import NOT_ALLOWED
+
+_BYTES_PER_NODE = 40  # The cost to go, about two edges, and the passes over them.
+_BYTES_PER_PORTAL_EDGE = 48
+_ADVICE = "use fewer states, a lower k or a smaller grid"
+
+
+class Rounding(NamedTuple):
+    """How far a real cost may lie above another and still tie with it."""
+
+    share: float = 0
+    margin: float = 0
+
+    def above(self, costs: Floats) -> Floats:
+        return costs * (1 + self.share) + self.margin
+
+
+def costs_to_go(query: Query) -> Floats:
+    """The cost to go, indexed [state, flat cell]."""
+    nodes = query.grid.codes.size * len(query.table.states)
+    limits.require_at_most(nodes, limits.MAX_GRAPH_SIZE, "nodes (cells x states)", _ADVICE)
+    limits.require_memory(_BYTES_PER_NODE * nodes, "finding every best move", _ADVICE)
+    to_go = NativeEngine(query).cost_to_go().reshape(len(query.table.states), -1)
+    if query.whole and to_go.max(initial=0, where=to_go < np.inf) > limits.MAX_FLOAT_COST:
+        raise LimitError(
+            f"a cost is past {limits.MAX_FLOAT_COST:,}, where ties can no longer be told exactly; "
+            "use smaller costs"
+        )
+    return to_go
+
+
+def space_of(query: Query) -> Space:
+    return Space(lay_out(query.grid, query.table, query.weights))
+
+
+def at_nodes(to_go: Floats, nodes: Ints) -> Floats:
+    cells, states = np.divmod(nodes, len(to_go))
+    return to_go[states, cells]
+
+
+def tight_network(query: Query, to_go: Floats, sources: Ints, rounding: Rounding) -> Network:
+    """All the tight edges. Nodes are numbered as in the state graph, and then come the portals' hubs."""
+    firsts, heads = tight_edges(space_of(query), to_go, 1 + rounding.share, rounding.margin)
+    targets = goal_nodes(query.table, np.unique(query.goals))
+    network = Network(firsts, heads, to_go.size, sources, targets[at_nodes(to_go, targets) == 0])
+    return (
+        _with_jumps(network, _tight_jumps(query, to_go, rounding), len(to_go))
+        if query.table.portal_count
+        else network
+    )
+
+
+class _Jumps(NamedTuple):
+    """A tight edge from each of these nodes to each of those, except to one on its own cell."""
+
+    tails: Ints
+    heads: Ints  # Rising.
+
+
+def _tight_jumps(query: Query, to_go: Floats, rounding: Rounding) -> Iterator[_Jumps]:
+    """The tight moves through portals. No pair of nodes comes twice."""
+    table, states = query.table, len(to_go)
+    first_move = len(table.moves) - table.portal_count
+    kinds = query.grid.kinds.reshape(-1)
+    cells_of = np.split(kinds.argsort(kind="stable"), np.bincount(kinds).cumsum())
+    moves_of: dict[tuple[int, int, int, int], list[int]] = {}
+    for state, here, portal, there in np.argwhere(
+        table.next_state[:, :, first_move:] != NOT_ALLOWED
+    ).tolist():
+        next_state = table.next_state.item(state, here, first_move + portal, there)
+        moves_of.setdefault((state, here, next_state, there), []).append(first_move + portal)
+
+    for (state, here, next_state, there), moves in moves_of.items():
+        entrances, exits = cells_of[here], cells_of[there]
+        fares = np.full(len(exits), np.inf)
+        for move in moves:
+            cost = float(table.costs[table.cost_index[state, here, move, there]])
+            fares = np.fmin(fares, cost + _weights_into(query, move, exits))
+        offers = fares + to_go[next_state, exits]
+        # The cell with the best offer cannot take it, so it gets a turn of its own.
+        best = exits[offers.argmin()]
+        turns = [(entrances[entrances != best], offers)]
+        turns += [(np.array([best]), np.where(exits == best, np.inf, offers))] * (here == there)
+        for tails, open_offers in turns:
+            least, own = open_offers.min(), to_go[state, tails]
+            tails = tails[(least <= rounding.above(own)) & (own < np.inf)]
+            if len(tails):
+                heads = exits[open_offers <= rounding.above(least)]
+                yield _Jumps(tails * states + state, heads * states + next_state)
+
+
+def _weights_into(query: Query, move: int, cells: Ints) -> Floats | float:
+    if (weights := query.weights) is None:
+        return 0.0
+    values: Floats = weights.values[weights.terms[query.table.moves[move]][0], cells]
+    return np.where(np.isfinite(values), values, np.inf)
+
+
+def _with_jumps(network: Network, all_jumps: Iterator[_Jumps], states: int) -> Network:
+    """An edge for each pair would be too many, so the heads hang on two chains of hubs.
+
+    One chain passes them in rising order and one in falling order. A tail joins each just past its own cell.
+    """
+    firsts, size = network.firsts, network.first_hub
+    plain_tails = np.arange(size).repeat(np.diff(firsts))
+    is_repeat = np.zeros(len(plain_tails), np.bool_)
+    edges: list[tuple[Ints, Ints]] = []
+    edge_count = len(plain_tails)
+    for tails, heads in all_jumps:
+        edge_count += 2 * len(tails) + 4 * len(heads)
+        limits.require_memory(_BYTES_PER_PORTAL_EDGE * edge_count, "finding every best move", _ADVICE)
+        rising = size + np.arange(len(heads))
+        falling = rising + len(heads)
+        size += 2 * len(heads)
+        edges += [(rising, heads), (falling, heads), (rising[:-1], rising[1:]), (falling[1:], falling[:-1])]
+        above = (heads // states).searchsorted(tails // states, "right")
+        below = (heads // states).searchsorted(tails // states, "left") - 1
+        edges += [(tails[above < len(heads)], rising[above[above < len(heads)]])]
+        edges += [(tails[below >= 0], falling[below[below >= 0]])]
+        # A plain move that does the same as a jump makes no second route.
+        plain = _ranges(firsts[tails], firsts[tails + 1])
+        landings = network.heads[plain]
+        is_repeat[plain] |= np.isin(landings, heads) & (landings // states != plain_tails[plain] // states)
+    limits.require_at_most(size, limits.MAX_GRAPH_SIZE, "nodes", _ADVICE)
+    edges.insert(0, (plain_tails[~is_repeat], network.heads[~is_repeat]))
+    tails, heads = map(np.concatenate, zip(*edges, strict=True))
+    return Network(*as_rows(tails, heads, size), network.first_hub, network.sources, network.targets)
+
+
+def _ranges(starts: Ints, stops: Ints) -> Ints:
+    """The numbers of several ranges, one after another."""
+    lengths = stops - starts
+    numbers: Ints = np.arange(lengths.sum()) + (stops - lengths.cumsum()).repeat(lengths)
+    return numbers
