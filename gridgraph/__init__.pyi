@@ -20,7 +20,7 @@ from gridgraph.draw.plot.maps import plot_route as plot_route
 from gridgraph.draw.plot.stack import plot_state_graph as plot_state_graph
 from gridgraph.errors import GridGraphError as GridGraphError
 from gridgraph.graph.product import StateGraph as StateGraph
-from gridgraph.graph.product import state_graph as state_graph
+from gridgraph.graph.reached import ReachedGraph as ReachedGraph
 from gridgraph.grid import Grid as Grid
 from gridgraph.grid.places import ANYWHERE as ANYWHERE
 from gridgraph.grid.places import BORDER as BORDER
@@ -54,6 +54,7 @@ from gridgraph.solve import distance as distance
 from gridgraph.solve import distance_field as distance_field
 from gridgraph.solve import shortest_path as shortest_path
 from gridgraph.solve import state_fields as state_fields
+from gridgraph.solve import state_graph as state_graph
 from gridgraph.tables.tabulate import transition_table as transition_table
 from gridgraph.validate.cross import Validation as Validation
 from gridgraph.validate.cross import cross_validate as cross_validate

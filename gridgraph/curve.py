@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from gridgraph.engines.native.choose import NativeEngine
+from gridgraph.engines import engine_for
 from gridgraph.engines.query import Query
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
@@ -29,6 +29,7 @@ class _Asked(NamedTuple):
     rule: Rule | None
     entering: str
     unbreakable: SymbolSet
+    max_states: int | None = None
 
     def within(self, count: int) -> Rule:
         if self.rule is None and self.entering == "wall":
@@ -73,7 +74,9 @@ class TradeoffPoint(tuple[int, Cost]):
     def route(self) -> Route:
         """A route with this cost that enters this many cells."""
         asked = self._asked
-        route = shortest_path(asked.grid, asked.within(self.entered), asked.starts, asked.goals)
+        route = shortest_path(
+            asked.grid, asked.within(self.entered), asked.starts, asked.goals, max_states=asked.max_states
+        )
         assert route is not None
         return route
 
@@ -87,6 +90,7 @@ def tradeoff(
     entering: str = "wall",
     most: int | None = None,
     unbreakable: SymbolSet = "",
+    max_states: int | None = None,
 ) -> list[TradeoffPoint]:
     """Each budget of `AtMost(budget, rule, entering)` at which the route gets cheaper, as (budget, cost).
 
@@ -110,7 +114,7 @@ def tradeoff(
         grid, (), (), rule, entering, unbreakable and BreakWalls(unbreakable=unbreakable).unbreakable
     )
     limited = asked.within(_ANY_COUNT if most is None else checked_budget(most, "most"))
-    query = Query(grid, as_tabulator(limited, own_budget=True), start, goal)
+    query = Query(grid, as_tabulator(limited, own_budget=True), start, goal, max_states=max_states)
     starts, goals = (positions_of(grid.shape, ends) for ends in (query.starts, query.goals))
-    asked = asked._replace(starts=starts, goals=goals)
-    return [TradeoffPoint(entered, cost, asked) for entered, cost in NativeEngine(query).curve()]
+    asked = asked._replace(starts=starts, goals=goals, max_states=max_states)
+    return [TradeoffPoint(entered, cost, asked) for entered, cost in engine_for("native", query).curve()]

@@ -206,7 +206,10 @@ class Rule:
         return 0
 
     def successors(self, grid: Grid, here: Position, state: Any, cost: Cost) -> Iterable[tuple[Any, ...]]:
-        """Each (position, state, total cost on arriving) that can follow. It takes the place of `step`."""
+        """Yield each (position, state, total cost on arriving) that can follow. It replaces `step`.
+
+        The total may not fall, and a higher `cost` must never give a lower total or another move.
+        """
         raise NotImplementedError
 
     def accepts(self, state: Any) -> bool:
@@ -275,7 +278,7 @@ def defines(rule: Rule, method: str) -> bool:
     function = getattr(own, "__func__", own)
     if parts := rule._parts():
         # Such a rule has a method that only passes on what its parts say, unless a subclass replaced it.
-        is_replaced = not getattr(function, "__module__", "").startswith("gridgraph.")
+        is_replaced = callable(own) and not getattr(function, "__module__", "").startswith("gridgraph.")
         return is_replaced or any(defines(part, method) for part in parts)
     return callable(own) and function is not getattr(Rule, method)
 

@@ -6,6 +6,7 @@ A `transition_table` can stand in for its rule. They share their keywords:
   the best pair counts. They default to the map's S and G, or to its corners if it marks neither.
 - `limit`: the search stops at this cost, and whatever costs more is unreached.
 - `engine`: "native", "scipy" or "networkx".
+- `max_states`: how many (cell, state) pairs a search by `successors` may reach before it gives up.
 """
 
 from collections.abc import Hashable
@@ -13,6 +14,8 @@ from collections.abc import Hashable
 from gridgraph._util.arrays import Floats, frozen
 from gridgraph.engines import engine_for
 from gridgraph.engines.query import Query
+from gridgraph.errors import RuleError
+from gridgraph.graph.base import Graph
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
 from gridgraph.route import Route
@@ -28,6 +31,7 @@ def distance(
     *,
     limit: Cost | None = None,
     engine: str = "native",
+    max_states: int | None = None,
 ) -> Cost | None:
     """The cost of a cheapest route, or None if there is none. Whole costs give an exact int.
 
@@ -36,7 +40,7 @@ def distance(
     >>> gg.distance(grid, gg.BreakWalls(2)), gg.distance(grid, gg.BreakWalls(1))
     (3, None)
     """
-    return engine_for(engine, Query(grid, rule, start, goal, limit)).distance()
+    return engine_for(engine, Query(grid, rule, start, goal, limit, max_states=max_states)).distance()
 
 
 def shortest_path(
@@ -47,6 +51,7 @@ def shortest_path(
     *,
     limit: Cost | None = None,
     engine: str = "native",
+    max_states: int | None = None,
 ) -> Route | None:
     """A cheapest route, or None if there is none.
 
@@ -54,11 +59,17 @@ def shortest_path(
     >>> gg.shortest_path(gg.Grid(["01", "00"]), gg.FewestWalls()).path.tolist()
     [[0, 0], [1, 0], [1, 1]]
     """
-    return engine_for(engine, Query(grid, rule, start, goal, limit)).route()
+    return engine_for(engine, Query(grid, rule, start, goal, limit, max_states=max_states)).route()
 
 
 def distance_field(
-    grid: Grid, rule: Rules, start: Places | None = None, *, limit: Cost | None = None, engine: str = "native"
+    grid: Grid,
+    rule: Rules,
+    start: Places | None = None,
+    *,
+    limit: Cost | None = None,
+    engine: str = "native",
+    max_states: int | None = None,
 ) -> Floats:
     """The least cost to every cell over the accepted states, as float64 (rows, cols); inf where unreached.
 
@@ -66,11 +77,17 @@ def distance_field(
     >>> gg.distance_field(gg.Grid(["0110"]), gg.BreakWalls(1))
     array([[ 0.,  1., inf, inf]])
     """
-    return frozen(engine_for(engine, Query(grid, rule, start, None, limit)).field())
+    return frozen(engine_for(engine, Query(grid, rule, start, (), limit, max_states=max_states)).field())
 
 
 def state_fields(
-    grid: Grid, rule: Rules, start: Places | None = None, *, limit: Cost | None = None, engine: str = "native"
+    grid: Grid,
+    rule: Rules,
+    start: Places | None = None,
+    *,
+    limit: Cost | None = None,
+    engine: str = "native",
+    max_states: int | None = None,
 ) -> dict[Hashable, Floats]:
     """For each state, the least cost to be on every cell in that state; inf where unreached.
 
@@ -78,8 +95,33 @@ def state_fields(
     >>> gg.state_fields(gg.Grid(["010"]), gg.BreakWalls(1))
     {0: array([[ 0., inf, inf]]), 1: array([[2., 1., 2.]])}
     """
-    query = Query(grid, rule, start, None, limit, every_state=True)
-    return dict(zip(query.table.states, frozen(engine_for(engine, query).state_fields()), strict=True))
+    query = Query(grid, rule, start, None, limit, every_state=True, max_states=max_states)
+    fields = frozen(engine_for(engine, query).state_fields())
+    return dict(zip(query.states, fields, strict=True))
+
+
+def state_graph(
+    grid: Grid,
+    rule: Rules,
+    start: Places | None = None,
+    *,
+    limit: Cost | None = None,
+    max_states: int | None = None,
+) -> Graph:
+    """The graph whose nodes are (row, col, state) and whose edges are the moves that the rule allows.
+
+    With `successors`, it has what is reached from `start` within `limit`. Otherwise it has every node.
+
+    >>> import gridgraph as gg
+    >>> graph = gg.state_graph(gg.Grid(["010"]), gg.BreakWalls(1))
+    >>> graph
+    <StateGraph: 1 x 3 cells x 2 states = 6 nodes>
+    >>> graph.node(0, 1, 1), graph.locate(3)
+    (3, (0, 1, 1))
+    >>> list(graph.to_networkx().successors((0, 0, 0)))
+    [(0, 1, 1)]
+    """
+    return Query(grid, rule, start, None, limit, every_state=True, max_states=max_states).graph
 
 
 def cost_to_go(
@@ -94,4 +136,9 @@ def cost_to_go(
     {0: array([[ 2., inf,  0.]]), 1: array([[inf,  1.,  0.]])}
     """
     query = Query(grid, rule, None, goal, limit, every_state=True)
+    if query.tabulator.has_successors:
+        raise RuleError(
+            f"with the successors of {query.tabulator.name}, the cost onward can depend on the cost so far, "
+            "and only the states reached from a start are known; write step, or use distance from each start"
+        )
     return dict(zip(query.table.states, frozen(engine_for(engine, query).cost_to_go()), strict=True))

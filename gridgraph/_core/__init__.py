@@ -10,6 +10,7 @@ from gridgraph.errors import NotInstalledError
 
 MODULES = (
     "queue",
+    "reach.dijkstra",
     "support",
     "tables.buckets",
     "tables.edges",

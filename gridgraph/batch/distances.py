@@ -51,6 +51,7 @@ class _Shared(NamedTuple):
     goal: Places | None
     limit: Cost | None
     engine: str
+    max_states: int | None
 
 
 def distance_many(
@@ -64,6 +65,7 @@ def distance_many(
     wall: Walls | None = None,
     limit: Cost | None = None,
     engine: str = "native",
+    max_states: int | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
     progress: bool = False,
@@ -85,7 +87,7 @@ def distance_many(
         raise InputTypeError("expected a 3-D array or an iterable of grids; for one grid, use gg.distance")
     wall = wall if wall is None or is_mask(wall) else parse_symbols(wall)  # An iterator reads once.
     own_ends = {"starts": _own_ends(starts, start, "start"), "goals": _own_ends(goals, goal, "goal")}
-    pieces = _grid_pieces(grids, _Shared(rule, wall, start, goal, limit, engine), own_ends)
+    pieces = _grid_pieces(grids, _Shared(rule, wall, start, goal, limit, engine, max_states), own_ends)
     return frozen(
         run_pieces(pieces, len(grids) if isinstance(grids, Sized) else None, workers, executor, progress)
     )
@@ -99,6 +101,7 @@ def distance_pairs(
     *,
     limit: Cost | None = None,
     engine: str = "native",
+    max_states: int | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
     progress: bool = False,
@@ -109,7 +112,7 @@ def distance_pairs(
     >>> gg.distance_pairs(gg.Grid(["0110"]), gg.BreakWalls(1), [(0, 0), (0, 3)], [(0, 3), (0, 2)])
     array([inf,  1.])
     """
-    query = Query(grid, rule, limit=limit)
+    query = Query(grid, rule, limit=limit, max_states=max_states)
     starts, goals = as_positions(starts, grid.shape, "start"), as_positions(goals, grid.shape, "goal")
     if len(starts) != len(goals):
         raise InputError(f"there are {len(starts)} starts and {len(goals)} goals; each start needs one goal")
@@ -176,7 +179,7 @@ def _runs(grids: Iterable[Any], wall: Any) -> Iterator[tuple[int, Run]]:
 def _solve_grids(
     first: int, run: Run, shared: _Shared, starts: Sequence[Any] = (), goals: Sequence[Any] = ()
 ) -> Floats:
-    rule, wall, start, goal, limit, engine = shared
+    rule, wall, start, goal, limit, engine, max_states = shared
     small = math.prod(run[0].shape) <= _SMALL_CELLS
     can_stack = small and engine == "native" and not (starts or goals or is_mask(wall))
     if can_stack and (costs := stack_distances(run, rule, wall, start, goal, limit)) is not None:
@@ -187,7 +190,7 @@ def _solve_grids(
             with _naming("grid", first + index):
                 grid = item if isinstance(item, Grid) else Grid(item, wall)
                 ends = starts[index] if starts else start, goals[index] if goals else goal
-                costs[index] = _cost(Query(grid, rule, *ends, limit), engine)
+                costs[index] = _cost(Query(grid, rule, *ends, limit, max_states=max_states), engine)
     return costs
 
 

@@ -8,7 +8,6 @@ from gridgraph._util.arrays import Ints
 from gridgraph.cli.options import Job, map_and_rule_options
 from gridgraph.cli.output import echo
 from gridgraph.engines.query import Query
-from gridgraph.graph.product import goal_nodes, start_nodes
 from gridgraph.grid.places import positions_of
 from gridgraph.io.graph_files import COUNTING_FROM_ONE, graph_suffix
 
@@ -33,8 +32,8 @@ def command(job: Job, out: Path, reachable: bool) -> None:
     query = Query(*job.question, every_state=True)
     graph = query.graph
     first = out.suffix.lower() in COUNTING_FROM_ONE
-    starts = start_nodes(job.grid, graph.table, query.starts) + first
-    goals = goal_nodes(graph.table, query.goals) + first
+    starts = graph.start_nodes(query.starts) + first
+    goals = graph.goal_nodes(query.goals) + first
     nodes, edges = graph.write(
         out, reachable_from=positions_of(job.grid.shape, query.starts) if reachable else None
     )

@@ -11,11 +11,11 @@ from gridgraph.comparison import textbook
 from gridgraph.engines import engine_for
 from gridgraph.engines.native.choose import forced_kernels
 from gridgraph.engines.query import Query
-from gridgraph.graph.product import StateGraph, state_graph
+from gridgraph.graph.base import Graph
 from gridgraph.grid.places import position_of
 from gridgraph.rule import FOUR, Cell, Cost, Move, Outcome, Rule, as_moves, behaves_as
 from gridgraph.rules.walls import BreakWalls, FewestWalls, WallRule
-from gridgraph.solve import distance, distance_field
+from gridgraph.solve import distance, distance_field, state_graph
 
 Prepare = Callable[[], Callable[[], textbook.Result | Cost | None]]  # Only the call that it returns is timed.
 
@@ -30,7 +30,7 @@ class Approach(NamedTuple):
 
     name: str
     prepare: Prepare
-    graph: StateGraph | None  # The graph that it searches, if it keeps to one.
+    graph: Graph | None  # The graph that it searches, if it keeps to one.
     estimate: float = 0  # Of its work.
     pace: float = 1  # The time for a unit of that work.
     exhaustive: bool = False  # Does it expand each reachable node exactly once?
@@ -47,7 +47,7 @@ def approaches(query: Query, max_work: float) -> Iterator[Approach]:
     for name, pace in _LIBRARY_PACE.items():
         size = graph.node_count + graph.edge_bound
         yield Approach(name, partial(_on_engine, name, query), graph, size, pace, exhaustive=True)
-    for kernel in forced_kernels(query, "distance"):
+    for kernel in () if query.tabulator.has_successors else forced_kernels(query, "distance"):
         yield Approach(f"{kernel.name} kernel", partial(getattr, kernel, "distance"), graph)
     yield Approach("native", partial(_on_engine, "native", query), graph)
 
@@ -86,7 +86,7 @@ def _for_budget(query: Query, rule: BreakWalls) -> Iterator[Approach]:
     )
 
 
-def _for_fewest_walls(query: Query, graph: StateGraph, max_work: float) -> Iterator[Approach]:
+def _for_fewest_walls(query: Query, graph: Graph, max_work: float) -> Iterator[Approach]:
     grid, solver = query.grid, partial(_solver, query)
     fewest = int(distance(grid, query.rule, *_ends(query)) or 0)
     yield Approach(

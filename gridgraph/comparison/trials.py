@@ -22,7 +22,7 @@ from gridgraph.draw import html
 from gridgraph.engines import engine_for
 from gridgraph.engines.query import Query
 from gridgraph.errors import InputError, LimitError, brief, printable
-from gridgraph.graph.product import StateGraph
+from gridgraph.graph.base import Graph
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
 from gridgraph.rule import Cost
@@ -111,6 +111,7 @@ def compare(
     goal: Places | None = None,
     *,
     max_work: float = MAX_WORK,
+    max_states: int | None = None,
     progress: bool = False,
 ) -> Comparison:
     """Run every textbook approach and engine that applies, and report each one's answer, work and time.
@@ -124,11 +125,13 @@ def compare(
     """
     if not (isinstance(max_work, Real) and max_work >= 0):
         raise InputError(f"max_work must be a number that is not negative, not {brief(max_work)}")
-    query = Query(grid, rule, start, goal)
+    query = Query(grid, rule, start, goal, max_states=max_states)
     engine_for("native", query).distance()  # A bad question is refused here, before any long work.
 
     @cache
     def reachable_nodes() -> int:
+        if query.tabulator.has_successors:
+            return query.graph.node_count
         return int(np.count_nonzero(np.isfinite(engine_for("native", query).state_fields())))
 
     entrants, trials = list(approaches(query, max_work)), []
@@ -169,11 +172,11 @@ def _measure(approach: Approach, max_work: float) -> Measurement:
     )
 
 
-def _nodes(graph: StateGraph | None) -> int | None:
+def _nodes(graph: Graph | None) -> int | None:
     return None if graph is None else graph.node_count
 
 
-def _edges(graph: StateGraph | None) -> int | None:
+def _edges(graph: Graph | None) -> int | None:
     return None if graph is None or graph.edge_bound > _MOST_EDGES_COUNTED else graph.edge_count
 
 

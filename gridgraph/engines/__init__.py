@@ -3,6 +3,7 @@
 from gridgraph.engines.base import Engine
 from gridgraph.engines.native.choose import NativeEngine
 from gridgraph.engines.query import Query
+from gridgraph.engines.successors import SuccessorsEngine
 from gridgraph.errors import InputError, brief
 
 __all__ = ["ENGINES", "Engine", "engine_for"]
@@ -13,7 +14,7 @@ ENGINES = ("native", "scipy", "networkx")
 def engine_for(name: str, query: Query) -> Engine:
     """The engine of this name, set to work on one query."""
     if name == "native":
-        return NativeEngine(query)
+        return SuccessorsEngine(query) if query.tabulator.has_successors else NativeEngine(query)
     if name == "scipy":
         from gridgraph.engines.scipy_engine import ScipyEngine
 

@@ -5,13 +5,14 @@ import numpy as np
 from gridgraph._util import limits
 from gridgraph._util.arrays import Floats, Ints
 from gridgraph.engines.base import Engine
-from gridgraph.graph.product import goal_nodes, start_nodes
+from gridgraph.engines.successors import shortened
+from gridgraph.graph.reached import ReachedGraph
 from gridgraph.route import Route
 from gridgraph.rule import Cost
 
 
 class ExplicitEngine(Engine):
-    """An engine that runs a library's Dijkstra on the compiled StateGraph.
+    """An engine that runs a library's Dijkstra on the explicit graph.
 
     Where moves can be free, a route takes a second search. That one keeps to the tight edges, which are
     those on some cheapest route to their head, and counts moves.
@@ -38,29 +39,31 @@ class ExplicitEngine(Engine):
         found = self._between_ends(fewest_moves=self.query.has_free_moves)
         if found is None:
             return None
-        (cost, nodes), graph = found, self.query.graph
-        nodes = nodes[nodes < graph.cell_node_count]
-        return self._route(graph.table, cost, nodes, graph.moves_between(nodes[:-1], nodes[1:]))
+        route = self.query.graph.route(*found)
+        return shortened(self.query, route) if self.query.tabulator.has_successors else route
+
+    def node_costs(self) -> Floats:
+        """The least cost from a start to each node of the query's graph."""
+        return self._from_or_to(self.query.graph.start_nodes(self.query.starts), backward=False)
+
+    def field(self) -> Floats:
+        graph = self.query.graph
+        return graph.least_by_cell(self.node_costs()) if isinstance(graph, ReachedGraph) else super().field()
 
     def state_fields(self) -> Floats:
-        query = self.query
-        return self._fields(start_nodes(query.grid, query.table, query.starts), backward=False)
+        return self.query.graph.fields(self.node_costs())
 
     def cost_to_go(self) -> Floats:
-        return self._without_impossible(
-            self._fields(goal_nodes(self.query.table, self.query.goals), backward=True)
-        )
+        graph = self.query.graph
+        costs = self._from_or_to(graph.goal_nodes(self.query.goals), backward=True)
+        return self._without_impossible(graph.fields(costs))
 
-    def _fields(self, sources: Ints, backward: bool) -> Floats:
-        count = self.query.graph.cell_node_count
-        return self._by_state(
-            self._distances(sources, backward)[:count] if len(sources) else np.full(count, np.inf)
-        )
+    def _from_or_to(self, sources: Ints, backward: bool) -> Floats:
+        if len(sources) == 0:
+            return np.full(self.query.graph.node_count, np.inf)
+        return self._distances(sources, backward)
 
     def _between_ends(self, fewest_moves: bool) -> tuple[Cost, Ints] | None:
-        query = self.query
-        sources, targets = (
-            start_nodes(query.grid, query.table, query.starts),
-            goal_nodes(query.table, query.goals),
-        )
+        graph = self.query.graph
+        sources, targets = graph.start_nodes(self.query.starts), graph.goal_nodes(self.query.goals)
         return self._cheapest(sources, targets, fewest_moves) if len(sources) and len(targets) else None

@@ -10,7 +10,7 @@ from gridgraph._util.arrays import Floats, Ints
 from gridgraph._util.collector import collector_paused
 from gridgraph._util.lazy import lazy
 from gridgraph.engines.explicit import ExplicitEngine
-from gridgraph.graph.product import PORTAL
+from gridgraph.graph.base import PORTAL
 from gridgraph.rule import Cost
 
 _SOURCE = ("source",)  # Joined to every start at no cost.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Hashable
 from dataclasses import replace
 from numbers import Real
 
@@ -12,11 +13,15 @@ from gridgraph._util import limits
 from gridgraph._util.arrays import Ints
 from gridgraph._util.lazy import lazy
 from gridgraph.errors import InputError, brief
+from gridgraph.graph.base import Graph
 from gridgraph.graph.product import StateGraph
+from gridgraph.graph.reached import ReachedGraph
+from gridgraph.graph.search import Reach
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places, goal_cells, start_cells
 from gridgraph.grid.symbols import GOAL, START
 from gridgraph.rule import Cost
+from gridgraph.rules.budget import checked_budget
 from gridgraph.tables.table import Table
 from gridgraph.tables.tabulate import Rules, tabulator_for
 from gridgraph.tables.weights import Weights, weigh
@@ -40,25 +45,29 @@ class Query:
         goal: Places | None = None,
         limit: Cost | None = None,
         every_state: bool = False,
+        max_states: int | None = None,
     ) -> None:
         self.tabulator = tabulator_for(grid, rule)
         if limit is not None and not (isinstance(limit, Real) and float(min(limit, 1)) >= 0):
             raise InputError(f"limit must be a number that is not negative, not {brief(limit)}")
         self.grid, self.rule, self.every_state = grid, self.tabulator.rule, every_state
         self.limit = None if limit is None or limit == math.inf else limit
+        self.max_states = max_states if max_states is None else checked_budget(max_states, "max_states")
         self._start, self._goal = start, goal
 
     def prepare(self) -> None:
         """Work out the table and the weights now, so that the queries made by `between` share them."""
-        _ = self.rest_table, self.weights
+        if not self.tabulator.has_successors:
+            _ = self.rest_table, self.weights
 
     def between(self, start: Places | None, goal: Places | None) -> Query:
         """The same question with other ends."""
         query = object.__new__(Query)
         vars(query).update(vars(self))
         query._start, query._goal = start, goal
-        for end in ("starts", "goals"):
-            vars(query).pop(end, None)
+        from_search = ("graph", "whole", "cutoff") * self.tabulator.has_successors
+        for name in ("starts", "goals", *from_search):
+            vars(query).pop(name, None)
         return query
 
     def varied(self, limit: Cost, keep_budget: bool) -> Query:
@@ -107,24 +116,41 @@ class Query:
     def weights(self) -> Weights | None:
         return weigh(self.grid, self.rule, self.rest_table) if self.tabulator.has_weight else None
 
+    @property
+    def reach(self) -> Reach:
+        """What a search by `successors` needs."""
+        return Reach(self.grid, self.tabulator, self.starts, self.limit, self.max_states)
+
     @lazy
-    def graph(self) -> StateGraph:
+    def graph(self) -> Graph:
+        """With `successors`, it is what costs no more than the answer, unless `every_state` is set."""
+        if self.tabulator.has_successors:
+            return ReachedGraph(self.reach, self.starts[:0] if self.every_state else self.goals)
         return StateGraph(self.grid, self.table, self.weights)
+
+    @property
+    def states(self) -> tuple[Hashable, ...]:
+        """The states, in the order of an engine's `state_fields`."""
+        return self.graph.states if self.tabulator.has_successors else self.table.states
 
     @lazy
     def whole(self) -> bool:
         """Is every cost a whole number, so that the answer is an exact int?"""
+        if self.tabulator.has_successors:
+            return self.graph.whole
         return self.rest_table.whole and (self.weights is None or self.weights.whole)
 
     @lazy
     def has_free_moves(self) -> bool:
         """Could a move cost nothing? A cheapest route could then wander, unless moves are counted too."""
+        if self.tabulator.has_successors:
+            return True
         return self.rest_table.costs[:1] == (0,) and (self.weights is None or self.weights.has_zero)
 
     @lazy
     def is_plain(self) -> bool:
         """Is it a flat grid that does not wrap, with fixed offsets and no weights?"""
-        is_flat = self.grid.wrap == (False, False)
+        is_flat = self.grid.wrap == (False, False) and not self.tabulator.has_successors
         return is_flat and not self.tabulator.has_weight and self.rest_table.has_plain_moves
 
     @lazy

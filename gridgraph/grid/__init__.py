@@ -165,6 +165,11 @@ class Grid:
         >>> Grid(["01", "00"]).neighbours((0, 0))
         [(0, 1), (1, 0)]
         """
+        if len(here) == 2 and self._flat_sides:  # The usual case, which a search asks for at every node.
+            (row, col), (rows, cols) = here, self._flat_sides
+            around: list[Position] = [(row - 1, col), (row, col - 1), (row, col + 1), (row + 1, col)]
+            if 0 < row < rows - 1 and 0 < col < cols - 1:
+                return around
         found = []
         for axis, (side, wraps) in enumerate(zip(self.shape, self.wrap, strict=True)):
             for at in (here[axis] - 1, here[axis] + 1):
@@ -188,6 +193,17 @@ class Grid:
         else:
             rows = [list(map(" ".join, level)) for level in levels.tolist()]
         return "\n\n".join(map("\n".join, rows))
+
+    @lazy
+    def _flat_sides(self) -> tuple[int, ...]:
+        return self.shape if len(self.shape) == 2 else ()
+
+    @lazy
+    def _opened(self) -> Grid:
+        """The same grid with no walls."""
+        opened = object.__new__(Grid)
+        opened._set(self.codes, self.symbols, (), self.markers, None, self.data, self.wrap)
+        return opened
 
     def _cells_with(self, symbols: frozenset[str] | tuple[str, ...]) -> Bools:
         chosen = [code for code, symbol in enumerate(self.symbols) if symbol in symbols]

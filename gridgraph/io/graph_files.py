@@ -35,10 +35,11 @@ class GraphData(NamedTuple):
     walls: Bools
     states: Sequence[Hashable]
     whole: bool  # Are the costs whole numbers?
+    places: Ints  # For each of `nodes`: its flat cell * len(states) + the index of its state.
 
     def node_columns(self) -> tuple[AnyArray, ...]:
         """Each node's number, row, column and state index."""
-        return self.nodes, *np.unravel_index(self.nodes, (*self.walls.shape, len(self.states)))
+        return self.nodes, *np.unravel_index(self.places, (*self.walls.shape, len(self.states)))
 
     def edge_columns(self, first_node: int = 0) -> tuple[AnyArray, ...]:
         """Each edge's tail, head and cost."""
@@ -161,7 +162,14 @@ def _numbering(graph: GraphData) -> list[str]:
     (rows, cols), names = graph.walls.shape, state_names(graph.states)
     return [
         f"A state graph of {rows} x {cols} cells x {len(names)} layers.",
-        f"node = 1 + (row * {cols} + col) * {len(names)} + layer, with row, col and layer from 0",
+        *(
+            [f"node = 1 + (row * {cols} + col) * {len(names)} + layer, with row, col and layer from 0"]
+            if np.array_equal(graph.nodes, graph.places)
+            else (
+                f"node {node + 1}: row {row}, col {col}, layer {layer}"
+                for node, row, col, layer in _rows(graph.node_columns())
+            )
+        ),
         *(
             f"layer {layer}: {name.encode('ascii', 'backslashreplace').decode()}"
             for layer, name in enumerate(names)

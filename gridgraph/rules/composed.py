@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from itertools import permutations
 from typing import Any
 
 from gridgraph.errors import InputError, RuleError, brief
+from gridgraph.grid import Grid, Position
 from gridgraph.grid.kinds import Legend
 from gridgraph.rule import (
     Budget,
@@ -92,8 +93,8 @@ class _Opened:
 class AtMost(Entering, Budgeted):
     """`rule`, entering at most `k` cells of a mask. The state is (cells entered, the state of `rule`).
 
-    With `entering="wall"`, `rule` sees the wall that is being entered or left as open. A move that stays
-    in place enters nothing.
+    With `entering="wall"`, `rule` sees the wall that is being entered or left as open, and its
+    `successors` see a grid with no walls. A move that stays in place enters nothing.
 
     >>> import gridgraph as gg
     >>> gg.distance(gg.Grid(["010", "010", "010"]), AtMost(1, gg.TurnCosts(move=1, turn=10)))
@@ -118,6 +119,18 @@ class AtMost(Entering, Budgeted):
             return None
         next_state, cost = checked_outcome(outcome)
         return (entered, next_state), cost
+
+    def successors(
+        self, grid: Grid, here: Position, state: tuple[int, Any], cost: Cost
+    ) -> Iterator[tuple[Any, ...]]:
+        counted, seen = grid.named_mask(self.entering), grid._opened if self.entering == "wall" else grid
+        for there, next_state, total in self.rule.successors(seen, here, state[1], cost):
+            try:
+                entered = state[0] + (counted.item(*there) and tuple(there) != here)
+            except (IndexError, TypeError, ValueError):
+                entered = 0  # It is no position, and the search will say what is wrong with it.
+            if entered <= self.k:
+                yield there, (entered, next_state), total
 
     def accepts(self, state: tuple[int, Any]) -> bool:
         return self.rule.accepts(state[1])
@@ -148,6 +161,11 @@ class Combined(Rule):
             raise InputError("combine takes one rule or more")
         for rule in rules:
             require_rule(rule)
+            if defines(rule, "successors"):
+                raise RuleError(
+                    f"combine pairs up moves, and {type(rule).__name__} has successors instead; "
+                    "write one rule whose successors do both"
+                )
         self.rules = rules
         self._require_same_moves()
 

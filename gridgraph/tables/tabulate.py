@@ -43,10 +43,7 @@ def transition_table(grid: Grid, rule: Rule | Table) -> Table:
     >>> gg.distance(gg.Grid(["0110"]), table)
     3
     """
-    tabulator = tabulator_for(grid, rule)
-    if tabulator.has_successors:
-        raise RuleError(f"{tabulator.name} has successors, and so no table; pass the rule itself")
-    return tabulator.whole_table(grid.legend)
+    return tabulator_for(grid, rule).whole_table(grid.legend)
 
 
 class Tabulator:
@@ -55,7 +52,11 @@ class Tabulator:
     def __init__(self, rule: Rule, own_budget: bool = False) -> None:
         self.rule, self.name = rule, type(rule).__name__
         self.has_weight, self.has_successors = defines(rule, "weight"), defines(rule, "successors")
-        self.budget = rule._own_budget() if own_budget else rule._split_budget()
+        self.budget = None
+        if not self.has_successors:
+            self.budget = rule._own_budget() if own_budget else rule._split_budget()
+        elif self.has_weight:
+            raise RuleError(f"{self.name} has both weight and successors; add the weight in successors")
         self.transcript = Transcript(self.budget.rest if self.budget else rule, self.name)
         self.moves = as_moves(rule.moves)  # In the rule's own order. A table sorts them.
         self.portals = [move for move in self.transcript.moves if isinstance(move, Portal)]
@@ -79,11 +80,17 @@ class Tabulator:
         table = self._whole_tables.get(legend)
         return table or _keep(self._whole_tables, legend, with_budget_in_states(self.table(legend)))
 
-    def _tabulate(self, legend: Legend) -> Table:
+    def require_fit(self, legend: Legend) -> None:
+        """Refuse a grid on which the rule's settings make no sense."""
         for part in rules_in(self.rule):
             part._require_fit(legend)
         for portal in self.portals:
             portal.require_clear(legend.symbols)
+
+    def _tabulate(self, legend: Legend) -> Table:
+        if self.has_successors:
+            raise RuleError(f"this needs a table of moves, and {self.name} has successors; write step")
+        self.require_fit(legend)
         advice = next(
             (part._advice for part in rules_in(self.transcript.rule) if part._advice),
             "if the rule's states never end, bound what it counts, or write successors",

@@ -12,10 +12,12 @@ from gridgraph.draw import sketch
 from gridgraph.draw.plot import maps
 from gridgraph.draw.plot.canvas import LITERAL, axes_or_new, legend_below, points_per_unit
 from gridgraph.draw.plot.layers import layer_titles
-from gridgraph.graph.product import StateGraph, state_graph
+from gridgraph.graph.base import Graph
 from gridgraph.grid import Grid
 from gridgraph.route import Route
 from gridgraph.rule import Rule
+from gridgraph.solve import state_graph
+from gridgraph.tables.tabulate import transition_table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -32,7 +34,8 @@ def plot_state_graph(grid: Grid, rule: Rule, *, route: Route | None = None, ax: 
 
     An edge that can be followed both ways has no arrowhead.
     """
-    graph = state_graph(grid, rule)
+    rule_table = transition_table(grid, rule)
+    graph = state_graph(grid, rule_table)
     _require_drawable(graph)
     maps.require_route_on(grid, route)
     rows, cols, layers = graph.shape
@@ -44,7 +47,7 @@ def plot_state_graph(grid: Grid, rule: Rule, *, route: Route | None = None, ax: 
 
     _draw_tiles(ax, graph, points)
     _draw_edges(ax, graph, points, cell)
-    possible = graph.table.possible.T[graph.grid.kinds].ravel()
+    possible = rule_table.possible.T[graph.grid.kinds].ravel()
     ax.plot(*points[possible].T, "o", color=sketch.INK_COLOR, markersize=min(cell / 8, 5), zorder=2.5)
     for layer, title in enumerate(layer_titles(rule, graph.states)):
         x, y = _project(graph, min((rows - 1) / 2, 1), -0.8, layer)
@@ -64,20 +67,20 @@ def plot_state_graph(grid: Grid, rule: Rule, *, route: Route | None = None, ax: 
     return ax
 
 
-def _require_drawable(graph: StateGraph) -> None:
+def _require_drawable(graph: Graph) -> None:
     advice = "use a smaller map or fewer states, or draw the layers (plot_layers, or --view layers)"
     limits.require_at_most(graph.node_count, MOST_NODES, "nodes in a drawing", advice)
     limits.require_at_most(len(graph.states), MOST_LAYERS, "layers in a drawing", advice)
     limits.require_at_most(max(graph.grid.shape), LONGEST_SIDE, "cells on a side of a drawing", advice)
 
 
-def _project(graph: StateGraph, row: Any, col: Any, layer: Any) -> Floats:
+def _project(graph: Graph, row: Any, col: Any, layer: Any) -> Floats:
     """The (x, y) at which to draw nodes."""
     layer_height = graph.shape[0] * _ROW_HEIGHT + _GAP
     return np.stack((col - _SLANT * row, -_ROW_HEIGHT * row - layer_height * layer), axis=-1)
 
 
-def _draw_tiles(ax: Axes, graph: StateGraph, points: Floats) -> None:
+def _draw_tiles(ax: Axes, graph: Graph, points: Floats) -> None:
     from matplotlib.collections import PolyCollection
 
     corners = _project(graph, np.array([-0.5, -0.5, 0.5, 0.5]), np.array([-0.5, 0.5, 0.5, -0.5]), 0)
@@ -86,7 +89,7 @@ def _draw_tiles(ax: Axes, graph: StateGraph, points: Floats) -> None:
     ax.add_collection(PolyCollection(tiles, facecolors=fills, edgecolors="#d5d5d0", linewidths=0.5, zorder=0))
 
 
-def _draw_edges(ax: Axes, graph: StateGraph, points: Floats, cell: float) -> None:
+def _draw_edges(ax: Axes, graph: Graph, points: Floats, cell: float) -> None:
     edges = graph.to_scipy().tocoo()
     tails, heads = (ends[edges.row != edges.col] for ends in (edges.row, edges.col))  # A loop has no length.
     (tail_cells, tail_layers), (head_cells, head_layers) = (

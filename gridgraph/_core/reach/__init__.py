@@ -1,0 +1,1 @@
+"""The kernel that calls a rule's `successors`, and so holds the GIL."""

@@ -1,0 +1,101 @@
+"""The native engine for a rule with `successors`. It searches as it goes, and builds no graph."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from gridgraph._util.arrays import Floats
+from gridgraph.engines.base import Curve, Engine
+from gridgraph.engines.query import Query
+from gridgraph.graph.reached import least_by_cell, route_through
+from gridgraph.graph.search import Search
+from gridgraph.grid import Grid, Position
+from gridgraph.route import Route
+from gridgraph.rule import Cost, behaves_as
+from gridgraph.rules import AtMost
+
+
+class SuccessorsEngine(Engine):
+    def distance(self) -> Cost | None:
+        search = _search(self.query)
+        node = search.next_goal()
+        return None if node is None else search.kernel.totals[node]
+
+    def route(self) -> Route | None:
+        route = _first_route(self.query, _search(self.query))
+        return route and shortened(self.query, route)
+
+    def field(self) -> Floats:
+        query = self.query
+        search = Search(query.reach, query.starts[:0], _Undominated.of(query))
+        search.next_goal()
+        nodes, cells, layers = search.kernel.settled()
+        accepted = query.reach.accepting(search.kernel.states)[layers]
+        costs = np.array(search.kernel.totals, np.float64)[nodes]
+        return least_by_cell(query.grid, cells[accepted], costs[accepted])
+
+    def state_fields(self) -> Floats:
+        graph: Any = self.query.graph
+        return graph.fields(graph.costs)  # type: ignore[no-any-return]
+
+    def curve(self) -> Curve:
+        pruned = _Undominated.of(self.query)
+        assert pruned is not None
+        search = Search(self.query.reach, self.query.goals, pruned)
+        counts: dict[Cost, int] = {}
+        while pruned.most >= 0 and (node := search.next_goal()) is not None:
+            _, (entered, _) = search.kernel.place(node)
+            if entered <= pruned.most:
+                counts[search.kernel.totals[node]], pruned.most = entered, entered - 1
+        return [(entered, cost) for cost, entered in reversed(counts.items())]
+
+
+def shortened(query: Query, route: Route) -> Route:
+    """The route, or one of the same cost and fewer moves if the cost is that of its worst step.
+
+    A search reaches each node at its least cost, even by a long way round that gains nothing in the end.
+    So a second one begins at the answer's cost, and takes only the moves that add nothing to it. Arriving
+    earlier never hurts, so what it finds costs no more when it begins at 0. Where costs add up, it is brief.
+    """
+    if route.cost == 0 or route.steps < 2:
+        return route
+    search = _search(query, route.cost)
+    search.stop_past(route.cost)
+    search.kernel.most_moves = route.steps - 1
+    shorter = _first_route(query, search)
+    return shorter if shorter and shorter.cost == route.cost else route
+
+
+def _search(query: Query, first_cost: Cost = 0) -> Search:
+    reach = query.reach if len(query.goals) else query.reach._replace(starts=query.starts[:0])
+    return Search(reach, query.goals, _Undominated.of(query), first_cost)
+
+
+def _first_route(query: Query, search: Search) -> Route | None:
+    if (node := search.next_goal()) is None:
+        return None
+    cells, layers = search.kernel.path_to(node)
+    return route_through(query.reach, search.kernel.totals[node], cells, search.kernel.states, layers)
+
+
+class _Undominated:
+    """The successors of an AtMost, but none where an earlier visit, which cost no more, had entered fewer."""
+
+    def __init__(self, rule: AtMost) -> None:
+        self.rule, self.most = rule, rule.k
+        self.fewest: dict[tuple[Position, Any], int] = {}
+
+    @classmethod
+    def of(cls, query: Query) -> _Undominated | None:
+        rule = query.rule
+        return cls(rule) if isinstance(rule, AtMost) and behaves_as(rule, AtMost) else None
+
+    def __call__(self, grid: Grid, here: Position, state: tuple[int, Any], cost: Cost) -> Iterable[Any]:
+        entered, node = state[0], (here, state[1])
+        if entered > self.most or entered >= self.fewest.get(node, entered + 1):
+            return ()
+        self.fewest[node] = entered
+        return self.rule.successors(grid, here, state, cost)

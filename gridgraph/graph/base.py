@@ -1,0 +1,209 @@
+"""Graph: what the explicit graph of a table and that of `successors` have in common."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gridgraph._util import limits
+from gridgraph._util.arrays import AnyArray, Floats, Ints
+from gridgraph._util.collector import collector_paused
+from gridgraph._util.lazy import lazy
+from gridgraph.errors import InputError, InputTypeError, brief
+from gridgraph.grid import Grid
+from gridgraph.grid.kinds import COORDINATES
+from gridgraph.grid.places import Places, as_position, cell_at, position_of, start_cells
+from gridgraph.route import Route
+from gridgraph.rule import Cost
+
+if TYPE_CHECKING:
+    from os import PathLike
+
+    import networkx as nx
+    from scipy.sparse import csr_array
+
+Node = tuple[Any, ...]  # (row, col, state), (level, row, col, state), or (PORTAL, number).
+PORTAL = "portal"
+
+ADVICE = "use fewer states or a smaller grid, or the native engine, which builds no graph"
+# What a DiGraph was measured to take, with the lists that it is built from.
+_NETWORKX_BYTES_PER_NODE, _NETWORKX_BYTES_PER_EDGE = 600, 350
+
+
+class Graph:
+    """Nodes that are a cell and a state, and edges that are moves. Of two equal edges, the cheaper is kept.
+
+    A node's place is its flat cell * len(states) + the index of its state. Nodes are in order of place.
+    """
+
+    grid: Grid
+
+    @property
+    def states(self) -> tuple[Hashable, ...]:
+        """The states in the order that numbers them. The initial state is first."""
+        raise NotImplementedError
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The grid's shape, then the number of states. A place is a flat index into this."""
+        return (*self.grid.shape, len(self.states))
+
+    @property
+    def whole(self) -> bool:
+        """Is the cost of every edge a whole number?"""
+        raise NotImplementedError
+
+    @property
+    def cell_node_count(self) -> int:
+        """The number of nodes that are on a cell. They come first."""
+        raise NotImplementedError
+
+    @property
+    def node_count(self) -> int:
+        return self.cell_node_count
+
+    @lazy
+    def edge_count(self) -> int:
+        """The number of edges. Counting them compiles the graph."""
+        return len(self._compile()[0])
+
+    @lazy
+    def edge_bound(self) -> int:
+        """At least the number of edges. It can be quicker to find."""
+        return self.edge_count
+
+    def places(self, nodes: Ints) -> Ints:
+        """The place of each node."""
+        raise NotImplementedError
+
+    def start_nodes(self, cells: Ints) -> Ints:
+        """The node on which a traveller starts, for each of these flat cells."""
+        raise NotImplementedError
+
+    def goal_nodes(self, cells: Ints) -> Ints:
+        """These flat cells' nodes in each state in which a route may end."""
+        raise NotImplementedError
+
+    def route(self, cost: Cost, nodes: Ints) -> Route:
+        """The Route along a path of nodes."""
+        raise NotImplementedError
+
+    def fields(self, values: Floats) -> Floats:
+        """One value for each node, as a field for each state; inf where there is no node."""
+        raise NotImplementedError
+
+    def node(self, *place: Any, **named: Any) -> int:
+        """The matrix index of the node (row, col, state), or (level, row, col, state)."""
+        parts = (*COORDINATES[-len(self.grid.shape) :], "state")
+        names = parts[len(place) :]
+        if len(place) + len(named) != len(parts) or named.keys() != set(names):
+            raise InputTypeError(f"a node is {parts}, not {brief(place)}")
+        place += tuple(map(named.get, names))
+        position, state = place[:-1], place[-1]
+        cell = cell_at(self.grid.shape, as_position(position, self.grid.shape, "the node"))
+        try:
+            layer = self._layers[state]
+        except (KeyError, TypeError):
+            raise InputError(f"{brief(state)} is not one of the rule's states {brief(self.states)}") from None
+        return self._node_at(cell, layer)
+
+    def locate(self, node: int) -> Node:
+        """The (row, col, state) of a matrix index. A portal's extra node is ("portal", its number)."""
+        try:
+            node = operator.index(node)
+        except TypeError:
+            raise InputTypeError(f"a node is a whole number, not {brief(node)}") from None
+        if not 0 <= node < self.node_count:
+            raise InputError(f"node {node} is not in 0..{self.node_count - 1}")
+        if node >= self.cell_node_count:
+            return PORTAL, node - self.cell_node_count
+        cell, layer = divmod(self.places(np.array(node)).item(), len(self.states))
+        return (*position_of(self.grid.shape, cell), self.states[layer])
+
+    def to_scipy(self) -> csr_array[np.float64]:
+        """A new CSR matrix with float64 data and int32 indices. A stored zero is an edge of no cost."""
+        from scipy.sparse import csr_array
+
+        matrix = csr_array(self._compile(), shape=(self.node_count, self.node_count))
+        matrix.has_canonical_format = True
+        return matrix
+
+    @collector_paused()
+    def to_networkx(self) -> nx.DiGraph[Node]:
+        """A new DiGraph of (row, col, state) nodes, in matrix order, with a "weight" on each edge."""
+        import networkx as nx
+
+        size = self.node_count * _NETWORKX_BYTES_PER_NODE
+        limits.require_memory(size, "a networkx graph", ADVICE)
+        costs, targets, first_edges = self._compile_exactly()
+        limits.require_memory(size + len(targets) * _NETWORKX_BYTES_PER_EDGE, "a networkx graph", ADVICE)
+        nodes = np.fromiter(self._named_nodes(), object, self.node_count)
+        graph: nx.DiGraph[Node] = nx.DiGraph()
+        graph.add_nodes_from(nodes)
+        graph.add_weighted_edges_from(
+            zip(nodes.repeat(np.diff(first_edges)), nodes[targets], costs, strict=True)
+        )
+        return graph
+
+    @collector_paused()
+    def write(self, path: str | PathLike[str], *, reachable_from: Places | None = None) -> tuple[int, int]:
+        """Write the graph in the format that the suffix names, and return how many nodes and edges it has.
+
+        The suffixes are .graphml, .gexf, .dot or .gv, .mtx, .npz and .gr. With `reachable_from`, a start
+        or several, only what can be reached is kept, and nodes keep their numbers. If the write fails,
+        an existing file is left as it was.
+        """
+        from gridgraph.io import atomic, graph_files
+
+        suffix = graph_files.graph_suffix(path)
+        graph_files.require_costs_fit(suffix, self._costs if self.whole else [0.5])
+        if reachable_from is None:
+            matrix, nodes = self.to_scipy(), np.arange(self.node_count)
+        else:
+            matrix, nodes = self._reachable_part(start_cells(self.grid, reachable_from))
+        data = graph_files.GraphData(
+            matrix, nodes, self.grid.walls, self.states, self.whole, self.places(nodes)
+        )
+        with atomic.replacing(path) as file:
+            graph_files.WRITERS[suffix](data, file)
+        return len(nodes), matrix.nnz
+
+    def _reachable_part(self, starts: Ints) -> tuple[csr_array[np.float64], Ints]:
+        """The matrix with the rows of unreachable nodes emptied, and the nodes that are left."""
+        from scipy.sparse import csr_array
+        from scipy.sparse.csgraph import dijkstra
+
+        matrix = self.to_scipy()
+        sources = self.start_nodes(starts)
+        reached = np.isfinite(dijkstra(matrix, indices=sources, min_only=True))
+        degrees = np.diff(matrix.indptr)
+        kept = reached.repeat(degrees)
+        first_edges = np.append(0, (degrees * reached).cumsum()).astype(np.int32)
+        part = csr_array((matrix.data[kept], matrix.indices[kept], first_edges), shape=matrix.shape)
+        return part, np.flatnonzero(reached)
+
+    @lazy
+    def _layers(self) -> dict[Hashable, int]:
+        return {state: layer for layer, state in enumerate(self.states)}
+
+    @property
+    def _costs(self) -> Sequence[Cost]:
+        """Costs of edges, with the highest among them."""
+        raise NotImplementedError
+
+    def _node_at(self, cell: int, layer: int) -> int:
+        raise NotImplementedError
+
+    def _named_nodes(self) -> Iterable[Node]:
+        raise NotImplementedError
+
+    def _compile(self) -> tuple[Floats, AnyArray, AnyArray]:
+        """New CSR arrays: (data, indices, indptr)."""
+        raise NotImplementedError
+
+    def _compile_exactly(self) -> tuple[list[Cost], AnyArray, AnyArray]:
+        """The same, with the costs as Python numbers."""
+        raise NotImplementedError

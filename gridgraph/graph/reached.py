@@ -1,0 +1,174 @@
+"""ReachedGraph: the explicit graph of what a rule's `successors` reach."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from gridgraph._util import limits
+from gridgraph._util.arrays import AnyArray, Bools, Floats, Ints, frozen, unreached_field
+from gridgraph._util.lazy import lazy
+from gridgraph._util.words import count, format_shape
+from gridgraph.errors import InputError, brief
+from gridgraph.graph.base import ADVICE, Graph, Node
+from gridgraph.graph.search import Reach, Search
+from gridgraph.grid import Grid
+from gridgraph.grid.places import position_of, positions_of
+from gridgraph.route import Route
+from gridgraph.rule import Cost, Move, as_moves
+
+_BYTES_PER_EDGE = 100  # While they are sorted.
+
+
+class ReachedGraph(Graph):
+    """The nodes that are reached from the starts. An edge weighs what it adds to its tail's least cost.
+
+    If one of `goals` is reached, the nodes that cost more than that are left out.
+    """
+
+    costs: AnyArray  # [node]: its least cost. Whole costs are int64, or Python ints if they are huge.
+
+    def __init__(self, reach: Reach, goals: Ints) -> None:
+        self.grid, self._reach = reach.grid, reach
+        search = Search(reach, goals, keep_edges=True)
+        kernel = search.kernel
+        if (goal := search.next_goal()) is not None:
+            search.stop_past(kernel.totals[goal])
+            while search.next_goal() is not None:
+                pass
+
+        numbers, cells, layers = kernel.settled()
+        used, layers = np.unique(layers, return_inverse=True)
+        self._states = tuple(map(kernel.states.__getitem__, used.tolist()))
+        places = cells * len(used) + layers
+        order = places.argsort()
+        self._places: Ints = places[order]
+        node_of = np.full(len(kernel.totals), -1)
+        node_of[numbers[order]] = np.arange(len(order))
+
+        limits.require_memory(_BYTES_PER_EDGE * len(kernel.edges) // 3, "the state graph", ADVICE)
+        tails, heads = (node_of[np.array(kernel.edges[part::3], np.int64)] for part in (0, 1))
+        totals = as_numbers(kernel.totals + kernel.edges[2::3])
+        self.costs = frozen(totals[numbers[order]])
+        kept = heads >= 0
+        tails, heads, totals = tails[kept], heads[kept], totals[len(kernel.totals) :][kept]
+        by_total = totals.argsort(kind="stable")
+        cheapest = by_total[np.unique((tails * len(order) + heads)[by_total], return_index=True)[1]]
+        limits.require_at_most(len(cheapest), limits.MAX_GRAPH_SIZE, "edges", ADVICE)
+        self._weights = totals[cheapest] - self.costs[tails[cheapest]]
+        self._heads = heads[cheapest].astype(np.int32)
+        self._first_edges = tails[cheapest].searchsorted(np.arange(len(order) + 1)).astype(np.int32)
+
+    @property
+    def states(self) -> tuple[Hashable, ...]:
+        return self._states
+
+    @property
+    def whole(self) -> bool:
+        return bool(self.costs.dtype.kind != "f")
+
+    @property
+    def cell_node_count(self) -> int:
+        return len(self._places)
+
+    def places(self, nodes: Ints) -> Ints:
+        return np.asarray(self._places[nodes])
+
+    def start_nodes(self, cells: Ints) -> Ints:
+        nodes = [
+            self.node(*position_of(self.grid.shape, cell), state)
+            for cell, state in zip(cells.tolist(), self._reach.first_states(cells), strict=True)
+        ]
+        return np.array(nodes, np.int64)
+
+    def goal_nodes(self, cells: Ints) -> Ints:
+        return np.flatnonzero(np.isin(self._cells, cells) & self._accepted)
+
+    def route(self, cost: Cost, nodes: Ints) -> Route:
+        cells, layers = np.divmod(self._places[nodes], len(self.states))
+        return route_through(self._reach, cost, cells, self.states, layers)
+
+    def fields(self, values: Floats) -> Floats:
+        fields = unreached_field((len(self.states), *self.grid.shape))
+        fields.reshape(-1)[self._places % len(self.states) * self.grid.codes.size + self._cells] = values
+        return fields
+
+    def least_by_cell(self, values: Floats) -> Floats:
+        """One value for each node, as one field of the least over the accepted states."""
+        return least_by_cell(self.grid, self._cells[self._accepted], values[self._accepted])
+
+    @lazy
+    def _cells(self) -> Ints:
+        return self._places // len(self.states)
+
+    @lazy
+    def _accepted(self) -> Bools:
+        return self._reach.accepting(self.states)[self._places % len(self.states)]
+
+    @property
+    def _costs(self) -> Sequence[Cost]:
+        return [int(self._weights.max(initial=0))]
+
+    def _node_at(self, cell: int, layer: int) -> int:
+        place = cell * len(self.states) + layer
+        node = int(self._places.searchsorted(place))
+        if node == len(self._places) or self._places[node] != place:
+            position, state = position_of(self.grid.shape, cell), brief(self.states[layer])
+            raise InputError(f"{position} is not reached in the state {state}, and so has no node")
+        return node
+
+    def _named_nodes(self) -> Iterable[Node]:
+        states = map(self.states.__getitem__, (self._places % len(self.states)).tolist())
+        return zip(*positions_of(self.grid.shape, self._cells).T.tolist(), states, strict=True)
+
+    def _compile(self) -> tuple[Floats, AnyArray, AnyArray]:
+        return self._weights.astype(np.float64), self._heads.copy(), self._first_edges.copy()
+
+    def _compile_exactly(self) -> tuple[list[Cost], AnyArray, AnyArray]:
+        return self._weights.tolist(), self._heads, self._first_edges
+
+    def __repr__(self) -> str:
+        size = f"{format_shape(self.grid.shape)} cells x {count(len(self.states), 'state')}"
+        return f"<ReachedGraph: {count(self.node_count, 'node')} of {size}>"
+
+
+def as_numbers(costs: list[Cost]) -> AnyArray:
+    """float64 if any cost is real. Otherwise they stay exact: as int64, or as they are if one is huge."""
+    if float in set(map(type, costs)):
+        return np.array(costs, np.float64)
+    return np.array(costs, np.int64 if max(costs, default=0) <= limits.MAX_NATIVE_COST else object)
+
+
+def least_by_cell(grid: Grid, cells: Ints, values: Floats) -> Floats:
+    """A field of the least value on each cell; inf where it has none."""
+    field = unreached_field(grid.shape)
+    np.minimum.at(field.reshape(-1), cells, values)
+    return field
+
+
+def route_through(reach: Reach, cost: Cost, cells: Ints, states: Sequence[Hashable], layers: Ints) -> Route:
+    """The Route through these cells, in the states that `layers` index."""
+    path, visited = positions_of(reach.grid.shape, cells), tuple(map(states.__getitem__, layers.tolist()))
+    numbers: dict[Any, int] = {}
+    indices = [
+        numbers.setdefault(offset, len(numbers)) for offset in zip(*np.diff(path.T).tolist(), strict=True)
+    ]
+    own = as_moves(reach.rule.moves)
+    moves = tuple(_move_by(offset, reach.grid, own) for offset in numbers)
+    return Route(reach.grid, cost, path, visited, np.arange(len(path)), moves, np.array(indices, np.int64))
+
+
+def _move_by(offset: tuple[int, ...], grid: Grid, own: Sequence[Move]) -> Move:
+    """The first of the rule's own moves that gives this offset, or else a new one, the short way round."""
+
+    def shortest(shifts: tuple[int, ...]) -> list[int]:
+        axes = zip((0, *shifts)[-3:], (1, *grid.shape)[-3:], (False, *grid.wrap)[-3:], strict=True)
+        return [(shift + side // 2) % side - side // 2 if wraps else shift for shift, side, wraps in axes]
+
+    dz, dr, dc = shifts = shortest(offset)
+    for move in own:
+        if shortest((move.dz, move.dr, move.dc)) == shifts and move.stays == (not any(shifts)):
+            return move
+    return Move(dr, dc, dz=dz)

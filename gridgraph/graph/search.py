@@ -1,0 +1,159 @@
+"""Search: one run of the kernel that calls a rule's `successors`, with its errors and its limits."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, NamedTuple, NoReturn
+
+import numpy as np
+
+from gridgraph._core.reach.dijkstra import Dijkstra
+from gridgraph._util import interrupts, limits
+from gridgraph._util.arrays import Bools, Ints
+from gridgraph.errors import GridGraphError, LimitError, OutOfMemoryError, RuleError, brief
+from gridgraph.grid import Grid, Position
+from gridgraph.grid.places import as_position
+from gridgraph.rule import Cost, Rule, checked_cost
+from gridgraph.tables.tabulate import Tabulator
+
+Successors = Callable[[Grid, Position, Any, Cost], Iterable[Any]]
+
+_SECONDS_PER_MEMORY_CHECK = 0.05
+_IF_ENDLESS = "if the rule's states never end, bound what it counts, or give a limit= on the cost"
+
+
+class Reach(NamedTuple):
+    """Where a search begins, and how far it may go."""
+
+    grid: Grid
+    tabulator: Tabulator
+    starts: Ints
+    limit: Cost | None = None
+    max_states: int | None = None
+
+    @property
+    def rule(self) -> Rule:
+        return self.tabulator.rule
+
+    def first_states(self, starts: Ints) -> list[Hashable]:
+        """The state of a traveller who starts on each of these cells."""
+        cells, kinds = self.grid.legend.cells(), self.grid.kinds
+        return [self.tabulator.transcript.initial_at(cells[kinds.item(cell)]) for cell in starts.tolist()]
+
+    def accepting(self, states: Sequence[Hashable]) -> Bools:
+        """May a route end in each of these states?"""
+        return np.fromiter(map(self.tabulator.transcript.accepts, states), np.bool_, len(states))
+
+
+class Search:
+    """`goals` are flat cells. `successors` stands in for the rule's, and each start costs `first_cost`."""
+
+    def __init__(
+        self,
+        reach: Reach,
+        goals: Ints,
+        successors: Successors | None = None,
+        first_cost: Cost = 0,
+        keep_edges: bool = False,
+    ) -> None:
+        grid = reach.grid
+        reach.tabulator.require_fit(grid.legend)
+        self._driver = _Driver(reach)
+        is_goal = np.zeros(grid.codes.size, np.uint8)
+        is_goal[goals] = 1
+        self.kernel = Dijkstra(
+            self._driver, successors or reach.rule.successors, grid, is_goal, self._driver.most, keep_edges
+        )
+        if reach.limit is not None:
+            self.stop_past(reach.limit)
+        for cell, state in zip(reach.starts.tolist(), reach.first_states(reach.starts), strict=True):
+            self.kernel.add_start(cell, state, first_cost)
+
+    def stop_past(self, limit: Cost) -> None:
+        """Whatever costs more counts as unreached. A real total may be past it by a rounding error."""
+        real = float(min(limit, limits.MAX_MOVE_COST))
+        self.kernel.stop_past(math.floor(limit), real * (1 + limits.REAL_TOLERANCE))
+
+    def next_goal(self) -> int | None:
+        """The next cheapest node on a goal in an accepted state. Without one, all has been reached."""
+        try:
+            node = self.kernel.next_goal()
+        except MemoryError:
+            raise OutOfMemoryError(
+                f"the search is running out of memory, after {len(self.kernel.totals):,} states of "
+                f"{self._driver.name}; make each state smaller, or {_IF_ENDLESS}"
+            ) from None
+        except Exception as error:
+            if error is self._driver.refusal:
+                raise
+            raise RuleError(self._describe(error)) from error
+        return None if node < 0 else node
+
+    def _describe(self, error: Exception) -> str:
+        kernel, item = self.kernel, self.kernel.yielded
+        (here, state), cost = kernel.place(kernel.current), kernel.totals[kernel.current]
+        call = f"{self._driver.name}.successors, at {here} in state {brief(state)} with cost {brief(cost)},"
+        problem = str(error) if isinstance(error, GridGraphError) else f"{type(error).__name__}: {error}"
+        if item is self._driver:
+            return f"{call} failed: {problem}"
+        if not (isinstance(item, tuple | list) and len(item) == 3):
+            problem = "it must yield (position, state, total cost)"
+        elif not isinstance(error, GridGraphError) and "unhashable" in problem:
+            problem = "a state must be hashable, so use a tuple or a frozenset"
+        return f"{call} yielded {brief(item)}: {problem}"
+
+
+class _Driver:
+    """What the kernel calls for all that is unusual. Holding the kernel would make a cycle."""
+
+    def __init__(self, reach: Reach) -> None:
+        self.name, self._rule, self._shape = reach.tabulator.name, reach.rule, reach.grid.shape
+        self.most = max(limits.DEFAULT_MAX_STATES, reach.grid.codes.size)
+        if reach.max_states is not None:
+            self.most = min(reach.max_states, limits.MAX_REACHED_STATES)
+        self.refusal: Exception | None = None  # One that already says all.
+        self._next_check = time.monotonic() + _SECONDS_PER_MEMORY_CHECK
+        self._most_available = 0
+
+    def accepts(self, state: Hashable) -> bool:
+        try:
+            return bool(self._rule.accepts(state))
+        except Exception as error:
+            self.refusal = RuleError(
+                f"{self.name}.accepts({brief(state)}) failed: {type(error).__name__}: {error}"
+            )
+            raise self.refusal from error
+
+    def position(self, there: object) -> Position:
+        return as_position(there, self._shape, "the position")
+
+    def plain_number(self, total: object) -> Cost:
+        return math.inf if total == math.inf else checked_cost(total)
+
+    def refuse_total(self, total: Cost, cost: Cost) -> NoReturn:
+        if total < cost:
+            raise RuleError("the total may not fall; yield the cost so far plus what the move adds")
+        checked_cost(total)
+        raise AssertionError(f"nothing is wrong with the total {total}")
+
+    def refuse_none(self) -> NoReturn:
+        raise RuleError("it returned None, and must yield (position, state, total cost) for each move")
+
+    def refuse_size(self) -> NoReturn:
+        self.refusal = LimitError(
+            f"the search has reached {self.most:,} states of {self.name} and is not done; {_IF_ENDLESS}; "
+            "otherwise raise max_states="
+        )
+        raise self.refusal
+
+    def watch(self) -> None:
+        """Hear Ctrl-C, and stop once two thirds of the memory have gone, since tables grow by doubling."""
+        interrupts.check()
+        if time.monotonic() >= self._next_check:
+            available = limits.available_memory()
+            self._most_available = max(self._most_available, available)
+            if available < self._most_available / 3:
+                raise MemoryError
+            self._next_check = time.monotonic() + _SECONDS_PER_MEMORY_CHECK
