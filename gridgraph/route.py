@@ -135,5 +135,4 @@ class Route:
     def _repr_html_(self) -> str:
         from gridgraph.draw.html import map_figure
 
-        grid, route = self.grid, (self.path, self.broken)
-        return map_figure(self.summary(), grid.codes, grid.symbols, grid.wall_symbols, grid.walls, route)
+        return map_figure(self.summary(), self.grid, self)

@@ -25,6 +25,8 @@ def regenerate(folder):
         "state-graph": gg.plot_state_graph(small, rule, route=gg.shortest_path(small, rule)),
         "tradeoff": gg.plot_tradeoff(gg.tradeoff(maze)),
         "best-wall": runpy.run_path(str(EXAMPLES / "best_wall.py"))["heat_map"](maze),
+        "river-crossings": runpy.run_path(str(EXAMPLES / "river_crossings.py"))["figure"],
+        "robot": runpy.run_path(str(EXAMPLES / "robot.py"))["figure"],
     }
     for name, picture in stills.items():
         path = folder / f"{name}.png"

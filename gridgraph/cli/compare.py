@@ -26,7 +26,7 @@ def command(job: Job, max_work: float, as_json: bool) -> None:
 
     The table gives each one's answer, work and time. The exit status is 1 if any two answers differ.
     """
-    report = compare(*job.question, max_work=max_work, progress=True)
+    report = compare(*job.question, max_work=max_work, progress=True, max_states=job.max_states)
     if as_json:
         trials = [trial._asdict() for trial in report.trials]
         answer = {"rule": job.rule_note, "ok": report.ok, "answer": report.answer, "trials": trials}

@@ -5,11 +5,13 @@ from pathlib import Path
 import click
 
 from gridgraph._util.arrays import Ints
-from gridgraph.cli.options import Job, map_and_rule_options
+from gridgraph.cli.options import Job, limit_option, map_and_rule_options
 from gridgraph.cli.output import echo
 from gridgraph.engines.query import Query
+from gridgraph.errors import InputError
 from gridgraph.grid.places import positions_of
 from gridgraph.io.graph_files import COUNTING_FROM_ONE, graph_suffix
+from gridgraph.rule import Cost
 
 _MOST_NODES_LISTED = 12
 
@@ -23,13 +25,16 @@ def _graph_file(context: click.Context, argument: click.Parameter, name: str) ->
 @map_and_rule_options
 @click.argument("out", callback=_graph_file)
 @click.option("--reachable", is_flag=True, help="Keep only what can be reached from the start.")
-def command(job: Job, out: Path, reachable: bool) -> None:
+@limit_option("Of what a rule's successors reach, keep only what costs no more than this.")
+def command(job: Job, out: Path, reachable: bool, limit: Cost | None) -> None:
     """Write a map's state graph to a file for other tools.
 
     The suffix of OUT chooses the format: .graphml, .gexf, .dot, .mtx (Matrix Market), .npz (scipy) or
     .gr (DIMACS).
     """
-    query = Query(*job.question, every_state=True)
+    query = Query(*job.question, limit, every_state=True, max_states=job.max_states)
+    if limit is not None and not query.tabulator.has_successors:
+        raise InputError("--limit is for a rule with successors; to leave nodes out, use --reachable")
     graph = query.graph
     first = out.suffix.lower() in COUNTING_FROM_ONE
     starts = graph.start_nodes(query.starts) + first
@@ -44,7 +49,7 @@ def command(job: Job, out: Path, reachable: bool) -> None:
 
 def _listed(nodes: Ints) -> str:
     if len(nodes) == 0:
-        return "none, since the rule accepts no state"
+        return "none of its nodes"
     shown = ", ".join(map(str, nodes[:_MOST_NODES_LISTED].tolist()))
     more = f" and {len(nodes) - _MOST_NODES_LISTED:,} more" * (len(nodes) > _MOST_NODES_LISTED)
     return f"node {shown}" if len(nodes) == 1 else f"any of nodes {shown}{more}"

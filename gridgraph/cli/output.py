@@ -37,9 +37,7 @@ def echo_route(job: Job, route: Route) -> None:
 
 def plot_no_route(job: Job) -> Any:
     """A picture of the map and its ends."""
-    ax = maps.plot_map(job.grid, *job.ends.positions())
-    ax.set_title("no route", fontsize=11)
-    return ax
+    return maps.plot_map(job.grid, *job.ends.positions(), title="no route")
 
 
 def route_json(job: Job, route: Route | None) -> dict[str, Any]:

@@ -9,7 +9,7 @@ import click
 from gridgraph._util.words import count, counted_noun, format_cost
 from gridgraph.cli import EXIT_DISAGREEMENT
 from gridgraph.cli.hint import budget_needed
-from gridgraph.cli.options import Job, json_option, map_and_rule_options, picture_option
+from gridgraph.cli.options import Job, json_option, limit_option, map_and_rule_options, picture_option
 from gridgraph.cli.output import echo, echo_route, plot_no_route, route_json
 from gridgraph.draw.plot import canvas, maps
 from gridgraph.draw.plot.animation import animate_search
@@ -17,18 +17,11 @@ from gridgraph.draw.plot.layers import plot_layers
 from gridgraph.draw.plot.stack import plot_state_graph
 from gridgraph.draw.terminal import draw_map, wants_color
 from gridgraph.engines import ENGINES
-from gridgraph.errors import InputError, brief
+from gridgraph.errors import InputError
 from gridgraph.route import Route
 from gridgraph.rule import Cost, Portal, Rule, as_moves, defines
 from gridgraph.solve import shortest_path
 from gridgraph.validate.cross import Validation, cross_validate
-
-
-def _cost(context: click.Context, option: click.Parameter, text: str | None) -> Cost | None:
-    try:
-        return None if text is None else int(text) if text.isdecimal() else float(text)
-    except ValueError:
-        raise InputError(f"--limit takes a number, not {brief(text)}") from None
 
 
 @click.command()
@@ -36,7 +29,7 @@ def _cost(context: click.Context, option: click.Parameter, text: str | None) -> 
 @click.option(
     "--engine", type=click.Choice(ENGINES), default="native", show_default=True, help="Who solves it."
 )
-@click.option("--limit", metavar="COST", callback=_cost, help="Give up on routes that cost more.")
+@limit_option("Give up on routes that cost more.")
 @click.option("--validate", is_flag=True, help="Check the answer on every engine. Exit 1 if that fails.")
 @click.option("--insist", is_flag=True, help="Validate, and run networkx even on a large graph.")
 @picture_option((*canvas.STILL_SUFFIXES, ".gif"), "Save a .png, .svg or .pdf, or the search as a .gif.")
@@ -63,7 +56,7 @@ def command(
     animated = picture is not None and picture.suffix.lower() == ".gif"
     if view is not None and (picture is None or animated):
         raise InputError("--view needs --picture with a .png, .svg or .pdf file")
-    route = shortest_path(*job.question, limit=limit, engine=engine)
+    route = shortest_path(*job.question, limit=limit, engine=engine, max_states=job.max_states)
     needed = None if route else budget_needed(job)
     if picture is not None and animated:
         animate_search(job.grid, job.rule, picture, job.start, job.goal, limit=limit)
@@ -104,7 +97,7 @@ def _still(job: Job, route: Route | None, view: str | None) -> Any:
     if view == "layers":
         return plot_layers(job.grid, job.rule, job.start, route=route)
     if view == "graph":
-        return plot_state_graph(job.grid, job.rule, route=route)
+        return plot_state_graph(job.grid, job.rule, job.start, route=route)
     return maps.plot_route(route) if route else plot_no_route(job)
 
 

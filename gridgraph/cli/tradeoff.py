@@ -33,7 +33,9 @@ def command(job: Job, most: int | None, budget: int | None, picture: Path | None
     if budget is not None and most is not None and budget > most:
         raise InputError(f"--route {budget} is past the end of the curve, --most {most}")
     rule = None if _is_plain_walk(job.rule) and job.rule.moves == FOUR else job.rule
-    points = tradeoff(job.grid, job.start, job.goal, rule=rule, entering=job.entering, most=most)
+    points = tradeoff(
+        job.grid, job.start, job.goal, rule=rule, entering=job.entering, most=most, max_states=job.max_states
+    )
     affordable = [point for point in points if budget is not None and point.entered <= budget]
     route = affordable[-1].route() if affordable else None
     if picture is not None:

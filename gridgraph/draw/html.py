@@ -1,17 +1,39 @@
-"""HTML for notebooks, made from plain arrays and strings. It needs no plotting library."""
+"""HTML for notebooks. It needs no plotting library."""
 
+import math
+import re
 from collections.abc import Sequence
 from html import escape
 
 import numpy as np
 
-from gridgraph._util.arrays import AnyArray, Bools, Ints
-from gridgraph.draw import sketch
+from gridgraph._util.arrays import AnyArray, Floats, Ints
+from gridgraph._util.words import rounded
+from gridgraph.draw import sketch, trail
+from gridgraph.draw.shading import (
+    MASK_OPACITY,
+    RAMP,
+    Shading,
+    mask_strengths,
+    masks_of,
+    ramp_colors,
+    shading_of,
+)
+from gridgraph.draw.trail import Mark, Trail
 from gridgraph.errors import printable
+from gridgraph.grid import Grid
+from gridgraph.route import Route
 
-_MOST_BLOCKS = 160  # On a side. It bounds the size of the notebook, however large the map.
+_MOST_BLOCKS = 160  # On a side, of all the levels together. It bounds the size of the notebook.
 _SIDE_PIXELS, _CELL_PIXELS, _THINNEST_PIXELS = 480, 28, 3
-_SHADES = 4
+_OPACITIES, _SHADES = 4, 12
+# Each mark as a path from its centre, for a radius of 1, with its fill and its rim.
+_SHAPES = {
+    trail.CLIMB: ("m0 -.9l.9 1.6h-1.8z", "white", sketch.ROUTE_COLOR),
+    trail.PORTAL: ("m-1 0l.5 -.87h1l.5 .87l-.5 .87h-1z", "white", sketch.ROUTE_COLOR),
+    trail.ENTERED: ("m0 -1l1 1l-1 1l-1 -1z", sketch.BROKEN_COLOR, "white"),
+    trail.GOAL: ("m-1 -1h2v2h-2z", sketch.GOAL_COLOR, sketch.INK_COLOR),
+}
 
 
 def report(title: str, header: Sequence[str], rows: Sequence[Sequence[str]], notes: Sequence[str]) -> str:
@@ -29,37 +51,71 @@ def report(title: str, header: Sequence[str], rows: Sequence[Sequence[str]], not
     return f"<div><p>{_text(title)}</p>{table}{''.join(f'<p>{_text(note)}</p>' for note in notes)}</div>"
 
 
-def map_figure(
-    caption: str,
-    codes: AnyArray,
-    symbols: Sequence[str],
-    wall_symbols: Sequence[str],
-    walls: Bools,
-    route: tuple[Ints, Ints] | None = None,
-) -> str:
-    """A map as SVG. The arguments after the caption are a Grid's fields, and `route` is (path, broken)."""
-    side = max(sketch.block_to_fit(walls.shape, (_MOST_BLOCKS, _MOST_BLOCKS)))
-    shares = sketch.wall_shares(walls, (side, side))
+def map_figure(caption: str, grid: Grid, route: Route | None = None) -> str:
+    """A map as SVG, with a panel for each level."""
+    levels = trail.levels_to_show(grid, [route.path] if route else [])
+    across = math.ceil(math.sqrt(len(levels)))
+    shading, drawn = shading_of(grid), Trail(route) if route else None
+    panels = [_panel(grid, level, across, shading, drawn) for level in levels]
+    if len(grid.shape) == 3:
+        panels = [
+            f'<div style="display:inline-block;margin:0 12px 8px 0">level {level}<br/>{panel}</div>'
+            for level, panel in zip(levels, panels, strict=True)
+        ]
+    if note := trail.levels_note(grid, levels):
+        caption += f" ({note})"
+    return f"<div>{''.join(panels)}{_key(grid, shading)}<p>{_text(caption)}</p></div>"
+
+
+def _panel(grid: Grid, level: int, across: int, shading: Shading | None, route: Trail | None) -> str:
+    side = max(sketch.block_to_fit(grid.shape, (_MOST_BLOCKS // across,) * 2))
+    block = side, side
+    shares = sketch.wall_shares(sketch.level_of(grid.walls, level), block)
     rows, cols = shares.shape
-    pixels = max(min(_SIDE_PIXELS // max(rows, cols), _CELL_PIXELS), _THINNEST_PIXELS)
-    strength = 1 if side == 1 else 0.6  # Paler walls let a route stand out from fine detail.
-    shades = np.rint(shares * _SHADES)
+    pixels = max(min(max(_SIDE_PIXELS // across, 200) // max(rows, cols), _CELL_PIXELS), _THINNEST_PIXELS)
     parts = [f'<rect width="{cols}" height="{rows}" fill="{sketch.OPEN_COLOR}"/>']
-    parts += [
-        _squares(shades == shade, sketch.WALL_COLOR, strength * shade / _SHADES)
-        for shade in range(1, _SHADES + 1)
-    ]
+    if shading:
+        shades = np.rint(shading.depths(level, block) * (_SHADES - 1))
+        colors = ramp_colors(np.linspace(0, 1, _SHADES)).round().astype(np.uint8)
+        parts += [
+            _squares(shades == shade, f"#{color.tobytes().hex()}") for shade, color in enumerate(colors)
+        ]
+    # Paler walls let a route stand out from fine detail.
+    parts += _wash(shares, sketch.WALL_COLOR, 1 if side == 1 else 0.6)
+    for name, color in masks_of(grid):
+        parts += _wash(mask_strengths(grid, name, level, block), color, MASK_OPACITY)
     if route is not None:
-        (path, broken), radius = (positions // side for positions in route), max(0.33, 5 / pixels)
-        parts += [_trail(path, shares.shape, side > 1, radius / 2), *_marks(path, broken, radius)]
-    if max(walls.shape) <= sketch.MOST_LABELLED_CELLS:
-        parts += _labels(codes, sketch.terrain_labels(symbols, wall_symbols))
+        part, radius = route.levels == level, max(0.33, 5 / pixels)
+        if side == 1:
+            parts += _lines(route.line(part), radius / 2)
+        else:  # The number of blocks is bounded, and that of the moves is not.
+            visited = np.zeros(shares.shape, np.bool_)
+            visited[tuple(route.path[part, -2:].T // side)] = True
+            parts.append(_squares(visited, sketch.ROUTE_COLOR))
+        parts += [_mark(mark, mark.positions[:, -2:] // side, radius) for mark in route.marks(part)]
+    if side == 1 and max(rows, cols) * across <= sketch.MOST_LABELLED_CELLS:
+        parts += _labels(grid, level)
     return (
-        f'<div><svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox="0 0 {cols} {rows}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox="0 0 {cols} {rows}" '
         f'width="{cols * pixels}" height="{rows * pixels}" '
         f'style="max-width:100%;height:auto;overflow:visible;outline:1px solid #aaa">{"".join(parts)}</svg>'
-        f"<p>{_text(caption)}</p></div>"
     )
+
+
+def _key(grid: Grid, shading: Shading | None) -> str:
+    """A colour bar for the shading, and a swatch for each mask."""
+
+    def swatch(background: str, width: int) -> str:
+        return (
+            f'<span style="display:inline-block;width:{width}em;height:.8em;background:{background}"></span>'
+        )
+
+    entries = [f"{swatch(color, 1)} {_text(name)}" for name, color in masks_of(grid)]
+    if shading:
+        low, high = (rounded(value, digits=3) for value in (shading.low, shading.high))
+        bar = swatch(f"linear-gradient(to right,{','.join(RAMP)})", 8)
+        entries.insert(0, f"{_text(shading.name)}: {low} {bar} {high}{'+' * shading.is_clipped}")
+    return f"<p>{'&#8195;'.join(entries)}</p>" if entries else ""
 
 
 def _text(text: str) -> str:
@@ -78,42 +134,51 @@ def _squares(mask: AnyArray, color: str, opacity: float = 1) -> str:
     )
 
 
-def _trail(path: Ints, shape: tuple[int, ...], scaled: bool, width: float) -> str:
-    """A line through the cells. On a scaled map it is the blocks visited, since their number is bounded."""
-    if scaled:
-        visited = np.zeros(shape, np.bool_)
-        visited[tuple(path.T)] = True
-        return _squares(visited, sketch.ROUTE_COLOR)
-    points = " ".join(f"{col}.5,{row}.5" for row, col in path.tolist())
-    return (
-        f'<polyline points="{points}" fill="none" stroke="{sketch.ROUTE_COLOR}" '
-        f'stroke-width="{width:.2f}" stroke-linejoin="round"/>'
-    )
+def _wash(shares: Floats, color: str, strength: float) -> list[str]:
+    """A colour over each block, as opaque as its share."""
+    steps = np.rint(shares * _OPACITIES)
+    return [_squares(steps == step, color, strength * step / _OPACITIES) for step in range(1, _OPACITIES + 1)]
 
 
-def _marks(path: Ints, broken: Ints, radius: float) -> list[str]:
-    """A cross on each broken wall, a square on the goal and a disc on the start."""
-    arm, span = round(0.8 * radius, 2), 2 * round(0.8 * radius, 2)
-    cross = f"m-{arm} -{arm}l{span} {span}m0 -{span}l-{span} {span}"
-    crosses = "".join(f"M{col}.5 {row}.5{cross}" for row, col in np.unique(broken, axis=0).tolist())
-    (start_y, start_x), (goal_y, goal_x) = path[0] + 0.5, path[-1] + 0.5
-    rim = f'stroke="{sketch.INK_COLOR}" stroke-width="{radius / 5:.2f}"'
+def _lines(points: Floats, width: float) -> list[str]:
+    """A line through (row, col) points, where a row of NaN is a gap."""
+    text = " ".join("|" if row != row else f"{col:g},{row:g}" for row, col in (points + 0.5).tolist())
     return [
-        *(
-            f'<path d="{crosses}" stroke="{color}" stroke-width="{radius * weight:.2f}" '
-            'stroke-linecap="square"/>'
-            for color, weight in (("white", 0.8), (sketch.BROKEN_COLOR, 0.5))
-        ),
-        f'<rect x="{goal_x - radius:.2f}" y="{goal_y - radius:.2f}" width="{2 * radius:.2f}" '
-        f'height="{2 * radius:.2f}" fill="{sketch.GOAL_COLOR}" {rim}/>',
-        f'<circle cx="{start_x}" cy="{start_y}" r="{radius:.2f}" fill="{sketch.START_COLOR}" {rim}/>',
+        f'<polyline points="{stretch.strip()}" fill="none" stroke="{sketch.ROUTE_COLOR}" '
+        f'stroke-width="{width:.2f}" stroke-linejoin="round"/>'
+        for stretch in text.split("|")
+        if stretch.strip()
     ]
 
 
-def _labels(codes: AnyArray, labels: Sequence[str]) -> list[str]:
+def _mark(mark: Mark, blocks: Ints, radius: float) -> str:
+    centres = [f"M{col}.5 {row}.5" for row, col in np.unique(blocks, axis=0).tolist()]
+
+    def outline(shape: str) -> str:
+        scaled = re.sub(r"[\d.]+", lambda length: f"{float(length[0]) * radius:.2g}", shape)
+        return scaled.join(centres) + scaled
+
+    if mark.kind == trail.BROKEN:
+        crosses = outline("m-.8 -.8l1.6 1.6m0 -1.6l-1.6 1.6")
+        return "".join(
+            f'<path d="{crosses}" stroke="{color}" stroke-width="{radius * weight:.2f}" '
+            'stroke-linecap="square"/>'
+            for color, weight in (("white", 0.8), (sketch.BROKEN_COLOR, 0.5))
+        )
+    width = f'stroke-width="{radius / 5:.2f}"'
+    if mark.kind == trail.START:
+        y, x = blocks[0] + 0.5
+        paint = f'fill="{sketch.START_COLOR}" stroke="{sketch.INK_COLOR}"'
+        return f'<circle cx="{x}" cy="{y}" r="{radius:.2f}" {paint} {width}/>'
+    shape, fill, rim = _SHAPES[mark.kind]
+    return f'<path d="{outline(shape)}" fill="{fill}" stroke="{rim}" {width}/>'
+
+
+def _labels(grid: Grid, level: int) -> list[str]:
+    labels, walls = sketch.terrain_labels(grid.symbols, grid.wall_symbols), sketch.level_of(grid.walls, level)
     return [
         f'<text x="{col}.5" y="{row}.68" font-size="0.5" font-family="monospace" text-anchor="middle" '
-        f'fill="{sketch.INK_COLOR}">{escape(labels[code])}</text>'
-        for (row, col), code in np.ndenumerate(codes)
+        f'fill="{"white" if walls[row, col] else sketch.INK_COLOR}">{escape(labels[code])}</text>'
+        for (row, col), code in np.ndenumerate(sketch.level_of(grid.codes, level))
         if labels[code]
     ]

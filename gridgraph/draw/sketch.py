@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from gridgraph._util.arrays import Bools, Floats
+from gridgraph._util.arrays import AnyArray, Bools, Floats
 from gridgraph.grid.symbols import ALPHABETS, MARKERS
 
 # The marks are from Okabe and Ito's palette for colour-blind readers, and differ in shape as well.
@@ -13,6 +13,15 @@ ROUTE_COLOR, BROKEN_COLOR, START_COLOR, GOAL_COLOR = "#0072b2", "#d55e00", "#009
 
 MOST_LABELLED_CELLS = 30  # On a side. A larger map has no room for text in its cells.
 _LONGEST_LABEL = 3
+
+
+def rgb(color: str) -> Floats:
+    return np.array(list(bytes.fromhex(color[1:])), np.float64)
+
+
+def level_of(array: AnyArray, level: int) -> AnyArray:
+    """One level of an array of a grid's shape. A flat grid is level 0."""
+    return array[level] if array.ndim == 3 else array
 
 
 def terrain_labels(symbols: Sequence[str], wall_symbols: Collection[str]) -> list[str]:
@@ -29,7 +38,7 @@ def terrain_labels(symbols: Sequence[str], wall_symbols: Collection[str]) -> lis
 
 def block_to_fit(shape: tuple[int, ...], room: tuple[int, int]) -> tuple[int, int]:
     """The fewest rows and columns of cells to draw as one, so that a map fits in `room`."""
-    return -(-shape[0] // room[0]), -(-shape[1] // room[1])
+    return -(-shape[-2] // room[0]), -(-shape[-1] // room[1])
 
 
 def wall_shares(walls: Bools, block: tuple[int, int]) -> Floats:

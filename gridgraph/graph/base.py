@@ -164,8 +164,11 @@ class Graph:
             matrix, nodes = self.to_scipy(), np.arange(self.node_count)
         else:
             matrix, nodes = self._reachable_part(start_cells(self.grid, reachable_from))
+        if self.whole:  # The weights are known only now.
+            graph_files.require_costs_fit(suffix, [int(matrix.data.max(initial=0))])
+        places = self.places(nodes[nodes < self.cell_node_count])
         data = graph_files.GraphData(
-            matrix, nodes, self.grid.walls, self.states, self.whole, self.places(nodes)
+            matrix, nodes, self.grid.walls, self.states, self.whole, places, self.cell_node_count
         )
         with atomic.replacing(path) as file:
             graph_files.WRITERS[suffix](data, file)

@@ -144,7 +144,7 @@ class _Driver:
     def refuse_size(self) -> NoReturn:
         self.refusal = LimitError(
             f"the search has reached {self.most:,} states of {self.name} and is not done; {_IF_ENDLESS}; "
-            "otherwise raise max_states="
+            "otherwise raise max_states= (--max-states)"
         )
         raise self.refusal
 

@@ -327,7 +327,7 @@ class Grid:
     def _repr_html_(self) -> str:
         from gridgraph.draw.html import map_figure
 
-        return map_figure(repr(self)[1:-1], self.codes, self.symbols, self.wall_symbols, self.walls)
+        return map_figure(repr(self)[1:-1], self)
 
 
 def _named_walls(

@@ -10,8 +10,9 @@ import numpy as np
 
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Bools, Ints
-from gridgraph._util.words import state_names
+from gridgraph._util.words import format_shape, state_names
 from gridgraph.errors import InputError, LimitError
+from gridgraph.grid.kinds import COORDINATES
 from gridgraph.io.atomic import Target, checked_suffix
 from gridgraph.rule import Cost
 
@@ -35,11 +36,22 @@ class GraphData(NamedTuple):
     walls: Bools
     states: Sequence[Hashable]
     whole: bool  # Are the costs whole numbers?
-    places: Ints  # For each of `nodes`: its flat cell * len(states) + the index of its state.
+    places: Ints  # For each of `nodes` that is on a cell: its flat cell * len(states) + its state's index.
+    first_portal_node: int  # The nodes from this one on belong to portals, and are on no cell.
+
+    @property
+    def axes(self) -> tuple[str, ...]:
+        return COORDINATES[-self.walls.ndim :]
 
     def node_columns(self) -> tuple[AnyArray, ...]:
-        """Each node's number, row, column and state index."""
-        return self.nodes, *np.unravel_index(self.places, (*self.walls.shape, len(self.states)))
+        """For each node that is on a cell: its number, each of its coordinates, and its state's index."""
+        shape = *self.walls.shape, len(self.states)
+        return self.nodes[: len(self.places)], *np.unravel_index(self.places, shape)
+
+    def portal_columns(self) -> tuple[Ints, Ints]:
+        """For each other node: its number, and its number among the portals' nodes."""
+        nodes = self.nodes[len(self.places) :]
+        return nodes, nodes - self.first_portal_node
 
     def edge_columns(self, first_node: int = 0) -> tuple[AnyArray, ...]:
         """Each edge's tail, head and cost."""
@@ -82,12 +94,14 @@ def _with_scalar_attributes(graph: GraphData) -> Any:
     size, advice = len(graph.nodes) + graph.matrix.nnz, "write .npz, .mtx, .gr or .dot"
     limits.require_at_most(size, MAX_XML_SIZE, "nodes and edges in an XML file", advice)
     limits.require_memory(size * _XML_BYTES_PER_ITEM, "an XML file", advice)
-    states, walls = _scalar_states(graph.states), graph.walls.tolist()
+    nodes, *position, layers = graph.node_columns()
+    states = np.array(_scalar_states(graph.states), object)[layers]
+    names, columns = (*graph.axes, "state", "wall"), (*position, states, graph.walls[tuple(position)])
     digraph: Any = nx.DiGraph()
     digraph.add_nodes_from(
-        (node, {"row": row, "col": col, "state": states[layer], "wall": walls[row][col]})
-        for node, row, col, layer in _rows(graph.node_columns())
+        zip(nodes.tolist(), (dict(zip(names, row, strict=True)) for row in _rows(columns)), strict=True)
     )
+    digraph.add_nodes_from((node, {"portal": number}) for node, number in _rows(graph.portal_columns()))
     digraph.add_weighted_edges_from(_rows(graph.edge_columns()))
     return digraph
 
@@ -108,15 +122,25 @@ def _write_dot(graph: GraphData, file: BinaryIO) -> None:
         [name.replace("\\", "\\\\").replace('"', '\\"') for name in state_names(graph.states)], object
     )
     labels = np.array([name.replace("&", "&amp;") for name in quoted], object)
-    nodes, rows, cols, layers = graph.node_columns()
+    nodes, *position, layers = graph.node_columns()
     open_or_wall = np.array(["false", 'true, style=filled, fillcolor="#c8c8c8"'], object)
-    walls = open_or_wall[graph.walls[rows, cols].astype(int)]
-    x, y = (layers * (graph.walls.shape[1] + 1) + cols) * _DOT_POINTS_PER_CELL, -rows * _DOT_POINTS_PER_CELL
+    walls = open_or_wall[graph.walls[tuple(position)].astype(int)]
+    # Layers lie side by side, levels one below another, and the nodes of portals in a row above them all.
+    (height, width), (level, row, col) = graph.walls.shape[-2:], (0, *position)[-3:]
+    x = (layers * (width + 1) + col) * _DOT_POINTS_PER_CELL
+    y = -(level * (height + 1) + row) * _DOT_POINTS_PER_CELL
+    coordinates, label = "".join(f"{axis}=%d, " for axis in graph.axes), ",".join(["%d"] * len(graph.axes))
     file.write(b"digraph state_graph {\n")
     _write_lines(
         file,
-        '  %d [row=%d, col=%d, state="%s", wall=%s, label="%d,%d\\n%s", pos="%d,%d"];\n',
-        (nodes, rows, cols, quoted[layers], walls, rows, cols, labels[layers], x, y),
+        f'  %d [{coordinates}state="%s", wall=%s, label="{label}\\n%s", pos="%d,%d"];\n',
+        (nodes, *position, quoted[layers], walls, *position, labels[layers], x, y),
+    )
+    nodes, numbers = graph.portal_columns()
+    _write_lines(
+        file,
+        f'  %d [portal=%d, shape=point, pos="%d,{_DOT_POINTS_PER_CELL}"];\n',
+        (nodes, numbers, numbers * _DOT_POINTS_PER_CELL),
     )
     tails, heads, costs = graph.edge_columns()
     distinct, which = np.unique(costs, return_inverse=True)
@@ -157,24 +181,22 @@ def _write_dimacs(graph: GraphData, file: BinaryIO) -> None:
     _write_lines(file, "a %d %d %d\n", graph.edge_columns(first_node=1))
 
 
-def _numbering(graph: GraphData) -> list[str]:
+def _numbering(graph: GraphData) -> Iterator[str]:
     """Comment lines in ASCII, for the formats that count from 1."""
-    (rows, cols), names = graph.walls.shape, state_names(graph.states)
-    return [
-        f"A state graph of {rows} x {cols} cells x {len(names)} layers.",
-        *(
-            [f"node = 1 + (row * {cols} + col) * {len(names)} + layer, with row, col and layer from 0"]
-            if np.array_equal(graph.nodes, graph.places)
-            else (
-                f"node {node + 1}: row {row}, col {col}, layer {layer}"
-                for node, row, col, layer in _rows(graph.node_columns())
-            )
-        ),
-        *(
-            f"layer {layer}: {name.encode('ascii', 'backslashreplace').decode()}"
-            for layer, name in enumerate(names)
-        ),
-    ]
+    shape, names = graph.walls.shape, state_names(graph.states)
+    yield f"A state graph of {format_shape(shape)} cells x {len(names)} layers."
+    if graph.first_portal_node == graph.walls.size * len(names):
+        cell = graph.axes[0]
+        for axis, side in zip(graph.axes[1:], shape[1:], strict=True):
+            cell = f"({cell} * {side} + {axis})"
+        yield f"node = 1 + {cell} * {len(names)} + layer, with {', '.join(graph.axes)} and layer from 0"
+    else:  # Successors have nodes only for what they reach.
+        line = "node {}: " + "".join(f"{axis} {{}}, " for axis in graph.axes) + "layer {}"
+        yield from (line.format(node + 1, *place) for node, *place in _rows(graph.node_columns()))
+    if graph.first_portal_node < graph.matrix.shape[0]:
+        yield f"Nodes from {graph.first_portal_node + 1} on belong to portals, and are on no cell."
+    for layer, name in enumerate(names):
+        yield f"layer {layer}: {name.encode('ascii', 'backslashreplace').decode()}"
 
 
 def _rows(columns: Sequence[AnyArray]) -> Iterator[tuple[Any, ...]]:

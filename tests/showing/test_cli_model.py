@@ -181,6 +181,7 @@ def test_a_3d_map_has_six_neighbours(options, cost):
         ("solve --mask river=river.npy", "the grid's shape"),
         ("solve land.npy --costs --mask cost=river.npy", "already has"),
         ("solve --wrap-axis level", "flat"),
+        ("export out.gr --limit 3", "successors"),
         ("tradeoff --most -1", "not negative"),
         ("tradeoff --most 1 --route 2", "past the end"),
     ],
@@ -194,3 +195,37 @@ def test_refusals(line, message):
 
 def test_a_symbol_that_reads_as_another_place_is_refused():
     assert "also one of" in run("solve --wall x --goal BORDER", '[["a", "BORDER"]]', status=2).stderr
+
+
+def test_successors_on_the_command_line():
+    line = "--rule tide.py:Tide -k 1 --goal 0,4"
+    cost = answer(f"solve {line}")["cost"]
+    assert cost == answer("tradeoff --rule tide.py:Tide --goal 0,4")["points"][-1]["cost"] == 9
+    assert "--max-states" in run(f"solve {line} --max-states 3", status=2).stderr
+    assert "Goal: none" in run(f"export out.gr {line} --limit 8").stdout
+    assert "Goal: node" in run(f"export out.gr {line} --limit 9").stdout
+
+
+@settings(max_examples=60)
+@given(
+    st.sampled_from(
+        [
+            "solve --json",
+            "solve --picture out.svg",
+            "solve --limit 2",
+            "tradeoff --route 1",
+            "compare",
+            "export out.graphml --reachable",
+            "export out.dot",
+        ]
+    ),
+    st.sampled_from(["", "tower.npy", "room.yaml", "land.npy --costs --mask unknown=river.npy"]),
+    st.sampled_from(
+        ["", "--rule Octile", "--rule tide.py:Tide", """--rule 'Terrain(moves=[Portal("0")])'"""]
+    ),
+    st.sets(st.sampled_from(["-k 2", "--wrap", "--entering unknown", "--goal BORDER", "--start ANYWHERE"])),
+)
+def test_any_combination_gets_an_answer_or_a_refusal(command, file, rule, options):
+    name, *own = command.split()
+    result = run(" ".join([name, file, *own, rule, *sorted(options)]), status=None)
+    assert (result.exit_code, bool(result.stdout)) in ((0, True), (2, False))

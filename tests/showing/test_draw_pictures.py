@@ -12,7 +12,7 @@ from sample_rules import noise
 
 import gridgraph as gg
 from gridgraph.draw import sketch
-from gridgraph.draw.plot.maps import rgb
+from gridgraph.draw.sketch import rgb
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -91,9 +91,10 @@ def test_the_curve_keeps_real_costs(costs):
     ax = gg.plot_tradeoff(list(enumerate(costs)))
     ax.figure.canvas.draw()
     assert tuple(ax.lines[0].get_ydata()) == costs
-    for labels, values, within in (ax.texts, costs, 1e-5), (ax.get_yticklabels(), ax.get_yticks(), 1e-9):
+    for labels, values, within in (ax.texts, costs, 5e-4), (ax.get_yticklabels(), ax.get_yticks(), 1e-9):
         written = [float(label.get_text().replace(",", "")) for label in labels]
         assert written == pytest.approx(list(values), rel=within)
+        assert len(set(written)) == len(written)
 
 
 def test_the_curve_is_titled_by_what_its_points_count():

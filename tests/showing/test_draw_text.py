@@ -91,8 +91,9 @@ def test_a_notebook_shows_the_walls_the_route_and_the_breaks(case):
     route = gg.shortest_path(gg.Grid(cells), gg.FewestWalls(), start, goal)
     html = route._repr_html_()
     assert np.array_equal(painted(route.grid._repr_html_(), sketch.WALL_COLOR, cells.shape), cells)
-    crosses = ElementTree.fromstring(html).find(f".//{{*}}path[@stroke='{sketch.BROKEN_COLOR}']").get("d")
-    crossed = [[int(row), int(col)] for col, row in re.findall(r"M(\d+)\.5 (\d+)\.5", crosses)]
+    crosses = ElementTree.fromstring(html).findall(f".//{{*}}path[@stroke='{sketch.BROKEN_COLOR}']")
+    centres = re.findall(r"M(\d+)\.5 (\d+)\.5", "".join(path.get("d") for path in crosses))
+    crossed = [[int(row), int(col)] for col, row in centres]
     assert crossed == sorted(route.broken.tolist())
     points = ElementTree.fromstring(html).find(".//{*}polyline").get("points").split()
     assert points == [f"{col + 0.5},{row + 0.5}" for row, col in route.path]

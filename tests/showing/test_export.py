@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import stat
 import subprocess
@@ -14,6 +15,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sample_rules import Flat, Tolls, drawn_rules, maps
+from scipy.io import mmread
+from scipy.sparse import csgraph, load_npz
+from wide_cases import CASES
 
 import gridgraph as gg
 from gridgraph.io import graph_files
@@ -21,6 +25,7 @@ from gridgraph.io import graph_files
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pydot")
 
 GRID = gg.Grid(["0110", "0010", "1110"])
+PLACE = ("level", "row", "col", "state", "portal")
 WITH_ATTRIBUTES = [".graphml", ".gexf", ".dot"]
 SUFFIXES = [*WITH_ATTRIBUTES, ".mtx", ".npz", ".gr"]
 
@@ -52,7 +57,7 @@ def read_dot(path):
     (graph,) = pydot.graph_from_dot_file(path, encoding="utf-8")
     assert graph.get_type() == "digraph"
     nodes = {
-        node.get_name(): {name: json.loads(node.get(name)) for name in ("row", "col", "state")}
+        node.get_name(): {name: json.loads(node.get(name)) for name in PLACE if node.get(name)}
         for node in graph.get_nodes()
     }
     return nodes, [
@@ -126,6 +131,71 @@ def test_the_reachable_part_of_any_rule_is_exact_and_solves(tmp_path, case, rule
     assert edges == {(graph.node(*u), graph.node(*v)): w for u, v, w in part.edges(data="weight")}
     assert set(nodes) == {graph.node(*node) for node in part if suffix in WITH_ATTRIBUTES}
     assert solve(edges, graph, start, goal, rule) == pytest.approx(gg.distance(grid, rule, start, goal))
+
+
+def costs_by_library(path, source):
+    """The least cost to each node, from 0, by the library that a user would read the file with."""
+    if path.suffix in (".mtx", ".npz"):
+        matrix = (mmread if path.suffix == ".mtx" else load_npz)(path)
+        return dict(enumerate(csgraph.dijkstra(matrix, indices=source)))
+    if path.suffix in (".graphml", ".gexf"):
+        digraph = getattr(nx, f"read_{path.suffix[1:]}")(path, node_type=int)
+    else:
+        digraph = nx.DiGraph((*ends, {"weight": cost}) for ends, cost in read(path)[1].items())
+    return nx.single_source_dijkstra_path_length(digraph, source)
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("name", CASES)
+def test_the_wider_model_in_each_format(tmp_path, name, suffix):
+    grid, rule = CASES[name]
+    graph, path = gg.state_graph(grid, rule), tmp_path / f"graph{suffix}"
+    if suffix == ".gr" and not isinstance(gg.distance(grid, rule), int):
+        with pytest.raises(gg.GridGraphError, match="whole costs"):
+            graph.write(path)
+        return
+    graph.write(path, reachable_from=grid.start)
+    costs = costs_by_library(path, graph.node(*grid.start, rule.initial))
+    at_goal = [cost for node, cost in costs.items() if graph.locate(node)[:-1] == grid.goal]
+    assert min(at_goal) == pytest.approx(gg.distance(grid, rule))
+    nodes = read(path)[0]
+    assert set(nodes) == (set(costs) if suffix in WITH_ATTRIBUTES else set())
+    for node, data in nodes.items():
+        written = [str(data[name]) for name in PLACE if name in data]
+        assert written == [str(part) for part in graph.locate(node) if part != "portal"]
+
+
+@pytest.mark.parametrize("name", ["levels", "portals between levels", "successors", "successors on levels"])
+def test_the_comments_say_where_each_node_is(tmp_path, name):
+    graph, path = gg.state_graph(*CASES[name]), tmp_path / "graph.gr"
+    graph.write(path)
+    text = path.read_text()
+    formula = re.search(r"node = (.*), with", text)
+    for node in range(graph.cell_node_count):
+        *position, state = graph.locate(node)
+        place = dict(
+            zip(PLACE[3 - len(position) : 3], position, strict=True), layer=graph.states.index(state)
+        )
+        if formula:
+            assert eval(formula[1], place) == node + 1
+        else:
+            assert f"node {node + 1}: {', '.join(f'{axis} {at}' for axis, at in place.items())}\n" in text
+    assert (f"Nodes from {graph.cell_node_count + 1} on belong to portals" in text) == ("portals" in name)
+
+
+@pytest.mark.skipif(not shutil.which("neato"), reason="Graphviz is not installed")
+@pytest.mark.parametrize("name", ["levels", "portals between levels"])
+def test_graphviz_gives_each_node_a_place_of_its_own(tmp_path, name):
+    graph = gg.state_graph(*CASES[name])
+    graph.write(tmp_path / "graph.dot")
+    plain = subprocess.check_output(["neato", "-n", "-Tplain", tmp_path / "graph.dot"], text=True)
+    assert len(set(re.findall(r"^node \S+ (\S+ \S+)", plain, re.MULTILINE))) == graph.node_count
+
+
+def test_a_weight_that_a_file_would_round_is_refused(tmp_path):
+    heavy = gg.combine(gg.Raster(charge="entered"), Flat(2**52 + 1))
+    with pytest.raises(gg.GridGraphError, match="would round"):
+        gg.state_graph(gg.Grid.from_costs([[1, 2**52]]), heavy).write(tmp_path / "graph.mtx")
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)

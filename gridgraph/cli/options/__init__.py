@@ -14,14 +14,26 @@ from gridgraph._util.words import format_shape
 from gridgraph.cli.options import ends, maps, rules
 from gridgraph.draw.plot.canvas import require_matplotlib
 from gridgraph.engines.query import Query
+from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
 from gridgraph.io.atomic import checked_suffix
-from gridgraph.rule import Rule
+from gridgraph.rule import Cost, Rule
 
 Command = Callable[..., Any]
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def _cost(context: click.Context, option: click.Parameter, text: str | None) -> Cost | None:
+    try:
+        return None if text is None else int(text) if text.isdecimal() else float(text)
+    except ValueError:
+        raise InputError(f"--limit takes a number, not {brief(text)}") from None
+
+
+def limit_option(help: str) -> Callable[[Command], Command]:
+    return click.option("--limit", metavar="COST", callback=_cost, help=help)
 
 
 @dataclass(frozen=True)
@@ -34,6 +46,7 @@ class Job:
     rule: Rule
     rule_note: str  # The rule in words, with where its budget came from.
     entering: str  # "wall", or the mask whose cells a budget counts.
+    max_states: int | None
 
     @property
     def question(self) -> tuple[Grid, Rule, Places | None, Places | None]:
@@ -67,7 +80,7 @@ def map_and_rule_options(command: Command, *, budget: bool = True) -> Command:
         grid, header_k = reading.read(choice.entering, outputs)
         rule, note = choice.with_budget(grid, header_k) if budget else choice.to_limit(grid)
         starts, goals = ends.places(grid, start, "start"), ends.places(grid, goal, "goal")
-        return command(Job(grid, starts, goals, rule, note, choice.entering), **others)
+        return command(Job(grid, starts, goals, rule, note, choice.entering, choice.max_states), **others)
 
     decorated: Command = with_job
     for option in reversed(maps.OPTIONS + ends.OPTIONS + rules.BUDGET_OPTIONS * budget + rules.OPTIONS):

@@ -31,6 +31,9 @@ OPTIONS = (
         default="wall",
         help="Count the cells of this mask in place of walls, such as a ROS map's unknown.",
     ),
+    click.option(
+        "--max-states", type=int, metavar="N", help="How many states a rule's successors may reach."
+    ),
 )
 
 
@@ -41,6 +44,7 @@ class Choice(NamedTuple):
     fewest_walls: bool | None
     rule: str | None
     entering: str
+    max_states: int | None
 
     def require_consistent(self, takes_budget: bool) -> None:
         if self.fewest_walls and (self.k is not None or self.rule is not None):

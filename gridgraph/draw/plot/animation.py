@@ -35,6 +35,7 @@ def animate_search(
     *,
     limit: Cost | None = None,
     states: Sequence[Hashable] | None = None,
+    levels: Sequence[int] | None = None,
     frames: int = 40,
     figure: Figure | None = None,
 ) -> Figure:
@@ -48,9 +49,8 @@ def animate_search(
     limits.require_at_most(frames, MOST_FRAMES, "frames", "use fewer")
     route = shortest_path(grid, rule, start, goal, limit=limit)
     highest = route.cost if route else limit
-    panels = Panels(
-        layers_to_show(grid, rule, start, goal, states=states, route=route, limit=highest), figure
-    )
+    layers = layers_to_show(grid, rule, start, goal, states=states, levels=levels, route=route, limit=highest)
+    panels = Panels(layers, figure)
     panels.mark_goals()
     images = []
     for cost in panels.moments(frames):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from gridgraph.errors import InputTypeError, NotInstalledError
@@ -66,21 +68,29 @@ def legible(text: str, longest: int = 40) -> str:
     return escaped if len(escaped) <= longest else escaped[: longest - 1] + "…"
 
 
-def legend_below(ax: Axes, most_columns: int = 4) -> None:
-    """A key to whatever has a label, under the axes."""
-    if labels := ax.get_legend_handles_labels()[1]:
-        legend = ax.legend(
-            loc="upper center",
-            bbox_to_anchor=(0.5, 0),
-            ncols=min(len(labels), most_columns),
-            frameon=False,
-            fontsize=9,
-            handlelength=1.4,
-            handletextpad=0.5,
-            columnspacing=1.4,
-        )
-        for line in legend.get_lines():  # On the map they scale with the cells.
-            line.set(markersize=8, linewidth=max(min(line.get_linewidth(), 2.5), 1.5))
+def legend_below(axes: Sequence[Axes], most_columns: int = 4) -> None:
+    """A key to whatever has a label, under one axes, or under the figure that several share."""
+    handles: dict[str, Any] = {}
+    for ax in axes:
+        handles |= {label: handle for handle, label in zip(*ax.get_legend_handles_labels(), strict=True)}
+    if not handles:
+        return
+    style: dict[str, Any] = {
+        "ncols": math.ceil(len(handles) / math.ceil(len(handles) / most_columns)),
+        "frameon": False,
+        "fontsize": 9,
+        "handlelength": 1.4,
+        "handletextpad": 0.5,
+        "columnspacing": 1.4,
+    }
+    entries = list(handles.values()), list(handles)
+    if len(axes) == 1:
+        legend = axes[0].legend(*entries, loc="upper center", bbox_to_anchor=(0.5, 0), **style)
+    else:
+        legend = axes[0].figure.legend(*entries, loc="outside lower center", **style)
+    for line in legend.get_lines():  # On the map they scale with the cells.
+        line.set(markersize=8, linewidth=max(min(line.get_linewidth(), 2.5), 1.5))
+        line.set_markeredgewidth(min(line.get_markeredgewidth(), 0.9))
 
 
 def save_picture(picture: Axes | Figure, path: Target, *, dpi: float = 150) -> None:

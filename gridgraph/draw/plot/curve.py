@@ -29,9 +29,12 @@ def plot_tradeoff(points: Sequence[tuple[int, float]], *, ax: Axes | None = None
     dots = "o" if len(counts) <= _MOST_DOTS else ""
     ax.plot(counts, costs, marker=dots, markersize=5, drawstyle="steps-post", color=sketch.ROUTE_COLOR)
     labelled = range(len(counts)) if len(counts) <= _MOST_LABELS else (0, -1)
+    digits = _digits_to_tell_apart(costs[list(labelled)])
     for index in labelled:
         place = counts[index], costs[index]
-        ax.annotate(rounded(costs[index], ","), place, xytext=(4, 5), textcoords="offset points", fontsize=9)
+        ax.annotate(
+            rounded(costs[index], ",", digits), place, xytext=(4, 5), textcoords="offset points", fontsize=9
+        )
     count_title, cost_title = _titles(points)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
     if costs.max() > _LOG_SCALE_RATIO * costs.min() > 0:
@@ -60,6 +63,13 @@ def _columns(points: Sequence[tuple[int, float]]) -> Floats:
     if table.ndim != 2 or not np.isfinite(table).all():
         raise refusal
     return table.T
+
+
+def _digits_to_tell_apart(costs: Floats) -> int:
+    for digits in range(4, 12):
+        if len({rounded(cost, digits=digits) for cost in costs}) == len(set(costs)):
+            return digits
+    return 12
 
 
 def _titles(points: Sequence[tuple[int, float]]) -> tuple[str, str]:

@@ -4,28 +4,39 @@ from __future__ import annotations
 
 import copy
 import math
-from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Hashable, Sequence
+from functools import reduce
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
 
 from gridgraph._util import limits
 from gridgraph._util.arrays import Floats
-from gridgraph._util.words import count, state_names
+from gridgraph._util.words import count_entered
+from gridgraph.draw import sketch, trail
+from gridgraph.draw.names import state_titles
 from gridgraph.draw.plot import maps
-from gridgraph.draw.plot.canvas import legible, require_matplotlib
-from gridgraph.draw.plot.panels import Layers, Panels
+from gridgraph.draw.plot.canvas import require_matplotlib
+from gridgraph.draw.plot.panels import Layers, Panel, Panels
+from gridgraph.draw.trail import MOST_PANELS
 from gridgraph.engines.query import Query
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
 from gridgraph.route import Route
 from gridgraph.rule import Cost, Rule, behaves_as
-from gridgraph.rules.walls import BreakWalls
+from gridgraph.rules import AtMost, BreakWalls
+from gridgraph.rules.budget import Budgeted
 from gridgraph.solve import state_fields
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MOST_PANELS = 12
+Slot = tuple[Hashable, int]  # A layer and a level.
+
+# A route through more layers than are shown is followed to its end only where that is quick.
+_MOST_LAYERS_FOLLOWED, _MOST_NODES_FOLLOWED = 500, 1_000_000
 
 
 def plot_layers(
@@ -35,14 +46,18 @@ def plot_layers(
     *,
     route: Route | None = None,
     states: Sequence[Hashable] | None = None,
+    levels: Sequence[int] | None = None,
     figure: Figure | None = None,
 ) -> Figure:
     """Draw the least cost to each cell, with one panel for each state, and a route's part in each panel.
 
-    Of more than 12 layers, the first 12 to be reached are shown, or of those that the route passes
-    through. `states` chooses others.
+    A 3-D grid has a panel for each state and level. Of more than 12, some that the route passes through are
+    shown, or else the first to be reached. `states` and `levels` choose others. An `AtMost` with more
+    than 12 states gets a panel for each count.
     """
-    panels = Panels(layers_to_show(grid, rule, start, states=states, route=route), figure)
+    limit = limit_for(grid, rule, route)
+    layers = layers_to_show(grid, rule, start, states=states, levels=levels, route=route, limit=limit)
+    panels = Panels(layers, figure)
     panels.reveal(math.inf)
     if route is None:
         panels.number_cells()
@@ -51,13 +66,9 @@ def plot_layers(
     return panels.figure
 
 
-def layer_titles(rule: Rule, states: Sequence[Hashable]) -> list[str]:
-    """What to call each state's layer."""
-    if behaves_as(rule, BreakWalls):
-        return [f"{count(state, 'wall')} broken" for state in states if isinstance(state, int)]
-    if tuple(states) == (None,):
-        return ["one layer"]
-    return [f"state {legible(name or repr(name), 22)}" for name in state_names(states)]
+def limit_for(grid: Grid, rule: Rule, route: Route | None) -> Cost | None:
+    """The states of successors may never end, and a route says where to stop."""
+    return route.cost if isinstance(route, Route) and Query(grid, rule).tabulator.has_successors else None
 
 
 def layers_to_show(
@@ -67,36 +78,102 @@ def layers_to_show(
     goal: Places | None = None,
     *,
     states: Sequence[Hashable] | None,
+    levels: Sequence[int] | None,
     route: Route | None,
     limit: Cost | None = None,
 ) -> Layers:
     """The fields of the `states` asked for, or else of as many layers as a page can hold."""
     require_matplotlib()
     maps.require_route_on(grid, route)
-    total = 0
-    if (
-        states is None
-        and isinstance(rule, BreakWalls)
-        and behaves_as(rule, BreakWalls)
-        and rule.k >= MOST_PANELS
-    ):
-        # No layer depends on a higher one, so those that will not be shown need not be searched.
-        total, rule = rule.k + 1, copy.copy(rule)
-        rule.k = MOST_PANELS - 1 if route is None else min(len(route.broken), MOST_PANELS - 1)
-    fields = state_fields(grid, rule, start, limit=limit)
-    shown = _first_states(fields, route) if states is None else _checked_states(states, list(fields))
     query = Query(grid, rule, start, goal, every_state=True)
-    return Layers(
-        query, {state: fields[state] for state in shown}, layer_titles(rule, shown), total or len(fields)
-    )
+    chosen_levels = None if levels is None else trail.checked_levels(grid, levels)
+    found = _search(query, start, states, route, limit)
+    layers = list(found.fields) if states is None else _checked_states(states, list(found.fields))
+    slots = [(layer, level) for layer in layers for level in chosen_levels or range(trail.level_count(grid))]
+    most = max(MOST_PANELS, 0 if states is None else len(layers), len(chosen_levels or ()))
+    panels = [
+        Panel(
+            layer,
+            level,
+            sketch.level_of(found.fields[layer], level),
+            panel_title(found.titles[layer], level if len(grid.shape) == 3 else None),
+            layer in found.accepted,
+        )
+        for layer, level in _some_of(slots, found, route, most)
+    ]
+    return Layers(query, panels, found.total * trail.level_count(grid), found.layer_of)
 
 
-def _first_states(fields: dict[Hashable, Floats], route: Route | None) -> list[Hashable]:
-    if len(fields) <= MOST_PANELS:
-        return list(fields)
-    on_route = [state for state in dict.fromkeys(route.states if route else ()) if state in fields]
-    first_costs = {state: float(field.min()) for state, field in fields.items()}
-    return (on_route or sorted(fields, key=first_costs.__getitem__))[:MOST_PANELS]
+class _Found(NamedTuple):
+    """The layers that were searched. A layer is a state, or all of an AtMost's states with one count."""
+
+    fields: dict[Hashable, Floats]
+    titles: dict[Hashable, str]
+    accepted: set[Hashable]
+    layer_of: Callable[[Any], Hashable]
+    total: int  # With those that were not searched.
+
+
+def _search(
+    query: Query, start: Places | None, states: object, route: Route | None, limit: Cost | None
+) -> _Found:
+    rule: Any = query.rule
+    k = _lower_budget(query.grid, rule, states, route)
+    searched = query.tabulator if k is None else _with_budget(rule, k)
+    fields: dict[Any, Floats] = state_fields(query.grid, searched, start, limit=limit)
+    if behaves_as(rule, AtMost):
+        fields = {state: fields[state] for state in sorted(fields, key=itemgetter(0))}
+    accepted = set(filter(rule.accepts, fields))
+    if states is None and behaves_as(rule, AtMost) and (k is not None or len(fields) > MOST_PANELS):
+        by_count = _least_by_count(fields)
+        titles: dict[Hashable, str] = {spent: count_entered(spent, rule.entering) for spent in by_count}
+        return _Found(by_count, titles, {spent for spent, _ in accepted}, itemgetter(0), rule.k + 1)
+    titles = dict(zip(fields, state_titles(rule, list(fields)), strict=True))
+    total = len(fields) if k is None else len(fields) * (rule.k + 1) // (k + 1)
+    return _Found(fields, titles, accepted, lambda state: state, total)
+
+
+def panel_title(state_title: str, level: int | None) -> str:
+    """A state's title, with the level if the grid has any."""
+    parts = [state_title] * bool(state_title) + [f"level {level}"] * (level is not None)
+    return ", ".join(parts) or "one layer"
+
+
+def _lower_budget(grid: Grid, rule: Any, states: object, route: Route | None) -> int | None:
+    """No layer depends on a higher one, so those that will not be shown need not be searched."""
+    if not (behaves_as(rule, BreakWalls) or behaves_as(rule, AtMost)) or rule.k < MOST_PANELS:
+        return None
+    wanted = states if isinstance(states, Sequence) else route.states[-1:] if route else ()
+    counts = [state[0] if isinstance(state, tuple) and state else state for state in wanted]
+    highest = max((int(spent) for spent in counts if isinstance(spent, int | np.integer)), default=None)
+    affordable = max(min(_MOST_NODES_FOLLOWED // grid.codes.size, _MOST_LAYERS_FOLLOWED), MOST_PANELS - 1)
+    if highest is None or (states is None and highest > affordable):
+        highest = MOST_PANELS - 1
+    return max(highest, 0) if highest < rule.k else None
+
+
+def _with_budget(rule: Budgeted, k: int) -> Rule:
+    rule = copy.copy(rule)
+    rule.k = k
+    return rule
+
+
+def _least_by_count(fields: dict[Any, Floats]) -> dict[Any, Floats]:
+    groups: dict[int, list[Floats]] = {}
+    for (entered, _), field in fields.items():
+        groups.setdefault(entered, []).append(field)
+    return {entered: reduce(np.minimum, groups[entered]) for entered in groups}
+
+
+def _some_of(slots: list[Slot], found: _Found, route: Route | None, most: int) -> list[Slot]:
+    """Those along the route, or else the first to be reached."""
+    if len(slots) <= most:
+        return slots
+    if route is not None:
+        visits = zip(map(found.layer_of, route.states), trail.levels_at(route.path).tolist(), strict=True)
+        if on_route := list(filter(set(slots).__contains__, dict.fromkeys(visits))):
+            return trail.spread(on_route, most)
+    return sorted(slots, key=lambda slot: sketch.level_of(found.fields[slot[0]], slot[1]).min())[:most]
 
 
 def _checked_states(asked: Sequence[Hashable], known: list[Hashable]) -> list[Hashable]:

@@ -3,66 +3,91 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable
+import re
+from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from gridgraph._util.arrays import Floats
-from gridgraph.draw import sketch
-from gridgraph.draw.plot import maps
-from gridgraph.draw.plot.canvas import LITERAL, figure_or_new
+from gridgraph._util.arrays import AnyArray, Floats, Ints
+from gridgraph.draw import sketch, trail
+from gridgraph.draw.plot import cells
+from gridgraph.draw.plot.canvas import LITERAL, legend_below, legible
+from gridgraph.draw.trail import Mark, Trail
 from gridgraph.engines.query import Query
 from gridgraph.grid.places import positions_of
 from gridgraph.route import Route
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _PANEL_PIXELS = 512
 _MOST_NUMBERED_CELLS = 1200  # In all the panels together.
+_LETTERS_PER_INCH = 13
+
+
+class Panel(NamedTuple):
+    """One level of one layer."""
+
+    layer: Hashable
+    level: int
+    field: Floats
+    title: str
+    accepts: bool  # May a route end in this layer?
 
 
 class Layers(NamedTuple):
-    """The layers to show, of all that a rule has."""
+    """The panels to show, of all that there could be."""
 
     query: Query
-    fields: dict[Hashable, Floats]
-    titles: list[str]
+    panels: list[Panel]
     total: int
+    layer_of: Callable[[Any], Hashable]  # From a state. Several states can share a layer.
 
 
 class Panels:
     """A figure with a map for each layer shown, whose cells can be coloured up to any cost."""
 
     def __init__(self, layers: Layers, figure: Figure | None) -> None:
-        self.query, self.states, grid = layers.query, list(layers.fields), layers.query.grid
-        block = maps.block_for(grid.shape, _PANEL_PIXELS if len(self.states) <= 4 else _PANEL_PIXELS // 2)
-        self.fields = np.array([_least_in_blocks(field, block) for field in layers.fields.values()])
+        self.query, self.panels, total, self.layer_of = layers
+        self.grid = grid = self.query.grid
+        pixels = _PANEL_PIXELS if len(self.panels) <= 4 else _PANEL_PIXELS // 2
+        self.block = sketch.block_to_fit(grid.shape, (pixels, pixels))
+        self.fields = np.array([_least_in_blocks(panel.field, self.block) for panel in self.panels])
         self.highest = float(self.fields.max(where=np.isfinite(self.fields), initial=0))
-        self.unreached = maps.map_colors(grid, block)
         scale = _color_scale(self.highest or 1)
-        colors = scale.to_rgba(
-            np.minimum(self.fields, self.highest).reshape(-1, self.fields.shape[2]), bytes=True
-        )
-        # A wall keeps most of its darkness when it is entered, so that the map can still be read.
-        darkness = sketch.wall_shares(grid.walls, block) * (0.65 if block == (1, 1) else 0.25)
-        self.reached = maps.blend(
-            colors[..., :3].reshape(*self.fields.shape, 3), maps.rgb(sketch.WALL_COLOR), darkness
-        )
+        levels = {panel.level for panel in self.panels}
+        self.unreached = {level: cells.map_colors(grid, level, self.block) for level in levels}
+        self.reached = self._reached_colors(scale)
 
-        self.figure, self.axes = _panel_grid(grid.shape, len(self.states), figure)
-        for ax, title in zip(self.axes, layers.titles, strict=True):
-            self.cell = maps.show_cells(ax, self.unreached, grid.shape)
-            maps.label_terrain(ax, grid, self.cell)
-            ax.set_title(title, fontsize=10, **LITERAL)
+        self.figure, self.axes = cells.panel_grid(grid.shape, len(self.panels), figure)
+        for ax, panel in zip(self.axes, self.panels, strict=True):
+            self.cell = cells.show_cells(ax, self.unreached[panel.level], grid.shape)
+            cells.label_terrain(ax, grid, panel.level, self.cell)
+            inches = ax.get_position(original=True).width * self.figure.bbox.width / self.figure.dpi
+            ax.set_title(_wrapped(legible(panel.title, 80), inches), fontsize=10, **LITERAL)
             ax.set(xticks=[], yticks=[])
         self._add_color_bar(scale)
-        self.note = (
-            f"{len(self.states)} of {layers.total:,} layers" if len(self.states) < layers.total else ""
-        )
+        cells.name_masks(self.axes[0], grid)
+        legend_below(self.axes)
+        noun = "layers" if len(grid.shape) == 2 else "panels"
+        self.note = f"{len(self.panels)} of {total:,} {noun}" if len(self.panels) < total else ""
         self.headline("")
+
+    def _reached_colors(self, scale: Any) -> list[AnyArray]:
+        """A wall keeps most of its darkness when it is entered, so that the map can still be read."""
+        grid, block = self.grid, self.block
+        strength = 0.65 if block == (1, 1) else 0.25
+        darkness = {
+            level: sketch.wall_shares(sketch.level_of(grid.walls, level), block) * strength
+            for level in self.unreached
+        }
+        reached = []
+        for panel, field in zip(self.panels, self.fields, strict=True):
+            colors = scale.to_rgba(np.minimum(field, self.highest), bytes=True)[..., :3]
+            colors = cells.blend(colors, sketch.rgb(sketch.WALL_COLOR), darkness[panel.level])
+            reached.append(cells.with_masks(colors, grid, panel.level, block, pale=True))
+        return reached
 
     def _add_color_bar(self, scale: Any) -> None:
         from matplotlib.ticker import MaxNLocator
@@ -79,13 +104,13 @@ class Panels:
         )
         bar.set_label("least cost from the start", fontsize=9)
         bar.ax.tick_params(labelsize=8)
-        bar.set_ticks(MaxNLocator(5, integer=self.query.whole, steps=[1, 2, 5, 10]))
+        are_whole = bool((self.fields == self.fields.round()).all())
+        bar.set_ticks(MaxNLocator(5, integer=are_whole, steps=[1, 2, 5, 10]))
 
     def headline(self, text: str) -> None:
         if text or self.note:
-            self.figure.suptitle(
-                f"{text} ({self.note})" if text and self.note else text or self.note, fontsize=11
-            )
+            text = f"{text} ({self.note})" if text and self.note else text or self.note
+            self.figure.suptitle(legible(text, 200), fontsize=11)
 
     def moments(self, most: int) -> list[float]:
         """The costs at which to take frames: evenly spread, and each with something new to show."""
@@ -95,50 +120,58 @@ class Panels:
         return list(map(float, costs))
 
     def reveal(self, cost: float) -> None:
-        for ax, field, reached in zip(self.axes, self.fields, self.reached, strict=True):
+        for ax, panel, field, reached in zip(self.axes, self.panels, self.fields, self.reached, strict=True):
             shown = field <= min(cost, self.highest)
-            ax.images[0].set_data(np.where(shown[..., None], reached, self.unreached))
+            ax.images[0].set_data(np.where(shown[..., None], reached, self.unreached[panel.level]))
 
     def number_cells(self) -> None:
         """Write each cost on its cell where there is room, and else mark the start."""
-        grid, labels = self.query.grid, sum(len(ax.texts) for ax in self.axes)
-        if self.fields.size <= _MOST_NUMBERED_CELLS and self.fields.shape[1:] == grid.shape:
-            for ax, field in zip(self.axes, self.fields, strict=True):
-                texts = [
-                    [short_number(cost) if cost < math.inf else "" for cost in row] for row in field.tolist()
-                ]
-                maps.write_on_cells(ax, np.array(texts, object), grid.walls, self.cell)
+        labels = sum(len(ax.texts) for ax in self.axes)
+        if self.fields.size <= _MOST_NUMBERED_CELLS and self.block == (1, 1):
+            for ax, panel in zip(self.axes, self.panels, strict=True):
+                rows = panel.field.tolist()
+                texts = [[short_number(cost) if cost < math.inf else "" for cost in row] for row in rows]
+                walls = sketch.level_of(self.grid.walls, panel.level)
+                cells.write_on_cells(ax, np.array(texts, object), walls, self.cell)
         if sum(len(ax.texts) for ax in self.axes) == labels:
             self._mark_starts()
 
     def mark_goals(self) -> None:
         self._mark_starts()
-        for ax, state in zip(self.axes, self.states, strict=True):
-            if self.query.rule.accepts(state):
-                maps.mark(ax, "goal", positions_of(self.query.grid.shape, self.query.goals), self.cell)
+        for ax, panel in zip(self.axes, self.panels, strict=True):
+            if panel.accepts:
+                goals = self._on_level(self.query.goals, panel.level)
+                cells.draw_marks(ax, [Mark(trail.GOAL, trail.GOAL, goals)], self.cell)
 
     def _mark_starts(self) -> None:
-        if (initial := self.query.table.states[0]) in self.states:
-            maps.mark(
-                self.axes[self.states.index(initial)],
-                "start",
-                positions_of(self.query.grid.shape, self.query.starts),
-                self.cell,
-            )
+        for ax, panel in zip(self.axes, self.panels, strict=True):
+            starts = self._on_level(self.query.starts, panel.level)
+            begin_here = panel.field[tuple(starts.T)] == 0
+            cells.draw_marks(ax, [Mark(trail.START, trail.START, starts[begin_here])], self.cell)
+
+    def _on_level(self, ends: Ints, level: int) -> Ints:
+        positions = positions_of(self.grid.shape, ends)
+        return positions[trail.levels_at(positions) == level, -2:]
 
     def draw_route(self, route: Route) -> None:
-        panel_of = {state: panel for panel, state in enumerate(self.states)}
-        panels = np.array([panel_of.get(state, -1) for state in route.states])
-        on_wall = self.query.grid.walls[tuple(route.path.T)]
-        for panel, ax in enumerate(self.axes):
-            inside = panels == panel
+        drawn = Trail(route)
+        numbers = {panel.layer: number for number, panel in enumerate(self.panels)}
+        layers = np.array([numbers.get(layer, -1) for layer in map(self.layer_of, route.states)])
+        for ax, panel in zip(self.axes, self.panels, strict=True):
+            on_level = drawn.levels == panel.level
+            inside = (layers == numbers[panel.layer]) & on_level
             # Each stretch runs on to the cell where it changes layer, and the next panel takes over there.
-            drawn = inside | np.append(False, inside[:-1])
-            maps.trace(ax, np.where(drawn[:, None], route.path, np.nan), self.cell, sketch.INK_COLOR)
-            maps.mark(ax, "broken wall", route.path[drawn & on_wall], self.cell)
-            maps.mark(ax, "start", route.path[:1][inside[:1]], self.cell)
-            maps.mark(ax, "goal", route.path[-1:][inside[-1:]], self.cell)
+            cells.trace(ax, drawn.line(inside), self.cell, sketch.INK_COLOR)
+            handovers = drawn.marks(np.append(False, inside[:-1]) & on_level & ~inside)
+            spent = [mark for mark in handovers if mark.kind in (trail.BROKEN, trail.ENTERED)]
+            cells.draw_marks(ax, [*spent, *drawn.marks(inside)], self.cell)
         self.headline(route.summary())
+
+
+def _wrapped(title: str, inches: float) -> str:
+    """A title that is too long for its panel gets a line for each of its parts."""
+    fits = len(title) <= max(inches, 1.6) * _LETTERS_PER_INCH
+    return title if fits else re.sub(r", (?=[a-z]|\d+ )", ",\n", title)
 
 
 def _least_in_blocks(field: Floats, block: tuple[int, int]) -> Floats:
@@ -159,21 +192,6 @@ def _color_scale(highest: float) -> Any:
 
     colors = 0.25 + 0.75 * colormaps["viridis"](np.linspace(1, 0.25, 96))
     return ScalarMappable(Normalize(0, highest), ListedColormap(colors))
-
-
-def _panel_grid(shape: tuple[int, ...], panels: int, figure: Figure | None) -> tuple[Figure, list[Axes]]:
-    """Arrange the panels so that each is as large as it can be on a page."""
-    width, height = maps.map_inches(shape, 10)
-
-    def scale(columns: int) -> float:
-        return min(10 / (columns * max(width, 1.6)), 7.5 / (math.ceil(panels / columns) * (height + 0.3)), 1)
-
-    columns = max(range(panels, 0, -1), key=lambda columns: (scale(columns), -(-panels % columns)))
-    rows, shrink = math.ceil(panels / columns), scale(columns)
-    inches = max(columns * (max(width * shrink, 1.6) + 0.15), 3.6), rows * (height * shrink + 0.4) + 1.35
-    figure = figure_or_new(figure, inches)
-    slots = figure.add_gridspec(rows, columns)
-    return figure, [figure.add_subplot(slots[panel]) for panel in range(panels)]
 
 
 def short_number(cost: float) -> str:
