@@ -31,6 +31,7 @@ _BITS = frozenset("01")
 class Picture(NamedTuple):
     pixels: AnyArray  # Grey values by [row, col], or bytes by [row, col, RGBA].
     is_lossy: bool
+    is_rounded: bool = False  # Pillow reads colours of 16 bits as 8.
 
 
 def is_image(content: bytes) -> bool:
@@ -39,7 +40,7 @@ def is_image(content: bytes) -> bool:
 
 def image_cells(content: bytes, wall: Symbols | None, threshold: float | None) -> AnyArray:
     """1 for black and 0 for white, or else the grey values if the walls are named among them."""
-    pixels, is_lossy = read_picture(content)
+    pixels, is_lossy, is_rounded = read_picture(content)
     names_greys = wall is not None and not wall <= _BITS
     if threshold is not None:
         if names_greys:
@@ -49,8 +50,9 @@ def image_cells(content: bytes, wall: Symbols | None, threshold: float | None) -
     if not (clear := black | white).all():
         if wall is None or is_lossy or pixels.ndim == 3:
             raise _unclear(pixels, first_position(~clear), can_name=not is_lossy and pixels.ndim == 2)
+        _require_greys_meant(pixels, wall)
         return _with_named_greys(pixels, wall)
-    if black.all():  # Pillow reads 16-bit colours as 8, and so loses a white of 255.
+    if (is_lossy or is_rounded) and black.all():  # A white that was saved as 1 or 255 is lost in these.
         raise InputError("the whole image is black, or nearly; save its open cells as white")
     if wall is not None and names_greys:
         return _with_named_greys(np.where(black, 0, 255) if is_lossy or pixels.ndim == 3 else pixels, wall)
@@ -71,7 +73,8 @@ def read_picture(content: bytes) -> Picture:
             Image.open(io.BytesIO(content), formats=_FORMATS).verify()  # Decoding alone skips the checksums.
             image = Image.open(io.BytesIO(content), formats=_FORMATS)
             is_lossy = _is_lossy(image, content)
-            return Picture(_grey_or_rgba(image), is_lossy)
+            is_rounded = any(re.search(";16|65535", str(tile[3])) for tile in image.tile)  # By its decoder.
+            return Picture(_grey_or_rgba(image), is_lossy, is_rounded)
     except GridGraphError:
         raise
     except Image.DecompressionBombError:
@@ -129,12 +132,27 @@ def _unclear(pixels: AnyArray, where: tuple[int, ...], can_name: bool) -> InputE
     if can_name:
         values = brief(np.unique(pixels).tolist())
         remedy = f"name the walls among its values, {values}, with wall= or --wall, or {remedy}"
+    if pixels.dtype != np.uint8:
+        remedy += "; for costs, use read_costs or --costs"
     return InputError(
         f"the pixel at row {where[0]}, column {where[1]} is {pixels[where].tolist()}, "
         f"neither black nor white; {remedy}"
-        + "; for costs, use read_costs or --costs"
-        * (pixels.dtype != np.uint8)
     )
+
+
+def _require_greys_meant(greys: AnyArray, wall: Symbols) -> None:
+    """On an image that only looks black and white, 1 or 255 would name no pixel, and "0" the wrong ones."""
+    if not wall or not wall <= _BITS | {"255"}:
+        return
+    values = np.unique(greys)
+    has_no_walls = not np.isin(list(map(int, wall)), values).any()
+    could_mean_white = wall.spellings == ("0",) and len(values) == 2 and values[1] >= 255 - _NOISE
+    if has_no_walls or could_mean_white:
+        raise InputError(
+            f"the image is not pure black and white, so {brief(wall)} would be taken among its grey values, "
+            f"{brief(values.tolist())}; give threshold= or --threshold, such as 128, to make the darker "
+            "pixels 1 and the others 0, or name the walls as a list of those values"
+        )
 
 
 def _with_named_greys(greys: AnyArray, wall: Symbols) -> AnyArray:

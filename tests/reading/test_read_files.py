@@ -10,6 +10,7 @@ import zlib
 import fuzz_readers
 import numpy as np
 import pytest
+import tifffile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
@@ -295,3 +296,27 @@ def test_the_only_outcomes_are_a_grid_or_our_error(content, edits, wall):
         at %= len(content) + 1
         content = content[:at] + piece + content[at + dropped :]
     fuzz_readers.check(content, wall)
+
+
+@pytest.mark.parametrize(("light", "dark"), [(254, 0), (250, 5), (255, 3)])
+def test_a_nearly_black_and_white_image_is_never_inverted_or_left_without_walls(light, dark):
+    content = picture(Image.fromarray(np.array([[light, dark, light]], np.uint8)))
+    for wall in ("0", "1"):
+        with pytest.raises(gg.GridGraphError, match=r"not pure black and white.*threshold"):
+            read(content, wall)
+        assert read(content, wall, threshold=128) == gg.Grid(["010"], wall)
+    assert read(content, [dark]).walls.tolist() == [[False, True, False]]
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "RGB"])
+def test_a_black_image_is_all_wall(mode):
+    assert read(picture(Image.new(mode, (3, 2)))) == gg.Grid(["111", "111"])
+
+
+def test_a_white_that_is_lost_in_decoding_is_not_taken_for_black():
+    faint = np.array([[[0] * 3, [255] * 3]], np.uint16)
+    tifffile.imwrite(file := io.BytesIO(), faint, photometric="rgb")
+    jpeg = picture(Image.fromarray(np.array([[0, 1]], np.uint8)), "JPEG")
+    for content in (file.getvalue(), jpeg):
+        with pytest.raises(gg.GridGraphError, match="whole image is black"):
+            read(content)
