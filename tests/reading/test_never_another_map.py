@@ -2,8 +2,11 @@
 
 import csv
 import io
+import itertools
 import json
 import random
+import re
+import textwrap
 
 import numpy as np
 import pytest
@@ -72,10 +75,10 @@ def cells_of(rows):
 
 
 def joined(separator, before="", after=""):
-    """Only quotes let a cell be a separator."""
+    """Only quotes let a cell be a space, a quote or the separator itself."""
 
     def write(rows):
-        if cells_of(rows).isdisjoint(' ",;|'):
+        if cells_of(rows).isdisjoint(' "' + separator):
             return "\n".join(before + separator.join(row) + after for row in rows)
         return None
 
@@ -85,8 +88,7 @@ def joined(separator, before="", after=""):
 def spreadsheet(**dialect):
     def write(rows):
         csv.writer(file := io.StringIO(), **dialect).writerows(rows)
-        is_blank = " " in cells_of(rows) or ("\t" in file.getvalue() and not cells_of(rows).isdisjoint(",;|"))
-        return None if is_blank else file.getvalue()
+        return None if " " in cells_of(rows) else file.getvalue()
 
     return write
 
@@ -123,6 +125,16 @@ FORMS = ROW_FORMS | {
     "python": lambda rows: f"grid = {rows!r}",
     "numpy": lambda rows: str(np.array(rows)),
 }
+# What is before, between and after the cells of a row, where a text is read that way however small it is.
+PLAIN_STYLES = [
+    *(("", gap, "") for gap in ("", " ", "\t", ",", ", ", ";", "; ", "|", "| ")),
+    *(('"', gap, '"') for gap in ("", '","', '";"', '" "')),
+    ("'", "", "'"),
+    ('"', "", '",'),
+    ("'", "", "',"),
+    ("|", "|", "|"),
+    ("| ", " | ", " |"),
+]
 
 
 def outcome(text, wall):
@@ -132,32 +144,58 @@ def outcome(text, wall):
         return None
 
 
-def is_by_convention(rows, text, found):
-    """Is the text also just how `found` is written? Then docs/maps.md says which of the two it is."""
-    quoted = [f"{mark}{''.join(row)}{mark}" for row in found for mark in "'\""]
-    sides = [str(len(found)), str(len(found[0]))]
-    for write in (*ROW_FORMS.values(), joined(" | "), joined(" ; "), joined(" , ")):
-        for top in ([], [sides], [sides[::-1]], [[*sides, rows[0][-1]]], [[*sides[::-1], rows[0][-1]]]):
-            if write(top + found) == text:
-                return True
-    is_one_line = len(rows) == 1 and text == packed(rows) and not cells_of(rows).isdisjoint(" ,;|")
-    return is_one_line or set(text.splitlines()) <= set(quoted)  # One line shows no pattern to go by.
+def is_promised(text, found, wall):
+    """Is the text, to the letter, also `found` in a form that docs/maps.md says wins?"""
+    height, width = len(found), len(found[0])
+    first, *others = lines = [line.rstrip(" ") for line in textwrap.dedent(text).splitlines()]
+    sizes = [[height, width], [width, height], *[[height]] * (height == width)]
+    numbers = [int(number) for number in re.findall(r"\d+", first)]
+    is_size = re.fullmatch(r"\d+([ \t,;x]+\d+){0,2}", first.replace('"', "").strip()) and numbers[:2] in sizes
+    is_phrase = " " in first and wall[0].isdigit() and all(map(str.isdigit, cells_of(found) - set("SG")))
+    is_title = re.match(r"[A-Z][a-z]+\b", first) and len(first) != width
+    is_fenced = first == lines[-1] in ('"""', "```")
+    bodies = [lines, *[others] * bool(is_phrase or is_title), *[others[:-1]] * is_fenced]
+    if is_size:  # It settles which spaces are cells, and which lines are a spreadsheet's empty rows.
+        bodies += [others, [" ".join(line.split()) for line in others if line.strip(",; ")]]
+    return any(
+        [before + gap.join(row) + after for row in found] in bodies for before, gap, after in PLAIN_STYLES
+    )
+
+
+def misread(rows, wall, text, above=""):
+    """What the text is read as, if that is another map and has no right to be."""
+    found = outcome(above + text, wall)
+    return None if found in (None, rows) or is_promised(text, found, wall) else (above + text, wall, found)
+
+
+@pytest.fixture
+def rng(request):
+    return random.Random(f"{request.node.name} {request.config.option.seed}")
 
 
 @pytest.mark.parametrize("top", ["", "size", "title"])
 @pytest.mark.parametrize("form", FORMS)
-def test_a_map_comes_back_the_same_or_is_refused(form, top):
-    rng = random.Random(f"{form} {top}")
-    wrong, same = [], 0
+def test_a_map_comes_back_the_same_or_is_refused(form, top, rng):
+    same = 0
     for _ in range(400):
         rows, wall = random_map(rng)
         if (text := FORMS[form](rows)) is None:
             continue
         size = f"{len(rows)}x{len(rows[0])}\n" * (form in ROW_FORMS)
         above = {"": "", "size": size, "title": "Floor plan (second draft)\n"}[top]
-        found = outcome(above + text, wall)
-        same += found == rows
-        if found not in (None, rows) and not is_by_convention(rows, text, found):
-            wrong.append((above + text, wall, found))
-    assert wrong == []
+        if outcome(above + text, wall) == rows:
+            same += 1
+        else:
+            assert misread(rows, wall, text, above) is None
     assert same > 100
+
+
+@pytest.mark.parametrize("marks", [",.", " .", ", ", ";|", "|-", '",', ",2", "[]"])
+@pytest.mark.parametrize("shape", [(1, 5), (2, 3), (3, 2)])
+def test_every_tiny_drawing_with_punctuation_for_cells(marks, shape):
+    drawings = [
+        np.reshape(cells, shape).tolist()
+        for cells in itertools.product("#" + marks, repeat=shape[0] * shape[1])
+        if "#" in cells
+    ]
+    assert list(filter(None, (misread(rows, ["#"], packed(rows)) for rows in drawings))) == []

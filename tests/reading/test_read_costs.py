@@ -89,6 +89,11 @@ def test_random_costs_come_back_the_same_or_are_refused(style):
             "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 30\nNODATA_value 99\n1 99\n2 3",
             [[1, NAN], [2, 3]],
         ),
+        ("ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ndx 30\ndy 20\nNODATA_value 99\n1 99", [[1, NAN]]),
+        ("ncols 2\nnrows 1\nNODATA_value nan\n1 nan", [[1, NAN]]),
+        ("ncols 2\nnrows 1\nNODATA_value -3.4028235e+38\n1 -3.4028234663852886e+38", [[1, NAN]]),
+        ("4x3\n0 0 5\n1 0 6\n0 1 7\n1 1 8", [[0, 0, 5], [1, 0, 6], [0, 1, 7], [1, 1, 8]]),
+        ("1 1 5\n2 2 6\n1 2 7\n2 1 8", [[1, 1, 5], [2, 2, 6], [1, 2, 7], [2, 1, 8]]),
     ],
 )
 def test_tables_that_could_be_misread(text, costs):
@@ -120,6 +125,11 @@ def test_whole_costs_stay_exact():
         ("131\n242", "a row of digits"),
         ("3x2\n1,2\n3,4", "3 rows promised, 2 found"),
         ("ncols 2\nnrows 3\n1 2", "promised"),
+        ("ncols 2\nnrows 1\nNODATA_value none\n1 2", "'none', not a number"),
+        ("x,y,z\n15,90,5\n45,90,6\n15,60,7\n45,60,8", "x, y and value of 2 x 2 cells"),
+        ("1 5 2\n1 6 2\n1 7 2\n2 5 2\n2 6 2\n2 7 2", "x, y and value of 2 x 3 cells"),
+        ("rows: 1\ncols: 3\nnull: 99\n1 99 2", "line 3: .* no-data value"),
+        ("# NoData = 255\n1,255\n2,3", "line 1: .* no-data value"),
     ],
 )
 def test_a_refusal_says_what_and_where(text, message):

@@ -144,6 +144,41 @@ def test_titles_are_skipped(form, title):
     assert Grid.from_text(f"{title}\n{FORMS[form](MAP)}") == Grid(MAP)
 
 
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Maze",
+        "Sample Input",
+        "test case 3",
+        "# my maze",
+        "Case #1:",
+        "=== Maze ===",
+        "maze1.txt",
+        "예제 입력 1",
+    ],
+)
+@pytest.mark.parametrize(
+    ("rows", "wall"),
+    [
+        (["0100", "0001"], None),
+        (["0100", "0001"], "0"),
+        ([".#..", "...#"], None),
+        ([".#..", "...#"], "#"),
+        (["OXOO", "OOOX"], "X"),
+        (["S#a.", "A.#G"], "#"),
+        (["#S #", "# G#"], "#"),
+    ],
+)
+def test_a_title_is_skipped_at_any_width_but_that_of_a_row(title, rows, wall):
+    for width in range(4, 16):
+        wide = [row.ljust(width, row[-1]) for row in rows]
+        expected = Grid(wide, wall)
+        allowed = [expected, None] if width == len(title) else [expected]
+        assert outcome("\n".join([title, *wide]), wall) in allowed
+        if " " not in rows[0]:
+            assert outcome("\n".join([title, *map(",".join, wide)]), wall) == expected
+
+
 @pytest.mark.parametrize("side", [2, 3, 10, 11, 100])
 @pytest.mark.parametrize("form", ["packed", "spaced"])
 def test_one_number_is_the_side_of_a_square(form, side):
@@ -192,7 +227,17 @@ def test_one_number_is_the_side_of_a_square(form, side):
         ("2\n2\n01\n00", None, ["01", "00"]),
         ("0,-1\n-1,0", "-1", [[0, -1], [-1, 0]]),
         (".,#\nX,.", "#,X", [".#", "X."]),
-        ('",",#\n.,","', "#", [[",", "#"], [".", ","]]),
+        ('",",#\n.,.', "#", [[",", "#"], [".", "."]]),
+        ("[(#)]", "#", ["[(#)]"]),
+        ("#, #\nS, G", "#", ["##", "SG"]),
+        ("  . # \n  . . ", "#", [".#", ".."]),
+        (".,#,.,\n" * 4, "#", [".#."] * 4),
+        ('"#..",\n"..#",', "#", ["#..", "..#"]),
+        ("Sbcdef\nabcxyz\nqrsEtu", "#", ["Sbcdef", "abcxyz", "qrsEtu"]),
+        ("  A  \n# #  \n#..# ", "#", ["  A  ", "# #  ", "#..# "]),
+        ("map\n010\n000", None, ["010", "000"]),
+        ("Map 1\n01000\n00010", "0", ["01000", "00010"]),
+        ("Map 1\n.#...\n...#.", None, [".#...", "...#."]),
         ("| 1 | 0 |\n| - | - |\n| 0 | 0 |", None, ["10", "00"]),
         ("| | |\n|:-:|:-:|\n| . | # |", "#", [".#"]),
         ("| A | B |\n|---|---|\n| 1 | 0 |", None, ["10"]),
@@ -286,7 +331,14 @@ def test_naming_the_wall_never_changes_the_cells(cells, floor, gap):
         ("####\n#  #\n####", None, "line 2: unknown symbol ' '.*--wall"),
         ("  ####\n  #  #\n  ####", "#", "indentation"),
         ("####\n# #\n####", "#", "line 2 has 3 cells"),
-        (". # .\n.## .\n. . .", "#", "line 2: cell 1 is '.##'"),
+        (". # .\n.## .\n. . .\n. . .", "#", "line 2: cell 1 is '.##'"),
+        (",#,.", "#", "a separator or a cell"),
+        (".,#\n,,,\n#,.", "#", "a separator or a cell"),
+        ("|##|#\n----|", "#", "Markdown"),
+        ("Map 1\n.#...\n...#.", "#", "a title, column labels or a row"),
+        ("Sabc\n.#..\n...G", None, "a title, column labels or a row"),
+        ("abc\n010\n000", None, "a title, column labels or a row"),
+        ("#S # \n# G# ", "#", "padding or open cells"),
         (str(np.zeros((50, 50), int)), "1", "left out"),
         (repr(np.zeros((3, 500), int)), "1", "left out"),
         (repr(np.zeros((500, 3), int)), "1", "left out"),
@@ -299,7 +351,7 @@ def test_naming_the_wall_never_changes_the_cells(cells, floor, gap):
         ("key.KE\n.......\n.......", None, "line 1 has 6 cells"),
         ("keyKEY\n......\n......", None, "a title, column labels or a row"),
         ("keys\n0100\n0000", "1", "a title, column labels or a row"),
-        ("keys\n.#...\n.....", "#", "line 1 has 4 cells"),
+        ("ke.y\n.#...\n.....", "#", "line 1 has 4 cells"),
         ("S,a,b\n0,1,0", None, "line 1: unknown symbol 'a'"),
         ("rock sand\ntree tree tree\nsand tree rock", "tree", "line 1 has 2 cells"),
         ("1;0\n;\n0;0", None, "line 2: cell 1 is empty"),

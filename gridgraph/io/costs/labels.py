@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from gridgraph._util.arrays import AnyArray
 from gridgraph.errors import InputError, brief
 from gridgraph.io.costs.numbers import cells_of, is_name, is_numeric
 from gridgraph.io.text import Lines
@@ -42,6 +43,21 @@ def without_labels(lines: Lines, names: list[str], separator: str) -> Lines:
     if _is_index(side, last[1:] + top[1:], f"from {lines.where(0)} down, the first column"):
         return _less_first_column(lines, separator)
     return lines
+
+
+def require_no_points(costs: AnyArray) -> None:
+    """Refuse an XYZ file, which has a line for each cell: its two coordinates, and then its value."""
+    if costs.shape[1] != 3:
+        return
+    for slow, fast in (costs[:, :2].T, costs[:, 1::-1].T):
+        height, width = len(np.unique(slow)), len(np.unique(fast))
+        if min(height, width) < 2 or height * width != len(costs):
+            continue
+        if (slow == np.repeat(slow[::width], width)).all() and (fast == np.tile(fast[:width], height)).all():
+            raise InputError(
+                f"the three columns could be costs, or the x, y and value of {height} x {width} cells; save "
+                f"those as a TIFF or a table of values, or put {len(costs)}x3 above them if they are costs"
+            )
 
 
 def _is_index(cells: list[str], others: list[str], where: str) -> bool:

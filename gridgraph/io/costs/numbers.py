@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from gridgraph._util.arrays import AnyArray
+from gridgraph._util.arrays import AnyArray, Bools
 from gridgraph.errors import InputError, brief
 from gridgraph.io.text import Lines
 from gridgraph.io.text.cells import SPACE, shape_of, split_row, unquoted
@@ -25,6 +25,16 @@ def is_numeric(cell: str) -> bool:
 def is_name(cell: str) -> bool:
     """Does it start with a letter, and stand for neither a number nor the lack of one?"""
     return cell.lstrip("([")[:1].isalpha() and cell.lower() not in _MISSING and not is_numeric(cell)
+
+
+def is_no_data(values: AnyArray, written: str | None) -> Bools:
+    """Which values are the no-data value, as a file's header has written it?"""
+    if written is None or not written.strip():
+        return np.zeros(values.shape, np.bool_)
+    no_data = float(written.replace(",", "."))
+    if values.dtype.kind == "f" and abs(no_data) > 1e30:  # The largest float, often printed to six digits.
+        return np.isclose(values.astype(np.float64), no_data, rtol=1e-5)
+    return np.asarray(values == no_data)  # NumPy rounds it as it did the cells.
 
 
 def parse_numbers(lines: Lines, separator: str) -> AnyArray:

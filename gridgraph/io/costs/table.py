@@ -8,22 +8,23 @@ from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray
 from gridgraph._util.words import format_shape
 from gridgraph.errors import InputError, brief
-from gridgraph.io.costs.labels import without_labels
-from gridgraph.io.costs.numbers import cells_of, is_name, is_numeric, parse_numbers
+from gridgraph.io.costs.labels import require_no_points, without_labels
+from gridgraph.io.costs.numbers import cells_of, is_name, is_no_data, is_numeric, parse_numbers
 from gridgraph.io.text import Lines
 from gridgraph.io.text.cells import SPACE
 from gridgraph.io.text.header import SIZE, Header
 from gridgraph.io.text.lines import tidy_text
 
 _MOST_HEADINGS = 100
-_ESRI_SETTING = re.compile(r"(?i)(ncols|nrows|[xy]llc(?:orner|enter)|cellsize|nodata_value)\s+(\S+)")
+_ESRI_SETTING = re.compile(r"(?i)(ncols|nrows|[xy]llc(?:orner|enter)|cellsize|d[xy]|nodata_value)\s+(\S+)")
+_NO_DATA_NOTE = re.compile(r"(?i)(\bno.?data(.?value)?|^null)[\s:=,;]+[0-9]")
 
 
 def table_costs(text: str) -> AnyArray:
     """The numbers, with NaN where a cell has none."""
     limits.require_memory(12 * len(text), "the text", "use a .npy file or a TIFF")
     lines = Lines.of(tidy_text(text))
-    esri = {line[1].lower(): line[2] for line in map(_ESRI_SETTING.fullmatch, lines.rows[:6]) if line}
+    esri = {line[1].lower(): line[2] for line in map(_ESRI_SETTING.fullmatch, lines.rows[:7]) if line}
     lines = lines[len(esri) :]
     if not any(row.strip(",;\t ") for row in lines.rows):
         raise InputError("there are no costs: the input is empty")
@@ -39,6 +40,7 @@ def table_costs(text: str) -> AnyArray:
         costs = parse_numbers(lines[bool(header) :], separator)
     else:
         costs = parse_numbers(without_labels(_less_padding(lines, separator), names, separator), separator)
+        require_no_points(costs)
     if header:
         header.check(costs.shape)
     return _as_esri_says(costs, esri) if esri else costs
@@ -67,6 +69,11 @@ def _below_headings(lines: Lines, separator: str) -> tuple[Lines, list[str]]:
         is_note = filled and is_name(filled[0]) and len(cells) != width and sum(map(is_numeric, filled)) <= 1
         if not (is_comment or are_names or is_note) or SIZE.fullmatch(row):
             return lines[at:], names
+        if _NO_DATA_NOTE.search(row):
+            raise InputError(
+                f"{lines.where(at)}: {brief(row)} gives a no-data value, which is read only from a TIFF or "
+                "an ESRI ASCII grid; save one of those, or delete the line and write those cells as NaN"
+            )
         names = cells if are_names else []
     return lines[min(_MOST_HEADINGS, len(lines) - 1) :], names
 
@@ -88,10 +95,8 @@ def _size_header(lines: Lines, separator: str) -> Header | None:
     size = SIZE.fullmatch(lines.rows[0])
     if not (size and size[2] and not size[3] and len(lines) > 1):
         return None
-    header, width = (
-        Header(lines.where(0), int(size[1]), int(size[2])),
-        len(cells_of(lines.rows[-1], separator)),
-    )
+    header = Header(lines[:1], int(size[1]), int(size[2]))
+    width = len(cells_of(lines.rows[-1], separator))
     top = cells_of(lines.rows[0], separator)
     if re.search("[x\u00d7]", lines.rows[0]):
         return header
@@ -106,6 +111,7 @@ def _as_esri_says(costs: AnyArray, settings: dict[str, str]) -> AnyArray:
     if promised != tuple(map(str, costs.shape)):
         raise InputError(f"{brief(' x '.join(promised))} cells promised, {format_shape(costs.shape)} found")
     no_data = settings.get("nodata_value", "-9999")
-    if not is_numeric(no_data):
-        raise InputError(f"the no-data value is {brief(no_data)}, not a number")
-    return np.ma.MaskedArray(costs, costs == float(no_data.replace(",", ".")))
+    try:
+        return np.ma.MaskedArray(costs, is_no_data(costs, no_data))
+    except ValueError:
+        raise InputError(f"the no-data value is {brief(no_data)}, not a number") from None

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from gridgraph._util import limits
-from gridgraph._util.arrays import AnyArray, Bools
+from gridgraph._util.arrays import AnyArray
 from gridgraph.errors import GridGraphError, InputError, brief
 from gridgraph.grid.encoding import require_shape
+from gridgraph.io.costs.numbers import is_no_data
 from gridgraph.io.files import reader_library
 
 _GDAL_METADATA, _GDAL_NODATA = 42112, 42113  # The numbers of the tags.
@@ -38,7 +39,7 @@ def _band_of(pages: list[Any], file_size: int) -> AnyArray:
         raise InputError(f"the TIFF has {found} bands or pages; save the one with the costs on its own")
     [band] = bands
     values = _decoded(band, file_size)
-    missing = _is_no_data(values, band.tags.valueof(_GDAL_NODATA))
+    missing = is_no_data(values, band.tags.valueof(_GDAL_NODATA))
     for mask in (page for page in pages if page.is_mask):
         missing |= _decoded(mask, file_size) == 0
     metadata = str(band.tags.valueof(_GDAL_METADATA, ""))
@@ -59,12 +60,3 @@ def _decoded(page: Any, file_size: int) -> AnyArray:
         reader_library("imagecodecs", "a TIFF with this compression")
     values: AnyArray = page.asarray()
     return values
-
-
-def _is_no_data(values: AnyArray, tag: str | None) -> Bools:
-    if tag is None or not tag.strip():
-        return np.zeros(values.shape, np.bool_)
-    no_data = float(tag.replace(",", "."))
-    if values.dtype.kind == "f" and abs(no_data) > 1e30:  # The largest float, often printed to six digits.
-        return np.isclose(values.astype(np.float64), no_data, rtol=1e-5)
-    return np.asarray(values == no_data)  # NumPy rounds it as it did the cells.

@@ -69,9 +69,8 @@ def problem_with(symbol: str) -> str | None:
     if symbol in ("...", "..", "…"):
         return "is '...', so cells were left out in printing; save the map with numpy.save"
     if len(symbol) > 1 and not re.fullmatch(r"-?\w{1,32}", symbol):
-        return f"is {brief(symbol)}, not a character, a whole number or a word" + _FOR_COSTS * (
-            "." in symbol[1:-1]
-        )
+        advice = _FOR_COSTS if "." in symbol[1:-1] else ""
+        return f"is {brief(symbol)}, not a character, a whole number or a word{advice}"
     return None
 
 

@@ -6,11 +6,13 @@ from functools import cached_property
 
 from gridgraph.grid.symbols import MARKERS
 from gridgraph.io.text.cells import PACKED, SPACE, is_number, problem_with, split_row, symbol_of, unquoted
+from gridgraph.io.text.lines import Lines
 
 Wall = frozenset[str] | None  # The symbols that the user named as walls, if any.
 
 _SEPARATORS = ";,|\t" + SPACE  # The semicolon is first because it goes with decimal commas.
 _LONE_VALUE = re.compile(r"-?[0-9]\.[0-9]+e[-+][0-9]+|True|False")  # A whole row of one cell.
+_SURE_GAPS = 8  # Fewer separators than this could fall into a pattern by chance.
 
 
 class Form:
@@ -41,23 +43,36 @@ class Form:
     def symbols(self) -> set[str]:
         return self.symbols_in(self.sample)
 
-    def is_doubtful(self) -> bool:
-        """Could the separator just as well be the floor of a drawing, as the spaces of `S # G` could?"""
-        if not (self.separator and self.drawn_walls and self.symbols.isdisjoint(self.word_walls)):
+    def could_be_drawing(self, lines: Lines) -> bool:
+        """Could the separators in these lines just as well be cells, as the spaces of `S # G` could?"""
+        if not self.drawn_walls or self.separator == "\t" or not self.symbols.isdisjoint(self.word_walls):
             return False
-        lengths = set(map(len, self.sample))
-        if any(len(cell) > 1 and not (is_number(cell) or problem_with(cell)) for cell in self.symbols):
-            return self.separator == SPACE or len(lengths) == 1
-        is_tight, has_floor = lengths == {2 * self.width - 1}, bool(self.symbols - MARKERS - self.drawn_walls)
-        if self.separator == SPACE:
-            return not (is_tight and has_floor) and not any(map(_is_usual_floor, self.symbols))
-        return not (is_tight or has_floor)
+        written = list(filter(None, lines.as_drawn().rows))
+        is_rectangle = len(set(map(len, written))) == 1
+        if any(cell[1:] and not (is_number(cell) or problem_with(cell)) for cell in self.symbols):
+            return is_rectangle or self.separator == SPACE  # A word could be a run of cells.
+        if self.separator == SPACE and not any(map(_is_usual_floor, self.symbols)):
+            return self.symbols <= MARKERS | self.drawn_walls or not self._are_plain(written)
+        is_small = len(written) * (self.width - 1) < _SURE_GAPS
+        return is_rectangle and is_small and not self._are_plain(written)
+
+    def _are_plain(self, written: list[str]) -> bool:
+        """Are the lines all like `.,#`, or all like `., #`, `".","#"` or `| . | # |`, and indented alike?"""
+        mark = r"\s" if self.separator == SPACE else re.escape(self.separator)
+        cell, indent = rf'[^\s"{mark}]', len(written[0]) - len(written[0].lstrip())
+        styles = [f"{cell}({mark}{cell})+", f'"."({mark}".")+']
+        if self.separator != SPACE:
+            styles += [f"{cell}({mark} {cell})+", rf"\|({cell}\|)+", rf"\|( {cell} \|)+"]
+        patterns = (re.compile(rf"\s{{{indent}}}{style}\s*") for style in styles)
+        return any(all(map(pattern.fullmatch, written[-_SURE_GAPS:])) for pattern in patterns)
 
     def _separates(self, separator: str) -> bool:
         if separator == SPACE and all(map(_LONE_VALUE.fullmatch, self.sample)):
             return True
-        marks = r"\s" if separator == SPACE else re.escape(separator)
-        holding = [row[:400] for row in self.sample if re.search(marks, row[:400])]
+        starts = (row[:400] for row in self.sample)
+        holding = [
+            row for row in starts if (row.split() != [row] if separator == SPACE else separator in row)
+        ]
         if 2 * len(holding) < len(self.sample) or separator in (self.wall or ()):
             return False
         if separator == "\t" and any(re.search(r"\S +\S", row) for row in holding):

@@ -18,11 +18,10 @@ SIZE = re.compile(
 
 
 class Header(NamedTuple):
-    where: str
+    top: Lines  # The one or two lines that it takes up.
     height: int
     width: int
     budget: int | None = None
-    lines: int = 1  # How many it takes up.
 
     def fits(self, shape: tuple[int, ...]) -> bool:
         return shape in ((self.height, self.width), (self.width, self.height))
@@ -30,7 +29,8 @@ class Header(NamedTuple):
     def shows_drawing(self, rows: Lines, form: Form) -> bool:
         """Does the width count the separators too, so that they are cells?"""
         is_as_long = self.width == len(rows[-1:].as_written().rows[0])
-        return bool(form.drawn_walls) and is_as_long and not self.fits((len(rows), form.width))
+        could_be_drawn = bool(form.drawn_walls) and _is_bare(self.top.rows[0])
+        return could_be_drawn and is_as_long and not self.fits((len(rows), form.width))
 
     def check(self, shape: tuple[int, ...]) -> None:
         """Refuse rows of another shape."""
@@ -40,35 +40,46 @@ class Header(NamedTuple):
         problem = f"{count(height, 'row')} promised, {shape[0]} found"
         if shape[0] and shape[1] != width:
             problem = f"{height} x {width} cells promised, {shape[0]} x {shape[1]} found"
-        raise InputError(f"{self.where}: the size header disagrees with the rows: {problem}")
+        raise InputError(f"{self.top.where(0)}: the size header disagrees with the rows: {problem}")
 
 
 def read_header(lines: Lines, form: Form) -> Header | None:
     """The size header at the top, unless it is better read as a row."""
     if not (size := SIZE.fullmatch(lines.rows[0])):
         return None
-    header = Header(lines.where(0), int(size[1]), int(size[2] or size[1]), int(size[3]) if size[3] else None)
+    header = Header(lines[:1], int(size[1]), int(size[2] or size[1]), int(size[3]) if size[3] else None)
     if not size[2] and len(lines) > 2 and (second := SIZE.fullmatch(lines.rows[1])) and not second[2]:
-        on_two_lines = header._replace(width=int(second[1]), lines=2)
+        on_two_lines = Header(lines[:2], header.height, int(second[1]))
         if on_two_lines.fits((len(lines) - 2, form.width)) or len(form.cells(lines.rows[1])) != form.width:
             header = on_two_lines
-    top, rows = lines.rows[: header.lines], lines.rows[header.lines :]
+    return None if _is_row(header, lines, form) else header
+
+
+def _is_row(header: Header, lines: Lines, form: Form) -> bool:
+    top, rows = header.top.rows, lines.rows[len(header.top) :]
     marks, has_width = form.symbols_in(top), form.width in (header.height, header.width)
     if any(len(form.cells(line)) != form.width for line in top):
-        return None if marks <= _BITS and not has_width else header  # A row of 0 and 1 can lose a cell.
+        return marks <= _BITS and not has_width  # A row of 0 and 1 can lose a cell.
     if marks <= _BITS or (not rows and form.wall is not None):
-        return None
+        return True
+    if form.drawn_walls and not _is_bare(top[0].strip(form.separator + " ")):
+        return True  # Only a separator pads a header, so the comma of `2,` is a cell.
     # It has the shape of a row, so the symbols below it decide. In a single column, nothing can.
     below = form.symbols_in(rows) - MARKERS
-    if header.lines == 1 or form.wall is None:
+    if len(top) == 1 or form.wall is None:
         if not any(map(is_number, below)) or not all(map(is_number, marks - below)):
-            return header
+            return False
         if below <= _BITS and (form.wall is None or form.wall & _BITS):
-            return header if has_width or (size[2] and min(header.height, header.width) > 1) else None
+            return not has_width and (top[0].isdigit() or min(header.height, header.width) == 1)
     has_levels = header.height * header.width * (header.budget or 0) == len(rows) * form.width
     if has_levels or header.fits((len(rows), form.width)):
         raise InputError(
             f"{lines.where(0)}: {brief(lines.rows[0])} could be the size or the first row; write the size as "
             f"{len(rows)}x{form.width}, or put {len(lines)}x{form.width} above it if it is a row"
         )
-    return None
+    return True
+
+
+def _is_bare(size: str) -> bool:
+    """Is it without the commas that a spreadsheet pads it with?"""
+    return size == size.strip(",;")

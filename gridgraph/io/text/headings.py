@@ -16,7 +16,12 @@ _MOST_LINES = 100
 _TYPOS = frozenset("OoIil") | MARKERS  # Letters that turn up in a row of 0 and 1.
 _RULER = re.compile(r"([-=*~_])\1{2,}")
 _COMMENT = re.compile(r"(#+|//|\[[0-9]+\]) +|sep=")
-_PROSE = re.compile(rf"{_COMMENT.pattern}|\W{{0,3}}([A-Z][a-z]+\b|[^\W\d_]{{2,}}[ :]|[^\W\x00-\x7f]{{2}})")
+_PROSE = re.compile(
+    r"""(?x) (\W+\ | \W{0,3}) ( [A-Z][a-z]+\b  # After any decoration: a word with a capital,
+    | [^\W\d_]{2,}[ :] | [^\W\x00-\x7f]{2}      # a word before another, a word of another script,
+    | \w+\.(txt|csv|map)$ )                     # or a file's name.
+    """
+)
 
 
 def could_be_title(line: str) -> bool:
@@ -42,22 +47,21 @@ def count_headings(lines: Lines, form: Form) -> int:
 
 def require_no_row(lines: Lines, headings: int, form: Form) -> None:
     """Refuse a heading that would also fit as a row. Only a size header can tell which it is."""
-    is_binary = form.symbols <= MARKERS | {"0", "1"}
-    last_row = lines.source[lines.numbers[-1] - 1]
+    *written, last_row = lines.as_written([*lines.numbers[:headings], lines.numbers[-1]]).rows
     for index, line in enumerate(lines.rows[:headings]):
-        fits = _fits_as_row(line, form) or _fits_as_drawn(
-            lines.source[lines.numbers[index] - 1], last_row, form
-        )
-        # With no walls named, words cannot be cells.
-        is_text = (_PROSE.match(line) or _RULER.fullmatch(line)) and MARKERS.isdisjoint(line.split())
-        if fits and not (form.wall is None and ((is_binary and is_text) or _are_names(line, form))):
+        is_as_long = len(written[index]) == len(last_row)
+        if _fits_as_row(line, is_as_long, form) and not _cannot_be_cells(line, form):
             raise InputError(
                 f"{lines.where(index)}: {brief(line)} could be a title, column labels or a row; delete it, "
                 "or if it is a row, name the walls (wall= or --wall) and put the size above it as HxW"
             )
 
 
-def _fits_as_row(line: str, form: Form) -> bool:
+def _fits_as_row(line: str, is_as_long: bool, form: Form) -> bool:
+    # Even separated rows could be a drawing, but that is far-fetched below prose with no wall in it.
+    is_far_fetched = form.separator and _PROSE.match(line) and form.drawn_walls.isdisjoint(line.lstrip("#"))
+    if form.drawn_walls and is_as_long and not is_far_fetched:
+        return True
     is_column = form.width == 1 and form.wall is not None and not form.separator  # Of words, perhaps.
     cells = [line] if is_column else form.cells(line)
     return len(cells) == form.width and not any(
@@ -65,11 +69,19 @@ def _fits_as_row(line: str, form: Form) -> bool:
     )
 
 
-def _fits_as_drawn(line: str, row: str, form: Form) -> bool:
-    """A row of a drawing can also be shorter, if it has lost the spaces at its end."""
-    if form.drawn_walls.isdisjoint(line):
-        return bool(form.drawn_walls) and not form.separator and len(line) == len(row)
-    return len(line) == len(row) or SPACE in form.symbols
+def _cannot_be_cells(line: str, form: Form) -> bool:
+    """Words are no cells until the walls are named. Even then, a phrase is no packed row of digits."""
+    is_prose = bool(_PROSE.match(line) or _COMMENT.match(line)) and MARKERS.isdisjoint(line.split())
+    is_phrase = is_prose and (SPACE in line or line.endswith(":"))
+    are_numbers = all(map(is_number, form.symbols - MARKERS))
+    if form.wall is not None:
+        return are_numbers and is_phrase and not (form.separator or form.drawn_walls)
+    if _are_names(line, form) or _RULER.fullmatch(line):
+        return True
+    if are_numbers:
+        return is_prose or (line.isalpha() and line.islower() and line.upper() not in ascii_uppercase)
+    # The user may have forgotten to name the walls, and have a row of keys such as `Sab.c`.
+    return "." not in line and (is_phrase or (is_prose and set(line).isdisjoint(MARKERS | {"#"})))
 
 
 def _is_title(line: str, form: Form) -> bool:
@@ -79,18 +91,32 @@ def _is_title(line: str, form: Form) -> bool:
     alphabet = form.symbols.union(form.wall or (), *(pair for pair in ALPHABETS if form.symbols & set(pair)))
     if _RULER.fullmatch(line):
         return line[0] not in alphabet
-    cells = form.cells(line)
-    is_like_cells = any(could_be_title(word) and word.islower() == line.islower() for word in alphabet)
-    if form.is_delimited_row(line) or (is_like_cells and len(cells) > 1 and not _COMMENT.match(line)):
-        return False  # Column names, or a row of words.
+    if form.is_delimited_row(line) or _is_like_wordy_rows(line, form):
+        return False
     text = re.sub(r"[\s,;|]", "", line.lstrip("#") if _COMMENT.match(line) else line)
     pattern = "".join("x" if mark in alphabet else "-" for mark in text)  # `Maze 10` gives `----xx`.
-    if pattern.startswith("xx") or "x" * max(form.width, 4) in pattern or 2 * pattern.count("x") >= len(text):
+    starts_as_row = pattern.startswith("xx") and not re.match("[A-Z][a-z]+ ", line)
+    if starts_as_row or "x" * max(form.width, 4) in pattern or 2 * pattern.count("x") >= len(text):
         return False
-    # A bare word, such as `keys`, could be a row that has lost a cell or the spaces at its end.
-    is_near = abs(len(cells) - form.width) <= 1 or SPACE in form.symbols
-    could_be_cells = line in alphabet or (is_near and ("x-" in pattern or bool(form.drawn_walls)))
-    return bool(_PROSE.match(line)) or not could_be_cells
+    if _PROSE.match(line):
+        return True
+    # A bare word can be a row that has gained or lost a cell, or lost the spaces at its end.
+    excess = len(form.cells(line)) - form.width
+    if SPACE in form.symbols and excess < 0:
+        return False
+    is_row = (abs(excess) <= 1 and "x-" in pattern) or (excess == 0 and bool(form.drawn_walls))
+    return bool(_COMMENT.match(line)) or not is_row
+
+
+def _is_like_wordy_rows(line: str, form: Form) -> bool:
+    """The rows themselves can hold words, such as `tree rock`, or be all letters, such as `abqpon`."""
+    if not form.separator:
+        is_lettered = all(map(str.isalpha, form.symbols)) and could_be_title(form.sample[-1])
+        if is_lettered and line.isalpha() and len(line) == form.width:
+            return True
+    words = list(filter(could_be_title, form.symbols.union(form.wall or ())))
+    has_their_case = any(word.islower() == line.islower() for word in words)
+    return line in words or (has_their_case and len(form.cells(line)) > 1 and not _COMMENT.match(line))
 
 
 def _are_names(line: str, form: Form) -> bool:

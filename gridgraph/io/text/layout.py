@@ -24,7 +24,7 @@ def parse_map(text: str, wall: Wall = None) -> ParsedMap:
     header = read_header(lines[headings:], form)
     if header is None or form.is_delimited_row(lines.rows[headings]):
         require_no_row(lines, headings, form)
-    rows = lines[headings + (header.lines if header else 0) :]
+    rows = lines[headings + (len(header.top) if header else 0) :]
     if header and not rows:
         header.check((0, 0))
     is_packed = form.separator == PACKED or (header is not None and header.shows_drawing(rows, form))

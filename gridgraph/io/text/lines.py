@@ -47,6 +47,15 @@ class Lines:
         chosen = list(numbers) or self.numbers
         return Lines([self.source[number - 1] for number in chosen], chosen, self.source)
 
+    def as_drawn(self) -> Lines:
+        """As written, with the blank lines among them, and the rows of spaces above and below them."""
+        blank, first, last = " " * max(map(len, self.as_written().rows)), self.numbers[0], self.numbers[-1]
+        while first > 1 and self.source[first - 2] == blank:
+            first -= 1
+        while last < len(self.source) and self.source[last] == blank:
+            last += 1
+        return self.as_written(range(first, last + 1))
+
 
 def tidy_text(text: str, wall: Collection[str] | None = None) -> str:
     """The text with line feeds as its line ends, no invisible marks, and no code fence around it."""
@@ -54,5 +63,8 @@ def tidy_text(text: str, wall: Collection[str] | None = None) -> str:
         text = text.replace(mark, "")
     text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     last_line = text[-200:].rstrip().rpartition("\n")[2]
-    is_fenced = _FENCE.fullmatch(last_line) and set(last_line).isdisjoint(wall or ())
-    return _FENCE.sub("", text) if is_fenced and len(_FENCE.findall(text)) == 2 else text
+    if not (_FENCE.fullmatch(last_line) and set(last_line).isdisjoint(wall or ())):
+        return text
+    above, *inside = _FENCE.split(text)
+    is_fenced = len(inside) == 2 and (not above.strip() or re.search(r"\w", above))  # No rows are above it.
+    return above + "".join(inside) if is_fenced else text

@@ -21,7 +21,7 @@ _OPENING = re.compile(
 _NAMING = re.compile(r"(?:.*[=:]|return)?\s*+(?:[\w.]+\()?\s*")  # `grid = np.array(`
 _K_BEFORE = re.compile(r"\b[kK]\s*=\s*([0-9]{1,18})\b,?")
 _AFTER = re.compile(
-    r"(?:,\s*(?:dtype=[\w.'<>|]+|shape=\([0-9, ]+\)))*+[\s);,]*+(?:(?:[kK]\s*=\s*)?([0-9]{1,18}))?"
+    r"(?:,\s*(?:dtype=[\w.'<>|]+|shape=\([0-9, ]+\)))*+[\s);,]*+(?:(?:[kK]\s*=\s*)?(-?[0-9]{1,18}))?"
 )
 _TRUTHS = (("True", "1"), ("False", "0"), ("true", "1"), ("false", "0"))
 _SQUARE = str.maketrans("(){}", "[][]")
@@ -36,7 +36,10 @@ def find_literal(text: str, wall: Wall) -> int | None:
     head = text[:_HEAD]
     if not any(bracket in head for bracket in "[({") or not (opening := _OPENING.search(head)):
         return None
-    if wall and not wall.isdisjoint("[](){}") and '"' not in head and "'" not in head:
+    # Brackets can be cells: where they are walls, or where a wall stands among them as in `[(#)]`.
+    body, marks = head[opening.start() :], {symbol for symbol in wall or () if not symbol.isalnum()}
+    are_cells = marks & set("[](){}") or (marks & set(body) and not re.search("[, ]", body))
+    if are_cells and '"' not in head and "'" not in head:
         return None
     *titles, before = _K_BEFORE.sub("", head[: opening.start()]).split("\n")
     are_titles = all(could_be_title(line.strip()) or _NAMING.fullmatch(line) for line in titles)

@@ -1,8 +1,10 @@
 """Rows with a character for each cell. In a drawing, spaces and blank lines are cells and rows too."""
 
+import re
+
 from gridgraph.errors import InputError, brief
 from gridgraph.grid.symbols import MARKERS
-from gridgraph.io.text.cells import SPACE, ParsedMap, packed_cells, unquoted
+from gridgraph.io.text.cells import SPACE, ParsedMap, packed_cells
 from gridgraph.io.text.form import Form
 from gridgraph.io.text.header import Header
 from gridgraph.io.text.lines import Lines
@@ -11,8 +13,11 @@ _PADDING = "; if spaces are open cells, pad the short lines with spaces, and del
 
 
 def parse_packed(lines: Lines, form: Form, header: Header | None) -> ParsedMap:
-    is_quoted = all(row[0] not in form.drawn_walls and unquoted(row) not in (row, "") for row in lines.rows)
-    lines = lines.rewritten(list(map(unquoted, lines.rows))) if is_quoted else lines
+    quote = lines.rows[0][0]  # Rows are quoted in a list of strings, and in a CSV of one column.
+    can_quote = quote in "\"'" and form.drawn_walls.isdisjoint(quote + ",")
+    is_quoted = can_quote and all(re.fullmatch(f"{quote}[^{quote}]+{quote},?", row) for row in lines.rows)
+    if is_quoted:
+        lines = lines.rewritten([row.split(quote)[1] for row in lines.rows])
     if not header and (words := [word for word in form.word_walls if word in lines.rows]):
         raise InputError(
             f"{lines.where(lines.rows.index(words[0]))}: {brief(words[0])} could be one cell or a row of "
@@ -27,7 +32,7 @@ def parse_packed(lines: Lines, form: Form, header: Header | None) -> ParsedMap:
     if form.drawn_walls and not (header or is_quoted):
         _require_clear_margins(lines, is_drawing)
     if is_drawing and not is_quoted and (form.drawn_walls or (has_blank_lines and not header)):
-        lines = _as_drawn(lines)
+        lines = lines.as_drawn()
     return ParsedMap(packed_cells(lines.rows, lines.where, _PADDING * is_drawing), lines.where)
 
 
@@ -37,23 +42,14 @@ def _has_floor(form: Form) -> bool:
     return any(not floor.isalpha() or 4 * text.count(floor) >= max(len(text), 5) for floor in floors)
 
 
-def _as_drawn(lines: Lines) -> Lines:
-    """The lines as they were written, with the rows of spaces above, among and below them."""
-    blank, first, last = SPACE * max(map(len, lines.as_written().rows)), lines.numbers[0], lines.numbers[-1]
-    while first > 1 and lines.source[first - 2] == blank:
-        first -= 1
-    while last < len(lines.source) and lines.source[last] == blank:
-        last += 1
-    return lines.as_written(range(first, last + 1))
-
-
 def _require_clear_margins(lines: Lines, is_drawing: bool) -> None:
     """Spaces at the ends of lines are cells in a drawing, and padding in any other map."""
     if not any(SPACE in line for line in lines.source):
         return
-    drawn = _as_drawn(lines)
+    drawn = lines.as_drawn()
     margins = {(len(row) - len(row.lstrip()), len(row) - len(row.rstrip())) for row in drawn.rows}
-    could_be_padding = is_drawing and any(map(all, zip(*margins, strict=True)))
+    before, after = map(set, zip(*margins, strict=True))
+    could_be_padding = is_drawing and (0 not in before or (0 not in after and len(after) == 1))
     could_be_cells = not is_drawing and len(margins) > 1 == len(set(map(len, drawn.rows)))
     if could_be_padding or could_be_cells:
         raise InputError(

@@ -23,7 +23,7 @@ _MARKDOWN = re.compile(r"(?m)(?P<head>.*+)\s++(?P<rule>\|?( *+:?-++:? *+\|)++( *
 
 
 def parse_table(lines: Lines, form: Form, has_size: bool) -> ParsedMap:
-    if not has_size and form.is_doubtful():
+    if not has_size and form.could_be_drawing(lines):
         raise InputError(
             f"{lines.where(-1)}: in {brief(lines.rows[-1])}, {form.separator!r} could be a separator or a "
             f"cell; put the size above the rows as HxW, where W is {form.width} if it is a separator"
@@ -55,7 +55,8 @@ def without_markdown_rule(text: str, wall: Wall) -> str:
     if "|" not in text or "|" in (wall or ()) or not (table := _MARKDOWN.match(text, first_line)):
         return text
     head = list(map(symbol_of, table["head"].strip().removeprefix("|").removesuffix("|").split("|")))
-    could_be_row = wall is not None and not re.search("--|:", table["rule"])
+    is_packed = len(table["head"].strip()) == len(table["rule"]) and re.search(r"\S\||\|\S", table["head"])
+    could_be_row = wall is not None and (is_packed or "-" in wall or not re.search("--|:", table["rule"]))
     could_be_labels = counts_up(head) or (wall is not None and all(map(str.isalpha, head)))
     if could_be_row or (could_be_labels and len(set(head)) == len(head) > 1):
         raise InputError(
