@@ -11,6 +11,7 @@ from gridgraph.errors import NotInstalledError
 MODULES = (
     "queue",
     "reach.dijkstra",
+    "reach.neighbours",
     "support",
     "tables.buckets",
     "tables.edges",

@@ -59,6 +59,13 @@ def available_memory() -> int:
     return max(0, min(room))
 
 
+def used_memory() -> int:
+    """The bytes that this process has in memory."""
+    import psutil
+
+    return psutil.Process().memory_info().rss
+
+
 def usable_cores() -> int:
     """The number of cores that this process may run on."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

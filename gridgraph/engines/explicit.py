@@ -64,6 +64,8 @@ class ExplicitEngine(Engine):
         return self._distances(sources, backward)
 
     def _between_ends(self, fewest_moves: bool) -> tuple[Cost, Ints] | None:
+        if 0 in (len(self.query.starts), len(self.query.goals)):
+            return None
         graph = self.query.graph
         sources, targets = graph.start_nodes(self.query.starts), graph.goal_nodes(self.query.goals)
-        return self._cheapest(sources, targets, fewest_moves) if len(sources) and len(targets) else None
+        return self._cheapest(sources, targets, fewest_moves) if len(targets) else None

@@ -70,6 +70,12 @@ class Query:
             vars(query).pop(name, None)
         return query
 
+    def within(self, limit: Cost | None) -> Query:
+        """The same question with another limit."""
+        return Query(
+            self.grid, self.tabulator, self._start, self._goal, limit, self.every_state, self.max_states
+        )
+
     def varied(self, limit: Cost, keep_budget: bool) -> Query:
         """The same question with another limit, and with every state of the rule or of its budget's rest."""
         query = Query(self.grid, self.tabulator, limit=limit, every_state=True)

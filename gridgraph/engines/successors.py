@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,11 @@ import numpy as np
 from gridgraph._util.arrays import Floats
 from gridgraph.engines.base import Curve, Engine
 from gridgraph.engines.query import Query
+from gridgraph.errors import RuleError
 from gridgraph.graph.reached import least_by_cell, route_through
 from gridgraph.graph.search import Search
 from gridgraph.grid import Grid, Position
+from gridgraph.grid.places import cell_at
 from gridgraph.route import Route
 from gridgraph.rule import Cost, behaves_as
 from gridgraph.rules import AtMost
@@ -20,9 +23,7 @@ from gridgraph.rules import AtMost
 
 class SuccessorsEngine(Engine):
     def distance(self) -> Cost | None:
-        search = _search(self.query)
-        node = search.next_goal()
-        return None if node is None else search.kernel.totals[node]
+        return _first_cost(_search(self.query))
 
     def route(self) -> Route | None:
         route = _first_route(self.query, _search(self.query))
@@ -65,8 +66,29 @@ def shortened(query: Query, route: Route) -> Route:
     search = _search(query, route.cost)
     search.stop_past(route.cost)
     search.kernel.most_moves = route.steps - 1
-    shorter = _first_route(query, search)
-    return shorter if shorter and shorter.cost == route.cost else route
+    try:
+        shorter = _first_route(query, search)
+        return shorter if shorter and _cost_of(query, shorter) == shorter.cost == route.cost else route
+    except RuleError:
+        return route  # A rule that keeps the time in its state need have no answer for another time.
+
+
+def _cost_of(query: Query, route: Route) -> Cost | None:
+    """What a route costs when it begins at 0."""
+    nodes = zip(map(tuple, route.path.tolist()), route.states, strict=True)
+    following = dict(pairwise(nodes))
+
+    def along(grid: Grid, here: Position, state: Any, cost: Cost) -> Iterable[Any]:
+        moves = query.rule.successors(grid, here, state, cost)
+        return [move for move in moves if (tuple(move[0]), move[1]) == following.get((here, state))]
+
+    first = np.array([cell_at(query.grid.shape, route.path[0])])
+    return _first_cost(Search(query.reach._replace(starts=first), query.goals, along))
+
+
+def _first_cost(search: Search) -> Cost | None:
+    node = search.next_goal()
+    return None if node is None else search.kernel.totals[node]
 
 
 def _search(query: Query, first_cost: Cost = 0) -> Search:

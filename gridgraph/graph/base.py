@@ -79,6 +79,10 @@ class Graph:
         """The place of each node."""
         raise NotImplementedError
 
+    def named_nodes(self) -> Iterable[Node]:
+        """What `locate` gives for each node in turn."""
+        raise NotImplementedError
+
     def start_nodes(self, cells: Ints) -> Ints:
         """The node on which a traveller starts, for each of these flat cells."""
         raise NotImplementedError
@@ -140,7 +144,7 @@ class Graph:
         limits.require_memory(size, "a networkx graph", ADVICE)
         costs, targets, first_edges = self._compile_exactly()
         limits.require_memory(size + len(targets) * _NETWORKX_BYTES_PER_EDGE, "a networkx graph", ADVICE)
-        nodes = np.fromiter(self._named_nodes(), object, self.node_count)
+        nodes = np.fromiter(self.named_nodes(), object, self.node_count)
         graph: nx.DiGraph[Node] = nx.DiGraph()
         graph.add_nodes_from(nodes)
         graph.add_weighted_edges_from(
@@ -198,9 +202,6 @@ class Graph:
         raise NotImplementedError
 
     def _node_at(self, cell: int, layer: int) -> int:
-        raise NotImplementedError
-
-    def _named_nodes(self) -> Iterable[Node]:
         raise NotImplementedError
 
     def _compile(self) -> tuple[Floats, AnyArray, AnyArray]:

@@ -97,7 +97,7 @@ class StateGraph(Graph):
     def _node_at(self, cell: int, layer: int) -> int:
         return cell * len(self.states) + layer
 
-    def _named_nodes(self) -> Iterable[Node]:
+    def named_nodes(self) -> Iterable[Node]:
         extra = product([PORTAL], range(self.node_count - self.cell_node_count))
         return chain(product(*map(range, self.grid.shape), self.states), extra)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from gridgraph.graph.search import Reach, Search
 from gridgraph.grid import Grid
 from gridgraph.grid.places import position_of, positions_of
 from gridgraph.route import Route
-from gridgraph.rule import Cost, Move, as_moves
+from gridgraph.rule import WAIT, Cost, Move, Offset
 
 _BYTES_PER_EDGE = 100  # While they are sorted.
 
@@ -48,9 +47,9 @@ class ReachedGraph(Graph):
         node_of = np.full(len(kernel.totals), -1)
         node_of[numbers[order]] = np.arange(len(order))
 
-        limits.require_memory(_BYTES_PER_EDGE * len(kernel.edges) // 3, "the state graph", ADVICE)
-        tails, heads = (node_of[np.array(kernel.edges[part::3], np.int64)] for part in (0, 1))
-        totals = as_numbers(kernel.totals + kernel.edges[2::3])
+        limits.require_memory(_BYTES_PER_EDGE * len(kernel.edge_totals), "the state graph", ADVICE)
+        tails, heads = node_of[kernel.edges()].T
+        totals = as_numbers(kernel.totals + kernel.edge_totals)
         self.costs = frozen(totals[numbers[order]])
         kept = heads >= 0
         tails, heads, totals = tails[kept], heads[kept], totals[len(kernel.totals) :][kept]
@@ -119,7 +118,7 @@ class ReachedGraph(Graph):
             raise InputError(f"{position} is not reached in the state {state}, and so has no node")
         return node
 
-    def _named_nodes(self) -> Iterable[Node]:
+    def named_nodes(self) -> Iterable[Node]:
         states = map(self.states.__getitem__, (self._places % len(self.states)).tolist())
         return zip(*positions_of(self.grid.shape, self._cells).T.tolist(), states, strict=True)
 
@@ -151,24 +150,26 @@ def least_by_cell(grid: Grid, cells: Ints, values: Floats) -> Floats:
 def route_through(reach: Reach, cost: Cost, cells: Ints, states: Sequence[Hashable], layers: Ints) -> Route:
     """The Route through these cells, in the states that `layers` index."""
     path, visited = positions_of(reach.grid.shape, cells), tuple(map(states.__getitem__, layers.tolist()))
-    numbers: dict[Any, int] = {}
-    indices = [
-        numbers.setdefault(offset, len(numbers)) for offset in zip(*np.diff(path.T).tolist(), strict=True)
-    ]
-    own = as_moves(reach.rule.moves)
-    moves = tuple(_move_by(offset, reach.grid, own) for offset in numbers)
-    return Route(reach.grid, cost, path, visited, np.arange(len(path)), moves, np.array(indices, np.int64))
+    offsets = zip(*(path[1:] - path[:-1]).T.tolist(), strict=True)
+    numbers: dict[Offset, int] = {}
+    indices = np.array([numbers.setdefault(offset, len(numbers)) for offset in offsets], np.int64)
+    moves = _moves_by(numbers, reach.grid, reach.tabulator.moves)
+    return Route(reach.grid, cost, path, visited, np.arange(len(path)), moves, indices)
 
 
-def _move_by(offset: tuple[int, ...], grid: Grid, own: Sequence[Move]) -> Move:
-    """The first of the rule's own moves that gives this offset, or else a new one, the short way round."""
+def _moves_by(offsets: Iterable[Offset], grid: Grid, own: Sequence[Move]) -> tuple[Move, ...]:
+    """For each offset, the first of the rule's own moves that gives it, or a new one, the short way round."""
 
-    def shortest(shifts: tuple[int, ...]) -> list[int]:
-        axes = zip((0, *shifts)[-3:], (1, *grid.shape)[-3:], (False, *grid.wrap)[-3:], strict=True)
-        return [(shift + side // 2) % side - side // 2 if wraps else shift for shift, side, wraps in axes]
+    def shortest(offset: Offset) -> Offset:
+        offset = (0, *offset)[-3:]
+        if not any(grid.wrap):
+            return offset
+        axes = zip(offset, (1, *grid.shape)[-3:], (False, *grid.wrap)[-3:], strict=True)
+        return tuple(
+            (shift + side // 2) % side - side // 2 if wraps else shift for shift, side, wraps in axes
+        )
 
-    dz, dr, dc = shifts = shortest(offset)
-    for move in own:
-        if shortest((move.dz, move.dr, move.dc)) == shifts and move.stays == (not any(shifts)):
-            return move
-    return Move(dr, dc, dz=dz)
+    # A portal has no offset, and a move that goes right round the grid is no way to stay in place.
+    known = {shortest((move.dz, move.dr, move.dc)): move for move in reversed(own) if not move.stays}
+    known[0, 0, 0] = next((move for move in own if move.stays), WAIT)
+    return tuple(known.get((dz, dr, dc)) or Move(dr, dc, dz=dz) for dz, dr, dc in map(shortest, offsets))

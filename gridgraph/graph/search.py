@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any, NamedTuple, NoReturn
+from numbers import Real
+from typing import Any, NamedTuple, NoReturn, cast
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from gridgraph._util.arrays import Bools, Ints
 from gridgraph.errors import GridGraphError, LimitError, OutOfMemoryError, RuleError, brief
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.places import as_position
-from gridgraph.rule import Cost, Rule, checked_cost
+from gridgraph.rule import Cost, Rule, checked_cost, defines
 from gridgraph.tables.tabulate import Tabulator
 
 Successors = Callable[[Grid, Position, Any, Cost], Iterable[Any]]
@@ -39,6 +40,8 @@ class Reach(NamedTuple):
 
     def first_states(self, starts: Ints) -> list[Hashable]:
         """The state of a traveller who starts on each of these cells."""
+        if not defines(self.rule, "initial_at"):
+            return [self.tabulator.transcript.initial] * len(starts)
         cells, kinds = self.grid.legend.cells(), self.grid.kinds
         return [self.tabulator.transcript.initial_at(cells[kinds.item(cell)]) for cell in starts.tolist()]
 
@@ -95,14 +98,26 @@ class Search:
         kernel, item = self.kernel, self.kernel.yielded
         (here, state), cost = kernel.place(kernel.current), kernel.totals[kernel.current]
         call = f"{self._driver.name}.successors, at {here} in state {brief(state)} with cost {brief(cost)},"
-        problem = str(error) if isinstance(error, GridGraphError) else f"{type(error).__name__}: {error}"
-        if item is self._driver:
-            return f"{call} failed: {problem}"
+        if item is not self._driver and (problem := self._problem_with(item, cost)):
+            return f"{call} yielded {brief(item)}: {problem}"
+        kind = "" if isinstance(error, GridGraphError) else f"{type(error).__name__}: "
+        return f"{call} failed: {kind}{error}"
+
+    def _problem_with(self, item: Any, cost: Cost) -> str | None:
         if not (isinstance(item, tuple | list) and len(item) == 3):
-            problem = "it must yield (position, state, total cost)"
-        elif not isinstance(error, GridGraphError) and "unhashable" in problem:
-            problem = "a state must be hashable, so use a tuple or a frozenset"
-        return f"{call} yielded {brief(item)}: {problem}"
+            return "it must yield (position, state, total cost)"
+        there, state, total = item
+        try:
+            self._driver.position(there)
+            if isinstance(total, Real) and cost > cast(float, total):
+                return "the total may not fall; yield the cost so far plus what the move adds"
+            checked_cost(total)
+            hash(state)
+        except GridGraphError as error:
+            return str(error)
+        except TypeError:
+            return "a state must be hashable, so use a tuple or a frozenset"
+        return None
 
 
 class _Driver:
@@ -115,7 +130,7 @@ class _Driver:
             self.most = min(reach.max_states, limits.MAX_REACHED_STATES)
         self.refusal: Exception | None = None  # One that already says all.
         self._next_check = time.monotonic() + _SECONDS_PER_MEMORY_CHECK
-        self._most_available = 0
+        self._least_used = math.inf
 
     def accepts(self, state: Hashable) -> bool:
         try:
@@ -132,12 +147,6 @@ class _Driver:
     def plain_number(self, total: object) -> Cost:
         return math.inf if total == math.inf else checked_cost(total)
 
-    def refuse_total(self, total: Cost, cost: Cost) -> NoReturn:
-        if total < cost:
-            raise RuleError("the total may not fall; yield the cost so far plus what the move adds")
-        checked_cost(total)
-        raise AssertionError(f"nothing is wrong with the total {total}")
-
     def refuse_none(self) -> NoReturn:
         raise RuleError("it returned None, and must yield (position, state, total cost) for each move")
 
@@ -149,11 +158,12 @@ class _Driver:
         raise self.refusal
 
     def watch(self) -> None:
-        """Hear Ctrl-C, and stop once two thirds of the memory have gone, since tables grow by doubling."""
+        """Hear Ctrl-C, and stop at two thirds of the memory that there was, since tables grow in leaps."""
         interrupts.check()
         if time.monotonic() >= self._next_check:
-            available = limits.available_memory()
-            self._most_available = max(self._most_available, available)
-            if available < self._most_available / 3:
+            used = limits.used_memory()
+            self._least_used = min(self._least_used, used)
+            grown = used - self._least_used
+            if grown > limits.UNCHECKED_BYTES and limits.available_memory() < grown / 2:
                 raise MemoryError
             self._next_check = time.monotonic() + _SECONDS_PER_MEMORY_CHECK

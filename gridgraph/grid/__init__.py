@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from gridgraph._core.reach.neighbours import side_by_side
 from gridgraph._util.arrays import AnyArray, Bools, first_position, frozen
 from gridgraph._util.lazy import lazy
 from gridgraph._util.words import describe_position, format_shape
@@ -152,12 +153,12 @@ class Grid:
 
     def symbol(self, *position: int) -> str:
         """The symbol of the cell at (row, col), or at (level, row, col)."""
-        if len(position) != len(self.shape) or not all(
-            isinstance(at, int | np.integer) and 0 <= at < side
-            for at, side in zip(position, self.shape, strict=True)
-        ):
-            raise InputError(f"{brief(position)} is not a cell of the {format_shape(self.shape)} grid")
-        return self.symbols[int(self.codes[position])]
+        try:
+            if len(position) == len(self.shape) and min(position) >= 0:
+                return self.symbols[self.codes.item(position)]  # type: ignore[no-any-return]
+        except (IndexError, OverflowError, TypeError, ValueError):
+            pass
+        raise self._no_cell(position)
 
     def neighbours(self, here: Position) -> list[Position]:
         """The cells that share a side with this one, across the edge if the grid wraps. Walls are included.
@@ -165,17 +166,9 @@ class Grid:
         >>> Grid(["01", "00"]).neighbours((0, 0))
         [(0, 1), (1, 0)]
         """
-        if len(here) == 2 and self._flat_sides:  # The usual case, which a search asks for at every node.
-            (row, col), (rows, cols) = here, self._flat_sides
-            around: list[Position] = [(row - 1, col), (row, col - 1), (row, col + 1), (row + 1, col)]
-            if 0 < row < rows - 1 and 0 < col < cols - 1:
-                return around
-        found = []
-        for axis, (side, wraps) in enumerate(zip(self.shape, self.wrap, strict=True)):
-            for at in (here[axis] - 1, here[axis] + 1):
-                if wraps or 0 <= at < side:
-                    found.append((*here[:axis], at % side, *here[axis + 1 :]))
-        return sorted(set(found) - {tuple(here)})
+        if (found := side_by_side(tuple(here), self.shape, self.wrap)) is None:
+            raise self._no_cell(here)
+        return found
 
     def to_array(self) -> AnyArray:
         """The symbols, as a new array of strings."""
@@ -194,9 +187,8 @@ class Grid:
             rows = [list(map(" ".join, level)) for level in levels.tolist()]
         return "\n\n".join(map("\n".join, rows))
 
-    @lazy
-    def _flat_sides(self) -> tuple[int, ...]:
-        return self.shape if len(self.shape) == 2 else ()
+    def _no_cell(self, position: object) -> InputError:
+        return InputError(f"{brief(position)} is not a cell of the {format_shape(self.shape)} grid")
 
     @lazy
     def _opened(self) -> Grid:

@@ -124,13 +124,15 @@ class AtMost(Entering, Budgeted):
         self, grid: Grid, here: Position, state: tuple[int, Any], cost: Cost
     ) -> Iterator[tuple[Any, ...]]:
         counted, seen = grid.named_mask(self.entering), grid._opened if self.entering == "wall" else grid
-        for there, next_state, total in self.rule.successors(seen, here, state[1], cost):
+        for item in self.rule.successors(seen, here, state[1], cost):
             try:
+                there, next_state, total = item
                 entered = state[0] + (counted.item(*there) and tuple(there) != here)
-            except (IndexError, TypeError, ValueError):
-                entered = 0  # It is no position, and the search will say what is wrong with it.
-            if entered <= self.k:
-                yield there, (entered, next_state), total
+            except (IndexError, OverflowError, TypeError, ValueError):
+                yield item  # The search will say what is wrong with it.
+            else:
+                if entered <= self.k or min(there) < 0:  # Likewise, since NumPy counts that from the end.
+                    yield there, (entered, next_state), total
 
     def accepts(self, state: tuple[int, Any]) -> bool:
         return self.rule.accepts(state[1])

@@ -7,26 +7,15 @@ import random
 
 import numpy as np
 import pytest
-from brute_force import onward, random_puzzle, random_world
+from brute_force import random_puzzle, random_world
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from successor_rules import Retold, timed_puzzle
 
 import gridgraph as gg
 
 ENGINES = ("native", "scipy", "networkx")
 seeds = st.integers(0, 2**32)
-
-
-class Retold(gg.Rule):
-    """A puzzle's rule, written as successors."""
-
-    def __init__(self, puzzle):
-        self._puzzle, self.initial, self.accepts = puzzle, puzzle.model.initial, puzzle.model.accepts
-
-    def successors(self, grid, here, state, cost):
-        world, moves, model = self._puzzle[:3]
-        for _, (there, next_state), more in onward(world, model, moves, (here, state)):
-            yield there, next_state, cost + more
 
 
 @settings(max_examples=120)
@@ -51,24 +40,6 @@ def test_it_agrees_with_the_same_rule_as_step(seed, engine, limit):
     assert found == {node: cost for node, (cost, _) in reached.items()}
 
 
-class Timed(gg.Rule):
-    """Each move waits until its cell opens, and then takes its time, which can be none."""
-
-    initial = 0
-
-    def __init__(self, seed):
-        draw = random.Random(seed)
-        self.takes, self.states = draw.choice([[0], [0], [1], [0, 1, 3], [0.5, 2]]), draw.randint(1, 3)
-        self.scale = draw.choice([1, 1, 1, 10**20]) if self.takes[0] != 0.5 else 1
-
-    def successors(self, grid, here, state, cost):
-        for there in grid.neighbours(here):
-            luck = hash((*here, *there, state)) // 8
-            if not grid.walls[there]:
-                opens = int(4 * grid.data["height"][there]) * self.scale
-                yield there, luck % self.states, max(cost, opens) + self.takes[luck // 4 % len(self.takes)]
-
-
 def by_rounds(grid, rule, start):
     """Bellman and Ford: after each number of moves, the least cost of every node."""
     costs = {(start, rule.initial): 0}
@@ -81,11 +52,6 @@ def by_rounds(grid, rule, start):
         if lowered == costs:
             return
         costs = lowered
-
-
-def timed_puzzle(seed):
-    grid = random_world(random.Random(seed)).grid()
-    return grid, Timed(seed), (0,) * len(grid.shape), tuple(side // 2 for side in grid.shape)
 
 
 def least_at(goal, costs):

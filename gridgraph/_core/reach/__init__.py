@@ -1,1 +1,1 @@
-"""The kernel that calls a rule's `successors`, and so holds the GIL."""
+"""What a search by `successors` runs. It calls Python, and so holds the GIL."""

@@ -56,11 +56,12 @@ class Dijkstra:
     slot_block: Block
     slots: cython.pointer[int32_t]  # Each is a node plus one, or 0. At most half are in use.
     slot_bits: cython.int
+    edge_block: Block  # The tail and the head of each edge.
     layers: dict
 
     states = cython.declare(list, visibility="readonly")  # [layer]
     totals = cython.declare(list, visibility="readonly")  # [node]
-    edges = cython.declare(list, visibility="readonly")  # Tail, head and total of each in turn, or None.
+    edge_totals = cython.declare(list, visibility="readonly")  # [edge], if they are kept.
     current = cython.declare(int32_t, visibility="readonly")  # The node that was settled last.
     yielded = cython.declare(object, visibility="readonly")  # What is being taken in, or the driver.
     most_moves = cython.declare(int32_t, visibility="public")
@@ -72,7 +73,8 @@ class Dijkstra:
             self.sides[axis] = side
         self.limit, self.real_limit, self.most_nodes, self.most_moves = None, INFINITY, most_nodes, 2**31 - 1
         self.node_block, self.heap_block, self.slot_block = Block(), Block(), Block()
-        self.layers, self.states, self.totals, self.edges = {}, [], [], [] if keep_edges else None
+        self.layers, self.states, self.totals = {}, [], []
+        self.edge_block, self.edge_totals = Block(), [] if keep_edges else None
         self.current, self.yielded, self.until_watch = NONE, driver, YIELDS_PER_WATCH
         self.make_room(8)
 
@@ -126,6 +128,18 @@ class Dijkstra:
                 count += 1
         return found[:, :count]
 
+    def edges(self):
+        """The tail and the head of each edge, one to a row."""
+        ends: bytes = cython.cast(cython.p_char, self.edge_block.reserve(1))[: 8 * len(self.edge_totals)]
+        return np.frombuffer(ends, np.int32).reshape(-1, 2)
+
+    @cython.cfunc
+    def keep_edge(self, tail: int32_t, head: int32_t, total) -> cython.int:
+        at: cython.Py_ssize_t = 2 * len(self.edge_totals)
+        ends = cython.cast(cython.pointer[int32_t], self.edge_block.reserve(4 * (at + 2)))
+        ends[at], ends[at + 1] = tail, head
+        self.edge_totals.append(total)
+
     @cython.cfunc
     def expand(self, node: int32_t) -> cython.int:
         tail: Node = self.nodes[node]
@@ -144,12 +158,12 @@ class Dijkstra:
             rounded: cython.double = total
             is_usual: cython.bint = tail.cost <= rounded <= EXACT_UP_TO
             if not (is_usual or (rounded <= HIGHEST_TOTAL and total >= cost) or rounded == INFINITY):
-                self.driver.refuse_total(total, cost)
+                raise ValueError  # The driver works out why.
             if rounded != INFINITY and (self.limit is None or not self.is_past_limit(total, rounded)):
                 layer: int32_t = tail.layer if next_state is state else self.layer_of(next_state)
                 head: int32_t = self.offer(cell, layer, total, rounded, tail.moves + 1)
-                if self.edges is not None:
-                    self.edges += node, head, total
+                if self.edge_totals is not None:
+                    self.keep_edge(node, head, total)
             self.yielded = self.driver
 
     @cython.cfunc
@@ -184,7 +198,7 @@ class Dijkstra:
             there = tuple(there) if isinstance(there, (tuple, list)) else self.driver.position(there)
         position: tuple = there
         if len(position) != self.axes:
-            self.driver.position(there)  # It raises.
+            raise ValueError
         cell: int64_t = 0
         axis: cython.Py_ssize_t
         for axis in range(self.axes):
@@ -193,7 +207,7 @@ class Dijkstra:
             if type(part) is int or (PyIndex_Check(part) and type(part) is not bool):
                 at = PyNumber_AsSsize_t(part, OverflowError)
             if not 0 <= at < self.sides[axis]:
-                self.driver.position(there)
+                raise ValueError
             cell = cell * self.sides[axis] + at
         return cell
 

@@ -1,7 +1,7 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
-from gridgraph._util.arrays import Bytes, Ints
+from gridgraph._util.arrays import AnyArray, Bytes, Ints
 from gridgraph.grid import Grid, Position
 from gridgraph.rule import Cost
 
@@ -10,7 +10,7 @@ DIGEST: int
 class Dijkstra:
     states: list[Hashable]
     totals: list[Cost]
-    edges: list[Cost]
+    edge_totals: list[Cost]
     current: int
     yielded: object
     most_moves: int
@@ -29,4 +29,5 @@ class Dijkstra:
     def next_goal(self) -> int: ...
     def place(self, node: int) -> tuple[Position, Any]: ...
     def path_to(self, node: int) -> Ints: ...
+    def edges(self) -> AnyArray: ...
     def settled(self) -> Ints: ...
