@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any, NamedTuple
 
 from gridgraph.engines import engine_for
@@ -9,13 +10,13 @@ from gridgraph.engines.query import Query
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places, positions_of
-from gridgraph.grid.symbols import SymbolSet
+from gridgraph.grid.symbols import SymbolSet, parse_symbols
 from gridgraph.route import Route
-from gridgraph.rule import Cost, Rule
+from gridgraph.rule import SIX, Cost, Rule
 from gridgraph.rules import AtMost, BreakWalls
 from gridgraph.rules.budget import checked_budget
 from gridgraph.solve import shortest_path
-from gridgraph.tables.tabulate import as_tabulator
+from gridgraph.tables.tabulate import Rules, as_tabulator, tabulator_for
 
 _ANY_COUNT = 2**62
 
@@ -32,9 +33,12 @@ class _Asked(NamedTuple):
     max_states: int | None = None
 
     def within(self, count: int) -> Rule:
-        if self.rule is None and self.entering == "wall":
-            return BreakWalls(count, unbreakable=self.unbreakable)
-        return AtMost(count, self.rule or BreakWalls(0, unbreakable=self.unbreakable), self.entering)
+        if self.rule is not None:
+            return AtMost(count, self.rule, self.entering)
+        walk = partial(
+            BreakWalls, moves=SIX if len(self.grid.shape) == 3 else None, unbreakable=self.unbreakable
+        )
+        return walk(count) if self.entering == "wall" else AtMost(count, walk(0), self.entering)
 
 
 class TradeoffPoint(tuple[int, Cost]):
@@ -86,7 +90,7 @@ def tradeoff(
     start: Places | None = None,
     goal: Places | None = None,
     *,
-    rule: Rule | None = None,
+    rule: Rules | None = None,
     entering: str = "wall",
     most: int | None = None,
     unbreakable: SymbolSet = "",
@@ -105,14 +109,13 @@ def tradeoff(
     >>> curve[1].route().broken.tolist()
     [[0, 1]]
     """
-    if isinstance(start, Rule):
+    if isinstance(start, Rules):
         raise InputError(f"tradeoff takes its rule by name, as in tradeoff(grid, rule={brief(start)})")
+    unbreakable = parse_symbols(unbreakable)
     if rule is not None and unbreakable:
         raise InputError("give either a rule or unbreakable; a rule says for itself what cannot be entered")
-    rule = rule and as_tabulator(rule).rule
-    asked = _Asked(
-        grid, (), (), rule, entering, unbreakable and BreakWalls(unbreakable=unbreakable).unbreakable
-    )
+    inner = tabulator_for(grid, BreakWalls(0) if rule is None else rule).rule  # This checks the grid too.
+    asked = _Asked(grid, (), (), None if rule is None else inner, entering, unbreakable)
     limited = asked.within(_ANY_COUNT if most is None else checked_budget(most, "most"))
     query = Query(grid, as_tabulator(limited, own_budget=True), start, goal, max_states=max_states)
     starts, goals = (positions_of(grid.shape, ends) for ends in (query.starts, query.goals))

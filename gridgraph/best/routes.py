@@ -13,9 +13,11 @@ from gridgraph._util import limits
 from gridgraph._util.arrays import Bools, frozen
 from gridgraph._util.lazy import lazy
 from gridgraph._util.words import count, format_cost
+from gridgraph.best.arrivals import ArrivalTies, arrival_ties
 from gridgraph.best.tabled import TabledTies, tabled_ties
 from gridgraph.engines import engine_for
 from gridgraph.engines.query import Query
+from gridgraph.errors import LimitError
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
 from gridgraph.route import Route
@@ -32,6 +34,7 @@ def best_routes(
     goal: Places | None = None,
     *,
     limit: Cost | None = None,
+    max_states: int | None = None,
 ) -> BestRoutes | None:
     """All the cheapest routes, or None if there is none. The arguments are those of `distance`.
 
@@ -42,8 +45,8 @@ def best_routes(
     >>> next(iter(best))
     <Route: cost 4, 4 steps from (0, 0) to (2, 2)>
     """
-    query = Query(grid, rule, start, goal, limit)
-    query.prepare()  # What is worked out later must not depend on what becomes of the rule.
+    query = Query(grid, rule, start, goal, limit, max_states=max_states)
+    query.prepare()  # A later change to the rule then leaves its table and weights as they were.
     cost = engine_for("native", query).distance()
     return None if cost is None else BestRoutes(query, cost)
 
@@ -74,17 +77,23 @@ class BestRoutes:
         """If there is no end to the routes, they come in order of length."""
         return self._ties.routes(self.cost)
 
+    def __length_hint__(self) -> int:
+        """`list` asks this first. It is the chance to refuse one that would fill the memory."""
+        if self._ties.network.has_cycle:
+            raise LimitError("there is no end to the best routes; take some with itertools.islice")
+        return 0
+
     @lazy
-    def _ties(self) -> TabledTies:
-        return tabled_ties(self._query, self.cost, self._margin())
+    def _ties(self) -> TabledTies | ArrivalTies:
+        find = arrival_ties if self._query.tabulator.has_successors else tabled_ties
+        return find(self._query, self.cost, self._margin())
 
     def _margin(self) -> float:
         """How much rounding can separate two equal costs. Each addition along a route may add to it."""
-        if self._query.whole:
+        if not self._query.tabulator.has_successors and self._query.whole:
             return 0
         route = engine_for("native", self._query).route()
-        assert route is not None
-        return self.cost * (limits.ROUNDING + 2 * route.steps * sys.float_info.epsilon)
+        return self.cost * (limits.ROUNDING + 2 * (route.steps if route else 0) * sys.float_info.epsilon)
 
     def __repr__(self) -> str:
         """The count is shown once it is known. Showing it is no reason to work it out."""

@@ -38,6 +38,12 @@ class Reach(NamedTuple):
     def rule(self) -> Rule:
         return self.tabulator.rule
 
+    @property
+    def most_states(self) -> int:
+        if self.max_states is None:
+            return max(limits.DEFAULT_MAX_STATES, self.grid.codes.size)
+        return min(self.max_states, limits.MAX_REACHED_STATES)
+
     def first_states(self, starts: Ints) -> list[Hashable]:
         """The state of a traveller who starts on each of these cells."""
         if not defines(self.rule, "initial_at"):
@@ -125,9 +131,7 @@ class _Driver:
 
     def __init__(self, reach: Reach) -> None:
         self.name, self._rule, self._shape = reach.tabulator.name, reach.rule, reach.grid.shape
-        self.most = max(limits.DEFAULT_MAX_STATES, reach.grid.codes.size)
-        if reach.max_states is not None:
-            self.most = min(reach.max_states, limits.MAX_REACHED_STATES)
+        self.most = reach.most_states
         self.refusal: Exception | None = None  # One that already says all.
         self._next_check = time.monotonic() + _SECONDS_PER_MEMORY_CHECK
         self._least_used = math.inf

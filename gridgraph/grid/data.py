@@ -117,6 +117,8 @@ def as_wrap(wrap: object, axes: int) -> tuple[bool, ...]:
 
 def _of_shape(array: AnyArray, shape: tuple[int, ...], what: str) -> AnyArray:
     if array.shape != shape:
-        found = format_shape(array.shape) or "a single value"
+        found = {0: "a single value", 1: f"a flat array of {array.size}"}.get(
+            array.ndim, format_shape(array.shape)
+        )
         raise InputError(f"{what} is {found}, and it must have the grid's shape, {format_shape(shape)}")
     return array

@@ -61,7 +61,13 @@ def parse_symbols(*names: SymbolSet) -> Symbols:
             found += [symbol for item in _items(name) for symbol in _symbols_in(item)]
         else:
             listed = np.atleast_1d(name).tolist() if isinstance(name, np.ndarray) else name
-            found += map(symbol_of, listed if isinstance(listed, Iterable) else [listed])
+            items = list(listed) if isinstance(listed, Iterable) else [listed]
+            if len(items) > 1 and all(isinstance(item, bool | np.bool_) for item in items):
+                raise InputError(
+                    f"{brief(items)} could be a mask or the symbols 0 and 1; a mask for wall= has the "
+                    "grid's shape, and symbols are written as numbers"
+                )
+            found += map(symbol_of, items)
     symbols = Symbols(found)
     symbols.spellings = tuple(spellings)
     return symbols

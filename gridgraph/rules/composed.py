@@ -7,6 +7,8 @@ from functools import partial
 from itertools import permutations
 from typing import Any
 
+import numpy as np
+
 from gridgraph.errors import InputError, RuleError, brief
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.kinds import Legend
@@ -195,7 +197,8 @@ class Combined(Rule):
         return tuple(next_states), total
 
     def weight(self, move: Move, here: Any, there: Any) -> Any:
-        return sum(rule.weight(move, here, there) for rule in self.rules if defines(rule, "weight"))
+        weights = (rule.weight(move, here, there) for rule in self.rules if defines(rule, "weight"))
+        return sum(weights, np.int64(0))  # A sum of narrower numbers could wrap round.
 
     def accepts(self, state: tuple[Any, ...]) -> bool:
         return all(rule.accepts(own_state) for rule, own_state in zip(self.rules, state, strict=True))

@@ -6,7 +6,20 @@ from types import EllipsisType
 
 from gridgraph.errors import InputError, RuleError, brief
 from gridgraph.grid.symbols import symbol_of
-from gridgraph.rule import FOUR, KNIGHT, OCTILE, Cell, Cost, Move, Outcome, Rule, as_moves, checked_cost
+from gridgraph.rule import (
+    FOUR,
+    KNIGHT,
+    OCTILE,
+    WAIT,
+    Cell,
+    Cost,
+    Move,
+    Outcome,
+    Portal,
+    Rule,
+    as_moves,
+    checked_cost,
+)
 from gridgraph.rules.budget import Budgeted
 
 
@@ -46,7 +59,10 @@ class TurnCosts(Rule):
         if moves is not None:
             self.moves = as_moves(moves)
         if heading is not None:
-            [facing] = as_moves([heading])
+            try:
+                [facing] = as_moves([heading])
+            except RuleError:
+                facing = WAIT
             if not (facing.dr or facing.dc):
                 raise InputError(f"heading is a direction such as (0, 1), not {brief(heading)}")
             self.initial = next((own for own in self.moves if own == (facing.dr, facing.dc)), facing)
@@ -81,7 +97,7 @@ class LimitedJumps(Budgeted):
         self.moves = FOUR + as_moves(jumps)
 
     def step(self, state: int, move: Move, here: Cell, there: Cell) -> Outcome:
-        jumped = state + (abs(move.dr) + abs(move.dc) > 1)
+        jumped = state + (abs(move.dr) + abs(move.dc) > 1 or move.dz != 0 or isinstance(move, Portal))
         return None if there.wall or jumped > self.k else (jumped, 1)
 
 
