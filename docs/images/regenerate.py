@@ -32,7 +32,7 @@ def regenerate(folder):
         path = folder / f"{name}.png"
         gg.save_picture(picture, path, dpi=120)
         with Image.open(path) as image:  # A palette makes the file a third of the size.
-            image.convert("RGB").quantize(255).save(path, optimize=True)
+            image.convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
     with matplotlib.rc_context({"figure.dpi": 80}):
         gg.animate_search(maze, rule, folder / "search.gif", frames=47)
 

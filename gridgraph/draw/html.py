@@ -85,12 +85,12 @@ def _panel(grid: Grid, level: int, across: int, shading: Shading | None, route: 
     for name, color in masks_of(grid):
         parts += _wash(mask_strengths(grid, name, level, block), color, MASK_OPACITY)
     if route is not None:
-        part, radius = route.levels == level, max(0.33, 5 / pixels)
+        part, radius = route.levels == level if len(grid.shape) == 3 else None, max(0.33, 5 / pixels)
         if side == 1:
             parts += _lines(route.line(part), radius / 2)
         else:  # The number of blocks is bounded, and that of the moves is not.
             visited = np.zeros(shares.shape, np.bool_)
-            visited[tuple(route.path[part, -2:].T // side)] = True
+            visited[tuple((route.path if part is None else route.path[part])[:, -2:].T // side)] = True
             parts.append(_squares(visited, sketch.ROUTE_COLOR))
         parts += [_mark(mark, mark.positions[:, -2:] // side, radius) for mark in route.marks(part)]
     if side == 1 and max(rows, cols) * across <= sketch.MOST_LABELLED_CELLS:

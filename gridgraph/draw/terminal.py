@@ -169,7 +169,7 @@ def _panel(
     for char, (name, _) in zip(MASKS, masks_of(grid), strict=False):
         chars[mask_strengths(grid, name, level, block) >= _FAINTEST_MASK] = char
     for mark in trail.on_level(marks, level):
-        chars[tuple((mark.positions // block).T)] = _MARKS[mark.kind]
+        chars[mark.positions[:, 0] // block[0], mark.positions[:, 1] // block[1]] = _MARKS[mark.kind]
     rows: list[list[str]] = chars.tolist()
     return rows
 

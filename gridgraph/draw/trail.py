@@ -20,6 +20,7 @@ MOST_PANELS = 12
 START, GOAL, BROKEN, ENTERED = "start", "goal", "broken wall", "entered"
 PORTAL, CLIMB = "portal", "change of level"
 
+_NONE = np.empty(0, np.int64)
 _Item = TypeVar("_Item")
 
 
@@ -37,24 +38,26 @@ class Trail:
     def __init__(self, route: Route) -> None:
         self.route, self.path, grid = route, route.path, route.grid
         self.levels = levels_at(self.path)
-        shifts = np.diff(self.path[:, -2:], axis=0)
-        self.offsets, self.teleports = _as_travelled(route, shifts)
-        self.breaks = np.flatnonzero(self.teleports | (self.offsets != shifts).any(axis=1))
-        self._places = [
-            (CLIMB, CLIMB, _either_end((np.diff(self.levels) != 0) & ~self.teleports)),
-            (PORTAL, PORTAL, _either_end(self.teleports)),
-            *(
-                (ENTERED, f"{counted_noun(name)} entered", route._enters(grid.data[name]))
-                for name, _ in masks_of(grid)
-            ),
-            (BROKEN, BROKEN, route._enters(grid.walls)),
-            (GOAL, GOAL, np.arange(len(self.path)) == route.steps),
-            (START, START, np.arange(len(self.path)) == 0),
+        # The moves that are drawn as two stubs or not at all, and their offsets.
+        self.breaks, self.offsets, teleports = _broken_moves(route)
+        climbs = np.setdiff1d(np.diff(self.levels).nonzero(), teleports) if len(grid.shape) == 3 else _NONE
+        broken = route._enters(grid.walls)
+        entered = {name: route._enters(grid.data[name]) & ~broken for name, _ in masks_of(grid)}
+        self._places = [  # Each with the indices in the path that it is on.
+            (CLIMB, CLIMB, _either_end(climbs)),
+            (PORTAL, PORTAL, _either_end(teleports)),
+            *((ENTERED, f"{counted_noun(name)} entered", np.flatnonzero(entered[name])) for name in entered),
+            (BROKEN, BROKEN, np.flatnonzero(broken)),
+            (GOAL, GOAL, np.array([route.steps])),
+            (START, START, np.array([0])),
         ]
 
-    def marks(self, part: Bools | bool = True) -> list[Mark]:
+    def marks(self, part: Bools | None = None) -> list[Mark]:
         """A later one covers an earlier one."""
-        marks = (Mark(kind, label, self.path[places & part]) for kind, label, places in self._places)
+        marks = (
+            Mark(kind, label, self.path[indices if part is None else indices[part[indices]]])
+            for kind, label, indices in self._places
+        )
         return [mark for mark in marks if len(mark.positions)]
 
     def line(self, part: Bools | None = None) -> Floats:
@@ -68,22 +71,24 @@ class Trail:
         if len(self.breaks) == 0:
             return points
         tails, heads = points[self.breaks], points[self.breaks + 1]
-        offsets, sides = self.offsets[self.breaks], self.route.grid.shape[-2:]
+        offsets, sides = self.offsets, self.route.grid.shape[-2:]
         stubs = to_edge(tails, offsets, sides), np.full_like(tails, np.nan), to_edge(heads, -offsets, sides)
         return np.insert(points, (self.breaks + 1).repeat(3), np.hstack(stubs).reshape(-1, 2), axis=0)
 
 
-def _as_travelled(route: Route, shifts: Ints) -> tuple[Ints, Bools]:
-    """Each move's (dr, dc) as the traveller sees it, which is (0, 0) for a portal, and which are portals."""
-    if route._move_indices is None:  # The moves are then plain offsets on a grid that does not wrap.
-        return shifts, np.zeros(len(shifts), np.bool_)
+def _broken_moves(route: Route) -> tuple[Ints, Ints, Ints]:
+    """The moves that wrap or take a portal, the (dr, dc) of each, and those that take a portal."""
     moves, indices = route._move_list, route._move_indices
     is_portal = np.array([isinstance(move, Portal) for move in moves], np.bool_)
-    return np.array([tuple(move) for move in moves]).reshape(-1, 2)[indices], is_portal[indices]
+    if indices is None or not (any(route.grid.wrap) or is_portal.any()):
+        return _NONE, _NONE, _NONE
+    offsets = np.array([tuple(move) for move in moves]).reshape(-1, 2)[indices]
+    breaks = is_portal[indices] | (offsets != np.diff(route.path[:, -2:], axis=0)).any(axis=1)
+    return np.flatnonzero(breaks), offsets[breaks], np.flatnonzero(is_portal[indices])
 
 
-def _either_end(moves: Bools) -> Bools:
-    return np.asarray(np.append(moves, False) | np.append(False, moves))
+def _either_end(moves: Ints) -> Ints:
+    return np.union1d(moves, moves + 1) if len(moves) else moves
 
 
 def to_edge(points: AnyArray, offsets: AnyArray, sides: tuple[int, ...]) -> Floats:
@@ -106,10 +111,11 @@ def levels_at(positions: Ints) -> Ints:
 
 def on_level(marks: Sequence[Mark], level: int) -> list[Mark]:
     """Those marks that are on a level, at (row, col) positions."""
-    parts = (
-        mark._replace(positions=mark.positions[levels_at(mark.positions) == level, -2:]) for mark in marks
-    )
-    return [mark for mark in parts if len(mark.positions)]
+    found = []
+    for kind, label, positions in marks:
+        flat = positions[positions[:, 0] == level, 1:] if positions.shape[1] == 3 else positions
+        found += [Mark(kind, label, flat)] * bool(len(flat))
+    return found
 
 
 def level_count(grid: Grid) -> int:

@@ -86,7 +86,7 @@ def map_colors(grid: Grid, level: int, block: tuple[int, int], shading: Shading 
         ground = palette[(shading.depths(level, block) * 255).astype(np.uint8)]
     else:
         ground = _terrain_colors(grid, level, block)
-    strength = 1 if shading or max(grid.shape[-2:]) <= _FINE_DETAIL else 0.55
+    strength = 1 if shading or grid.data or max(grid.shape[-2:]) <= _FINE_DETAIL else 0.55
     walls = sketch.wall_shares(sketch.level_of(grid.walls, level), block)
     return with_masks(blend(ground, rgb(sketch.WALL_COLOR), walls * strength), grid, level, block)
 
