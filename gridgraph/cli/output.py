@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
+import gridgraph as gg
 from gridgraph.cli.options import Job
-from gridgraph.draw.plot import maps
 from gridgraph.draw.terminal import draw_map, wants_color
 from gridgraph.errors import printable
 from gridgraph.route import Route
@@ -37,7 +37,7 @@ def echo_route(job: Job, route: Route) -> None:
 
 def plot_no_route(job: Job) -> Any:
     """A picture of the map and its ends."""
-    return maps.plot_map(job.grid, *job.ends.positions(), title="no route")
+    return gg.plot_map(job.grid, *job.ends.positions(), title="no route")
 
 
 def route_json(job: Job, route: Route | None) -> dict[str, Any]:

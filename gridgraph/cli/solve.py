@@ -1,27 +1,29 @@
 """gridgraph solve"""
 
+from __future__ import annotations
+
 import json
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+import gridgraph as gg  # Its names load on first use, which keeps a run without pictures quick.
 from gridgraph._util.words import count, counted_noun, format_cost
 from gridgraph.cli import EXIT_DISAGREEMENT
 from gridgraph.cli.hint import budget_needed
 from gridgraph.cli.options import Job, json_option, limit_option, map_and_rule_options, picture_option
 from gridgraph.cli.output import echo, echo_route, plot_no_route, route_json
-from gridgraph.draw.plot import canvas, maps
-from gridgraph.draw.plot.animation import animate_search
-from gridgraph.draw.plot.layers import plot_layers
-from gridgraph.draw.plot.stack import plot_state_graph
+from gridgraph.draw.plot import canvas
 from gridgraph.draw.terminal import draw_map, wants_color
 from gridgraph.engines import ENGINES
 from gridgraph.errors import InputError
 from gridgraph.route import Route
 from gridgraph.rule import Cost, Portal, Rule, as_moves, defines
 from gridgraph.solve import shortest_path
-from gridgraph.validate.cross import Validation, cross_validate
+
+if TYPE_CHECKING:
+    from gridgraph.validate.cross import Validation
 
 
 @click.command()
@@ -59,10 +61,14 @@ def command(
     route = shortest_path(*job.question, limit=limit, engine=engine, max_states=job.max_states)
     needed = None if route else budget_needed(job)
     if picture is not None and animated:
-        animate_search(job.grid, job.rule, picture, job.start, job.goal, limit=limit)
+        gg.animate_search(job.grid, job.rule, picture, job.start, job.goal, limit=limit)
     elif picture is not None:
         canvas.save_picture(_still(job, route, view), picture)
-    report = cross_validate(*job.question, limit=limit, insist=insist) if validate or insist else None
+    report = (
+        gg.cross_validate(*job.question, limit=limit, insist=insist, max_states=job.max_states)
+        if validate or insist
+        else None
+    )
     if as_json:
         click.echo(json.dumps(_as_json(job, route, needed, report)))
     else:
@@ -95,10 +101,10 @@ def _changes_level(rule: Rule) -> bool:
 
 def _still(job: Job, route: Route | None, view: str | None) -> Any:
     if view == "layers":
-        return plot_layers(job.grid, job.rule, job.start, route=route)
+        return gg.plot_layers(job.grid, job.rule, job.start, route=route)
     if view == "graph":
-        return plot_state_graph(job.grid, job.rule, job.start, route=route)
-    return maps.plot_route(route) if route else plot_no_route(job)
+        return gg.plot_state_graph(job.grid, job.rule, job.start, route=route)
+    return gg.plot_route(route) if route else plot_no_route(job)
 
 
 def _as_json(
