@@ -124,6 +124,12 @@ def test_a_pair_of_nodes_is_one_step_however_many_moves_join_it(seed):
     assert_same_ties(best, Ties(puzzle))
 
 
+def test_each_start_has_its_own_first_state_and_a_repeated_one_counts_once():
+    grid, rule = gg.Grid(["a.A.", "#.#.", "b.A."], wall="#"), gg.KeysAndDoors()
+    best = gg.best_routes(grid, rule, [(0, 0), (2, 0), (0, 0), (1, 1)], [(2, 3), (2, 3)])
+    assert (best.cost, best.count, {route.states[0] for route in best}) == (5, 2, {"a"})
+
+
 def test_a_portal_of_many_cells_needs_no_edge_for_each_pair():
     grid, rule = gg.Grid(np.zeros((300, 300), int)), gg.BreakWalls(0, moves=(*gg.FOUR, gg.Portal("0")))
     upper = np.indices(grid.shape)[0] < 100
