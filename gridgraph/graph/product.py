@@ -120,7 +120,7 @@ class StateGraph(Graph):
         limits.require_at_most(self.edge_bound, limits.MAX_GRAPH_SIZE, "possible edges", ADVICE)
         room = self.edge_bound + len(table.moves)
         limits.require_memory(
-            (60 if self._chains else 12) * room + 4 * self.node_count, "the state graph", ADVICE
+            (75 if self._chains else 12) * room + 4 * self.node_count, "the state graph", ADVICE
         )
         space = Space(lay_out(self.grid, table, self.weights, "rank" if by_rank else "real"))
         landings = {footprint.landing for footprint in table.footprints}
