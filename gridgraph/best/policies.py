@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
+from gridgraph._core.ties.walks import turn_round
 from gridgraph._util import limits
-from gridgraph._util.arrays import AnyArray, frozen
+from gridgraph._util.arrays import AnyArray, Bools, frozen
+from gridgraph.best.network import Network
 from gridgraph.best.tight import Rounding, costs_to_go, space_of, tight_network
 from gridgraph.engines.query import Query
-from gridgraph.errors import InputError, RuleError, brief
+from gridgraph.errors import InputError, LimitError, RuleError, brief
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.places import Places, as_position, cell_at, position_of
-from gridgraph.rule import Cost
+from gridgraph.rule import Budget, Cost
 from gridgraph.tables.tabulate import Rules
 
 NO_MOVE = -1
@@ -39,14 +44,26 @@ def policy(grid: Grid, rule: Rules, goal: Places | None = None, *, limit: Cost |
             f"a policy gives an index in rule.moves, and {query.tabulator.name} has successors in place of "
             "moves; call shortest_path from where the traveller is, or write step"
         )
-    rounding = Rounding(share=0 if query.whole else limits.ROUNDING)
-    network = tight_network(query, costs_to_go(query), np.empty(0, np.int64), rounding)
-    next_nodes = network.ways_to_target()[1][: network.first_hub].copy()
-    del network
-    by_state = _moves_to(query, next_nodes).reshape(*grid.shape, -1)
-    found = Policy(zip(query.table.states, frozen(np.moveaxis(by_state, -1, 0).copy()), strict=True))
-    found._states, found._next_nodes = query.table.states, next_nodes.reshape(by_state.shape)
-    return found
+    budget = query.rest_table.budget
+    try:
+        return Policy(_plan(query))
+    except LimitError:
+        if budget is None:
+            raise
+        # A layer for each amount spent is too much. One serves them all, as long as plenty is left.
+        unlimited = Query(grid, query.tabulator, None, goal, limit, every_state=True)
+        vars(unlimited).update(rest_table=replace(query.rest_table, budget=None), weights=query.weights)
+        plan = _plan(unlimited)
+        spends = _spends(unlimited, plan, budget)
+        if 2 * (needed := _most_spent(plan, spends)) > budget.k:
+            raise
+        return _AmplePolicy(plan, budget, spends, budget.k - needed)
+
+
+class _Plan(NamedTuple):
+    states: tuple[Hashable, ...]
+    moves: AnyArray  # [state, *position]
+    next_nodes: AnyArray  # [node], or -1.
 
 
 class Policy(dict[Hashable, AnyArray]):
@@ -55,18 +72,89 @@ class Policy(dict[Hashable, AnyArray]):
     The index of a Portal does not say where to come out. `after` does.
     """
 
-    _states: tuple[Hashable, ...]
-    _next_nodes: AnyArray  # [*position, state]
+    def __init__(self, plan: _Plan, keys: Iterable[Hashable] | None = None) -> None:
+        super().__init__(zip(plan.states if keys is None else keys, plan.moves, strict=True))
+        self._plan = plan
 
     def after(self, position: Position, state: Hashable) -> tuple[Position, Hashable] | None:
         """The position and the state that the best move leads to, or None where the policy is -1."""
-        shape = self._next_nodes.shape[:-1]
-        cell = cell_at(shape, as_position(position, shape, "the position"))
-        if state not in self._states:
-            raise InputError(f"{brief(state)} is not one of the rule's states {brief(self._states)}")
-        node = self._next_nodes.item(cell * len(self._states) + self._states.index(state))
-        next_cell, next_state = divmod(node, len(self._states))
-        return None if node < 0 else (position_of(shape, next_cell), self._states[next_state])
+        layers, shape = len(self._plan.states), self._plan.moves.shape[1:]
+        if (layer := self._layer_of(state)) is None:
+            raise InputError(f"{brief(state)} is not one of the rule's states {brief(tuple(self))}")
+        node = cell_at(shape, as_position(position, shape, "the position")) * layers + layer
+        next_cell, next_layer = divmod(self._plan.next_nodes.item(node), layers)
+        return None if next_cell < 0 else (position_of(shape, next_cell), self._next(state, node, next_layer))
+
+    def _layer_of(self, state: Hashable) -> int | None:
+        return self._plan.states.index(state) if state in self._plan.states else None
+
+    def _next(self, state: Hashable, node: int, next_layer: int) -> Hashable:
+        return self._plan.states[next_layer]
+
+
+class _AmplePolicy(Policy):
+    """For a budget that the best moves never use up. It lists only the states with nothing spent."""
+
+    def __init__(self, plan: _Plan, budget: Budget, spends: Bools, most_spent: int) -> None:
+        super().__init__(plan, [budget.state(0, rest) for rest in plan.states])
+        self._budget, self._spends, self._most_spent = budget, spends, most_spent
+
+    def __missing__(self, state: Hashable) -> AnyArray:
+        if (layer := self._layer_of(state)) is None:
+            raise KeyError(state)
+        return np.asarray(self._plan.moves[layer])
+
+    def _layer_of(self, state: Hashable) -> int | None:
+        return next((layer for _, layer in self._readings(state)), None)
+
+    def _next(self, state: Hashable, node: int, next_layer: int) -> Hashable:
+        spent, _ = next(self._readings(state))
+        return self._budget.state(spent + self._spends.item(node), self._plan.states[next_layer])
+
+    def _readings(self, state: Hashable) -> Iterator[tuple[int, int]]:
+        """The amount spent and the layer that make this state, if any do."""
+        for spent, (layer, rest) in product(_counts_in(state), enumerate(self._plan.states)):
+            if 0 <= spent <= self._budget.k and self._budget.state(spent, rest) == state:
+                if spent > self._most_spent:
+                    raise LimitError(
+                        f"with so large a k, the policy covers only up to {self._most_spent:,} spent; "
+                        f"for the rest, ask for the policy of k = {self._budget.k - spent:,}"
+                    )
+                yield spent, layer
+
+
+def _counts_in(state: object) -> list[int]:
+    """The whole numbers in a state, at any depth of tuples."""
+    if isinstance(state, tuple):
+        return [count for part in state for count in _counts_in(part)]
+    return [int(state)] if isinstance(state, int | np.integer) else []
+
+
+def _plan(query: Query) -> _Plan:
+    rounding = Rounding(share=0 if query.whole else limits.ROUNDING)
+    network = tight_network(query, costs_to_go(query), np.empty(0, np.int64), rounding)
+    next_nodes = network.ways_to_target()[1][: network.first_hub].copy()
+    del network
+    by_state = np.moveaxis(_moves_to(query, next_nodes).reshape(*query.grid.shape, -1), -1, 0)
+    return _Plan(query.table.states, frozen(by_state.copy()), next_nodes)
+
+
+def _spends(query: Query, plan: _Plan, budget: Budget) -> Bools:
+    """For each node, does its move spend the budget?"""
+    enters = np.array([*(not move.stays for move in query.tabulator.moves), False])  # The last is NO_MOVE's.
+    counted = query.grid.named_mask(budget.entering).reshape(-1)
+    spends: Bools = (
+        enters[np.moveaxis(plan.moves, 0, -1).ravel()] & counted[plan.next_nodes // len(plan.states)]
+    )
+    return spends
+
+
+def _most_spent(plan: _Plan, spends: Bools) -> int:
+    """The most that following the plan spends, from any node."""
+    has_move, nowhere = plan.next_nodes >= 0, np.empty(0, np.int64)
+    # Turned round, a walk enters each node that makes a move.
+    edges = turn_round(np.append(0, has_move.cumsum()), plan.next_nodes[has_move])
+    return Network(*edges, len(spends), nowhere, nowhere).most_entered(spends)
 
 
 def _moves_to(query: Query, next_nodes: AnyArray) -> AnyArray:

@@ -245,6 +245,41 @@ def test_answers_outlive_a_change_to_the_rule_and_a_pickle():
         policy.after((0, 0), "asleep")
 
 
+@pytest.mark.parametrize(
+    "limited",
+    [
+        gg.BreakWalls,
+        lambda k: gg.AtMost(k, gg.TurnCosts()),
+        lambda k: gg.AtMost(1, gg.AtMost(k, Flat(1)), "wet"),
+    ],
+)
+def test_a_policy_takes_a_budget_too_large_for_layers(limited):
+    grid, rule = gg.Grid(noise((5, 6), 0.7, 1), data={"wet": np.eye(5, 6, dtype=bool)}), limited(10**12)
+    huge, cells = pickle.loads(pickle.dumps(gg.policy(grid, rule))), grid.legend.cells()
+    node, total = ((0, 0), rule.initial), 0
+    while (after := huge.after(*node)) is not None:
+        (here, state), there = node, after[0]
+        move = rule.moves[huge[state][here]]
+        next_state, cost = rule.step(state, move, cells[grid.kinds[here]], cells[grid.kinds[there]])
+        assert after == ((here[0] + move.dr, here[1] + move.dc), next_state)
+        node, total = after, total + cost
+    assert (node[0], total) == (grid.goal, gg.distance(grid, rule))
+    assert node[1] not in list(huge)
+    with pytest.raises(KeyError):
+        huge["asleep"]
+
+
+def test_a_policy_for_a_huge_budget_does_not_pretend_that_it_cannot_run_out(monkeypatch):
+    grid = gg.Grid(["0111110"])
+    policy = gg.policy(grid, gg.BreakWalls(10**6))
+    assert policy[10**6 - 5][0, 0] == 2
+    with pytest.raises(gg.GridGraphError, match="policy of k = 4"):
+        policy[10**6 - 4]
+    monkeypatch.setattr("gridgraph._util.limits.MAX_GRAPH_SIZE", 20)
+    with pytest.raises(gg.GridGraphError, match="past the limit of 20"):
+        gg.policy(grid, gg.BreakWalls(9))
+
+
 def test_a_policy_reaches_the_goal_where_rounding_swallows_a_cost():
     grid = gg.Grid.from_costs([[1e-9] * 6 + [1e12 + 0.5]] * 2)
     policy, node = gg.policy(grid, gg.Raster(charge="entered"), (0, 6)), ((0, 0), None)
