@@ -6,13 +6,13 @@ from importlib.metadata import version
 
 import click
 
-from benchmarks import calls, growth
+from benchmarks import calls, growth, models
 from benchmarks.contests import CONTESTS, Contest, Result, hold
 from benchmarks.maps import other_cases, standard_cases
 from benchmarks.timing import figure, print_table
 from benchmarks.workloads import WORKLOADS
 
-PARTS = ("contests", "workloads", "growth", "calls")
+PARTS = ("contests", "models", "workloads", "growth", "calls")
 
 
 @click.command(help=__doc__)
@@ -42,14 +42,17 @@ def main(
         for result in results if each_map else ():
             title = f"{result.contest.job} against {result.contest.baseline}"
             print_table(title, ("map", "ms", "baseline's ms", "ratio"), _map_rows(result))
+    if "models" in parts:
+        measured = (row for model in models.MODELS if match in model.__name__ for row in model(side, seed))
+        print_table("Rasters, weights, budgets and shapes", models.HEADER, measured)
     if "workloads" in parts:
         rows = (row for workload in WORKLOADS if match in workload.__name__ for row in workload(side))
         print_table("Workloads", ("what", "measured", "target"), rows)
     if "growth" in parts:
         growths = [growth.with_cells(side), growth.with_budget(side)]
-        for measured in growths:
-            header = (measured.variable, *(f"{value:,}" for value in measured.values))
-            print_table("Milliseconds, with the tuned C++'s in brackets", header, _growth_rows(measured))
+        for grown in growths:
+            header = (grown.variable, *(f"{value:,}" for value in grown.values))
+            print_table("Milliseconds, with the tuned C++'s in brackets", header, _growth_rows(grown))
         if chart:
             growth.draw_chart(growths, chart)
     if "calls" in parts:

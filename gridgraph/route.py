@@ -60,7 +60,7 @@ class Route:
         states = map(self._state_list.__getitem__, layers)
         if self._budget is None:
             return tuple(states)
-        spent = self._enters(self.grid.named_mask(self._budget.entering)).cumsum()
+        spent = self.enters(self.grid.named_mask(self._budget.entering)).cumsum()
         return tuple(map(self._budget.state, spent.tolist(), states))
 
     @lazy
@@ -76,13 +76,13 @@ class Route:
     @lazy
     def broken(self) -> Ints:
         """The positions of the walls entered, in order."""
-        return frozen(self.path[self._enters(self.grid.walls)])
+        return frozen(self.path[self.enters(self.grid.walls)])
 
     @lazy
     def entered(self) -> Mapping[str, Ints]:
         """For each mask in the grid's data, the positions of its cells that are entered, in order."""
         masks = {name: array for name, array in self.grid.data.items() if array.dtype == np.bool_}
-        return MappingProxyType({name: frozen(self.path[self._enters(mask)]) for name, mask in masks.items()})
+        return MappingProxyType({name: frozen(self.path[self.enters(mask)]) for name, mask in masks.items()})
 
     def summary(self) -> str:
         """The counts in one line. The cost is left out where it only repeats the steps."""
@@ -94,7 +94,7 @@ class Route:
         counts = {name: len(cells) for name, cells in self.entered.items()} | {"wall": len(self.broken)}
         return "".join(f", {count_entered(number, name)}" for name, number in counts.items() if number)
 
-    def _enters(self, mask: Bools) -> Bools:
+    def enters(self, mask: Bools) -> Bools:
         """For each cell of the path, did a move enter it and is it in the mask? Waiting enters nothing."""
         enters: Bools = mask[tuple(self.path.T)]
         enters[0] = False

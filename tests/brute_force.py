@@ -61,10 +61,10 @@ class Model(NamedTuple):
     accepts: Any
 
 
-def random_world(draw, plain=False):
+def random_world(draw, plain=False, sides=(1, 7)):
     shape = (draw.randint(1, 3),) * (not plain and draw.random() < 0.3) + (
-        draw.randint(1, 6),
-        draw.randint(1, 7),
+        draw.randint(sides[0], sides[1] - 1),
+        draw.randint(*sides),
     )
     numbers = np.random.default_rng(draw.getrandbits(32))
     symbols = numbers.choice(list(".#ab"), shape, p=(0.5, 0.2, 0.2, 0.1))
@@ -230,11 +230,11 @@ class Puzzle(NamedTuple):
         return min(ends, default=None)
 
 
-def random_puzzle(seed, plain=False):
+def random_puzzle(seed, plain=False, sides=(1, 7), depth=2):
     draw = random.Random(seed)
-    world = random_world(draw, plain)
+    world = random_world(draw, plain, sides)
     moves = random_moves(draw, world)
     open_cells = list(map(tuple, np.argwhere(~world.walls).tolist()))
     starts = draw.choices(open_cells, k=draw.choice([1, 1, 1, 3]))
     goals = draw.choices(list(np.ndindex(world.symbols.shape)), k=draw.choice([1, 1, 1, 3]))
-    return Puzzle(world, moves, random_model(draw, moves), starts, goals)
+    return Puzzle(world, moves, random_model(draw, moves, depth), starts, goals)

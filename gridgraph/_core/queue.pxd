@@ -21,7 +21,6 @@ cdef class Queue:
     cdef uint32_t room, used, spare, current
     cdef uint64_t key
     cdef uint32_t tie
-    cdef bint in_rounds
     cdef uint32_t filled_places
     cdef uint64_t filled_digits[PLACES]
     cdef uint32_t lists[PLACES * DIGITS]

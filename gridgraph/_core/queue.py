@@ -15,13 +15,10 @@ DIGEST = SOURCE_DIGEST
 
 
 class Queue:
-    """An entry with the last key taken is taken next, so that a search runs depth-first among equals.
+    """An entry that equals the last one taken is taken next, so a search runs depth-first among equals."""
 
-    With `in_rounds` it waits until the present list is done instead, and every tie must be 0.
-    """
-
-    def __init__(self, in_rounds: cython.bint):
-        self.block, self.in_rounds, self.used = Block(), in_rounds, 1
+    def __init__(self):
+        self.block, self.used = Block(), 1
 
     def push(self, key, tie, node):
         """Add an entry, and return its slot in `entries`."""
@@ -70,8 +67,8 @@ def file(queue: Queue, slot: uint32_t) -> cython.void:
     entry: cython.pointer[Entry] = queue.entries + slot
     place: uint32_t
     digit: uint64_t
-    if entry.key != queue.key or queue.in_rounds:
-        place = highest_bit((entry.key ^ queue.key) | 1) // DIGIT_BITS
+    if entry.key != queue.key:
+        place = highest_bit(entry.key ^ queue.key) // DIGIT_BITS
         digit = (entry.key >> place * DIGIT_BITS) % DIGITS
         place += TIE_PLACES
     elif entry.tie != queue.tie:
@@ -100,7 +97,7 @@ def open_first_list(queue: Queue) -> cython.void:
         if queue.filled_digits[place] == 0:
             queue.filled_places ^= 1 << place
         queue.key, queue.tie = queue.entries[first].key, queue.entries[first].tie
-        if place == (TIE_PLACES if queue.in_rounds else 0):  # No lower digit is left to differ in.
+        if place == 0:  # No lower digit is left to differ in.
             queue.current = first
             return
         slot: uint32_t = queue.entries[first].next

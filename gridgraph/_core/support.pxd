@@ -14,7 +14,8 @@ cdef extern from *:
     #define lowest_bit __builtin_ctzll
     #define highest_bit(word) (63 - __builtin_clzll(word))
     #define count_bits __builtin_popcountll
-    #define prefetch __builtin_prefetch
+    /* Without the empty statement, gcc drops a function that does nothing but prefetch. */
+    #define prefetch(address) do { __builtin_prefetch(address); __asm__ volatile(""); } while (0)
     #endif
     """
     int lowest_bit(uint64_t word) noexcept nogil

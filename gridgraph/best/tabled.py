@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -61,10 +62,12 @@ def tabled_ties(query: Query, cost: Cost, margin: float) -> TabledTies:
     """The routes that cost at most `margin` more than `cost`, which is the least."""
     # A layer of states for each amount spent is dear, and needless if the budget is more than enough.
     if (budget := query.rest_table.budget) and not _can_enter_own_cell(query):
-        ties = _search(query.varied(cost, keep_budget=False), margin)._replace(budget=budget)
+        ties = _search(
+            query.with_table(replace(query.rest_table, budget=None), cost, every_state=True), margin
+        )._replace(budget=budget)
         if ties.budget_is_idle():
             return ties
-    return _search(query.varied(cost, keep_budget=True), margin)
+    return _search(query.with_table(query.rest_table, cost, every_state=True), margin)
 
 
 def _search(query: Query, margin: float) -> TabledTies:

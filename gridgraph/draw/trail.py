@@ -41,8 +41,8 @@ class Trail:
         # The moves that are drawn as two stubs or not at all, and their offsets.
         self.breaks, self.offsets, teleports = _broken_moves(route)
         climbs = np.setdiff1d(np.diff(self.levels).nonzero(), teleports) if len(grid.shape) == 3 else _NONE
-        broken = route._enters(grid.walls)
-        entered = {name: route._enters(grid.data[name]) & ~broken for name, _ in masks_of(grid)}
+        broken = route.enters(grid.walls)
+        entered = {name: route.enters(grid.data[name]) & ~broken for name, _ in masks_of(grid)}
         self._places = [  # Each with the indices in the path that it is on.
             (CLIMB, CLIMB, _either_end(climbs)),
             (PORTAL, PORTAL, _either_end(teleports)),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable
-from dataclasses import replace
 from numbers import Real
 
 import numpy as np
@@ -76,10 +75,9 @@ class Query:
             self.grid, self.tabulator, self._start, self._goal, limit, self.every_state, self.max_states
         )
 
-    def varied(self, limit: Cost, keep_budget: bool) -> Query:
-        """The same question with another limit, and with every state of the rule or of its budget's rest."""
-        query = Query(self.grid, self.tabulator, limit=limit, every_state=True)
-        table = self.rest_table if keep_budget else replace(self.rest_table, budget=None)
+    def with_table(self, table: Table, limit: Cost | None, every_state: bool = False) -> Query:
+        """The same ends and weights, under another form of `rest_table` and another limit."""
+        query = Query(self.grid, self.tabulator, limit=limit, every_state=every_state)
         vars(query).update(starts=self.starts, goals=self.goals, weights=self.weights, rest_table=table)
         return query
 

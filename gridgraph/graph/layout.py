@@ -12,12 +12,13 @@ from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Bools, Floats, Ints
 from gridgraph.grid import Grid
 from gridgraph.tables.table import NOT_ALLOWED, Footprint, Table
-from gridgraph.tables.weights import Weights
+from gridgraph.tables.weights import Term, Weights
 
 _ARC = np.dtype(
     [("cost", np.int64), ("state", np.int32), ("allowed", np.uint8), ("spends", np.uint8)], align=True
 )
-_UNUSED = np.zeros((1, 1))
+_MOST_LINES = 9
+_NO_WEIGHTS = np.zeros(1)
 
 
 class Layout(NamedTuple):
@@ -28,15 +29,23 @@ class Layout(NamedTuple):
     reach: tuple[int, ...]  # The furthest that a footprint extends along each axis.
     footprints: Ints  # [move, slot, axis]. The slots are landing, here, there, and the cells to be clear.
     clear_counts: Ints  # [move]
+    lines: Ints  # The flat offsets of the nearest rows that moves land in, for fetching them early.
+    move_ranges: Ints  # [state]: the first move that it can ever make, and the end of them.
     plain_count: int  # The moves after these are portals.
     kinds: AnyArray
     kind_count: int
     walls: AnyArray
+    has_walls: bool
     arcs: AnyArray  # [state, here, move, there] -> _ARC
     weights: AnyArray
-    layers: Ints  # [move]: where its weights begin.
-    shares: Floats  # [move]: what it pays of the weight on the cell left, and on the cell entered.
+    layer_count: int
+    weight_places: (
+        Ints  # [move]: its layer, then for each of its two values 1 if that is on the cell entered.
+    )
+    shares: Floats  # [move]: what it pays of the sum of those two.
+    only_weights: bool  # Does the table say no more than that walls block?
     # Only for portals:
+    is_portal: AnyArray | None = None  # [kind]: can a portal be taken from it?
     twins: Ints | None = None  # [kind]: the first of the kinds with its symbol, and the end of them.
     members: AnyArray | None = None  # The portals' cells, in order of kind.
     first_members: Ints | None = None  # [kind]: where its cells begin in `members`.
@@ -45,31 +54,44 @@ class Layout(NamedTuple):
 def lay_out(grid: Grid, table: Table, weights: Weights | None, costs: str = "real") -> Layout:
     """`costs` is how the arcs hold the table's costs: as "real" or "whole" numbers, or by "rank"."""
     sides, wraps = (1, *grid.shape)[-3:], (False, *grid.wrap)[-3:]
-    footprints, clear_counts, reach = _footprints(table.footprints, sides, wraps)
-    terms = np.zeros((len(table.moves), 3))
-    if weights:
-        terms[:] = [weights.terms[move] for move in table.moves]
+    footprints, clear_counts, lines, reach = _footprints(table.footprints, sides, wraps)
+    terms = [weights.terms[move] if weights else Term(0, 0, 0, 0) for move in table.moves]
+    places = np.array([term[:3] for term in terms], np.int64)
+    if table.backward:
+        places[:, 1:] ^= 1
+    has_clear = bool(clear_counts.any())
+    only_weights = bool(weights) and not has_clear and _only_blocks_walls(table)
     layout = Layout(
         sides,
         wraps,
         reach,
         footprints,
         clear_counts,
+        lines,
+        move_ranges=_move_ranges(table),
         plain_count=len(table.moves) - table.portal_count,
         kinds=grid.kinds,
         kind_count=len(table.cells),
-        walls=grid.walls if footprints.shape[1] > 3 else _UNUSED,
+        walls=grid.walls
+        if has_clear or only_weights
+        else grid.kinds,  # Any array will do where it is not read.
+        has_walls=any(grid.legend.walls),
         arcs=_arcs(table, costs),
-        weights=weights.values.reshape(-1, 1) if weights else _UNUSED,
-        layers=terms[:, 0].astype(np.int64) * grid.codes.size,
-        shares=terms[:, (2, 1) if table.backward else (1, 2)].copy(order="C"),
+        weights=weights.values if weights else _NO_WEIGHTS,
+        layer_count=len(weights.values) if weights else 0,
+        weight_places=places,
+        shares=np.array([term.share for term in terms], np.float64),
+        only_weights=only_weights,
     )
     if not table.portal_count:
         return layout
     members, first_members = portal_members(grid, table)
     symbols = np.array([grid.symbols.index(cell.symbol) for cell in table.cells])  # They never fall.
     twins = np.stack((symbols.searchsorted(symbols), symbols.searchsorted(symbols, "right")), axis=1)
-    return layout._replace(twins=twins, members=members, first_members=first_members)
+    is_portal = (table.next_state[:, :, layout.plain_count :] != NOT_ALLOWED).any(axis=(0, 2, 3))
+    return layout._replace(
+        is_portal=is_portal.view(np.uint8), twins=twins, members=members, first_members=first_members
+    )
 
 
 def portal_members(grid: Grid, table: Table) -> tuple[AnyArray, Ints]:
@@ -81,10 +103,26 @@ def portal_members(grid: Grid, table: Table) -> tuple[AnyArray, Ints]:
     )
 
 
+@lru_cache(maxsize=16)
+def _move_ranges(table: Table) -> Ints:
+    plain = len(table.moves) - table.portal_count
+    usable = (table.next_state[:, :, :plain] != NOT_ALLOWED).any(axis=(1, 3))
+    moves = np.broadcast_to(np.arange(plain), usable.shape)
+    ends = (moves + 1).max(axis=1, where=usable, initial=0)
+    return np.stack((np.minimum(moves.min(axis=1, where=usable, initial=plain), ends), ends), axis=1)
+
+
+@lru_cache(maxsize=16)
+def _only_blocks_walls(table: Table) -> bool:
+    if len(table.states) > 1 or table.costs != (0,) or table.portal_count or table.next_state.shape[1] > 1:
+        return False
+    return bool(((table.next_state == NOT_ALLOWED) == table.legend.walls).all())
+
+
 @lru_cache(maxsize=128)
 def _footprints(
     footprints: tuple[Footprint, ...], sides: tuple[int, ...], wraps: tuple[bool, ...]
-) -> tuple[Ints, Ints, tuple[int, ...]]:
+) -> tuple[Ints, Ints, Ints, tuple[int, ...]]:
     def shortest(shift: int, side: int, wraps: bool) -> int:
         """The shortest shift that does the same. A move may be of any length."""
         return (shift + side // 2) % side - side // 2 if wraps else max(-side, min(shift, side))
@@ -95,7 +133,8 @@ def _footprints(
         slots[: 3 + len(clear)] = [
             list(map(shortest, shift, sides, wraps)) for shift in (landing, here, there, *clear)
         ]
-    return shifts, clear_counts, tuple(abs(shifts).max(axis=(0, 1)).tolist())
+    lines = sorted({0, *(shifts[:, 0, :2] @ (sides[1] * sides[2], sides[2])).tolist()}, key=abs)[:_MOST_LINES]
+    return shifts, clear_counts, np.array(lines), tuple(abs(shifts).max(axis=(0, 1)).tolist())
 
 
 @lru_cache(maxsize=16)

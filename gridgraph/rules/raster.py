@@ -28,10 +28,6 @@ class Raster(Rule):
         self.name, self.moves, self.charge = name, as_moves(moves), charge
         self._require_settings()
 
-    def shares(self, move: Move) -> tuple[float, float]:
-        """How much of the cell left, and of the cell entered, a move pays."""
-        return (move.length / 2, move.length / 2) if self.charge == "mean" else (0, 1)
-
     def weight(self, move: Move, here: Any, there: Any) -> Any:
         entered = getattr(there, self.name)
         if self.charge == "entered":

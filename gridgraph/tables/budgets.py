@@ -1,9 +1,11 @@
-"""Write a budget into a table's states: one copy of the states for each amount spent."""
+"""Two ways to be rid of a table's budget: write it into the states, or charge a toll in its place."""
 
+from bisect import bisect_left
 from dataclasses import replace
 
 import numpy as np
 
+from gridgraph.rule import Cost
 from gridgraph.tables.table import NOT_ALLOWED, Table, require_small_table
 
 
@@ -45,10 +47,12 @@ def with_budget_in_states(table: Table) -> Table:
     )
 
 
-def with_toll(table: Table, toll: float, keep_costs: bool = True) -> Table:
-    """The same moves with no budget, where each one that spent it costs `toll` more."""
-    costs = np.array(table.costs, np.float64) * keep_costs
-    distinct, index = np.unique(np.append(costs, costs + toll), return_inverse=True)
-    tolled = index[table.cost_index + table.spends * len(costs)] if len(costs) else table.cost_index
-    cost_index = np.where(table.next_state == NOT_ALLOWED, NOT_ALLOWED, tolled).astype(np.int32)
-    return replace(table, costs=tuple(distinct.tolist()), cost_index=cost_index, budget=None)
+def with_toll(table: Table, toll: Cost, scale: int = 1) -> Table:
+    """The same moves with no budget. Each costs `scale` times as much, and `toll` more if it spent that."""
+    costs = [cost * scale + charge for charge in (0 * toll, toll) for cost in table.costs]
+    allowed = table.next_state != NOT_ALLOWED
+    charged = (table.cost_index + table.spends * len(table.costs))[allowed]
+    distinct = sorted({costs[index] for index in np.unique(charged)})
+    cost_index = np.full(allowed.shape, NOT_ALLOWED, np.int32)
+    cost_index[allowed] = np.array([bisect_left(distinct, cost) for cost in costs], np.int32)[charged]
+    return replace(table, costs=tuple(distinct), cost_index=cost_index, budget=None)

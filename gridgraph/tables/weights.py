@@ -17,28 +17,25 @@ from gridgraph.rule import Move, Portal, Rule, behaves_as, defines
 from gridgraph.rules.raster import Raster
 from gridgraph.tables.table import NOT_ALLOWED, Footprint, Shift, Table
 
-_SAMPLE = 1024
+
+class Term(NamedTuple):
+    """A move's weight is a share of the sum of two values in one layer. Each is on one of its two cells."""
+
+    layer: int
+    first_is_entered: int  # 1 for the cell entered, and 0 for the cell left.
+    second_is_entered: int
+    share: float = 0.5
 
 
 class Weights(NamedTuple):
-    """A move pays a share of the value on the cell that it leaves, and a share of that on the one it enters.
-
-    A raster's moves all read one layer, which is the grid's own array. For any other rule, each move has
+    """A raster's moves all read one layer, which is the grid's own array. For any other rule, each move has
     a layer with its whole weight. A value that is infinite or NaN forbids the move.
     """
 
     values: AnyArray  # [layer, flat cell], as float64 or int64.
-    terms: dict[Move, tuple[int, float, float]]  # The layer, the share of the cell left, and that entered.
+    terms: dict[Move, Term]
     whole: bool  # Is every weight a whole number?
     has_zero: bool  # Could a weight be 0?
-
-    def sample(self) -> Floats:
-        """Some typical weights."""
-        stride = self.values.shape[1] // _SAMPLE | 1
-        terms = self.terms.values()
-        return np.concatenate(
-            [self.values[layer, ::stride] * (left + entered) for layer, left, entered in terms]
-        )
 
 
 def weigh(grid: Grid, rule: Rule, table: Table) -> Weights:
@@ -57,10 +54,7 @@ def weigh(grid: Grid, rule: Rule, table: Table) -> Weights:
             is_integer = _evaluate(rule, move, here, there, layer[tails])
             has_zero |= _least_allowed(grid, rule, table, move, layer) == 0
             whole = whole and (is_integer or are_whole(layer))
-    terms = {
-        move: (layer, 0.0, 1.0) if isinstance(move, Portal) else (layer, 1.0, 0.0)
-        for layer, move in enumerate(moves)
-    }
+    terms = {move: Term(layer, *[isinstance(move, Portal)] * 2) for layer, move in enumerate(moves)}
     return Weights(values.reshape(len(moves), -1), terms, whole, has_zero)
 
 
@@ -224,7 +218,10 @@ def _raster_weights(grid: Grid, raster: Raster, table: Table) -> Weights | None:
     costs, summary = grid.data[raster.name], grid.summarise(raster.name)
     if summary.has_negative and table.possible[:, np.unique(grid.kinds[costs < 0])].any():
         return None
-    terms = {move: (0, *raster.shares(move)) for move in table.moves}
+    terms = {
+        move: Term(0, 0, 1, move.length / 2) if raster.charge == "mean" else Term(0, 1, 1)
+        for move in table.moves
+    }
     whole = summary.whole
     if raster.charge == "mean":
         halves_are_whole = summary.same_parity or all(move.length % 2 == 0 for move in table.moves)

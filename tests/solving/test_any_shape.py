@@ -1,15 +1,17 @@
 """Random rules on random shapes: every engine and kernel must agree with a brute force."""
 
 import math
+from unittest import mock
 
 import brute_force
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import gridgraph as gg
 from gridgraph.engines import engine_for
+from gridgraph.engines.native import labels
 from gridgraph.engines.native.choose import forced_kernels
 from gridgraph.engines.query import Query
 
@@ -100,3 +102,23 @@ def test_the_curve_has_each_budget_that_helps(puzzle, entering, most):
     curve = gg.tradeoff(grid, puzzle.starts, puzzle.goals, **asked)
     assert curve == expected
     assert [(point.route().states[-1][0], point.route().cost) for point in curve] == expected
+
+
+@settings(max_examples=300)
+@given(
+    st.integers(0, 2**32), st.integers(1, 6), st.sampled_from(["wall", "wet"]), st.none() | st.integers(0, 30)
+)
+def test_tolls_never_change_the_answer(seed, k, entering, limit):
+    """A budget's search turns to tolls only when it is long, so here it is made to at once."""
+    puzzle = brute_force.random_puzzle(seed, plain=seed % 2, sides=(8, 12), depth=0)
+    assume(not any(move.name == "slide" for move in puzzle.moves))
+    puzzle = puzzle._replace(model=brute_force.at_most(k, puzzle.model, entering))
+    best = puzzle.best(puzzle.reached())
+    best = best if best and (limit is None or best[0] <= limit) else None
+    query = Query(puzzle.world.grid(), puzzle.model.rule, puzzle.starts, puzzle.goals, limit)
+    with mock.patch.multiple(labels, _FIRST_LABELS=0, _NODES_PER_FIRST_LABEL=10**9):
+        cost, route = labels.LabelKernel(query).distance(), labels.LabelKernel(query).route()
+    assert cost == (route and route.cost) == (best and pytest.approx(best[0], rel=1e-12))
+    if route:
+        assert replayed_cost(puzzle, route) == best[0]
+        assert not query.has_free_moves or route.steps == best[1]

@@ -2,13 +2,24 @@
 
 The nodes whose costs lie within one bucket's width are taken in any order, which is far cheaper than
 sorting them. A node that is improved after it was expanded is simply queued again, so the result is
-exact for any width. The width only decides how much work is done twice.
+exact for any width. Wide buckets repeat work and narrow ones are nearly empty, so the search adjusts
+the width as it goes.
+
+The buckets cover a window of costs. Nodes past it wait in one list until the next window.
 """
 
+# ruff: noqa: F821 (buckets.pxd declares those names)
 import cython
 import numpy as np
-from cython.cimports.gridgraph._core.queue import END, Queue
-from cython.cimports.gridgraph._core.support import SOURCE_DIGEST, Number, poll, poll_by_row
+from cython.cimports.gridgraph._core.support import (
+    SOURCE_DIGEST,
+    Block,
+    Number,
+    lowest_bit,
+    poll,
+    poll_by_row,
+    prefetch,
+)
 from cython.cimports.gridgraph._core.tables.space import (
     Arc,
     Jump,
@@ -17,7 +28,11 @@ from cython.cimports.gridgraph._core.tables.space import (
     Steps,
     View,
     arc_of,
+    fetch_around,
     has_room,
+    kind_at,
+    steps_for,
+    stored_weights,
     weight_of,
 )
 from cython.cimports.libc.math import INFINITY
@@ -25,7 +40,10 @@ from cython.cimports.libc.stdint import int32_t, int64_t, uint8_t, uint32_t, uin
 
 DIGEST = SOURCE_DIGEST
 
-EXPANDED = cython.declare(uint64_t, 1)  # The lowest bit of a mark.
+Nodes = cython.struct(items=cython.pointer[uint32_t], count=int64_t, room=int64_t, block=cython.p_void)
+Offer = cython.struct(mark=uint64_t, node=uint32_t, parent=uint32_t)
+# How the search has fared since the width was last reviewed.
+Tally = cython.struct(expanded=int64_t, repeated=int64_t, buckets=int64_t, refiled=int64_t)
 
 
 @cython.cfunc
@@ -58,28 +76,39 @@ class BucketSearch:
     end = cython.declare(int64_t, visibility="readonly")
 
     space: Space
-    queue: Queue
     mark_array: uint64_t[::1]
     parent_array: uint32_t[::1]
     marks: cython.pointer[uint64_t]
     parents: cython.pointer[uint32_t]  # NULL unless a route is wanted. A start is its own parent.
-    buckets_per_cost: cython.double
     limit: cython.double
     goal: int64_t
     goal_mask: cython.const[uint8_t][::1]
     has_goal_mask: cython.bint
     accepting: cython.const[uint8_t][::1]
-    repeats: int64_t  # How often a node was improved after it was expanded.
+    blocks: list
+    offers: cython.pointer[Offer]
+    lists: Nodes[LISTS]
+    filled: uint64_t  # A bit for each bucket that holds anything.
+    floor: cython.double  # The cost at which the window begins.
+    buckets_per_cost: cython.double
+    tally: Tally
+    useful: int64_t  # The work of the whole search: nodes expanded for the first time, and all the rest.
+    wasted: int64_t
 
     def __init__(self, space: Space, width: cython.double, limit: cython.double, tracing: cython.bint):
-        self.space, self.queue = space, Queue(True)
-        self.buckets_per_cost, self.limit = 1 / width, limit
+        self.space, self.buckets_per_cost, self.limit = space, 1 / width, limit
         self.mark_array = np.zeros(space.cells * space.view.states, np.uint64)
         self.marks = cython.address(self.mark_array[0])
         if tracing:
             self.parent_array = np.empty(space.cells * space.view.states, np.uint32)
             self.parents = cython.address(self.parent_array[0])
         self.cost, self.end, self.goal = INFINITY, -1, -1
+        self.blocks = [Block() for _ in range(LISTS + 1)]
+        for index in range(LISTS):
+            self.lists[index].block = cython.cast(cython.p_void, self.blocks[index])
+        block: Block = self.blocks[LISTS]
+        size: int64_t = (BATCH * space.move_count + 1) * cython.sizeof(Offer)
+        self.offers = cython.cast(cython.pointer[Offer], block.reserve(size))
 
     def aim_at(self, goal, goal_mask, accepting):
         """Stop at the one cell `goal`, or at any cell of the mask, in a state that is accepting."""
@@ -87,12 +116,11 @@ class BucketSearch:
         self.goal_mask = goal_mask
 
     def run(self, starts: cython.const[int64_t][::1], may_give_up: cython.bint):
-        """Search from these nodes. False means that it gave up, because most of its work was repeated."""
+        """Search from these nodes. False means that it gave up, because most of its work was wasted."""
         index: cython.Py_ssize_t
         with cython.nogil:
             for index in range(starts.shape[0]):
-                if self.marks[starts[index]] == 0:
-                    self.improve(starts[index], 0, starts[index])
+                self.accept(Offer(mark_of(0), starts[index], starts[index]))
             finished: cython.bint = self.search(may_give_up)
         return finished
 
@@ -126,58 +154,102 @@ class BucketSearch:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def search(self, may_give_up: cython.bint) -> cython.bint:
+        last: cython.int = -1
+        batch: int64_t
+        while self.filled or self.lists[LATER].count:
+            if not self.filled:
+                self.begin_window()
+                last = -1
+                continue
+            bucket: cython.int = lowest_bit(self.filled)
+            self.filled &= self.filled - 1
+            self.tally.buckets += bucket != last
+            last = bucket
+            taken: Nodes = self.take(bucket)
+            for batch in range((taken.count + BATCH - 1) // BATCH):
+                first: int64_t = batch * BATCH
+                self.expand(taken.items + first, min(taken.count - first, BATCH), taken.count - first)
+                poll_by_row(batch, BATCH * 16 * self.space.move_count)
+            if self.tally.expanded > 4096 + self.lists[LATER].count // 4:
+                poll()
+                self.review_width()
+                if may_give_up and self.wasted > 3 * self.useful + 100_000:
+                    return False
+        return True
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def expand(self, nodes: cython.pointer[uint32_t], count: int64_t, known: int64_t) -> cython.int:
+        """Expand the first `count` of the `known` nodes that come next.
+
+        The search waits on memory and on wrong guesses more than on anything else. So it asks early for what
+        it will read, and it writes down every offer, but counts only the better ones, with no branch.
+        """
         copy: View = self.space.view
         view: cython.pointer[View] = cython.address(copy)
         marks: cython.pointer[uint64_t] = self.marks
         states: uint32_t = view.states
-        expanded: int64_t = 0
-        work: int64_t = 0
-        while True:
-            slot: uint32_t = self.queue.pop()
-            if slot == END or self.queue.key > self.bucket_of(self.limit):
-                return True
-            node: uint32_t = self.queue.entries[slot].node
+        end: cython.pointer[Offer] = self.offers
+        index: int64_t
+        for index in range(count):
+            if index + LOOK_AHEAD < known:
+                fetch_around(view, nodes[index + LOOK_AHEAD], marks, 8)
+            node: uint32_t = nodes[index]
             cost: cython.double = cost_of(marks[node])
             if marks[node] & EXPANDED or cost >= self.cost:
                 continue
             marks[node] |= EXPANDED
+            self.tally.expanded += 1
             cell: uint32_t = node // states if states > 1 else node
             state: uint32_t = node - cell * states
             if (cell == self.goal or (self.has_goal_mask and self.goal_mask[cell])) and self.accepting[state]:
                 self.cost, self.limit, self.end = cost, cost, node
                 continue
-
-            steps: cython.pointer[Steps] = self.space.steps_from(cell)
+            steps: Steps = steps_for(self.space, cell, state)
             step: cython.pointer[Step] = steps.first
-            while step < steps.end:
-                self.offer(view, step, arc_of(view, step, cell, state), cell, cell + step.to, cost, node)
+            last: cython.pointer[Step] = steps.end
+            mark: uint64_t
+            if view.only_weights:  # Walls are left to `accept`, which sees far fewer offers.
+                while step < last:
+                    mark = mark_of(cost + step.share * stored_weights(view, step, cell))
+                    end[0] = Offer(mark, cell + step.to, node)
+                    end += mark > marks[cell + step.to]
+                    step += 1
+            while step < last:
+                arc: cython.pointer[Arc] = arc_of(view, step, cell, state)
+                head: int64_t = (cell + step.to) * states + arc.state
+                mark = mark_of(cost + (arc.cost.real + weight_of(view, step, cell)))
+                end[0] = Offer(mark, head, node)
+                end += (mark > marks[head]) & arc.allowed & has_room(view, step, cell)
                 step += 1
-            if view.has_portals:
+            if view.has_portals and self.space.is_portal[kind_at(view, cell)]:
                 self.take_portals(cell, state, cost, node)
 
-            expanded += 1
-            work += self.space.move_count
-            if work > 1 << 18:
-                work = 0
-                poll()
-                if may_give_up and 3 * self.repeats > 2 * expanded:
-                    return False
+        offer: cython.pointer[Offer] = self.offers
+        while offer < end:
+            if self.parents and offer + 2 * LOOK_AHEAD < end:
+                prefetch(self.parents + offer[2 * LOOK_AHEAD].node)
+            if not (view.only_weights and view.has_walls and view.walls[offer.node]):
+                self.accept(offer[0])
+            offer += 1
+        return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def take_portals(
-        self, cell: uint32_t, state: uint32_t, cost: cython.double, node: uint32_t
-    ) -> cython.int:
+    def take_portals(self, cell: int32_t, state: uint32_t, cost: cython.double, node: uint32_t) -> cython.int:
+        view: cython.pointer[View] = cython.address(self.space.view)
         index: int64_t
         for index in range(self.space.find_jumps(cell, state, cost, 0)):
             jump: Jump = self.space.jumps[index]
             there: cython.pointer[cython.const[int32_t]] = jump.first
             while there < jump.end:
-                if there[0] != cython.cast(int32_t, cell):
-                    self.offer(
-                        cython.address(self.space.view), jump.step, jump.arc, cell, there[0], cost, node
-                    )
+                weight: cython.double = weight_of(view, jump.step, there[0] if jump.step.pays_there else cell)
+                if there[0] != cell:
+                    head: int64_t = there[0] * view.states + jump.arc.state
+                    self.accept(Offer(mark_of(cost + (jump.arc.cost.real + weight)), head, node))
                 poll_by_row(there - jump.first, 1)
                 there += 1
         return 0
@@ -186,37 +258,96 @@ class BucketSearch:
     @cython.inline
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def offer(
-        self,
-        view: cython.pointer[View],
-        step: cython.pointer[Step],
-        arc: cython.pointer[Arc],
-        cell: int64_t,
-        there: int64_t,
-        cost: cython.double,
-        parent: uint32_t,
-    ) -> cython.int:
-        total: cython.double = cost + (arc.cost.real + weight_of(view, step, cell, there))
-        head: int64_t = there * view.states + arc.state
-        if (mark_of(total) > self.marks[head]) & (total <= self.limit) and has_room(view, step, cell):
-            self.improve(head, total, parent)
+    def accept(self, offer: Offer) -> cython.int:
+        """Queue a node at an offer's cost, if that is still an improvement."""
+        if offer.mark > self.marks[offer.node] and cost_of(offer.mark) <= self.limit:
+            self.tally.repeated += self.marks[offer.node] & EXPANDED
+            self.marks[offer.node] = offer.mark
+            if self.parents:
+                self.parents[offer.node] = offer.parent
+            self.file(offer.node, cost_of(offer.mark))
         return 0
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def improve(self, node: int64_t, cost: cython.double, parent: uint32_t) -> cython.int:
-        self.repeats += self.marks[node] & EXPANDED
-        self.marks[node] = mark_of(cost)
-        if self.parents:
-            self.parents[node] = parent
-        self.queue.push(self.bucket_of(cost), 0, node)
+    def file(self, node: uint32_t, cost: cython.double) -> cython.int:
+        place: cython.double = (cost - self.floor) * self.buckets_per_cost
+        index: cython.int = cython.cast(cython.int, place) if place < BUCKETS else LATER
+        nodes: cython.pointer[Nodes] = cython.address(self.lists[index])
+        if nodes.count == nodes.room:
+            grow(nodes)
+        nodes.items[nodes.count] = node
+        nodes.count += 1
+        self.filled |= cython.cast(uint64_t, index != LATER) << index % BUCKETS
         return 0
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def bucket_of(self, cost: cython.double) -> uint64_t:
-        return cython.cast(int64_t, min(cost * self.buckets_per_cost, 9e18))
+    def take(self, index: cython.int) -> Nodes:
+        """The nodes of a list, which is left empty. They stay readable until the next is taken."""
+        self.lists[TAKEN].count = 0
+        self.lists[index], self.lists[TAKEN] = self.lists[TAKEN], self.lists[index]
+        return self.lists[TAKEN]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def begin_window(self) -> cython.int:
+        """Start a window at the cheapest node that still waits. The buckets must be empty."""
+        waiting: Nodes = self.take(LATER)
+        best: uint64_t = 0
+        kept: int64_t = 0
+        index: int64_t
+        for index in range(waiting.count):
+            mark: uint64_t = self.marks[waiting.items[index]]
+            is_live: cython.bint = not mark & EXPANDED and cost_of(mark) < self.cost
+            waiting.items[kept] = waiting.items[index]
+            kept += is_live
+            best = max(best, mark if is_live else 0)
+            poll_by_row(index, 1)
+        self.floor = cost_of(best)
+        for index in range(kept):
+            self.file(waiting.items[index], cost_of(self.marks[waiting.items[index]]))
+        self.tally.refiled += self.lists[LATER].count
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def review_width(self) -> cython.int:
+        tally: Tally = self.tally
+        self.tally = Tally(0, 0, 0, 0)
+        self.useful += tally.expanded - tally.repeated
+        self.wasted += tally.repeated + tally.refiled // 16  # Filing a node is that much cheaper.
+        is_sparse: cython.bint = tally.expanded < 256 * tally.buckets or tally.refiled > tally.expanded
+        if 6 * tally.repeated > tally.expanded:
+            self.buckets_per_cost = min(
+                self.buckets_per_cost * (16 if 2 * tally.repeated > tally.expanded else 2), 1e300
+            )
+        elif 24 * tally.repeated < tally.expanded and is_sparse:
+            self.buckets_per_cost /= 2
+        else:
+            return 0
+        # The buckets no longer fit, so their nodes go to wait for a new window.
+        index: int64_t
+        while self.filled:
+            taken: Nodes = self.take(lowest_bit(self.filled))
+            self.filled &= self.filled - 1
+            for index in range(taken.count):
+                self.file(taken.items[index], INFINITY)
+        return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def grow(nodes: cython.pointer[Nodes]) -> cython.int:
+    nodes.room = 2 * nodes.room + 64
+    nodes.items = cython.cast(
+        cython.pointer[uint32_t], cython.cast(Block, nodes.block).reserve(4 * nodes.room)
+    )
+    return 0

@@ -11,6 +11,7 @@ from cython.cimports.gridgraph._core.tables.space import (
     arc_of,
     has_room,
     kind_at,
+    steps_from,
     weight_of,
 )
 from cython.cimports.libc.math import INFINITY
@@ -34,25 +35,20 @@ def write_edges(
     """
     copy: View = space.view
     view: cython.pointer[View] = cython.address(copy)
-    steps: cython.pointer[Steps] = cython.NULL
-    zone_end: int64_t = 0  # The cells before this one have the same steps.
     edges: int64_t = 0
     cell: int64_t
     state: int64_t
     indptr[0] = 0
     with cython.nogil:
         for cell in range(space.cells):
-            if cell >= zone_end:
-                steps = space.steps_from(cell)
-                zone_end = cell + space.sides[2] - space.reach[2] - space.at[2]
-                zone_end *= space.at[2] >= space.reach[2]
+            steps: cython.pointer[Steps] = steps_from(space, cell)
             for state in range(view.states):
                 if possible[state, kind_at(view, cell)]:
                     first_edge: int64_t = edges
                     step: cython.pointer[Step] = steps.first
                     while step < steps.end:
                         arc: cython.pointer[Arc] = arc_of(view, step, cell, state)
-                        cost: cython.double = arc.cost.real + weight_of(view, step, cell, cell + step.to)
+                        cost: cython.double = arc.cost.real + weight_of(view, step, cell)
                         # Write always and count if allowed: walls make a branch unpredictable.
                         indices[edges], data[edges] = (cell + step.to) * view.states + arc.state, cost
                         edges += (cost < INFINITY) & has_room(view, step, cell)

@@ -8,7 +8,7 @@ its node, and one number a node tells that. Work and memory follow the labels ke
 import cython
 import numpy as np
 from cython.cimports.gridgraph._core.queue import END, Entry, Queue
-from cython.cimports.gridgraph._core.support import SOURCE_DIGEST, Block, Number, poll, poll_by_row
+from cython.cimports.gridgraph._core.support import SOURCE_DIGEST, Block, Number, poll, poll_by_row, prefetch
 from cython.cimports.gridgraph._core.tables.space import (
     Arc,
     Jump,
@@ -17,7 +17,11 @@ from cython.cimports.gridgraph._core.tables.space import (
     Steps,
     View,
     arc_of,
+    fetch_around,
     has_room,
+    kind_at,
+    steps_for,
+    steps_from,
     weight_of,
 )
 from cython.cimports.libc.stdint import UINT32_MAX, int32_t, int64_t, uint8_t, uint32_t, uint64_t
@@ -69,9 +73,8 @@ class LabelSearch:
     slopes: cython.double[2]
     credit: cython.const[cython.double][::1]
     prunes: cython.bint
-    ahead: cython.const[cython.float][::1]
-    per_cost: cython.double
-    per_spent: cython.double
+    ahead: cython.const[cython.double][::1]
+    toll: cython.double
     ceiling: cython.double
     fills: cython.bint
     field: cython.double[::1]
@@ -80,7 +83,7 @@ class LabelSearch:
         self, space: Space, budget: int64_t, limit: int64_t, real: cython.bint, tracing: cython.bint
     ):
         self.space, self.budget, self.limit, self.real, self.tracing = space, budget, limit, real, tracing
-        self.queue, self.label_block, self.trail_block = Queue(False), Block(), Block()
+        self.queue, self.label_block, self.trail_block = Queue(), Block(), Block()
         self.seen_array = np.zeros(2 * space.cells * space.view.states, np.uint64)
         self.seen = cython.cast(cython.pointer[Seen], cython.address(self.seen_array[0]))
         self.goal = -1
@@ -98,10 +101,9 @@ class LabelSearch:
         """Search as A* does, toward the goals' (top, left, bottom, right). See native/bound.py."""
         self.steers, self.box, self.slopes, self.credit = True, box, slopes, credit
 
-    def prune(self, ahead, per_cost, per_spent, ceiling):
-        """Drop each label for which per_cost * cost + per_spent * spent + ahead[node] is past the ceiling."""
-        self.prunes, self.ahead = True, ahead
-        self.per_cost, self.per_spent, self.ceiling = per_cost, per_spent, ceiling
+    def prune(self, ahead, toll, ceiling):
+        """Drop each label for which cost + toll * spent + ahead[node] is past the ceiling."""
+        self.prunes, self.ahead, self.toll, self.ceiling = True, ahead, toll, ceiling
 
     def fill(self, field):
         """Write each node's least cost into this array."""
@@ -113,7 +115,7 @@ class LabelSearch:
         index: cython.Py_ssize_t
         with cython.nogil:
             for index in range(starts.shape[0]):
-                self.space.steps_from(starts[index] // self.space.view.states)
+                steps_from(self.space, starts[index] // self.space.view.states)
                 state: int64_t = starts[index] % self.space.view.states
                 self.queue_label(starts[index], start, 0, self.bound(0, 0, state))
                 poll_by_row(index, 1)
@@ -155,6 +157,10 @@ class LabelSearch:
                 return 1
             entry: Entry = self.queue.entries[slot]
             label: Label = self.labels[slot]
+            if self.queue.current != END:
+                following: uint32_t = self.queue.entries[self.queue.current].node
+                fetch_around(view, following, self.seen, cython.sizeof(Seen))
+                prefetch(self.labels + self.queue.current)
             if ~label.spent <= self.seen[entry.node].settled_thrift or label.spent > self.budget:
                 continue
             self.settle(entry.node, label)
@@ -164,14 +170,14 @@ class LabelSearch:
                 self.cost, self.spent = label.cost.whole, label.spent
                 return 0
 
-            steps: cython.pointer[Steps] = self.space.steps_from(cell)
+            steps: Steps = steps_for(self.space, cell, state)
             step: cython.pointer[Step] = steps.first
             while step < steps.end:
                 self.offer(
                     view, step, arc_of(view, step, cell, state), cell, cell + step.to, label, entry.tie
                 )
                 step += 1
-            if view.has_portals:
+            if view.has_portals and self.space.is_portal[kind_at(view, cell)]:
                 self.take_portals(cell, state, label, entry.tie)
             work += self.space.move_count
             if work > 1 << 18:
@@ -236,7 +242,9 @@ class LabelSearch:
         if not (is_news & arc.allowed & (label.spent <= self.budget)) or not has_room(view, step, cell):
             return 0
         if self.real:
-            label.cost.real += arc.cost.real + weight_of(view, step, cell, there)
+            label.cost.real += arc.cost.real + weight_of(
+                view, step, there if step.pays_there and not step.to else cell
+            )
         else:
             label.cost.whole += arc.cost.whole
         label.parent, label.move = self.settled - 1, step.move
@@ -253,8 +261,7 @@ class LabelSearch:
             self.cut_short = True
             return 0
         if self.prunes and (
-            self.per_cost * self.as_real(label.cost) + self.per_spent * label.spent + self.ahead[node]
-            > self.ceiling
+            self.as_real(label.cost) + self.toll * label.spent + self.ahead[node] > self.ceiling
         ):
             return 0
         estimate: Number = label.cost

@@ -33,7 +33,8 @@ class Space:
         self.layout = layout  # It owns the memory that the pointers lead to.
         self.sides, self.reach, self.wraps = layout.sides, layout.reach, layout.wraps
         self.footprints, self.clear_counts = layout.footprints, layout.clear_counts
-        self.layers, self.shares = layout.layers, layout.shares
+        self.move_ranges = layout.move_ranges
+        self.weight_places, self.shares = layout.weight_places, layout.shares
         self.cells, self.kind_count, self.plain_count = (
             layout.kinds.size,
             layout.kind_count,
@@ -47,35 +48,41 @@ class Space:
         self.view.walls = start_of(layout.walls)
         self.view.weights = cython.cast(cython.pointer[Number], start_of(layout.weights))
         self.view.whole_weights = layout.weights.dtype.kind == "i"
-        self.view.weights_per_cell = layout.weights.shape[1]
+        self.view.only_weights, self.view.has_walls = layout.only_weights, layout.has_walls
+        self.view.lines = cython.cast(cython.pointer[int64_t], start_of(layout.lines))
+        self.view.line_count = len(layout.lines)
+        self.view.layer_count, self.view.layer_size = layout.layer_count, self.cells
         self.view.has_portals = self.plain_count < self.move_count
 
         step_bytes: int64_t = cython.sizeof(Step) + 8 * self.most_clear
         jump_bytes: int64_t = (self.move_count - self.plain_count) * self.kind_count * cython.sizeof(Jump)
         self.block = Block()
-        self.block.reserve((ZONES_KEPT + 1) * self.move_count * step_bytes + jump_bytes)
+        self.block.reserve((ZONES_KEPT + 2) * self.move_count * step_bytes + jump_bytes)
         zone: cython.int
-        for zone in range(ZONES_KEPT + 1):
+        for zone in range(ZONES_KEPT + 2):
             first: cython.p_char = (
                 cython.cast(cython.p_char, self.block.data) + zone * self.move_count * step_bytes
             )
             self.portals = cython.cast(cython.pointer[Step], first)  # They keep the last of these places.
-            if zone < ZONES_KEPT:
+            if zone <= ZONES_KEPT:
                 self.zones[zone] = Steps(-1, self.portals, self.portals)
         self.jumps = cython.cast(cython.pointer[Jump], first + self.move_count * step_bytes)
+        self.interior, self.at = cython.address(self.zones[ZONES_KEPT]), layout.reach
+        self.inner_sides = [
+            max(side - 2 * reach, 0) for side, reach in zip(layout.sides, layout.reach, strict=True)
+        ]
+        make_steps(self, self.interior, 0)
         if self.view.has_portals:
+            self.at = [0, 0, 0]  # A portal's step is the same from any cell of the grid.
             self.twins, self.members, self.first_members = layout.twins, layout.members, layout.first_members
+            self.is_portal = layout.is_portal
             self.offers = np.zeros(layout.arcs.size * cython.sizeof(Offers), np.uint8)
             move: int64_t
             for move in range(self.plain_count, self.move_count):
                 make_step(self, move, self.portals + (move - self.plain_count), cython.NULL)
 
-    def steps_from(self, cell):
-        """The steps that stay on the grid, portals aside. This also sets `at` to the cell's coordinates."""
-        line: uint32_t = cell // self.sides[2]
-        self.at[2] = cell - line * self.sides[2]
-        self.at[0] = line // self.sides[1] if self.sides[0] > 1 else 0
-        self.at[1] = line - self.at[0] * self.sides[1]
+    def steps_at(self):
+        """The steps from the cell at `at`, which is near an edge."""
         zone: int64_t = 0
         axis: cython.int
         for axis in range(3):
@@ -103,8 +110,8 @@ class Space:
                 if not self.view.arcs[index].allowed:
                     continue
                 traveller: Traveller = Traveller(cost, spent, True)
-                if step.leaving:
-                    traveller.cost += step.leaving * stored_weight(cython.address(self.view), step, cell)
+                if not step.pays_there:
+                    traveller.cost += weight_of(cython.address(self.view), step, cell)
                 if not traveller.cost < INFINITY:
                     continue
                 offers: cython.pointer[Offers] = cython.cast(
@@ -192,7 +199,10 @@ def make_step(
 ) -> cython.void:
     step.move, step.to = move, flat_offset(space, move, LANDING)
     step.rows, step.cols = space.footprints[move, LANDING, 1], space.footprints[move, LANDING, 2]
-    step.layer, step.leaving, step.entering = space.layers[move], space.shares[move, 0], space.shares[move, 1]
+    layer: int64_t = space.weight_places[move, 0] * space.cells
+    step.first_weight = layer + step.to * space.weight_places[move, 1]
+    step.second_weight = layer + step.to * space.weight_places[move, 2]
+    step.share, step.pays_there = space.shares[move], space.weight_places[move, 1]
     step.here, step.there = flat_offset(space, move, HERE), flat_offset(space, move, THERE)
     step.arc, step.there_stride = move * space.theres, 1
     step.here_stride = space.move_count * space.theres if space.heres > 1 else 0
@@ -217,7 +227,7 @@ def cheapest_move(space: Space, tail: int64_t, head: int64_t) -> int64_t:
     view: cython.pointer[View] = cython.address(space.view)
     cell: int64_t = tail // view.states
     there: int64_t = head // view.states
-    steps: cython.pointer[Steps] = space.steps_from(cell)
+    steps: cython.pointer[Steps] = steps_from(space, cell)
     plain: int64_t = steps.end - steps.first
     least: cython.double = INFINITY
     move: int64_t = -1
@@ -228,7 +238,8 @@ def cheapest_move(space: Space, tail: int64_t, head: int64_t) -> int64_t:
             step.to = step.there = there - cell
         arc: cython.pointer[Arc] = arc_of(view, cython.address(step), cell, tail % view.states)
         if cell + step.to == there and arc.state == head % view.states:
-            cost: cython.double = arc.cost.real + weight_of(view, cython.address(step), cell, there)
+            paid_on: int64_t = there if index >= plain and step.pays_there else cell
+            cost: cython.double = arc.cost.real + weight_of(view, cython.address(step), paid_on)
             if cost < least and has_room(view, cython.address(step), cell):
                 least, move = cost, step.move
     return move

@@ -11,6 +11,7 @@ from cython.cimports.gridgraph._core.tables.space import (
     View,
     arc_of,
     has_room,
+    steps_from,
     weight_of,
 )
 from cython.cimports.libc.math import INFINITY
@@ -38,7 +39,7 @@ def tight_edges(
     state: int64_t
     with cython.nogil:
         for cell in range(space.cells):
-            steps: cython.pointer[Steps] = space.steps_from(cell)
+            steps: cython.pointer[Steps] = steps_from(space, cell)
             room: int64_t = (edges + view.states * space.move_count) * cython.sizeof(int32_t)
             heads: cython.pointer[int32_t] = cython.cast(cython.pointer[int32_t], block.reserve(room))
             for state in range(view.states):
@@ -48,7 +49,7 @@ def tight_edges(
                 while step < steps.end:
                     arc: cython.pointer[Arc] = arc_of(view, step, cell, state)
                     there: int64_t = cell + step.to
-                    cost: cython.double = arc.cost.real + weight_of(view, step, cell, there)
+                    cost: cython.double = arc.cost.real + weight_of(view, step, cell)
                     if to_go[arc.state, there] + cost <= most and has_room(view, step, cell):
                         heads[edges] = there * view.states + arc.state
                         same: int64_t = first

@@ -16,8 +16,7 @@ from gridgraph.rule import Cost
 from gridgraph.tables.table import Table
 from gridgraph.tables.weights import Weights
 
-# This share of the moves may stay within one bucket. Wider buckets repeat work, and narrower ones are sparse.
-_CHEAP_MOVES = 0.1
+_SAMPLE = 512
 _HIGHEST_REAL = 1e308
 
 
@@ -37,6 +36,10 @@ class BucketKernel(Kernel):
         return None if search.end < 0 else self._from_real(search.cost)
 
     def route(self) -> Route | None:
+        return self.any_route()
+
+    def any_route(self) -> Route | None:
+        """A cheapest route, which may wander on free moves."""
         query, search = self.query, self._reach_goal(tracing=True)
         if search.end < 0:
             return None
@@ -77,7 +80,7 @@ def bucket_search(
     """A search that is ready to run."""
     require_room(grid, table, bytes_per_node=12 if tracing else 8)
     space = Space(lay_out(grid, table, weights))
-    return BucketSearch(space, _bucket_width(table, weights), real_limit(cutoff), tracing)
+    return BucketSearch(space, _first_width(table, weights), real_limit(cutoff), tracing)
 
 
 def goal_arguments(grid: Grid, goals: Ints) -> tuple[int, Bytes | None]:
@@ -99,9 +102,11 @@ def real_limit(cutoff: Cost | None) -> float:
     return _HIGHEST_REAL if cutoff is None else float(min(cutoff, _HIGHEST_REAL))
 
 
-def _bucket_width(table: Table, weights: Weights | None) -> float:
+def _first_width(table: Table, weights: Weights | None) -> float:
+    """About the cost of a cheap move. The kernel adjusts it."""
     costs = np.array(table.costs, np.float64)
-    if weights and len(costs):
-        costs = np.append(costs[1:], np.sort(weights.sample()) + costs[0])
+    if weights:
+        values = weights.values.reshape(-1)
+        costs = np.append(costs, values[:: len(values) // _SAMPLE | 1])
     costs = np.sort(costs[(costs > 1e-300) & (costs < np.inf)])
-    return float(costs[int(len(costs) * _CHEAP_MOVES) if weights else 0]) if len(costs) else 1.0
+    return float(costs[len(costs) // 10]) if len(costs) else 1.0

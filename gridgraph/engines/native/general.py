@@ -10,7 +10,7 @@ from gridgraph._util import limits
 from gridgraph._util.arrays import Floats, Ints, unreached_field
 from gridgraph.engines.base import GaveUp, Kernel, Question
 from gridgraph.engines.native.board import Board, board_size, make_board
-from gridgraph.engines.native.dominance import work_to_find
+from gridgraph.engines.native.dominance import MOST_STATES, work_to_find
 from gridgraph.engines.native.plan import Plan, plan_for
 from gridgraph.engines.query import Query
 from gridgraph.errors import LimitError
@@ -21,7 +21,8 @@ from gridgraph.route import Route
 from gridgraph.rule import Cost
 from gridgraph.tables.table import Table
 
-_MOST_LAYERS = 3  # Past this budget, keeping it apart in labels is faster than a layer for each amount.
+# Past these budgets, labels are faster than a layer for each amount. Tolls help them only toward a goal.
+_MOST_LAYERS, _MOST_LAYERS_IN_FIELD = 6, 16
 _MOST_COSTS = 32  # Past this many distinct costs, most moves would go through the kernel's heap.
 
 
@@ -41,14 +42,16 @@ class GeneralKernel(Kernel):
     @classmethod
     def suits(cls, query: Query, question: Question) -> bool:
         if query.has_layers and not query.every_state:
-            return query.budget <= _MOST_LAYERS
+            return query.budget <= (
+                _MOST_LAYERS_IN_FIELD if question == "field" else _MOST_LAYERS
+            ) and _fits_table(query)
         return len(query.rest_table.costs) <= _MOST_COSTS
 
     def distance(self) -> Cost | None:
         table, cutoff = self.query.table, self.query.cutoff
         if not table.whole:
             # Keys carry the bound's rounding errors. Adding up the route's costs does not.
-            route = self._trace(table, cutoff)
+            route = self.any_route()
             return None if route is None else route.cost
         search, _, plan = self._reach_goal(table, cutoff, tracing=False)
         return None if search.end < 0 else search.cost - int(_first_credit(plan))
@@ -56,7 +59,7 @@ class GeneralKernel(Kernel):
     def route(self) -> Route | None:
         table, cutoff = self.query.table, self.query.cutoff
         if not self.query.has_free_moves:
-            return self._trace(table, cutoff)
+            return self.any_route()
         # Scaling the costs past the length of any route, and adding 1, makes the shortest the cheapest.
         scale = 1 << (self.query.grid.codes.size * len(table.states)).bit_length()
         try:
@@ -67,6 +70,10 @@ class GeneralKernel(Kernel):
             if self.alone:
                 raise
             raise GaveUp from None
+
+    def any_route(self) -> Route | None:
+        """A cheapest route, which may wander on free moves."""
+        return self._trace(self.query.table, self.query.cutoff)
 
     def field(self) -> Floats:
         query, table = self.query, self.query.table
@@ -150,6 +157,14 @@ class GeneralKernel(Kernel):
         )
         limits.require_memory(int(6 * cells + bytes_per_node * nodes), "the search")
         return make_board(self.query.grid, table.footprints, window)
+
+
+def _fits_table(query: Query) -> bool:
+    table, layers = query.rest_table, query.budget + 1
+    return (
+        layers * len(table.states) <= MOST_STATES
+        and layers * table.next_state.size <= limits.MAX_TABLE_ENTRIES
+    )
 
 
 @lru_cache(maxsize=16)

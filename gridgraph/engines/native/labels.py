@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import math
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
 
 import numpy as np
 
-from gridgraph._core.tables.labels import EXHAUSTED, FOUND, LabelSearch
+from gridgraph._core.tables.labels import EXHAUSTED, FOUND, PAUSED, LabelSearch
 from gridgraph._core.tables.space import Space
 from gridgraph._util import limits
 from gridgraph._util.arrays import Floats, Ints, unreached_field
+from gridgraph._util.progress import progress_bar
 from gridgraph.engines.base import Curve, Kernel, Question
 from gridgraph.engines.native.bound import find_bound
 from gridgraph.engines.native.buckets import goal_arguments, real_limit, require_room
 from gridgraph.engines.native.general import past_native_limit
+from gridgraph.engines.native.tolls import Tolls
 from gridgraph.engines.query import Query
 from gridgraph.graph.layout import lay_out
 from gridgraph.graph.product import goal_nodes, start_nodes
@@ -23,6 +28,11 @@ from gridgraph.rule import Cost
 from gridgraph.tables.table import Table
 
 _TO_THE_END = 2**62
+# A search that needs more labels than this, which is a small part of one layer's work, looks for a toll.
+_FIRST_LABELS, _NODES_PER_FIRST_LABEL = 5000, 32
+_DEAREST_TO_TOLL = 2**24  # Tolled costs must stay exact in float64.
+_MOST_SLACK = 2**20
+_QUIET_SECONDS, _LABELS_PER_UPDATE = 1, 2**18
 _MOST_BUDGET = 2**32 - 2  # No route through the most nodes that a search can have spends more.
 
 
@@ -34,16 +44,12 @@ class LabelKernel(Kernel):
         return True
 
     def distance(self) -> Cost | None:
-        search = self._reach_goal(tracing=False)
-        return None if search is None else self._cost(search)
+        found = self._reach_goal(tracing=False)
+        return found.cost if isinstance(found, Route) else found
 
     def route(self) -> Route | None:
-        search = self._reach_goal(tracing=True)
-        return (
-            None
-            if search is None
-            else self._route(self.query.rest_table, self._cost(search), *search.trace())
-        )
+        found = self._reach_goal(tracing=True)
+        return found if isinstance(found, Route) else None
 
     def field(self) -> Floats:
         query, table = self.query, self.query.rest_table
@@ -64,7 +70,7 @@ class LabelKernel(Kernel):
     def curve(self) -> Curve:
         search, points = self._aimed(tracing=False), Curve()
         self._begin(search)
-        while search.budget >= 0 and search.run(_TO_THE_END) == FOUND:
+        for _ in _arrivals(search):
             cost = self._cost(search)
             if points and math.isclose(
                 cost, points[-1][1], rel_tol=0 if self.query.whole else limits.ROUNDING
@@ -83,17 +89,49 @@ class LabelKernel(Kernel):
             self._from_real(np.int64(search.cost).view(np.float64).item()) if self._is_real else search.cost
         )
 
-    def _reach_goal(self, tracing: bool) -> LabelSearch | None:
+    def _reach_goal(self, tracing: bool) -> Route | Cost | None:
+        """The best route, or if not `tracing` perhaps only its cost. Most searches end at the first try."""
+        query = self.query
         search = self._aimed(tracing)
         self._begin(search)
-        if search.run(_TO_THE_END) == EXHAUSTED:
+        nodes = query.grid.codes.size * len(query.rest_table.states)
+        can_toll = query.has_layers and max(query.rest_table.costs, default=0) <= _DEAREST_TO_TOLL
+        outcome = search.run(_FIRST_LABELS + nodes // _NODES_PER_FIRST_LABEL if can_toll else _TO_THE_END)
+        if outcome == PAUSED:
+            del search
+            return self._by_tolls(tracing)
+        return self._found(search, outcome, tracing)
+
+    def _by_tolls(self, tracing: bool) -> Route | Cost | None:
+        """Search only where a route could cost less than a ceiling, and raise that until one is found."""
+        query, tolls = self.query, Tolls(self.query)
+        if not tolls.has_route:
+            return None
+        known, must_count_moves = tolls.within and tolls.within.route, tracing and query.has_free_moves
+        most = min(known.cost if known else math.inf, math.inf if query.cutoff is None else query.cutoff)
+        if must_count_moves or not tolls.is_solved:
+            paid = tolls.toll * query.budget
+            ahead = tolls.cost_ahead(_loosened(most + paid))
+            for ceiling in _ceilings(tolls.bound, most, first_slack=tolls.toll / 2):
+                search = self._aimed(tracing, _loosened(ceiling))
+                search.prune(ahead, tolls.toll, _loosened(ceiling + paid))
+                self._begin(search)
+                if search.run(_TO_THE_END) == FOUND:
+                    return self._found(search, FOUND, tracing)
+                del search
+            return None
+        return known if known and known.cost <= most else None
+
+    def _found(self, search: LabelSearch, outcome: int, tracing: bool) -> Route | Cost | None:
+        if outcome == EXHAUSTED:
             self._require_no_overflow(search)
             return None
-        return search
+        cost = self._cost(search)
+        return self._route(self.query.rest_table, cost, *search.trace()) if tracing else cost
 
-    def _aimed(self, tracing: bool) -> LabelSearch:
+    def _aimed(self, tracing: bool, ceiling: float = math.inf) -> LabelSearch:
         query, table = self.query, self.query.rest_table
-        search = self._new_search(table, tracing)
+        search = self._new_search(table, tracing, ceiling)
         search.aim_at(*goal_arguments(query.grid, query.goals), table.accepting.view(np.uint8))
         if tracing and query.has_free_moves:
             search.count_moves(0 if query.whole else limits.ROUNDING_BITS)
@@ -118,14 +156,15 @@ class LabelKernel(Kernel):
         self._require_no_overflow(search)
         return self._by_state(costs)
 
-    def _new_search(self, table: Table, tracing: bool) -> LabelSearch:
-        query, cutoff = self.query, self.query.cutoff
+    def _new_search(self, table: Table, tracing: bool, ceiling: float = math.inf) -> LabelSearch:
+        query = self.query
+        cutoff = min(ceiling, math.inf if query.cutoff is None else query.cutoff)
         require_room(query.grid, table, bytes_per_node=16)
         space = Space(lay_out(query.grid, table, query.weights, "real" if self._is_real else "whole"))
         if self._is_real:
             limit = np.float64(real_limit(cutoff)).view(np.int64).item()
         else:
-            limit = int(min(limits.MAX_NATIVE_COST, math.inf if cutoff is None else cutoff))
+            limit = int(min(limits.MAX_NATIVE_COST, cutoff))
         budget = min(query.budget, _MOST_BUDGET) if table.budget else 0
         return LabelSearch(space, budget, limit, self._is_real, tracing)
 
@@ -133,3 +172,33 @@ class LabelKernel(Kernel):
         cutoff = self.query.cutoff
         if search.cut_short and not self._is_real and (cutoff is None or cutoff > limits.MAX_NATIVE_COST):
             raise past_native_limit()
+
+
+def _arrivals(search: LabelSearch) -> Iterator[None]:
+    """Run a search on, and stop at each goal that it finds. A long one shows its progress."""
+    began, advance, shown = time.perf_counter(), None, 0
+    with ExitStack() as stack:
+        while (
+            search.budget >= 0 and (outcome := search.run(search.settled + _LABELS_PER_UPDATE)) != EXHAUSTED
+        ):
+            if outcome == FOUND:
+                yield
+            if advance is None and time.perf_counter() - began > _QUIET_SECONDS:
+                advance = stack.enter_context(progress_bar("Ways to a cell that are worth keeping", None))
+            if advance is not None:
+                advance(search.settled - shown)
+                shown = search.settled
+
+
+def _ceilings(least: float, most: float, first_slack: float) -> Iterator[float]:
+    """Costs that rise from just above `least` to `most`, each twice as far above as the last."""
+    slack = first_slack
+    while 0 < slack < _MOST_SLACK * first_slack and least + 1.5 * slack < most:
+        yield least + slack
+        slack *= 2
+    yield most
+
+
+def _loosened(bound: float) -> float:
+    """A bound with room for rounding. Too much room costs only time."""
+    return bound * (1 + limits.REAL_TOLERANCE)

@@ -1,0 +1,139 @@
+"""Bounds for a budget, found by charging a toll in its place (Lagrangian relaxation).
+
+Let each counted cell cost a toll, and drop the budget. That problem has only the rest of the states, so it
+is cheap. A route within the budget pays at most `toll * budget` in tolls, so
+
+    its cost >= the least tolled cost - toll * budget
+
+With the toll at which the cheapest route spends about the whole budget, that bound is close to the answer.
+It holds from every node on, so the label kernel can drop nearly all of its labels.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from gridgraph._util.arrays import Floats
+from gridgraph.engines.native.buckets import BucketKernel, bucket_search
+from gridgraph.engines.native.general import GeneralKernel
+from gridgraph.engines.query import Query
+from gridgraph.graph.product import goal_nodes
+from gridgraph.route import Route
+from gridgraph.tables.budgets import with_toll
+
+_MOST_PROBES = 24
+_PROBES_BEFORE_DOUBT = 3
+_FRACTIONS = 16  # With whole costs, a toll is a whole number of sixteenths, so that sums stay exact.
+_FEW_TOLLS = 1.5  # Stop once no other toll could raise the bound by more than this many tolls.
+
+
+class Probe(NamedTuple):
+    """A cheapest route under one toll. Its cost leaves the tolls out."""
+
+    toll: float
+    route: Route
+    spent: int
+
+
+class Tolls:
+    """The search for a good toll, by trying a few."""
+
+    def __init__(self, query: Query) -> None:
+        self.query, self.budget = query, query.budget
+        self.within: Probe | None = None  # The last probe that kept to the budget,
+        self.over: Probe | None = None  # and the last that did not.
+        self.toll: float = 0  # The one that has given the highest bound,
+        self.bound = -math.inf  # and that bound.
+        self.has_route = self._try_tolls()  # If not, nothing keeps to the budget and the limit.
+
+    @property
+    def is_solved(self) -> bool:
+        """Is `within` known to be the cheapest? It is if it pays no toll, or pays for the whole budget."""
+        return self.within is not None and (self.within.toll == 0 or self.within.spent == self.budget)
+
+    def cost_ahead(self, most: float) -> Floats:
+        """For each node, the least tolled cost on to a goal, or inf if that is past `most`."""
+        query, table = self.query, with_toll(self.query.rest_table, float(self.toll))
+        search = bucket_search(query.grid, table.reversed, query.weights, most, tracing=False)
+        search.run(goal_nodes(table, query.goals), False)
+        return search.costs()
+
+    def _has_any_route(self) -> bool:
+        """Does any route keep to the budget, whatever it costs?"""
+        query = self.query
+        counting = query.with_table(with_toll(query.rest_table, 1, scale=0), self.budget)
+        if (
+            weights := query.weights
+        ):  # With no share of it, a finite weight adds 0 and any other still forbids.
+            terms = {move: term._replace(share=0) for move, term in weights.terms.items()}
+            vars(counting)["weights"] = weights._replace(terms=terms, whole=True)
+        return _kernel_for(counting).distance() is not None
+
+    def _try_tolls(self) -> bool:
+        toll: float | None = 0
+        for probes in range(_MOST_PROBES):
+            if probes == _PROBES_BEFORE_DOUBT and self.within is None and not self._has_any_route():
+                return False
+            if toll is None:
+                break
+            if (probe := self._probe(toll)) is None:
+                return False
+            if probe.spent > self.budget:
+                self.over = probe
+            else:
+                self.within = probe
+            self.bound, self.toll = max((self.bound, self.toll), (self._bound(probe, toll), toll))
+            toll = None if self.is_solved else self._next_toll()
+        return True
+
+    def _bound(self, probe: Probe, toll: float) -> float:
+        return probe.route.cost + toll * (probe.spent - self.budget)
+
+    def _next_toll(self) -> float | None:
+        """A guess at the toll that makes a route spend the budget, or None if one would gain too little."""
+        over, within, wanted = self.over, self.within, self.budget + 1
+        assert over is not None
+        if within is None and over.toll == 0:
+            return self._rounded(max(over.route.cost, 1) / math.sqrt(over.spent * wanted) / 4)
+        if within is None:
+            return self._rounded(over.toll * min(max((over.spent + 1) / wanted, 2), 16))
+        # At this toll the two routes tie. No bound can be higher than what they give there.
+        tie = (within.route.cost - over.route.cost) / (over.spent - within.spent)
+        if self._bound(over, tie) - self.bound <= _FEW_TOLLS * tie:
+            return None
+        # What a route spends falls about as a power of the toll, which often gives a better guess.
+        guess = within.toll * min(((within.spent + 1) / wanted) ** 0.6, 0.7) if over.toll == 0 else tie
+        toll = self._rounded(max(guess, tie))
+        return toll if over.toll < toll < within.toll else None
+
+    def _rounded(self, toll: float) -> float:
+        """A toll with few binary digits adds no rounding of its own."""
+        if self.query.whole:
+            return max(round(toll * _FRACTIONS), 1) / _FRACTIONS
+        mantissa, exponent = math.frexp(toll)
+        return math.ldexp(round(mantissa * 64) / 64, exponent)
+
+    def _probe(self, toll: float) -> Probe | None:
+        query, table = self.query, self.query.rest_table
+        scale = _FRACTIONS if query.whole and not query.weights else 1
+        limit = None if query.cutoff is None else (min(query.cutoff, 1e300) + toll * self.budget) * scale
+        tolled = query.with_table(
+            with_toll(table, round(toll * scale) if scale > 1 else float(toll), scale), limit
+        )
+        route = _kernel_for(tolled).any_route()
+        if route is None:
+            return None
+        assert table.budget is not None
+        spent = int(np.count_nonzero(route.enters(query.grid.named_mask(table.budget.entering))))
+        cost = route.cost / scale - toll * spent
+        route = replace(route, cost=round(cost) if query.whole else cost, _budget=table.budget)
+        return Probe(toll, route, spent)
+
+
+def _kernel_for(query: Query) -> GeneralKernel | BucketKernel:
+    is_general = GeneralKernel.takes(query, "distance") and GeneralKernel.suits(query, "distance")
+    return (GeneralKernel if is_general else BucketKernel)(query, alone=True)
