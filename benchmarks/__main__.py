@@ -6,18 +6,18 @@ from importlib.metadata import version
 
 import click
 
-from benchmarks import calls, growth, models
+from benchmarks import calls, growth, models, puzzles
 from benchmarks.contests import CONTESTS, Contest, Result, hold
 from benchmarks.maps import other_cases, standard_cases
 from benchmarks.timing import figure, print_table
 from benchmarks.workloads import WORKLOADS
 
-PARTS = ("contests", "models", "workloads", "growth", "calls")
+PARTS = ("contests", "models", "workloads", "growth", "calls", "puzzles")
 
 
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
-@click.option("--match", default="", help="Only the contests, workloads and calls with this in their name.")
+@click.option("--match", default="", help="Only the rows with this in their name.")
 @click.option("--side", default=1000, type=click.IntRange(100), help="The side of the maps.")
 @click.option("--seed", default=0, help="The seed of the maps and their ends.")
 @click.option("--others", is_flag=True, help="Hold the contests on other families and shapes.")
@@ -59,6 +59,9 @@ def main(
         sides = (30, side // 3, side)
         header = ("ms", *(f"{size} x {size}" for size in sides))
         print_table("Every call and command", header, calls.rows(sides, seed, match))
+    if "puzzles" in parts:
+        header = ("problem", "side", "ms", "plain Python's ms", "ratio")
+        print_table("Puzzles", header, puzzles.rows(seed, match))
 
 
 def _map_rows(result: Result) -> Iterator[list[str]]:
