@@ -244,7 +244,7 @@ def boj_9376(draw, n):
 
 def boj_16954(draw, n):
     cells = noise(draw, (8, 8), {".": 7, "#": draw.integers(1, 6)})
-    cells[7, 0] = cells[0, 7] = "."
+    cells[6:, 0] = cells[0, 7] = "."  # The first second is survived.
     return lines(cells)
 
 

@@ -6,7 +6,9 @@ settings than a real input, they are keywords.
 
 import json
 import re
-from itertools import product
+from bisect import bisect_left
+from itertools import permutations, product
+from math import inf
 
 import numpy as np
 
@@ -65,66 +67,58 @@ def _cave(depth, x, y, margin):
 
 def aoc_2019_18(text):
     """Collect 26 keys. A move is a whole leg, from one letter to the next."""
+
+    class Leg(gg.Rule):
+        def step(self, arrived, move, here, there):
+            return None if arrived or there.wall else (there.symbol != ".", 1)
+
     grid = gg.Grid(text.split(), wall="#", markers=False)
-    letters = {tuple(at): grid.symbol(*at) for at in np.argwhere(~grid.mask("#.")).tolist()}
-    legs = _legs(grid, letters)
+    letters = {(r, c): grid.symbol(r, c) for r, c in np.argwhere(~grid.mask("#.")).tolist()}
+    bit, leg = (
+        {key: 1 << ord(key) - 97 for key in grid.symbols if key >= "a"},
+        gg.transition_table(grid, Leg()),
+    )
+    marks = [(at, bit.get(letter, 0), bit.get(letter.swapcase(), 0)) for at, letter in letters.items()]
+    far = {at: gg.distance_field(grid, leg, at) for at in letters}
+    legs = {
+        at: [(int(far[at][mark[0]]), *mark) for mark in marks if 0 < far[at][mark[0]] < inf] for at in far
+    }
 
     class Collect(gg.Rule):
-        initial = frozenset(filter(str.islower, grid.symbols))  # The keys that are still missing.
+        initial, every_key = 0, sum(bit.values())
 
-        def successors(self, grid, here, missing, cost):
-            for there, steps in legs[here]:
-                if (letter := letters[there]) in missing:
-                    yield there, missing - {letter}, cost + steps
-                elif letter.lower() not in missing:
-                    yield there, missing, cost + steps
+        def successors(self, grid, here, held, cost):
+            return [(to, held | key, cost + steps) for steps, to, key, door in legs[here] if not door & ~held]
 
-        def accepts(self, missing):
-            return not missing
+        def accepts(self, held):
+            return held == self.every_key
 
     return gg.distance(grid, Collect(), "@", gg.ANYWHERE)
 
 
-def _legs(grid, spots):
-    """For each spot, (another, the steps to it) by routes that pass over no third."""
-
-    class Leg(gg.Rule):
-        initial = False
-
-        def step(self, arrived, move, here, there):
-            return None if arrived or there.wall else (there.spot, 1)
-
-    is_spot = np.zeros(grid.shape, bool)
-    is_spot[tuple(zip(*spots, strict=True))] = True
-    marked = gg.Grid(grid.walls, data={"spot": is_spot})
-    leg = gg.transition_table(marked, Leg())
-    fields = {at: gg.distance_field(marked, leg, at) for at in spots}
-    return {at: [(to, int(fields[at][to])) for to in spots if 0 < fields[at][to] < np.inf] for at in spots}
-
-
 def aoc_2019_20(text):
     """Portals, which in the second part lead down and up through endless copies of the maze."""
-    rows = text.splitlines()
-    grid, names = gg.Grid([re.sub("[^.]", "#", row) for row in rows]), portal_names(rows)
-    legs, place = _legs(grid, names), {name: at for at, name in names.items()}
-    twins = {at: to for at, to in product(names, names) if at != to and names[at] == names[to]}
+    grid, names = gg.Grid(re.sub("[^.\n]", "#", text).split()), portal_names(text.splitlines())
+    far = {at: gg.distance_field(grid, WALK, at) for at in names}
+    legs = {at: [(to, 0, int(far[at][to])) for to in names if 0 < far[at][to] < inf] for at in names}
+    for at, to in permutations(names, 2):
+        if names[at] == names[to]:
+            legs[at].append((to, -1 if 2 in at or 3 in np.subtract(grid.shape, at) else 1, 1))
 
     class Nested(gg.Rule):
-        initial = 0
+        def __init__(self, initial):  # The depth, or None if there is only one maze.
+            self.initial = initial
 
         def successors(self, grid, here, depth, cost):
-            yield from ((there, depth, cost + steps) for there, steps in legs[here])
-            is_outer = any(at in (2, side - 3) for at, side in zip(here, grid.shape, strict=True))
-            if here in twins and (deeper := depth + (-descent if is_outer else descent)) >= 0:
-                yield twins[here], deeper, cost + 1
+            for there, descent, steps in legs[here]:
+                if depth is None or depth + descent >= 0:
+                    yield there, None if depth is None else depth + descent, cost + steps
 
         def accepts(self, depth):
-            return depth == 0
+            return not depth
 
-    answers = []
-    for descent in (0, 1):  # noqa: B007 (the rule reads it)
-        answers.append(gg.distance(grid, Nested(), place["AA"], place["ZZ"]))
-    return answers
+    place = {name: at for at, name in names.items()}
+    return [gg.distance(grid, Nested(depth), place["AA"], place["ZZ"]) for depth in (None, 0)]
 
 
 def portal_names(rows):
@@ -150,7 +144,7 @@ def aoc_2022_12(text):
 
     class Climb(gg.Rule):
         def weight(self, move, here, there):
-            return np.where(there.height - here.height <= 1, 1, np.inf)
+            return np.where(there.height - here.height <= 1, 1, inf)
 
     heights = np.array([list(row.encode()) for row in text.replace("S", "a").replace("E", "z").split()])
     grid = gg.Grid(text.split(), wall="", data={"height": heights})
@@ -209,7 +203,7 @@ def aoc_2024_20(text, savings=(100, 100)):
     """Count the jumps through walls that save at least so much."""
     grid = gg.Grid(text.split(), wall="#")
     before, after = (gg.distance_field(grid, WALK, end) for end in "SE")
-    best, landings = (before + after).min(), np.pad(after, 20, constant_values=np.inf)
+    best, landings = (before + after).min(), np.pad(after, 20, constant_values=inf)
     counts = [0, 0]
     for part, (reach, saving) in enumerate(zip((2, 20), savings, strict=True)):
         for dr, dc in product(range(-reach, reach + 1), repeat=2):
@@ -226,22 +220,19 @@ def leetcode_542(text):
 
 
 def leetcode_778(text):
-    """The lowest that a route's highest cell can be."""
-    heights = json.loads(text)
+    """The lowest that a route's highest cell can be, by bisection."""
+    heights = np.array(json.loads(text))
 
-    class Worst(gg.Rule):
-        def successors(self, grid, here, state, cost):
-            for there in grid.neighbours(here):
-                height = heights[there[0]][there[1]]
-                yield there, state, height if height > cost else cost
+    def can_swim(level):
+        return gg.distance(gg.Grid(heights > level), WALK) is not None
 
-    return max(heights[0][0], gg.distance(gg.Grid(np.zeros((len(heights),) * 2, bool)), Worst()))
+    return bisect_left(range(heights.max()), True, heights[0, 0], key=can_swim)
 
 
 def leetcode_934(text):
     """The shortest bridge between two islands."""
     grid = gg.Grid(json.loads(text), wall="0")
-    first = gg.distance_field(grid, WALK, np.argwhere(~grid.walls)[0]) < np.inf
+    first = gg.distance_field(grid, WALK, np.argwhere(~grid.walls)[0]) < inf
     return gg.distance(grid, gg.FewestWalls(), first, ~grid.walls & ~first)
 
 
@@ -249,7 +240,7 @@ def leetcode_994(text):
     """How long rot takes to reach every orange."""
     grid = gg.Grid(json.loads(text), wall="0")
     minutes = gg.distance_field(grid, WALK, grid.mask("2"))[~grid.walls].max(initial=0)
-    return int(minutes) if minutes < np.inf else -1
+    return int(minutes) if minutes < inf else -1
 
 
 def leetcode_1210(text):

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from gridgraph._core.reach.neighbours import side_by_side
+from gridgraph._core.reach.neighbours import Box
 from gridgraph._util.arrays import AnyArray, Bools, first_position, frozen
 from gridgraph._util.lazy import lazy
 from gridgraph._util.words import describe_position, format_shape
@@ -166,9 +166,10 @@ class Grid:
         >>> Grid(["01", "00"]).neighbours((0, 0))
         [(0, 1), (1, 0)]
         """
-        if (found := side_by_side(tuple(here), self.shape, self.wrap)) is None:
-            raise self._no_cell(here)
-        return found
+        try:
+            return self._box.neighbours(here)
+        except (OverflowError, TypeError, ValueError):
+            raise self._no_cell(here) from None
 
     def to_array(self) -> AnyArray:
         """The symbols, as a new array of strings."""
@@ -189,6 +190,10 @@ class Grid:
 
     def _no_cell(self, position: object) -> InputError:
         return InputError(f"{brief(position)} is not a cell of the {format_shape(self.shape)} grid")
+
+    @lazy
+    def _box(self) -> Box:
+        return Box(self.shape, self.wrap)
 
     @lazy
     def _opened(self) -> Grid:

@@ -6,7 +6,8 @@ a hash table. Nodes are settled in order of cost and then of moves, so a route n
 
 import cython
 import numpy as np
-from cython.cimports.cpython.number import PyIndex_Check, PyNumber_AsSsize_t, PyNumber_Index
+from cython.cimports.cpython.long import PyLong_AsDouble, PyLong_AsSsize_t
+from cython.cimports.cpython.number import PyIndex_Check, PyNumber_Index
 from cython.cimports.gridgraph._core.support import SOURCE_DIGEST, Block, poll
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdint import int32_t, int64_t, uint8_t, uint64_t
@@ -56,6 +57,7 @@ class Dijkstra:
     slot_block: Block
     slots: cython.pointer[int32_t]  # Each is a node plus one, or 0. At most half are in use.
     slot_bits: cython.int
+    first_slots: int32_t[::1]  # [cell]: the slot of its first node, which spares most rules the hash table.
     edge_block: Block  # The tail and the head of each edge.
     layers: dict
 
@@ -76,6 +78,7 @@ class Dijkstra:
         self.layers, self.states, self.totals = {}, [], []
         self.edge_block, self.edge_totals = Block(), [] if keep_edges else None
         self.current, self.yielded, self.until_watch = NONE, driver, YIELDS_PER_WATCH
+        self.first_slots = np.zeros(len(goals), np.int32)
         self.make_room(8)
 
     def stop_past(self, whole_limit, real_limit):
@@ -151,14 +154,17 @@ class Dijkstra:
         for item in items:
             self.watch()
             self.yielded = item
-            there, next_state, total = item
+            parts: tuple = tuple(item)
+            if len(parts) != 3:
+                raise ValueError  # The driver works out what is wrong with an item.
+            there, next_state, total = parts[0], parts[1], parts[2]
             cell: int64_t = self.cell_of(there)
             if type(total) is not int and type(total) is not float:
                 total = self.plain_number(total)
-            rounded: cython.double = total
+            rounded: cython.double = PyLong_AsDouble(total) if type(total) is int else total
             is_usual: cython.bint = tail.cost <= rounded <= EXACT_UP_TO
             if not (is_usual or (rounded <= HIGHEST_TOTAL and total >= cost) or rounded == INFINITY):
-                raise ValueError  # The driver works out why.
+                raise ValueError
             if rounded != INFINITY and (self.limit is None or not self.is_past_limit(total, rounded)):
                 layer: int32_t = tail.layer if next_state is state else self.layer_of(next_state)
                 head: int32_t = self.offer(cell, layer, total, rounded, tail.moves + 1)
@@ -203,10 +209,8 @@ class Dijkstra:
         axis: cython.Py_ssize_t
         for axis in range(self.axes):
             part = position[axis]
-            at: int64_t = -1
-            if type(part) is int or (PyIndex_Check(part) and type(part) is not bool):
-                at = PyNumber_AsSsize_t(part, OverflowError)
-            if not 0 <= at < self.sides[axis]:
+            at: int64_t = PyLong_AsSsize_t(part if type(part) is int else PyNumber_Index(part))
+            if not 0 <= at < self.sides[axis] or type(part) is bool:
                 raise ValueError
             cell = cell * self.sides[axis] + at
         return cell
@@ -255,6 +259,8 @@ class Dijkstra:
     @cython.exceptval(check=False)
     def slot_of(self, cell: int64_t, layer: int32_t) -> cython.pointer[int32_t]:
         """The slot that has this node, or else the empty one that it belongs in."""
+        if self.first_slots[cell] == 0 or self.nodes[self.first_slots[cell] - 1].layer == layer:
+            return cython.address(self.first_slots[cell])
         key: uint64_t = (cython.cast(uint64_t, layer) << 32 | cell) * GOLDEN_RATIO
         index: uint64_t = (key ^ key >> 32) * GOLDEN_RATIO >> 64 - self.slot_bits
         while self.slots[index]:
