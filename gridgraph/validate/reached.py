@@ -105,9 +105,10 @@ class Audit:
                 continue  # No search asks about this cost, so the rule need not have an answer.
             for head, total in moves:
                 if total < (least := earliest.get(head, math.inf)):
+                    usual = "is otherwise unreached" if least == math.inf else f"otherwise costs {least}"
                     return (
                         f"arriving later helps: {_name(tail)} at cost {cost}, and not {earliest[tail]}, "
-                        f"leads to {_name(head)} for {total}, and not {least}; put the time in the state, "
+                        f"leads for {total} to {_name(head)}, which {usual}; put the time in the state, "
                         "or let a move include the wait for it"
                     )
                 if total > least:
