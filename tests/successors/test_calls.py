@@ -266,3 +266,9 @@ def test_neighbours_are_the_cells_one_step_away(shape, wraps):
             there: np.where(grid.wrap, np.minimum(gap, shape - gap), gap).sum() for there, gap in gaps.items()
         }
         assert grid.neighbours(here) == [there for there in steps if steps[there] == 1]
+
+
+@pytest.mark.parametrize("here", [(-1, 0), (0, 5), (0,), (0, 0, 0), (0, 1.5), (0, 2**70), None])
+def test_only_a_cell_has_neighbours(here):
+    with pytest.raises(InputError, match="is not a cell of the 3 x 5 grid"):
+        MAZE.neighbours(here)
