@@ -114,7 +114,7 @@ def _tight_jumps(query: Query, to_go: Floats, rounding: Rounding) -> Iterator[_J
 def _weights_into(query: Query, move: int, cells: Ints) -> Floats | float:
     if (weights := query.weights) is None:
         return 0.0
-    values: Floats = weights.values[weights.terms[query.table.moves[move]][0], cells]
+    values: Floats = weights.values[cells, weights.terms[query.table.moves[move]].layer]
     return np.where(np.isfinite(values), values, np.inf)
 
 

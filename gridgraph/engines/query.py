@@ -53,6 +53,8 @@ class Query:
         self.limit = None if limit is None or limit == math.inf else limit
         self.max_states = max_states if max_states is None else checked_budget(max_states, "max_states")
         self._start, self._goal = start, goal
+        if self.tabulator.special_symbols and grid.markers:
+            self._require_plain_markers()
 
     def prepare(self) -> None:
         """Work out the table and the weights now, so that the queries made by `between` share them."""
@@ -83,14 +85,10 @@ class Query:
 
     @lazy
     def starts(self) -> Ints:
-        if self._start is None and START in self.tabulator.special_symbols:
-            self._refuse_marker(START, "start")
         return start_cells(self.grid, self._start)
 
     @lazy
     def goals(self) -> Ints:
-        if self._goal is None and GOAL in self.tabulator.special_symbols:
-            self._refuse_marker(GOAL, "goal")
         return goal_cells(self.grid, self._goal)
 
     @lazy
@@ -176,10 +174,11 @@ class Query:
         # A best route is never on one node twice.
         return int(np.count_nonzero(grid.named_mask(table.budget.entering))) * len(table.states)
 
-    def _refuse_marker(self, marker: str, role: str) -> None:
-        if self.grid.markers and marker in self.grid.symbols:
-            raise InputError(
-                f"{marker} could mark the {role}, or be one of the keys, doors or portals of "
-                f"{self.tabulator.name}; rename that in the rule, or read the map with markers=False "
-                f"(--no-markers) and give {role}="
-            )
+    def _require_plain_markers(self) -> None:
+        for marker, role in ((START, "start"), (GOAL, "goal")):
+            if marker in self.tabulator.special_symbols and marker in self.grid.symbols:
+                raise InputError(
+                    f"{marker} could mark the {role}, or be one of the keys, doors or portals of "
+                    f"{self.tabulator.name}; rename that in the rule, or read the map with markers=False "
+                    f"(--no-markers) and give {role}="
+                )

@@ -49,7 +49,7 @@ class Chains:
             first_node += 2 * len(cells)
             exits = np.full(len(cells), free)
             if self.weights:
-                exits += self.weights.values[self.weights.terms[self.table.moves[move]].layer, cells]
+                exits += self.weights.values[cells, self.weights.terms[self.table.moves[move]].layer]
             for chain in (rising, falling):
                 is_open = exits < np.inf
                 yield chain[is_open], cells[is_open] * states + next_state, exits[is_open]

@@ -63,6 +63,7 @@ class Summary(NamedTuple):
 
     has_negative: bool
     has_zero: bool
+    largest: float  # Of its finite values.
     whole: bool  # Are its finite values whole numbers?
     same_parity: bool  # And is the mean of any two of them whole too?
 
@@ -70,7 +71,15 @@ class Summary(NamedTuple):
     def of(cls, costs: AnyArray) -> "Summary":
         least, whole = np.fmin.reduce(costs, axis=None), are_whole(costs)
         same_parity = whole and any(are_whole(costs, multiple=2, offset=parity) for parity in (0, 1))
-        return cls(least < 0, least <= 0 and bool((costs == 0).any()), whole, same_parity)
+        return cls(
+            least < 0, least <= 0 and bool((costs == 0).any()), largest_finite(costs), whole, same_parity
+        )
+
+
+def largest_finite(values: AnyArray) -> Any:
+    """The largest value that is finite, as a Python number, or 0."""
+    largest = values.max(initial=0)
+    return (largest if np.isfinite(largest) else values.max(initial=0, where=np.isfinite(values))).item()
 
 
 def are_whole(values: AnyArray, multiple: int = 1, offset: int = 0) -> bool:

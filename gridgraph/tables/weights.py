@@ -9,11 +9,11 @@ import numpy as np
 
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Bools, Floats, first_position
-from gridgraph.errors import GridGraphError, RuleError, brief
+from gridgraph.errors import GridGraphError, LimitError, RuleError, brief
 from gridgraph.grid import Grid
-from gridgraph.grid.data import are_whole
+from gridgraph.grid.data import are_whole, largest_finite
 from gridgraph.grid.kinds import COORDINATES
-from gridgraph.rule import Move, Portal, Rule, behaves_as, defines
+from gridgraph.rule import Cost, Move, Portal, Rule, behaves_as, defines
 from gridgraph.rules.raster import Raster
 from gridgraph.tables.table import NOT_ALLOWED, Footprint, Shift, Table
 
@@ -32,7 +32,7 @@ class Weights(NamedTuple):
     a layer with its whole weight. A value that is infinite or NaN forbids the move.
     """
 
-    values: AnyArray  # [layer, flat cell], as float64 or int64.
+    values: AnyArray  # [flat cell, layer], as float64 or int64. A search reads a cell's layers together.
     terms: dict[Move, Term]
     whole: bool  # Is every weight a whole number?
     has_zero: bool  # Could a weight be 0?
@@ -44,7 +44,9 @@ def weigh(grid: Grid, rule: Rule, table: Table) -> Weights:
     if raster and (weights := _raster_weights(grid, raster, table)):
         return weights
     moves = list(dict.fromkeys(table.moves))
-    limits.require_memory(8 * (len(moves) + 4) * grid.codes.size, "the weights", "use fewer moves or cells")
+    limits.require_memory(
+        8 * (2 * len(moves) + 2) * grid.codes.size, "the weights", "use fewer moves or cells"
+    )
     values = np.empty((len(moves), *grid.shape))
     whole, has_zero = True, False
     for move, layer in zip(moves, values, strict=True):
@@ -55,7 +57,7 @@ def weigh(grid: Grid, rule: Rule, table: Table) -> Weights:
             has_zero |= _least_allowed(grid, rule, table, move, layer) == 0
             whole = whole and (is_integer or are_whole(layer))
     terms = {move: Term(layer, *[isinstance(move, Portal)] * 2) for layer, move in enumerate(moves)}
-    return Weights(values.reshape(len(moves), -1), terms, whole, has_zero)
+    return Weights(values.reshape(len(moves), -1).T.copy(), terms, whole, has_zero)
 
 
 class Cells:
@@ -152,12 +154,21 @@ def _evaluate(rule: Rule, move: Move, here: Any, there: Cells, into: Floats) -> 
         raise RuleError(f"{asked} returned {brief(result)}, not numbers")
     if weight.shape not in ((), into.shape):
         raise RuleError(f"{asked} returned the shape {weight.shape}, and its arguments have {into.shape}")
-    if weight.dtype.kind in "iu" and weight.dtype.itemsize == 8:
-        limits.require_at_most(int(weight.max()), limits.MAX_FLOAT_COST, "as a whole weight", "scale it down")
+    _require_in_range(largest_finite(weight), asked)
     np.add(weight, 0.0, out=into)  # Adding zero drops the sign of -0.0.
     if np.any(hidden := getattr(result, "mask", False)):
         into[hidden] = np.nan
     return weight.dtype.kind != "f"
+
+
+def _require_in_range(largest: Cost, source: str) -> None:
+    """Weights are added up in float64, which must neither round a whole number nor overflow."""
+    most = limits.MAX_FLOAT_COST if isinstance(largest, int) else limits.MAX_MOVE_COST
+    if largest > most:
+        raise LimitError(
+            f"{source} has {largest:,}, which is past the limit of {most:,} for a weight; "
+            "scale the weights down, or use inf for a move that is not allowed"
+        )
 
 
 def _least_allowed(grid: Grid, rule: Rule, table: Table, move: Move, layer: Floats) -> float:
@@ -218,6 +229,9 @@ def _raster_weights(grid: Grid, raster: Raster, table: Table) -> Weights | None:
     costs, summary = grid.data[raster.name], grid.summarise(raster.name)
     if summary.has_negative and table.possible[:, np.unique(grid.kinds[costs < 0])].any():
         return None
+    if summary.largest > limits.MAX_FLOAT_COST:  # Such a value on a wall, to stand for no data, does no harm.
+        enterable = table.possible[:, grid.kinds].any(axis=0)
+        _require_in_range(largest_finite(costs[enterable]), f"data[{raster.name!r}]")
     terms = {
         move: Term(0, 0, 1, move.length / 2) if raster.charge == "mean" else Term(0, 1, 1)
         for move in table.moves
@@ -226,4 +240,4 @@ def _raster_weights(grid: Grid, raster: Raster, table: Table) -> Weights | None:
     if raster.charge == "mean":
         halves_are_whole = summary.same_parity or all(move.length % 2 == 0 for move in table.moves)
         whole = whole and halves_are_whole and all(math.fmod(move.length, 1) == 0 for move in table.moves)
-    return Weights(costs.reshape(1, -1), terms, whole, summary.has_zero)
+    return Weights(costs.reshape(-1, 1), terms, whole, summary.has_zero)

@@ -43,7 +43,7 @@ cdef struct View:
     Arc* arcs
     const Number* weights
     const int64_t* lines  # The offsets to the other rows and levels that moves land in, and 0.
-    int64_t states, arcs_per_state, line_count, layer_count, layer_size
+    int64_t states, arcs_per_state, line_count, layer_count
     bint wide_kinds, whole_weights, has_walls, has_portals
     bint only_weights  # Does the table say no more than that walls block?
 
@@ -107,8 +107,8 @@ cdef inline Arc* arc_of(View* view, Step* step, int64_t cell, int64_t state) noe
     )
 
 cdef inline double stored_weights(View* view, Step* step, int64_t cell) noexcept nogil:
-    cdef const Number* first = view.weights + cell + step.first_weight
-    cdef const Number* second = view.weights + cell + step.second_weight
+    cdef const Number* first = view.weights + cell * view.layer_count + step.first_weight
+    cdef const Number* second = view.weights + cell * view.layer_count + step.second_weight
     if view.whole_weights:
         return <double>first.whole + <double>second.whole
     return first.real + second.real
@@ -126,8 +126,9 @@ cdef inline void fetch_around(View* view, uint32_t node, const void* marks, int6
         if view.layer_count == 1:
             prefetch(view.weights + cell + view.lines[index] - 1)
             prefetch(view.weights + cell + view.lines[index] + 1)
-    for index in range(view.layer_count if view.layer_count > 1 else 0):
-        prefetch(view.weights + index * view.layer_size + cell)
+    if view.layer_count > 1:
+        prefetch(view.weights + cell * view.layer_count)
+        prefetch(view.weights + (cell + 1) * view.layer_count - 1)
 
 cdef inline bint has_room(View* view, Step* step, int64_t cell) noexcept nogil:
     cdef int32_t index

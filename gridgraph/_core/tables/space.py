@@ -51,7 +51,7 @@ class Space:
         self.view.only_weights, self.view.has_walls = layout.only_weights, layout.has_walls
         self.view.lines = cython.cast(cython.pointer[int64_t], start_of(layout.lines))
         self.view.line_count = len(layout.lines)
-        self.view.layer_count, self.view.layer_size = layout.layer_count, self.cells
+        self.view.layer_count = layout.layer_count
         self.view.has_portals = self.plain_count < self.move_count
 
         step_bytes: int64_t = cython.sizeof(Step) + 8 * self.most_clear
@@ -199,9 +199,9 @@ def make_step(
 ) -> cython.void:
     step.move, step.to = move, flat_offset(space, move, LANDING)
     step.rows, step.cols = space.footprints[move, LANDING, 1], space.footprints[move, LANDING, 2]
-    layer: int64_t = space.weight_places[move, 0] * space.cells
-    step.first_weight = layer + step.to * space.weight_places[move, 1]
-    step.second_weight = layer + step.to * space.weight_places[move, 2]
+    layer: int64_t = space.weight_places[move, 0]
+    step.first_weight = layer + step.to * space.view.layer_count * space.weight_places[move, 1]
+    step.second_weight = layer + step.to * space.view.layer_count * space.weight_places[move, 2]
     step.share, step.pays_there = space.shares[move], space.weight_places[move, 1]
     step.here, step.there = flat_offset(space, move, HERE), flat_offset(space, move, THERE)
     step.arc, step.there_stride = move * space.theres, 1
