@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Any, NamedTuple
 
+from gridgraph._util.arrays import Ints
 from gridgraph.engines import engine_for
 from gridgraph.engines.query import Query
 from gridgraph.errors import InputError, brief
@@ -19,18 +20,18 @@ from gridgraph.solve import shortest_path
 from gridgraph.tables.tabulate import Rules, as_tabulator, tabulator_for
 
 _ANY_COUNT = 2**62
+_WALK = BreakWalls(0)
 
 
 class _Asked(NamedTuple):
     """What a point needs to find its route."""
 
     grid: Grid
-    starts: Places
-    goals: Places
     rule: Rule | None
     entering: str
     unbreakable: SymbolSet
     max_states: int | None = None
+    ends: tuple[Ints, ...] = ()  # The starts and the goals, as flat cells.
 
     def within(self, count: int) -> Rule:
         if self.rule is not None:
@@ -78,8 +79,9 @@ class TradeoffPoint(tuple[int, Cost]):
     def route(self) -> Route:
         """A route with this cost that enters this many cells."""
         asked = self._asked
+        starts, goals = (positions_of(asked.grid.shape, cells) for cells in asked.ends)
         route = shortest_path(
-            asked.grid, asked.within(self.entered), asked.starts, asked.goals, max_states=asked.max_states
+            asked.grid, asked.within(self.entered), starts, goals, max_states=asked.max_states
         )
         assert route is not None
         return route
@@ -114,10 +116,9 @@ def tradeoff(
     unbreakable = parse_symbols(unbreakable)
     if rule is not None and unbreakable:
         raise InputError("give either a rule or unbreakable; a rule says for itself what cannot be entered")
-    inner = tabulator_for(grid, BreakWalls(0) if rule is None else rule).rule  # This checks the grid too.
-    asked = _Asked(grid, (), (), None if rule is None else inner, entering, unbreakable)
+    inner = tabulator_for(grid, _WALK if rule is None else rule).rule  # This checks the grid too.
+    asked = _Asked(grid, None if rule is None else inner, entering, unbreakable)
     limited = asked.within(_ANY_COUNT if most is None else checked_budget(most, "most"))
     query = Query(grid, as_tabulator(limited, own_budget=True), start, goal, max_states=max_states)
-    starts, goals = (positions_of(grid.shape, ends) for ends in (query.starts, query.goals))
-    asked = asked._replace(starts=starts, goals=goals, max_states=max_states)
+    asked = _Asked(*asked[:4], max_states, (query.starts, query.goals))
     return [TradeoffPoint(entered, cost, asked) for entered, cost in engine_for("native", query).curve()]

@@ -32,8 +32,8 @@ _FEW_LAYERS = 32
 class Query:
     """A grid, a rule, the ends and a cost limit. The ends are arrays of flat cells, and may be empty.
 
-    Each part is worked out, and checked, when it is first used: a field has no goal, and a cost to go has
-    no start. With `every_state`, the rule's states are kept as they are, even those that no route needs.
+    Most parts are worked out, and checked, on first use: a field has no goal, and a cost to go has no start.
+    With `every_state`, the rule's states are kept as they are, even those that no route needs.
     """
 
     def __init__(
@@ -46,15 +46,19 @@ class Query:
         every_state: bool = False,
         max_states: int | None = None,
     ) -> None:
-        self.tabulator = tabulator_for(grid, rule)
+        tabulator = self.tabulator = tabulator_for(grid, rule)
         if limit is not None and not (isinstance(limit, Real) and float(min(limit, 1)) >= 0):
             raise InputError(f"limit must be a number that is not negative, not {brief(limit)}")
-        self.grid, self.rule, self.every_state = grid, self.tabulator.rule, every_state
+        self.grid, self.rule, self.every_state = grid, tabulator.rule, every_state
         self.limit = None if limit is None or limit == math.inf else limit
         self.max_states = max_states if max_states is None else checked_budget(max_states, "max_states")
         self._start, self._goal = start, goal
-        if self.tabulator.special_symbols and grid.markers:
+        if tabulator.special_symbols and grid.markers:
             self._require_plain_markers()
+        self.is_plain = False  # Is it a flat grid that does not wrap, with fixed offsets and no weights?
+        if not (tabulator.has_weight or tabulator.has_successors) and grid.wrap == (False, False):
+            table = self.rest_table = tabulator.table(grid.legend)
+            self.is_plain = table.has_plain_moves
 
     def prepare(self) -> None:
         """Work out the table and the weights now, so that the queries made by `between` share them."""
@@ -150,12 +154,6 @@ class Query:
         return self.rest_table.costs[:1] == (0,) and (self.weights is None or self.weights.has_zero)
 
     @lazy
-    def is_plain(self) -> bool:
-        """Is it a flat grid that does not wrap, with fixed offsets and no weights?"""
-        is_flat = self.grid.wrap == (False, False) and not self.tabulator.has_successors
-        return is_flat and not self.tabulator.has_weight and self.rest_table.has_plain_moves
-
-    @lazy
     def cutoff(self) -> Cost | None:
         """The highest cost that counts as within the limit."""
         if self.limit is None:
@@ -168,7 +166,7 @@ class Query:
     def _most_useful_budget(self) -> int:
         """An amount that no best route needs to exceed."""
         grid, table = self.grid, self.rest_table
-        if not self.tabulator.has_weight and table.goes_straight(len(grid.shape)):
+        if not self.tabulator.has_weight and table.straight_axes >= len(grid.shape):
             return sum(grid.shape) - len(grid.shape)
         assert table.budget is not None
         # A best route is never on one node twice.

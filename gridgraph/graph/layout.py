@@ -43,7 +43,8 @@ class Layout(NamedTuple):
         Ints  # [move]: its layer, then for each of its two values 1 if that is on the cell entered.
     )
     shares: Floats  # [move]: what it pays of the sum of those two.
-    only_weights: bool  # Does the table say no more than that walls block?
+    looks_back: bool
+    simple_costs: Floats | None  # [move]
     # Only for portals:
     is_portal: AnyArray | None = None  # [kind]: can a portal be taken from it?
     twins: Ints | None = None  # [kind]: the first of the kinds with its symbol, and the end of them.
@@ -59,8 +60,8 @@ def lay_out(grid: Grid, table: Table, weights: Weights | None, costs: str = "rea
     places = np.array([term[:3] for term in terms], np.int64)
     if table.backward:
         places[:, 1:] ^= 1
-    has_clear = bool(clear_counts.any())
-    only_weights = bool(weights) and not has_clear and _only_blocks_walls(table)
+    simple_costs = _simple_costs(table)
+    reads_walls = simple_costs is not None or clear_counts.any()
     layout = Layout(
         sides,
         wraps,
@@ -72,16 +73,15 @@ def lay_out(grid: Grid, table: Table, weights: Weights | None, costs: str = "rea
         plain_count=len(table.moves) - table.portal_count,
         kinds=grid.kinds,
         kind_count=len(table.cells),
-        walls=grid.walls
-        if has_clear or only_weights
-        else grid.kinds,  # Any array will do where it is not read.
+        walls=grid.walls if reads_walls else grid.kinds,  # Any array will do where it is not read.
         has_walls=any(grid.legend.walls),
         arcs=_arcs(table, costs),
         weights=weights.values if weights else _NO_WEIGHTS,
         layer_count=weights.values.shape[1] if weights else 0,
         weight_places=places,
         shares=np.array([term.share for term in terms], np.float64),
-        only_weights=only_weights,
+        looks_back=table.backward and any(move.looks_away for move in table.moves),
+        simple_costs=simple_costs,
     )
     if not table.portal_count:
         return layout
@@ -113,10 +113,20 @@ def _move_ranges(table: Table) -> Ints:
 
 
 @lru_cache(maxsize=16)
-def _only_blocks_walls(table: Table) -> bool:
-    if len(table.states) > 1 or table.costs != (0,) or table.portal_count or table.next_state.shape[1] > 1:
-        return False
-    return bool(((table.next_state == NOT_ALLOWED) == table.legend.walls).all())
+def _simple_costs(table: Table) -> Floats | None:
+    """Each move's cost, if there is one state, only walls block, and nothing else depends on the cells."""
+    plain = len(table.moves) - table.portal_count
+    is_open = ~np.array(table.legend.walls)
+    if len(table.states) > 1 or table.backward or table.budget or not is_open.any():
+        return None
+    if any(move.clear or move.looks_away or move.stays for move in table.moves):
+        return None
+    rows = table.cost_index[0, is_open if table.next_state.shape[1] > 1 else slice(None)]
+    first = rows[0, :, is_open.argmax()]
+    is_simple = (rows[:, :plain] == np.where(is_open, first[:plain, None], NOT_ALLOWED)).all()
+    if not is_simple or (first[:plain] == NOT_ALLOWED).any() or table.possible[0, ~is_open].any():
+        return None
+    return np.array([*table.costs, 0], np.float64)[first]
 
 
 @lru_cache(maxsize=128)

@@ -4,11 +4,12 @@ import operator
 import re
 from collections.abc import Collection
 from enum import Enum
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from gridgraph._util.arrays import Bools, Ints
+from gridgraph._util.arrays import Bools, Ints, frozen
 from gridgraph._util.words import format_shape
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid, Position
@@ -38,15 +39,13 @@ Places = Position | Collection[Any] | Ints | Bools | str | Region  # What a user
 
 def cell_at(shape: tuple[int, ...], position: Position) -> int:
     """The flat index of a position."""
-    cell = 0
-    for side, at in zip(shape, position, strict=True):
-        cell = cell * side + at
-    return cell
+    level = position[0] if len(shape) == 3 else 0
+    return (level * shape[-2] + position[-2]) * shape[-1] + position[-1]
 
 
 def positions_of(shape: tuple[int, ...], cells: Ints) -> Ints:
     """The position of each flat index, one to a row."""
-    return np.stack(np.unravel_index(cells, shape), axis=-1)
+    return np.array(np.unravel_index(cells, shape)).T.copy()
 
 
 def position_of(shape: tuple[int, ...], cell: int) -> Position:
@@ -89,8 +88,11 @@ def as_cells(grid: Grid, places: Any, role: str) -> Ints:
     """The flat cells of a position, a list of them, a mask, a symbol or a Region."""
     shape = grid.shape
     if type(places) is tuple and len(places) == len(shape):
-        if type(places[0]) is int:
-            return np.array((cell_at(shape, as_position(places, shape, role)),))
+        row, col = places[-2:]
+        if len(shape) == 2 and type(row) is type(col) is int and 0 <= row < shape[0] and 0 <= col < shape[1]:
+            return np.array(
+                (row * shape[1] + col,)
+            )  # The usual case, which a small search must not wait for.
         if all(isinstance(part, np.ndarray) and part.ndim for part in places):
             raise InputError(f"{role} looks like the result of np.where; pass the mask, or a list of pairs")
     if isinstance(places, Region):
@@ -103,17 +105,14 @@ def as_cells(grid: Grid, places: Any, role: str) -> Ints:
     if isinstance(first, bool | np.bool_) and _is_sequence(places[0]):
         return np.flatnonzero(_as_mask(places, shape, role))
     if not _is_sequence(places) or (len(places) and not _is_sequence(places[0])):
-        return np.array((cell_at(shape, as_position(places, shape, role)),))
+        return _one_cell(shape, as_position(places, shape, role))
     cells: Ints = np.ravel_multi_index(tuple(as_positions(places, shape, role).T), shape)
     return cells
 
 
 def start_cells(grid: Grid, places: Places | None) -> Ints:
     """The cells of `start=`, none of which may be a wall."""
-    if places is None:
-        cells = np.array((cell_at(grid.shape, grid.start),))
-    else:
-        cells = as_cells(grid, places, "the start")
+    cells = _one_cell(grid.shape, grid.start) if places is None else as_cells(grid, places, "the start")
     if len(cells) == 1 and not grid.legend.walls[grid.kinds.item(cells.item())]:
         return cells  # This does not need the whole mask of walls.
     in_wall = grid.walls.reshape(-1)[cells]
@@ -124,9 +123,13 @@ def start_cells(grid: Grid, places: Places | None) -> Ints:
 
 def goal_cells(grid: Grid, places: Places | None) -> Ints:
     """The cells of `goal=`."""
-    return (
-        np.array((cell_at(grid.shape, grid.goal),)) if places is None else as_cells(grid, places, "the goal")
-    )
+    return _one_cell(grid.shape, grid.goal) if places is None else as_cells(grid, places, "the goal")
+
+
+@lru_cache(maxsize=64)
+def _one_cell(shape: tuple[int, ...], position: Position) -> Ints:
+    """Even so small an array takes a good part of a small search's time to make."""
+    return frozen(np.array([cell_at(shape, position)]))
 
 
 def _form(shape: tuple[int, ...]) -> str:

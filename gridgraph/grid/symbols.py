@@ -41,6 +41,9 @@ class Symbols(frozenset[str]):
         return repr(sorted(self))
 
 
+_NO_SYMBOLS = Symbols()
+
+
 def parse_symbols(*names: SymbolSet) -> Symbols:
     """The symbols that some names stand for.
 
@@ -52,6 +55,8 @@ def parse_symbols(*names: SymbolSet) -> Symbols:
     """
     if len(names) == 1 and isinstance(names[0], Symbols):
         return names[0]
+    if len(names) == 1 and type(names[0]) is str and not names[0]:
+        return _NO_SYMBOLS
     found: list[str] = []
     spellings: list[str] = []
     for name in names:

@@ -1,7 +1,7 @@
 """Growing windows around a query, so that a short search does not pay for the whole grid."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -57,6 +57,7 @@ class Window(NamedTuple):
         return positions[((positions >= self[:2]) & (positions < self[2:4])).all(axis=1)]
 
 
+@lru_cache(maxsize=16)
 def whole(shape: tuple[int, ...]) -> Window:
     """The window that is the whole grid."""
     return Window(0, 0, *shape)
@@ -70,12 +71,18 @@ def around(shape: tuple[int, ...], corner: Position, opposite: Position, margin:
     return Window(max(top - margin, 0), max(left - margin, 0), bottom, right, margin)
 
 
-def windows_around(shape: tuple[int, ...], corner: Position, opposite: Position) -> Iterator[Window]:
+def windows_around(shape: tuple[int, ...], corner: Position, opposite: Position) -> Iterable[Window]:
     """Ever larger windows around the box with these corners. The last is the whole grid."""
+    if shape[0] * shape[1] // GROWTH <= (2 * FIRST_MARGIN) ** 2:
+        return (whole(shape),)
+    return _growing(shape, corner, opposite)
+
+
+def _growing(shape: tuple[int, ...], corner: Position, opposite: Position) -> Iterator[Window]:
     margin, last_area, most_area = FIRST_MARGIN, 0, shape[0] * shape[1] // GROWTH
-    while most_area > (2 * FIRST_MARGIN) ** 2:
+    while True:
         window = around(shape, corner, opposite, margin)
-        if (area := math.prod(window.shape)) > most_area:
+        if (area := (window.bottom - window.top) * (window.right - window.left)) > most_area:
             break
         if area >= last_area * GROWTH:
             yield window

@@ -22,7 +22,7 @@ class Budgeted(Rule):
 
 def checked_budget(k: object, name: str = "k") -> int:
     """`k` as an int, if it is a whole number and not negative."""
-    if isinstance(k, bool) or not isinstance(k, Integral):
+    if isinstance(k, bool) or not isinstance(k, int | Integral):
         raise InputError(f"{name} must be a whole number, not {brief(k)}")
     if (budget := int(k)) < 0:
         raise InputError(f"{name} must not be negative, and it is {budget}")

@@ -9,6 +9,8 @@ from gridgraph.grid.symbols import SymbolSet, parse_symbols
 from gridgraph.rule import Budget, Cell, Move, Outcome, Rule, as_moves, behaves_as
 from gridgraph.rules.budget import Budgeted
 
+_CHECKS: dict[str, Any] = {"moves": as_moves, "unbreakable": parse_symbols}
+
 
 class WallRule(Rule):
     """The options that BreakWalls and FewestWalls share.
@@ -23,12 +25,11 @@ class WallRule(Rule):
     def __init__(self, *, moves: Sequence[Move] | None = None, unbreakable: SymbolSet = "") -> None:
         if moves is not None:
             self.moves = moves
-        if symbols := parse_symbols(unbreakable) or parse_symbols(type(self).unbreakable):
+        if symbols := parse_symbols(unbreakable) or type(self).unbreakable:
             self.unbreakable = symbols
 
     def __setattr__(self, name: str, value: Any) -> None:
-        checks: dict[str, Any] = {"moves": as_moves, "unbreakable": parse_symbols}
-        super().__setattr__(name, checks[name](value) if name in checks else value)
+        super().__setattr__(name, _CHECKS[name](value) if name in _CHECKS else value)
 
     def _require_fit(self, legend: Legend) -> None:
         parse_symbols(self.unbreakable).require_clear(legend.symbols, as_walls=True)

@@ -128,14 +128,17 @@ class Table:
         possible[arrivals[known], np.where(looks_away[move], here, there)[known]] = True
         return frozen(possible)
 
-    def goes_straight(self, axes: int) -> bool:
-        """Is every side step always allowed, at the table's only cost? No best route is then a detour."""
-        side_steps = set(map(Footprint.of, FOUR if axes == 2 else SIX))
+    @lazy
+    def straight_axes(self) -> int:
+        """Along how many of the last axes every side step is always allowed, at the table's only cost.
+
+        If that is all of a grid's axes, no best route is longer than the straight way.
+        """
         always = (self.next_state[..., : len(self.cells)] != NOT_ALLOWED).all(axis=(0, 1, 3))
-        free_to_go = {
-            footprint for footprint, is_free in zip(self.footprints, always, strict=True) if is_free
-        }
-        return len(self.states) == len(self.costs) == 1 and side_steps <= free_to_go
+        allowed = {footprint for footprint, is_free in zip(self.footprints, always, strict=True) if is_free}
+        if not (len(self.states) == len(self.costs) == 1 and allowed.issuperset(map(Footprint.of, FOUR))):
+            return 0
+        return 3 if allowed.issuperset(map(Footprint.of, SIX)) else 2
 
     def with_costs(self, costs: tuple[Cost, ...]) -> Table:
         """The same transitions with each cost replaced."""

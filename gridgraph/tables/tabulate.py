@@ -25,7 +25,7 @@ from gridgraph.tables.transcript import Transcript
 _Kept = TypeVar("_Kept")
 
 _MOST_KEPT = 64  # Built-in rules, and tables for each rule.
-_PLAIN_VALUES = frozenset((type(None), bool, int, float, str))
+_PLAIN_VALUES = frozenset((type(None), bool, int, float, str, frozenset, Move))
 _built_ins: dict[Hashable, Tabulator] = {}
 _tabulating = threading.RLock()  # The threads of a batch share a Tabulator.
 
@@ -146,10 +146,13 @@ class _NotBuiltInError(Exception):
 def _settings(value: Any) -> Any:
     """A key that is equal for two built-in rules only if they behave alike."""
     kind = type(value)
-    if kind in _PLAIN_VALUES or kind in (Move, frozenset):
+    if kind in _PLAIN_VALUES:
         return kind, value  # 1 and 1.0 are equal, but give a whole and a real answer.
     if kind.__module__.startswith("gridgraph.rules."):
-        return kind, *[(name, _settings(setting)) for name, setting in vars(value).items()]
+        key: list[Any] = [kind]
+        for name, setting in value.__dict__.items():
+            key += name, setting if type(setting) is int else _settings(setting)
+        return tuple(key)
     if kind in (tuple, list, dict):
         return tuple(map(_settings, value.items() if kind is dict else value))
     if kind is Symbols:

@@ -28,6 +28,7 @@ from cython.cimports.gridgraph._core.tables.space import (
     Steps,
     View,
     arc_of,
+    arcs_from,
     fetch_around,
     has_room,
     kind_at,
@@ -65,6 +66,81 @@ def cost_of(mark: uint64_t) -> cython.double:
     number = cython.declare(Number)
     number.whole = ~mark >> 1
     return number.real
+
+
+# Each of the next three writes a node's offers from `end` on, and returns the end of those that are better.
+# The first serves any table. The others skip looking it up, which is most of the work, if it is simple.
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def offer_by_table(
+    view: cython.pointer[View],
+    steps: Steps,
+    marks: cython.pointer[uint64_t],
+    end: cython.pointer[Offer],
+    node: uint32_t,
+    cell: int64_t,
+    state: int64_t,
+    cost: cython.double,
+) -> cython.pointer[Offer]:
+    arcs: cython.pointer[Arc] = arcs_from(view, cell, state)
+    step: cython.pointer[Step] = steps.first
+    while step < steps.end:
+        arc: cython.pointer[Arc] = arc_of(view, arcs, step, cell)
+        head: int64_t = (cell + step.to) * view.states + arc.state
+        mark: uint64_t = mark_of(cost + (arc.cost.real + weight_of(view, step, cell)))
+        end[0] = Offer(mark, head, node)
+        end += (mark > marks[head]) & arc.allowed & has_room(view, step, cell)
+        step += 1
+    return end
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def offer_by_weight(
+    view: cython.pointer[View],
+    steps: Steps,
+    marks: cython.pointer[uint64_t],
+    end: cython.pointer[Offer],
+    cell: int64_t,
+    cost: cython.double,
+) -> cython.pointer[Offer]:
+    """Walls are left for the caller to test, on the few offers that are better."""
+    step: cython.pointer[Step] = steps.first
+    while step < steps.end:
+        mark: uint64_t = mark_of(cost + (step.cost + step.share * stored_weights(view, step, cell)))
+        end[0] = Offer(mark, cell + step.to, cell)
+        end += mark > marks[cell + step.to]
+        step += 1
+    return end
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def offer_by_move(
+    view: cython.pointer[View],
+    steps: Steps,
+    marks: cython.pointer[uint64_t],
+    end: cython.pointer[Offer],
+    cell: int64_t,
+    cost: cython.double,
+) -> cython.pointer[Offer]:
+    step: cython.pointer[Step] = steps.first
+    while step < steps.end:
+        there: int64_t = cell + step.to
+        mark: uint64_t = mark_of(cost + step.cost)
+        is_better: cython.bint = (mark > marks[there]) & (view.walls[there] == 0)
+        end[0] = Offer(mark, there, cell)
+        end += is_better
+        step += 1
+    return end
 
 
 @cython.final
@@ -208,30 +284,21 @@ class BucketSearch:
                 self.cost, self.limit, self.end = cost, cost, node
                 continue
             steps: Steps = steps_for(self.space, cell, state)
-            step: cython.pointer[Step] = steps.first
-            last: cython.pointer[Step] = steps.end
-            mark: uint64_t
-            if view.only_weights:  # Walls are left to `accept`, which sees far fewer offers.
-                while step < last:
-                    mark = mark_of(cost + step.share * stored_weights(view, step, cell))
-                    end[0] = Offer(mark, cell + step.to, node)
-                    end += mark > marks[cell + step.to]
-                    step += 1
-            while step < last:
-                arc: cython.pointer[Arc] = arc_of(view, step, cell, state)
-                head: int64_t = (cell + step.to) * states + arc.state
-                mark = mark_of(cost + (arc.cost.real + weight_of(view, step, cell)))
-                end[0] = Offer(mark, head, node)
-                end += (mark > marks[head]) & arc.allowed & has_room(view, step, cell)
-                step += 1
+            if not view.is_simple:
+                end = offer_by_table(view, steps, marks, end, node, cell, state, cost)
+            elif view.layer_count:
+                end = offer_by_weight(view, steps, marks, end, cell, cost)
+            else:
+                end = offer_by_move(view, steps, marks, end, cell, cost)
             if view.has_portals and self.space.is_portal[kind_at(view, cell)]:
                 self.take_portals(cell, state, cost, node)
 
+        walls_are_left: cython.bint = view.is_simple and view.layer_count and view.has_walls
         offer: cython.pointer[Offer] = self.offers
         while offer < end:
             if self.parents and offer + 2 * LOOK_AHEAD < end:
                 prefetch(self.parents + offer[2 * LOOK_AHEAD].node)
-            if not (view.only_weights and view.has_walls and view.walls[offer.node]):
+            if not (walls_are_left and view.walls[offer.node]):
                 self.accept(offer[0])
             offer += 1
         return 0

@@ -9,6 +9,7 @@ from cython.cimports.gridgraph._core.tables.space import (
     Steps,
     View,
     arc_of,
+    arcs_from,
     has_room,
     kind_at,
     steps_from,
@@ -45,9 +46,10 @@ def write_edges(
             for state in range(view.states):
                 if possible[state, kind_at(view, cell)]:
                     first_edge: int64_t = edges
+                    arcs: cython.pointer[Arc] = arcs_from(view, cell, state)
                     step: cython.pointer[Step] = steps.first
                     while step < steps.end:
-                        arc: cython.pointer[Arc] = arc_of(view, step, cell, state)
+                        arc: cython.pointer[Arc] = arc_of(view, arcs, step, cell)
                         cost: cython.double = arc.cost.real + weight_of(view, step, cell)
                         # Write always and count if allowed: walls make a branch unpredictable.
                         indices[edges], data[edges] = (cell + step.to) * view.states + arc.state, cost

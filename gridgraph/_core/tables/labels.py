@@ -17,6 +17,7 @@ from cython.cimports.gridgraph._core.tables.space import (
     Steps,
     View,
     arc_of,
+    arcs_from,
     fetch_around,
     has_room,
     kind_at,
@@ -171,11 +172,10 @@ class LabelSearch:
                 return 0
 
             steps: Steps = steps_for(self.space, cell, state)
+            arcs: cython.pointer[Arc] = arcs_from(view, cell, state)
             step: cython.pointer[Step] = steps.first
             while step < steps.end:
-                self.offer(
-                    view, step, arc_of(view, step, cell, state), cell, cell + step.to, label, entry.tie
-                )
+                self.offer(view, step, arc_of(view, arcs, step, cell), cell, cell + step.to, label, entry.tie)
                 step += 1
             if view.has_portals and self.space.is_portal[kind_at(view, cell)]:
                 self.take_portals(cell, state, label, entry.tie)

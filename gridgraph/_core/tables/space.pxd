@@ -20,6 +20,7 @@ cdef struct Step:
     int64_t arc, here_stride, there_stride  # Its first arc, and what each of those kinds adds.
     int64_t first_weight, second_weight  # Its weight is `share` of the sum of these two stored values.
     double share
+    double cost  # What it costs in a simple table.
     int64_t* clear
     int32_t clear_count, move, rows, cols
     bint pays_there  # For a portal: is its weight stored on the cell entered, and not on the one left?
@@ -43,9 +44,10 @@ cdef struct View:
     Arc* arcs
     const Number* weights
     const int64_t* lines  # The offsets to the other rows and levels that moves land in, and 0.
-    int64_t states, arcs_per_state, line_count, layer_count
+    int64_t states, arcs_per_state, here_stride, line_count, layer_count
     bint wide_kinds, whole_weights, has_walls, has_portals
-    bint only_weights  # Does the table say no more than that walls block?
+    bint looks_back  # Is `here` another cell than the one left, as it is for a reversed move that looks away?
+    bint is_simple  # Is there one state, in which only walls block and each move has one cost?
 
 cdef class Space:
     cdef object layout
@@ -58,7 +60,7 @@ cdef class Space:
     cdef const int64_t[:, :, ::1] footprints
     cdef const int64_t[::1] clear_counts
     cdef const int64_t[:, ::1] weight_places, move_ranges
-    cdef const double[::1] shares
+    cdef const double[::1] shares, simple_costs
     cdef const int64_t[:, ::1] twins
     cdef const uint8_t[::1] is_portal
     cdef const int64_t[::1] first_members
@@ -99,12 +101,14 @@ cdef inline Steps steps_for(Space space, uint32_t cell, int64_t state) noexcept 
 cdef inline int64_t kind_at(View* view, int64_t cell) noexcept nogil:
     return (<const uint16_t*>view.kinds)[cell] if view.wide_kinds else view.kinds[cell]
 
-cdef inline Arc* arc_of(View* view, Step* step, int64_t cell, int64_t state) noexcept nogil:
-    return (
-        view.arcs + state * view.arcs_per_state + step.arc
-        + step.here_stride * kind_at(view, cell + step.here)
-        + step.there_stride * kind_at(view, cell + step.there)
-    )
+cdef inline Arc* arcs_from(View* view, int64_t cell, int64_t state) noexcept nogil:
+    # Where the arcs of one node begin.
+    return view.arcs + state * view.arcs_per_state + view.here_stride * kind_at(view, cell)
+
+cdef inline Arc* arc_of(View* view, Arc* arcs, Step* step, int64_t cell) noexcept nogil:
+    if view.looks_back:
+        arcs += step.here_stride * kind_at(view, cell + step.here)
+    return arcs + step.arc + step.there_stride * kind_at(view, cell + step.there)
 
 cdef inline double stored_weights(View* view, Step* step, int64_t cell) noexcept nogil:
     cdef const Number* first = view.weights + cell * view.layer_count + step.first_weight

@@ -48,7 +48,12 @@ class Space:
         self.view.walls = start_of(layout.walls)
         self.view.weights = cython.cast(cython.pointer[Number], start_of(layout.weights))
         self.view.whole_weights = layout.weights.dtype.kind == "i"
-        self.view.only_weights, self.view.has_walls = layout.only_weights, layout.has_walls
+        self.view.has_walls, self.view.looks_back = layout.has_walls, layout.looks_back
+        self.view.here_stride = (
+            self.move_count * self.theres if self.heres > 1 and not layout.looks_back else 0
+        )
+        self.view.is_simple = layout.simple_costs is not None
+        self.simple_costs = layout.simple_costs
         self.view.lines = cython.cast(cython.pointer[int64_t], start_of(layout.lines))
         self.view.line_count = len(layout.lines)
         self.view.layer_count = layout.layer_count
@@ -203,6 +208,7 @@ def make_step(
     step.first_weight = layer + step.to * space.view.layer_count * space.weight_places[move, 1]
     step.second_weight = layer + step.to * space.view.layer_count * space.weight_places[move, 2]
     step.share, step.pays_there = space.shares[move], space.weight_places[move, 1]
+    step.cost = space.simple_costs[move] if space.view.is_simple else 0
     step.here, step.there = flat_offset(space, move, HERE), flat_offset(space, move, THERE)
     step.arc, step.there_stride = move * space.theres, 1
     step.here_stride = space.move_count * space.theres if space.heres > 1 else 0
@@ -236,7 +242,9 @@ def cheapest_move(space: Space, tail: int64_t, head: int64_t) -> int64_t:
         step: Step = steps.first[index] if index < plain else space.portals[index - plain]
         if index >= plain:
             step.to = step.there = there - cell
-        arc: cython.pointer[Arc] = arc_of(view, cython.address(step), cell, tail % view.states)
+        arc: cython.pointer[Arc] = arc_of(
+            view, arcs_from(view, cell, tail % view.states), cython.address(step), cell
+        )
         if cell + step.to == there and arc.state == head % view.states:
             paid_on: int64_t = there if index >= plain and step.pays_there else cell
             cost: cython.double = arc.cost.real + weight_of(view, cython.address(step), paid_on)

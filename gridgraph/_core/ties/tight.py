@@ -10,6 +10,7 @@ from cython.cimports.gridgraph._core.tables.space import (
     Steps,
     View,
     arc_of,
+    arcs_from,
     has_room,
     steps_from,
     weight_of,
@@ -45,9 +46,10 @@ def tight_edges(
             for state in range(view.states):
                 first: int64_t = edges
                 most: cython.double = to_go[state, cell] * factor + margin
+                arcs: cython.pointer[Arc] = arcs_from(view, cell, state)
                 step: cython.pointer[Step] = steps.first if most < INFINITY else steps.end
                 while step < steps.end:
-                    arc: cython.pointer[Arc] = arc_of(view, step, cell, state)
+                    arc: cython.pointer[Arc] = arc_of(view, arcs, step, cell)
                     there: int64_t = cell + step.to
                     cost: cython.double = arc.cost.real + weight_of(view, step, cell)
                     if to_go[arc.state, there] + cost <= most and has_room(view, step, cell):

@@ -22,6 +22,7 @@ from gridgraph.rule import Cost
 Found = tuple[int, Ints | None]  # Steps, negative if there is no route, and the path if it was traced.
 
 _FAR, _LOOK = 100, 48  # Ends this far apart are first checked for being shut in, within this many cells.
+_FEW_CELLS = 1024  # On so small a grid, a second kernel could not make up for its start.
 _MOST_SEARCHES = 64  # The detour kernel takes one start and one goal at a time.
 _FEW_WALLS = 8  # A route through more walls than this is found faster by the general kernel.
 
@@ -68,7 +69,8 @@ class DetourKernel(_WallKernel):
 
     @classmethod
     def takes(cls, query: Query, question: Question) -> bool:
-        if question in ("state_fields", "cost_to_go") or not _counts_steps(query):
+        ground = ground_of(query)
+        if ground is None or not ground.counts_steps or question in ("state_fields", "cost_to_go"):
             return False
         searches = len(query.starts) if question == "field" else len(query.starts) * len(query.goals)
         return 1 <= searches <= (1 if question == "curve" else _MOST_SEARCHES)
@@ -97,7 +99,8 @@ class DetourKernel(_WallKernel):
         return [] if fewest < 0 else [*DetourSearch(tiles, self.budget).curve(*ends, fewest)[::-1]]
 
     def _may_give_up(self) -> bool:
-        return not self.alone and _fits_frontier(self.query, self.budget)
+        is_long = self.query.grid.codes.size > _FEW_CELLS
+        return is_long and not self.alone and _fits_frontier(self.query, self.budget)
 
     def _search(self, tracing: bool) -> Found:
         query = self.query
@@ -127,11 +130,11 @@ class DetourKernel(_WallKernel):
             return NO_ROUTE, None
         for window in windows_around(grid.shape, start, goal):
             search = DetourSearch(Tiles(self.ground.terrain(grid, window)), budget)
-            is_whole = window.margin is None
-            # A route that is longer than this could leave the window.
-            within = limit if window.margin is None else min(limit, straight + 2 * window.margin)
-            ends = (start, goal) if is_whole else (window.local(start), window.local(goal))
-            steps = search.distance(*ends, within, is_whole and self._may_give_up(), tracing)
+            if window.margin is None:
+                steps = search.distance(start, goal, limit, self._may_give_up(), tracing)
+                break
+            within = min(limit, straight + 2 * window.margin)  # A longer route could leave the window.
+            steps = search.distance(window.local(start), window.local(goal), within, False, tracing)
             if steps != PAST_LIMIT or within == limit:
                 break
         if steps == GAVE_UP:
@@ -152,8 +155,8 @@ class FrontierKernel(_WallKernel):
 
     @classmethod
     def takes(cls, query: Query, question: Question) -> bool:
-        is_asked = question in ("distance", "route", "field")
-        return is_asked and _counts_steps(query) and _fits_frontier(query, query.budget)
+        ground = ground_of(query) if question in ("distance", "route", "field") else None
+        return ground is not None and ground.counts_steps and _fits_frontier(query, query.budget)
 
     def field(self) -> Floats:
         grid = self.query.grid
@@ -218,11 +221,6 @@ class FloodKernel(_WallKernel):
         _, path = kernel._search(tracing=True)
         assert path is not None
         return self._along(path, walls)
-
-
-def _counts_steps(query: Query) -> bool:
-    ground = ground_of(query)
-    return ground is not None and ground.counts_steps
 
 
 def _fits_frontier(query: Query, budget: int) -> bool:
