@@ -33,7 +33,7 @@ from gridgraph.rule import Cost
 from gridgraph.tables.table import Table
 from gridgraph.tables.tabulate import Rules, as_tabulator
 
-Run = Sequence[Any] | AnyArray  # Some of a batch's grids, which one worker solves together.
+GridGroup = Sequence[Any] | AnyArray  # Some of a batch's grids, which one worker solves together.
 
 _CELLS_PER_PIECE = 2**19
 _MOST_PER_PIECE = 4096
@@ -142,51 +142,51 @@ def _grid_pieces(
     grids: Iterable[Any], shared: _Shared, own_ends: dict[str, Iterator[Any] | None]
 ) -> Iterator[Piece]:
     given = {name: ends for name, ends in own_ends.items() if ends is not None}
-    for first, run in _runs(grids, shared.wall):
-        parts = {name: list(islice(ends, len(run))) for name, ends in given.items()}
+    for first, group in _groups(grids, shared.wall):
+        parts = {name: list(islice(ends, len(group))) for name, ends in given.items()}
         for name, part in parts.items():
-            if len(part) < len(run):
+            if len(part) < len(group):
                 raise InputError(f"{name} has {first + len(part)} items, and there are more grids than that")
-        yield partial(_solve_grids, first, run, shared, **parts)
+        yield partial(_solve_grids, first, group, shared, **parts)
     for name, ends in given.items():
         if list(islice(ends, 1)):
             raise InputError(f"{name} has more items than there are grids")
 
 
-def _runs(grids: Iterable[Any], wall: Any) -> Iterator[tuple[int, Run]]:
-    """The grids in runs of about equal work, each with the index of its first."""
+def _groups(grids: Iterable[Any], wall: Any) -> Iterator[tuple[int, GridGroup]]:
+    """The grids in groups of about equal work, each with the index of its first."""
     if isinstance(grids, np.ndarray) and grids.ndim == 3:
         size = _items_per_piece(grids[:1].size)
         yield from ((first, grids[first : first + size]) for first in range(0, len(grids), size))
         return
-    first, cells, run = 0, 0, list[Any]()
+    first, cells, group = 0, 0, list[Any]()
     for item in grids:
         # Each is copied as it comes, because a generator may go on to reuse its buffer.
         if type(item) is np.ndarray and item.ndim == 2:
             item = item.copy()
         elif not isinstance(item, Grid) or wall is not None:
-            with _naming("grid", first + len(run)):
+            with _naming("grid", first + len(group)):
                 item = Grid(item, wall)
-        run.append(item)
+        group.append(item)
         cells += math.prod(item.shape)
-        if cells >= _CELLS_PER_PIECE or len(run) == _MOST_PER_PIECE:
-            yield first, run
-            first, cells, run = first + len(run), 0, []
-    if run:
-        yield first, run
+        if cells >= _CELLS_PER_PIECE or len(group) == _MOST_PER_PIECE:
+            yield first, group
+            first, cells, group = first + len(group), 0, []
+    if group:
+        yield first, group
 
 
 def _solve_grids(
-    first: int, run: Run, shared: _Shared, starts: Sequence[Any] = (), goals: Sequence[Any] = ()
+    first: int, group: GridGroup, shared: _Shared, starts: Sequence[Any] = (), goals: Sequence[Any] = ()
 ) -> Floats:
     rule, wall, start, goal, limit, engine, max_states = shared
-    small = math.prod(run[0].shape) <= _SMALL_CELLS
+    small = math.prod(group[0].shape) <= _SMALL_CELLS
     can_stack = small and engine == "native" and not (starts or goals or is_mask(wall))
-    if can_stack and (costs := stack_distances(run, rule, wall, start, goal, limit)) is not None:
+    if can_stack and (costs := stack_distances(group, rule, wall, start, goal, limit)) is not None:
         return costs
-    costs = np.empty(len(run))
+    costs = np.empty(len(group))
     with _one_small_piece_at_a_time if small else nullcontext():
-        for index, item in enumerate(run):
+        for index, item in enumerate(group):
             with _naming("grid", first + index):
                 grid = item if isinstance(item, Grid) else Grid(item, wall)
                 ends = starts[index] if starts else start, goals[index] if goals else goal

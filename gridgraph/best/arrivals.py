@@ -25,7 +25,7 @@ from gridgraph.best.network import Network, as_rows
 from gridgraph.engines.query import Query
 from gridgraph.errors import GridGraphError, RuleError, brief
 from gridgraph.graph.reached import route_through
-from gridgraph.graph.search import Reach
+from gridgraph.graph.search import Scope
 from gridgraph.grid import Position
 from gridgraph.grid.places import as_position, cell_at, position_of
 from gridgraph.route import Route
@@ -39,14 +39,14 @@ _ADVICE = "a rule with step needs none of them; otherwise raise max_states= if t
 class ArrivalTies(NamedTuple):
     """A network of only the arrivals that are on a best route, with the cell and the state of each."""
 
-    reach: Reach
+    scope: Scope
     network: Network
     cells: Ints
     states: list[Hashable]
 
     def routes(self, cost: Cost) -> Iterator[Route]:
         for walk in self.network.walks():
-            yield route_through(self.reach, cost, self.cells[walk], self.states, np.array(walk))
+            yield route_through(self.scope, cost, self.cells[walk], self.states, np.array(walk))
 
 
 @collector_paused()
@@ -55,7 +55,7 @@ def arrival_ties(query: Query, cost: Cost, margin: float) -> ArrivalTies:
     return _Exploration(query, cost, margin).ties()
 
 
-class _Node:
+class _NodeArrivals:
     __slots__ = ("aside", "by_total", "cell", "doubt", "position", "state")
 
     def __init__(self, cell: int, position: Position, state: Hashable) -> None:
@@ -69,10 +69,10 @@ class _Exploration:
     """Arrivals are numbered as they are found."""
 
     def __init__(self, query: Query, cost: Cost, margin: float) -> None:
-        self.reach, self.cost, self.margin = query.reach, cost, margin
+        self.scope, self.cost, self.margin = query.scope, cost, margin
         self.goals = set(query.goals.tolist())
-        self.nodes: dict[tuple[Position, Hashable], _Node] = {}
-        self.node_of: list[_Node] = []
+        self.nodes: dict[tuple[Position, Hashable], _NodeArrivals] = {}
+        self.node_of: list[_NodeArrivals] = []
         self.totals: list[Cost] = []
         self.is_on_route = bytearray()
         self.leading_to: list[list[int]] = []  # Emptied once an arrival is known to be on a best route.
@@ -81,11 +81,11 @@ class _Exploration:
         self.pending: list[tuple[Cost, int]] = []
 
     def ties(self) -> ArrivalTies:
-        reach, shape = self.reach, self.reach.grid.shape
-        starts = np.unique(reach.starts)
+        scope, shape = self.scope, self.scope.grid.shape
+        starts = np.unique(scope.starts)
         sources = [
             self._arrival(self._node(position_of(shape, cell), state), 0)
-            for cell, state in zip(starts.tolist(), reach.first_states(starts), strict=True)
+            for cell, state in zip(starts.tolist(), scope.first_states(starts), strict=True)
         ]
         while self.pending:
             total, arrival = heapq.heappop(self.pending)
@@ -95,19 +95,19 @@ class _Exploration:
             else:
                 self._follow_up(node, arrival)
         if not self.targets:
-            raise RuleError(f"{reach.tabulator.name} has changed since its least cost was found")
+            raise RuleError(f"{scope.tabulator.name} has changed since its least cost was found")
 
         size, kept = len(self.totals), np.frombuffer(self.is_on_route, np.bool_)
         rows = as_rows(np.array(self.tails), np.array(self.heads), size)
         network = Network(*rows, size, np.array(sources), np.array(self.targets)).only(kept)
         nodes = [self.node_of[arrival] for arrival in np.flatnonzero(kept).tolist()]
         return ArrivalTies(
-            reach, network, np.array([node.cell for node in nodes]), [node.state for node in nodes]
+            scope, network, np.array([node.cell for node in nodes]), [node.state for node in nodes]
         )
 
-    def _follow_up(self, node: _Node, arrival: int) -> None:
+    def _follow_up(self, node: _NodeArrivals, arrival: int) -> None:
         node.doubt = arrival
-        leads_on = node.cell in self.goals and self.reach.tabulator.transcript.accepts(node.state)
+        leads_on = node.cell in self.goals and self.scope.tabulator.transcript.accepts(node.state)
         if leads_on:
             self.targets.append(arrival)
         for next_node, total in self._successors(node, self.totals[arrival]).items():
@@ -142,12 +142,12 @@ class _Exploration:
         self.tails.append(tail)
         self.heads.append(head)
 
-    def _successors(self, node: _Node, cost: Cost) -> dict[_Node, Cost]:
+    def _successors(self, node: _NodeArrivals, cost: Cost) -> dict[_NodeArrivals, Cost]:
         """The least total for each node that can follow, unless that is past the best cost."""
-        least: dict[_Node, Cost] = {}
+        least: dict[_NodeArrivals, Cost] = {}
         try:
-            for there, state, total in self.reach.rule.successors(
-                self.reach.grid, node.position, node.state, cost
+            for there, state, total in self.scope.rule.successors(
+                self.scope.grid, node.position, node.state, cost
             ):
                 if type(total) is not int and total != math.inf:
                     total = checked_cost(total)
@@ -159,26 +159,26 @@ class _Exploration:
         except Exception as error:
             kind = "" if isinstance(error, GridGraphError) else f"{type(error).__name__}: "
             raise RuleError(
-                f"{self.reach.tabulator.name}.successors, at {node.position} in state {brief(node.state)} "
+                f"{self.scope.tabulator.name}.successors, at {node.position} in state {brief(node.state)} "
                 f"with cost {brief(cost)}, failed: {kind}{error}"
             ) from error
         return least
 
-    def _node(self, position: Position, state: Hashable) -> _Node:
+    def _node(self, position: Position, state: Hashable) -> _NodeArrivals:
         if (node := self.nodes.get((position, state))) is None:
-            shape = self.reach.grid.shape
+            shape = self.scope.grid.shape
             position = as_position(position, shape, "the position")
-            node = self.nodes[position, state] = _Node(cell_at(shape, position), position, state)
+            node = self.nodes[position, state] = _NodeArrivals(cell_at(shape, position), position, state)
         return node
 
-    def _arrival(self, node: _Node, total: Cost) -> int:
+    def _arrival(self, node: _NodeArrivals, total: Cost) -> int:
         place = bisect_left(node.by_total, (total,))
         for known, arrival in node.by_total[max(place - 1, 0) : place + 1]:
             if self._are_equal(known, total):
                 return arrival
         arrival = len(self.totals)
         limits.require_at_most(
-            arrival + 1, self.reach.most_states, "arrivals (position, state, total)", _ADVICE
+            arrival + 1, self.scope.most_states, "arrivals (position, state, total)", _ADVICE
         )
         if arrival % _ARRIVALS_PER_MEMORY_CHECK == 0:
             limits.require_memory(_BYTES_PER_ARRIVAL * arrival, "finding every best route")

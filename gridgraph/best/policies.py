@@ -46,21 +46,21 @@ def policy(grid: Grid, rule: Rules, goal: Places | None = None, *, limit: Cost |
         )
     budget = query.rest_table.budget
     try:
-        return Policy(_plan(query))
+        return Policy(_best_moves(query))
     except LimitError:
         if budget is None:
             raise
         # A layer for each amount spent is too much. One serves them all, as long as plenty is left.
         unlimited = Query(grid, query.tabulator, None, goal, limit, every_state=True)
         vars(unlimited).update(rest_table=replace(query.rest_table, budget=None), weights=query.weights)
-        plan = _plan(unlimited)
-        spends = _spends(unlimited, plan, budget)
-        if 2 * (needed := _most_spent(plan, spends)) > budget.k:
+        best = _best_moves(unlimited)
+        spends = _spends(unlimited, best, budget)
+        if 2 * (needed := _most_spent(best, spends)) > budget.k:
             raise
-        return _AmplePolicy(plan, budget, spends, budget.k - needed)
+        return _AmplePolicy(best, budget, spends, budget.k - needed)
 
 
-class _Plan(NamedTuple):
+class _BestMoves(NamedTuple):
     states: tuple[Hashable, ...]
     moves: AnyArray  # [state, *position]
     next_nodes: AnyArray  # [node], or -1.
@@ -72,48 +72,48 @@ class Policy(dict[Hashable, AnyArray]):
     The index of a Portal does not say where to come out. `after` does.
     """
 
-    def __init__(self, plan: _Plan, keys: Iterable[Hashable] | None = None) -> None:
-        super().__init__(zip(plan.states if keys is None else keys, plan.moves, strict=True))
-        self._plan = plan
+    def __init__(self, best: _BestMoves, keys: Iterable[Hashable] | None = None) -> None:
+        super().__init__(zip(best.states if keys is None else keys, best.moves, strict=True))
+        self._best = best
 
     def after(self, position: Position, state: Hashable) -> tuple[Position, Hashable] | None:
         """The position and the state that the best move leads to, or None where the policy is -1."""
-        layers, shape = len(self._plan.states), self._plan.moves.shape[1:]
+        layers, shape = len(self._best.states), self._best.moves.shape[1:]
         if (layer := self._layer_of(state)) is None:
             raise InputError(f"{brief(state)} is not one of the rule's states {brief(tuple(self))}")
         node = cell_at(shape, as_position(position, shape, "the position")) * layers + layer
-        next_cell, next_layer = divmod(self._plan.next_nodes.item(node), layers)
+        next_cell, next_layer = divmod(self._best.next_nodes.item(node), layers)
         return None if next_cell < 0 else (position_of(shape, next_cell), self._next(state, node, next_layer))
 
     def _layer_of(self, state: Hashable) -> int | None:
-        return self._plan.states.index(state) if state in self._plan.states else None
+        return self._best.states.index(state) if state in self._best.states else None
 
     def _next(self, state: Hashable, node: int, next_layer: int) -> Hashable:
-        return self._plan.states[next_layer]
+        return self._best.states[next_layer]
 
 
 class _AmplePolicy(Policy):
     """For a budget that the best moves never use up. It lists only the states with nothing spent."""
 
-    def __init__(self, plan: _Plan, budget: Budget, spends: Bools, most_spent: int) -> None:
-        super().__init__(plan, [budget.state(0, rest) for rest in plan.states])
+    def __init__(self, best: _BestMoves, budget: Budget, spends: Bools, most_spent: int) -> None:
+        super().__init__(best, [budget.state(0, rest) for rest in best.states])
         self._budget, self._spends, self._most_spent = budget, spends, most_spent
 
     def __missing__(self, state: Hashable) -> AnyArray:
         if (layer := self._layer_of(state)) is None:
             raise KeyError(state)
-        return np.asarray(self._plan.moves[layer])
+        return np.asarray(self._best.moves[layer])
 
     def _layer_of(self, state: Hashable) -> int | None:
         return next((layer for _, layer in self._readings(state)), None)
 
     def _next(self, state: Hashable, node: int, next_layer: int) -> Hashable:
         spent, _ = next(self._readings(state))
-        return self._budget.state(spent + self._spends.item(node), self._plan.states[next_layer])
+        return self._budget.state(spent + self._spends.item(node), self._best.states[next_layer])
 
     def _readings(self, state: Hashable) -> Iterator[tuple[int, int]]:
         """The amount spent and the layer that make this state, if any do."""
-        for spent, (layer, rest) in product(_counts_in(state), enumerate(self._plan.states)):
+        for spent, (layer, rest) in product(_counts_in(state), enumerate(self._best.states)):
             if 0 <= spent <= self._budget.k and self._budget.state(spent, rest) == state:
                 if spent > self._most_spent:
                     raise LimitError(
@@ -130,30 +130,30 @@ def _counts_in(state: object) -> list[int]:
     return [int(state)] if isinstance(state, int | np.integer) else []
 
 
-def _plan(query: Query) -> _Plan:
+def _best_moves(query: Query) -> _BestMoves:
     rounding = Rounding(share=0 if query.whole else limits.ROUNDING)
     network = tight_network(query, costs_to_go(query), np.empty(0, np.int64), rounding)
     next_nodes = network.ways_to_target()[1][: network.first_hub].copy()
     del network
     by_state = np.moveaxis(_moves_to(query, next_nodes).reshape(*query.grid.shape, -1), -1, 0)
-    return _Plan(query.table.states, frozen(by_state.copy()), next_nodes)
+    return _BestMoves(query.table.states, frozen(by_state.copy()), next_nodes)
 
 
-def _spends(query: Query, plan: _Plan, budget: Budget) -> Bools:
+def _spends(query: Query, best: _BestMoves, budget: Budget) -> Bools:
     """For each node, does its move spend the budget?"""
     enters = np.array([*(not move.stays for move in query.tabulator.moves), False])  # The last is NO_MOVE's.
     counted = query.grid.named_mask(budget.entering).reshape(-1)
     spends: Bools = (
-        enters[np.moveaxis(plan.moves, 0, -1).ravel()] & counted[plan.next_nodes // len(plan.states)]
+        enters[np.moveaxis(best.moves, 0, -1).ravel()] & counted[best.next_nodes // len(best.states)]
     )
     return spends
 
 
-def _most_spent(plan: _Plan, spends: Bools) -> int:
-    """The most that following the plan spends, from any node."""
-    has_move, nowhere = plan.next_nodes >= 0, np.empty(0, np.int64)
+def _most_spent(best: _BestMoves, spends: Bools) -> int:
+    """The most that following the best moves spends, from any node."""
+    has_move, nowhere = best.next_nodes >= 0, np.empty(0, np.int64)
     # Turned round, a walk enters each node that makes a move.
-    edges = turn_round(np.append(0, has_move.cumsum()), plan.next_nodes[has_move])
+    edges = turn_round(np.append(0, has_move.cumsum()), best.next_nodes[has_move])
     return Network(*edges, len(spends), nowhere, nowhere).most_entered(spends)
 
 

@@ -15,7 +15,7 @@ from gridgraph.errors import InputError, brief
 from gridgraph.graph.base import Graph
 from gridgraph.graph.product import StateGraph
 from gridgraph.graph.reached import ReachedGraph
-from gridgraph.graph.search import Reach
+from gridgraph.graph.search import Scope
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places, goal_cells, start_cells
 from gridgraph.grid.symbols import GOAL, START
@@ -123,15 +123,15 @@ class Query:
         return weigh(self.grid, self.rule, self.rest_table) if self.tabulator.has_weight else None
 
     @property
-    def reach(self) -> Reach:
+    def scope(self) -> Scope:
         """What a search by `successors` needs."""
-        return Reach(self.grid, self.tabulator, self.starts, self.limit, self.max_states)
+        return Scope(self.grid, self.tabulator, self.starts, self.limit, self.max_states)
 
     @lazy
     def graph(self) -> Graph:
         """With `successors`, it is what costs no more than the answer, unless `every_state` is set."""
         if self.tabulator.has_successors:
-            return ReachedGraph(self.reach, self.starts[:0] if self.every_state else self.goals)
+            return ReachedGraph(self.scope, self.starts[:0] if self.every_state else self.goals)
         return StateGraph(self.grid, self.table, self.weights)
 
     @property

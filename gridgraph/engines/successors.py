@@ -13,7 +13,7 @@ from gridgraph.engines.base import Curve, Engine
 from gridgraph.engines.query import Query
 from gridgraph.errors import RuleError
 from gridgraph.graph.reached import least_by_cell, route_through
-from gridgraph.graph.search import Search
+from gridgraph.graph.search import SuccessorsSearch
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.places import cell_at
 from gridgraph.route import Route
@@ -31,10 +31,10 @@ class SuccessorsEngine(Engine):
 
     def field(self) -> Floats:
         query = self.query
-        search = Search(query.reach, query.starts[:0], _Undominated.of(query))
+        search = SuccessorsSearch(query.scope, query.starts[:0], _Undominated.of(query))
         search.next_goal()
         nodes, cells, layers = search.kernel.settled()
-        accepted = query.reach.accepting(search.kernel.states)[layers]
+        accepted = query.scope.accepting(search.kernel.states)[layers]
         costs = np.array(search.kernel.totals, np.float64)[nodes]
         return least_by_cell(query.grid, cells[accepted], costs[accepted])
 
@@ -45,7 +45,7 @@ class SuccessorsEngine(Engine):
     def curve(self) -> Curve:
         pruned = _Undominated.of(self.query)
         assert pruned is not None
-        search = Search(self.query.reach, self.query.goals, pruned)
+        search = SuccessorsSearch(self.query.scope, self.query.goals, pruned)
         counts: dict[Cost, int] = {}
         while pruned.most >= 0 and (node := search.next_goal()) is not None:
             _, (entered, _) = search.kernel.place(node)
@@ -83,24 +83,24 @@ def _cost_of(query: Query, route: Route) -> Cost | None:
         return [move for move in moves if (tuple(move[0]), move[1]) == following.get((here, state))]
 
     first = np.array([cell_at(query.grid.shape, route.path[0])])
-    return _first_cost(Search(query.reach._replace(starts=first), query.goals, along))
+    return _first_cost(SuccessorsSearch(query.scope._replace(starts=first), query.goals, along))
 
 
-def _first_cost(search: Search) -> Cost | None:
+def _first_cost(search: SuccessorsSearch) -> Cost | None:
     node = search.next_goal()
     return None if node is None else search.kernel.totals[node]
 
 
-def _search(query: Query, first_cost: Cost = 0) -> Search:
-    reach = query.reach if len(query.goals) else query.reach._replace(starts=query.starts[:0])
-    return Search(reach, query.goals, _Undominated.of(query), first_cost)
+def _search(query: Query, first_cost: Cost = 0) -> SuccessorsSearch:
+    scope = query.scope if len(query.goals) else query.scope._replace(starts=query.starts[:0])
+    return SuccessorsSearch(scope, query.goals, _Undominated.of(query), first_cost)
 
 
-def _first_route(query: Query, search: Search) -> Route | None:
+def _first_route(query: Query, search: SuccessorsSearch) -> Route | None:
     if (node := search.next_goal()) is None:
         return None
     cells, layers = search.kernel.path_to(node)
-    return route_through(query.reach, search.kernel.totals[node], cells, search.kernel.states, layers)
+    return route_through(query.scope, search.kernel.totals[node], cells, search.kernel.states, layers)
 
 
 class _Undominated:

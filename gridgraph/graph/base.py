@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     import networkx as nx
     from scipy.sparse import csr_array
 
-Node = tuple[Any, ...]  # (row, col, state), (level, row, col, state), or (PORTAL, number).
+NamedNode = tuple[Any, ...]  # (row, col, state), (level, row, col, state), or (PORTAL, number).
 PORTAL = "portal"
 
 ADVICE = "use fewer states or a smaller grid, or the native engine, which builds no graph"
@@ -79,7 +79,7 @@ class Graph:
         """The place of each node."""
         raise NotImplementedError
 
-    def named_nodes(self) -> Iterable[Node]:
+    def named_nodes(self) -> Iterable[NamedNode]:
         """What `locate` gives for each node in turn."""
         raise NotImplementedError
 
@@ -114,7 +114,7 @@ class Graph:
             raise InputError(f"{brief(state)} is not one of the rule's states {brief(self.states)}") from None
         return self._node_at(cell, layer)
 
-    def locate(self, node: int) -> Node:
+    def locate(self, node: int) -> NamedNode:
         """The (row, col, state) of a matrix index. A portal's extra node is ("portal", its number)."""
         try:
             node = operator.index(node)
@@ -136,7 +136,7 @@ class Graph:
         return matrix
 
     @collector_paused()
-    def to_networkx(self) -> nx.DiGraph[Node]:
+    def to_networkx(self) -> nx.DiGraph[NamedNode]:
         """A new DiGraph of (row, col, state) nodes, in matrix order, with a "weight" on each edge."""
         import networkx as nx
 
@@ -145,7 +145,7 @@ class Graph:
         costs, targets, first_edges = self._compile_exactly()
         limits.require_memory(size + len(targets) * _NETWORKX_BYTES_PER_EDGE, "a networkx graph", ADVICE)
         nodes = np.fromiter(self.named_nodes(), object, self.node_count)
-        graph: nx.DiGraph[Node] = nx.DiGraph()
+        graph: nx.DiGraph[NamedNode] = nx.DiGraph()
         graph.add_nodes_from(nodes)
         graph.add_weighted_edges_from(
             zip(nodes.repeat(np.diff(first_edges)), nodes[targets], costs, strict=True)

@@ -15,7 +15,7 @@ from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Floats, Ints
 from gridgraph._util.lazy import lazy
 from gridgraph._util.words import format_shape
-from gridgraph.graph.base import ADVICE, PORTAL, Graph, Node
+from gridgraph.graph.base import ADVICE, PORTAL, Graph, NamedNode
 from gridgraph.graph.layout import lay_out
 from gridgraph.graph.portals import Chains
 from gridgraph.grid import Grid
@@ -97,7 +97,7 @@ class StateGraph(Graph):
     def _node_at(self, cell: int, layer: int) -> int:
         return cell * len(self.states) + layer
 
-    def named_nodes(self) -> Iterable[Node]:
+    def named_nodes(self) -> Iterable[NamedNode]:
         extra = product([PORTAL], range(self.node_count - self.cell_node_count))
         return chain(product(*map(range, self.grid.shape), self.states), extra)
 

@@ -11,8 +11,8 @@ from gridgraph._util.arrays import AnyArray, Bools, Floats, Ints, frozen, unreac
 from gridgraph._util.lazy import lazy
 from gridgraph._util.words import count, format_shape
 from gridgraph.errors import InputError, brief
-from gridgraph.graph.base import ADVICE, Graph, Node
-from gridgraph.graph.search import Reach, Search
+from gridgraph.graph.base import ADVICE, Graph, NamedNode
+from gridgraph.graph.search import Scope, SuccessorsSearch
 from gridgraph.grid import Grid
 from gridgraph.grid.places import position_of, positions_of
 from gridgraph.route import Route
@@ -29,9 +29,9 @@ class ReachedGraph(Graph):
 
     costs: AnyArray  # [node]: its least cost. Whole costs are int64, or Python ints if they are huge.
 
-    def __init__(self, reach: Reach, goals: Ints) -> None:
-        self.grid, self._reach = reach.grid, reach
-        search = Search(reach, goals, keep_edges=True)
+    def __init__(self, scope: Scope, goals: Ints) -> None:
+        self.grid, self._scope = scope.grid, scope
+        search = SuccessorsSearch(scope, goals, keep_edges=True)
         kernel = search.kernel
         if (goal := search.next_goal()) is not None:
             search.stop_past(kernel.totals[goal])
@@ -78,7 +78,7 @@ class ReachedGraph(Graph):
     def start_nodes(self, cells: Ints) -> Ints:
         nodes = [
             self.node(*position_of(self.grid.shape, cell), state)
-            for cell, state in zip(cells.tolist(), self._reach.first_states(cells), strict=True)
+            for cell, state in zip(cells.tolist(), self._scope.first_states(cells), strict=True)
         ]
         return np.array(nodes, np.int64)
 
@@ -87,7 +87,7 @@ class ReachedGraph(Graph):
 
     def route(self, cost: Cost, nodes: Ints) -> Route:
         cells, layers = np.divmod(self._places[nodes], len(self.states))
-        return route_through(self._reach, cost, cells, self.states, layers)
+        return route_through(self._scope, cost, cells, self.states, layers)
 
     def fields(self, values: Floats) -> Floats:
         fields = unreached_field((len(self.states), *self.grid.shape))
@@ -104,7 +104,7 @@ class ReachedGraph(Graph):
 
     @lazy
     def _accepted(self) -> Bools:
-        return self._reach.accepting(self.states)[self._places % len(self.states)]
+        return self._scope.accepting(self.states)[self._places % len(self.states)]
 
     @property
     def _costs(self) -> Sequence[Cost]:
@@ -118,7 +118,7 @@ class ReachedGraph(Graph):
             raise InputError(f"{position} is not reached in the state {state}, and so has no node")
         return node
 
-    def named_nodes(self) -> Iterable[Node]:
+    def named_nodes(self) -> Iterable[NamedNode]:
         states = map(self.states.__getitem__, (self._places % len(self.states)).tolist())
         return zip(*positions_of(self.grid.shape, self._cells).T.tolist(), states, strict=True)
 
@@ -147,14 +147,14 @@ def least_by_cell(grid: Grid, cells: Ints, values: Floats) -> Floats:
     return field
 
 
-def route_through(reach: Reach, cost: Cost, cells: Ints, states: Sequence[Hashable], layers: Ints) -> Route:
+def route_through(scope: Scope, cost: Cost, cells: Ints, states: Sequence[Hashable], layers: Ints) -> Route:
     """The Route through these cells, in the states that `layers` index."""
-    path, visited = positions_of(reach.grid.shape, cells), tuple(map(states.__getitem__, layers.tolist()))
+    path, visited = positions_of(scope.grid.shape, cells), tuple(map(states.__getitem__, layers.tolist()))
     offsets = zip(*(path[1:] - path[:-1]).T.tolist(), strict=True)
     numbers: dict[Offset, int] = {}
     indices = np.array([numbers.setdefault(offset, len(numbers)) for offset in offsets], np.int64)
-    moves = _moves_by(numbers, reach.grid, reach.tabulator.moves)
-    return Route(reach.grid, cost, path, visited, np.arange(len(path)), moves, indices)
+    moves = _moves_by(numbers, scope.grid, scope.tabulator.moves)
+    return Route(scope.grid, cost, path, visited, np.arange(len(path)), moves, indices)
 
 
 def _moves_by(offsets: Iterable[Offset], grid: Grid, own: Sequence[Move]) -> tuple[Move, ...]:

@@ -1,4 +1,4 @@
-"""Search: one run of the kernel that calls a rule's `successors`, with its errors and its limits."""
+"""One run of the kernel that calls a rule's `successors`, with its errors and its limits."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _SECONDS_PER_MEMORY_CHECK = 0.05
 _IF_ENDLESS = "if the rule's states never end, bound what it counts, or give a limit= on the cost"
 
 
-class Reach(NamedTuple):
+class Scope(NamedTuple):
     """Where a search begins, and how far it may go."""
 
     grid: Grid
@@ -56,28 +56,28 @@ class Reach(NamedTuple):
         return np.fromiter(map(self.tabulator.transcript.accepts, states), np.bool_, len(states))
 
 
-class Search:
+class SuccessorsSearch:
     """`goals` are flat cells. `successors` stands in for the rule's, and each start costs `first_cost`."""
 
     def __init__(
         self,
-        reach: Reach,
+        scope: Scope,
         goals: Ints,
         successors: Successors | None = None,
         first_cost: Cost = 0,
         keep_edges: bool = False,
     ) -> None:
-        grid = reach.grid
-        reach.tabulator.require_fit(grid.legend)
-        self._driver = _Driver(reach)
+        grid = scope.grid
+        scope.tabulator.require_fit(grid.legend)
+        self._driver = _Driver(scope)
         is_goal = np.zeros(grid.codes.size, np.uint8)
         is_goal[goals] = 1
         self.kernel = Dijkstra(
-            self._driver, successors or reach.rule.successors, grid, is_goal, self._driver.most, keep_edges
+            self._driver, successors or scope.rule.successors, grid, is_goal, self._driver.most, keep_edges
         )
-        if reach.limit is not None:
-            self.stop_past(reach.limit)
-        for cell, state in zip(reach.starts.tolist(), reach.first_states(reach.starts), strict=True):
+        if scope.limit is not None:
+            self.stop_past(scope.limit)
+        for cell, state in zip(scope.starts.tolist(), scope.first_states(scope.starts), strict=True):
             self.kernel.add_start(cell, state, first_cost)
 
     def stop_past(self, limit: Cost) -> None:
@@ -129,9 +129,9 @@ class Search:
 class _Driver:
     """What the kernel calls for all that is unusual. Holding the kernel would make a cycle."""
 
-    def __init__(self, reach: Reach) -> None:
-        self.name, self._rule, self._shape = reach.tabulator.name, reach.rule, reach.grid.shape
-        self.most = reach.most_states
+    def __init__(self, scope: Scope) -> None:
+        self.name, self._rule, self._shape = scope.tabulator.name, scope.rule, scope.grid.shape
+        self.most = scope.most_states
         self.refusal: Exception | None = None  # One that already says all.
         self._next_check = time.monotonic() + _SECONDS_PER_MEMORY_CHECK
         self._least_used = math.inf

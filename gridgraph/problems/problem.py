@@ -14,7 +14,7 @@ import numpy as np
 from gridgraph._util.arrays import Bytes, first_position
 from gridgraph.errors import InputError, InputTypeError, LimitError, brief
 from gridgraph.grid import Grid, Position
-from gridgraph.problems.layout import Layout
+from gridgraph.problems.template import InputTemplate
 from gridgraph.route import Route
 from gridgraph.rule import Cost, Rule
 from gridgraph.solve import distance, shortest_path
@@ -108,8 +108,8 @@ class Problem:
         return f"<Problem {self.name}>"
 
     @cached_property
-    def layout(self) -> Layout:
-        return Layout(self.input)
+    def layout(self) -> InputTemplate:
+        return InputTemplate(self.input)
 
     @cached_property
     def alphabet(self) -> str:

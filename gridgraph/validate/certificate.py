@@ -18,7 +18,7 @@ from gridgraph._util.arrays import AnyArray, Floats, Ints
 from gridgraph.grid import Grid
 from gridgraph.route import Route
 from gridgraph.rule import Cost, Move, Portal, Rule
-from gridgraph.validate.literal import OFF_GRID, Reading
+from gridgraph.validate.literal import OFF_GRID, LiteralRule
 
 _BYTES_PER_PAIR = 100
 
@@ -32,7 +32,7 @@ def field_fault(
     tolerance: float = 0,
 ) -> str | None:
     """Why `fields` are not the least costs from the cells `starts`, or None if they provably are."""
-    reading, states = Reading(grid, rule), list(fields)
+    literal, states = LiteralRule(grid, rule), list(fields)
     first_node = {state: layer * grid.codes.size for layer, state in enumerate(states)}
     distance = np.concatenate([field.ravel() for field in fields.values()])
 
@@ -44,16 +44,16 @@ def field_fault(
         return f"{name(node)} at distance {distance[node]:.15g}"
 
     roots = starts.copy()
-    for number in np.unique(reading.numbers[starts]):
-        alike = reading.numbers[starts] == number
-        if (initial := reading.initial_at(starts[alike][0])) not in fields:
+    for number in np.unique(literal.numbers[starts]):
+        alike = literal.numbers[starts] == number
+        if (initial := literal.initial_at(starts[alike][0])) not in fields:
             return f"there is no field for the initial state {initial!r}"
         roots[alike] += first_node[initial]
     for node in roots[distance[roots] != 0][:1]:
         return f"the start {name(node)} is not at distance 0"
 
     tails, heads = [], []
-    for state, sources, next_state, targets, cost in _moves_made(reading, fields):
+    for state, sources, next_state, targets, cost in _moves_made(literal, fields):
         tail = first_node[state] + sources
         offer = distance[tail] + cost
         within = offer <= (1e308 if cutoff is None else min(cutoff, 1e308))
@@ -79,7 +79,7 @@ def route_fault(
     grid: Grid, rule: Rule, starts: Ints, goals: Ints, route: Route, tolerance: float = 0
 ) -> str | None:
     """Why `route` is not a walk that the rule allows from a start to a goal at its cost, or None if it is."""
-    reading, path, states = Reading(grid, rule), route.path, route.states
+    literal, path, states = LiteralRule(grid, rule), route.path, route.states
     if ((path < 0) | (path >= grid.shape)).any():
         return "it leaves the grid"
     if not len(states) == len(route.moves) + 1 == len(path):
@@ -89,12 +89,12 @@ def route_fault(
         return *path[index].tolist(), states[index]
 
     cells = np.ravel_multi_index(tuple(path.T), grid.shape)
-    if cells[0] not in starts or states[0] != reading.initial_at(cells[0]):
+    if cells[0] not in starts or states[0] != literal.initial_at(cells[0]):
         return f"it begins at {name(0)}, which is not a start"
     if cells[-1] not in goals or not rule.accepts(states[-1]):
         return f"it ends at {name(-1)}, which is not an accepted goal"
 
-    costs = _replay(reading, cells, states, route.moves)
+    costs = _replay(literal, cells, states, route.moves)
     if None in costs:
         index = costs.index(None)
         return f"the rule has no move from {name(index)} to {name(index + 1)} by {route.moves[index]}"
@@ -110,7 +110,7 @@ def route_fault(
 
 
 def _replay(
-    reading: Reading, cells: Ints, states: tuple[Hashable, ...], moves: tuple[Move, ...]
+    literal: LiteralRule, cells: Ints, states: tuple[Hashable, ...], moves: tuple[Move, ...]
 ) -> list[Any]:
     """Each step's cost, as a Python number that cannot overflow, or None if it is not allowed."""
     alike: dict[tuple[Move, Hashable, Hashable], list[int]] = {}
@@ -119,8 +119,8 @@ def _replay(
     costs: list[Any] = [None] * len(moves)
     for (move, state, next_state), listed in alike.items():
         steps = np.array(listed)
-        steps = steps[reading.joins(move, cells[steps], cells[steps + 1]) & (move in reading.moves)]
-        for group, arrived_in, cost, weights in reading.outcomes(move, state, cells[steps], cells[steps + 1]):
+        steps = steps[literal.joins(move, cells[steps], cells[steps + 1]) & (move in literal.moves)]
+        for group, arrived_in, cost, weights in literal.outcomes(move, state, cells[steps], cells[steps + 1]):
             cost = cost.item() if isinstance(cost, np.generic) else cost
             for step, weight in zip(steps[group].tolist(), weights.tolist(), strict=True):
                 if arrived_in == next_state and 0 <= weight < math.inf:
@@ -129,33 +129,33 @@ def _replay(
 
 
 def _moves_made(
-    reading: Reading, fields: Mapping[Hashable, Floats]
+    literal: LiteralRule, fields: Mapping[Hashable, Floats]
 ) -> Iterator[tuple[Hashable, Ints, Hashable, Ints, AnyArray]]:
     """Every allowed move out of a reached node, in groups: (state, cells, next state, next cells, costs)."""
     for state, field in fields.items():
         reached = np.flatnonzero(field != math.inf)
-        for move in reading.moves:
+        for move in literal.moves:
             if isinstance(move, Portal):
-                tails, heads = _portal_pairs(reading, move, reached, field.ravel())
+                tails, heads = _portal_pairs(literal, move, reached, field.ravel())
             else:
-                heads = reading.landings(move, reached)
+                heads = literal.landings(move, reached)
                 tails, heads = reached[heads != OFF_GRID], heads[heads != OFF_GRID]
-            for group, next_state, cost, weights in reading.outcomes(move, state, tails, heads):
+            for group, next_state, cost, weights in literal.outcomes(move, state, tails, heads):
                 yield state, tails[group], next_state, heads[group], float(cost) + weights
 
 
-def _portal_pairs(reading: Reading, portal: Portal, reached: Ints, distance: Floats) -> tuple[Ints, Ints]:
+def _portal_pairs(literal: LiteralRule, portal: Portal, reached: Ints, distance: Floats) -> tuple[Ints, Ints]:
     """The pairs of cells that matter. Of cells that are alike, only the nearest can make the best offer.
 
     The nearest makes it to every other cell, and the next nearest to that one. Whichever of several tied
     cells is reached first reaches the others, so those are all kept.
     """
-    grid, tails, heads = reading.grid, [reached[:0]], [reached[:0]]
-    for number in np.unique(reading.numbers[reached]):
-        if (symbol := reading.cells[number].symbol) not in portal.symbols:
+    grid, tails, heads = literal.grid, [reached[:0]], [reached[:0]]
+    for number in np.unique(literal.numbers[reached]):
+        if (symbol := literal.cells[number].symbol) not in portal.symbols:
             continue
         members = np.flatnonzero(grid.codes == grid.symbols.index(symbol))
-        alike = reached[reading.numbers[reached] == number]
+        alike = reached[literal.numbers[reached] == number]
         is_nearest = distance[alike] <= distance[alike].min() * (1 + limits.REAL_TOLERANCE)
         for sources, targets in ((alike[is_nearest], members), (alike[~is_nearest], alike[is_nearest])):
             limits.require_memory(_BYTES_PER_PAIR * len(sources) * len(targets), "certifying the portals")

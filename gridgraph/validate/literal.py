@@ -17,7 +17,7 @@ from gridgraph.rule import Cell, Move, Portal, Rule, defines
 OFF_GRID = -1
 
 
-class Reading:
+class LiteralRule:
     """One rule on one grid. Cells are flat indices."""
 
     def __init__(self, grid: Grid, rule: Rule) -> None:
@@ -95,12 +95,14 @@ class Reading:
             if self.has_weight:
                 with np.errstate(all="ignore"):
                     weights = self.rule.weight(
-                        move, _Cells(self.grid, tails[group]), _Cells(self.grid, theres[group])
+                        move,
+                        _FlatCellArrays(self.grid, tails[group]),
+                        _FlatCellArrays(self.grid, theres[group]),
                     )
             yield group, outcome[0], outcome[1], np.broadcast_to(weights, group.shape)
 
 
-class _Cells:
+class _FlatCellArrays:
     """What `weight` sees of some cells, as flat arrays."""
 
     def __init__(self, grid: Grid, cells: Ints) -> None:

@@ -21,9 +21,9 @@ from gridgraph.grid import Grid, Position
 from gridgraph.grid.places import position_of
 from gridgraph.route import Route
 from gridgraph.rule import Cost, Rule
-from gridgraph.validate.literal import Reading
+from gridgraph.validate.literal import LiteralRule
 
-Node = tuple[Position, Hashable]
+Visit = tuple[Position, Hashable]
 
 _LATER_TRIES_PER_NODE, _FEWEST_LATER_TRIES = 3, 20_000
 
@@ -33,23 +33,23 @@ class Audit:
 
     def __init__(self, grid: Grid, rule: Rule, starts: Ints, goals: Ints) -> None:
         self.grid, self.rule = grid, rule
-        reading = Reading(grid, rule)
-        self.starts = [(position_of(grid.shape, cell), reading.initial_at(cell)) for cell in starts.tolist()]
+        literal = LiteralRule(grid, rule)
+        self.starts = [(position_of(grid.shape, cell), literal.initial_at(cell)) for cell in starts.tolist()]
         self.is_goal = np.zeros(grid.shape, np.bool_)
         self.is_goal.flat[goals] = True
         self.later_tries, self.tried_all = 0, False
 
-    def best(self, costs: Mapping[Node, Cost]) -> Cost | None:
+    def best(self, costs: Mapping[Visit, Cost]) -> Cost | None:
         """The least of these costs with which a route may end."""
         return min((cost for node, cost in costs.items() if self._may_end(node)), default=None)
 
-    def cost_fault(self, costs: Mapping[Node, Cost], bound: Cost) -> str | None:
+    def cost_fault(self, costs: Mapping[Visit, Cost], bound: Cost) -> str | None:
         """Why `costs` are not the least costs of all that is reached within `bound`, or None if they are."""
         for start in self.starts:
             if costs.get(start) != 0:
                 return f"the start {_name(start)} is not at distance 0"
-        earliest: dict[Node, Cost] = dict.fromkeys(self.starts, 0)
-        pending, later = deque(earliest), deque[tuple[Node, Cost]]()
+        earliest: dict[Visit, Cost] = dict.fromkeys(self.starts, 0)
+        pending, later = deque(earliest), deque[tuple[Visit, Cost]]()
         while pending:
             tail = pending.popleft()
             for head, total in self._moves(tail, earliest[tail]):
@@ -74,7 +74,7 @@ class Audit:
         """Why `route` is not a walk from a start to a goal at its cost, or None if it is."""
         if not len(route.states) == len(route.moves) + 1 == len(route.path):
             return f"it has {len(route.path)} cells, {len(route.states)} states and {len(route.moves)} moves"
-        nodes: list[Node] = list(zip(map(tuple, route.path.tolist()), route.states, strict=True))
+        nodes: list[Visit] = list(zip(map(tuple, route.path.tolist()), route.states, strict=True))
         if nodes[0] not in self.starts:
             return f"it begins at {_name(nodes[0])}, which is not a start"
         cost: Cost = 0
@@ -89,10 +89,10 @@ class Audit:
         )
 
     def _later_fault(
-        self, earliest: Mapping[Node, Cost], later: deque[tuple[Node, Cost]], bound: Cost
+        self, earliest: Mapping[Visit, Cost], later: deque[tuple[Visit, Cost]], bound: Cost
     ) -> str | None:
         """Follow walks that reach a node at more than its least cost, and see if one gains by it."""
-        tried: set[tuple[Node, Cost]] = set()
+        tried: set[tuple[Visit, Cost]] = set()
         most = max(_LATER_TRIES_PER_NODE * len(earliest), _FEWEST_LATER_TRIES)
         while later and len(tried) < most:
             tail, cost = arrival = later.popleft()
@@ -116,7 +116,7 @@ class Audit:
         self.later_tries, self.tried_all = len(tried), not later
         return None
 
-    def _moves(self, node: Node, cost: Cost) -> Iterator[tuple[Node, Cost]]:
+    def _moves(self, node: Visit, cost: Cost) -> Iterator[tuple[Visit, Cost]]:
         for there, state, total in self.rule.successors(self.grid, *node, cost):
             if total != math.inf:
                 yield (
@@ -124,9 +124,9 @@ class Audit:
                     int(total) if isinstance(total, Integral) else float(total),
                 )
 
-    def _may_end(self, node: Node) -> bool:
+    def _may_end(self, node: Visit) -> bool:
         return bool(self.is_goal[node[0]] and self.rule.accepts(node[1]))
 
 
-def _name(node: Node) -> str:
+def _name(node: Visit) -> str:
     return brief((*node[0], node[1]))

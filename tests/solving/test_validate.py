@@ -79,13 +79,13 @@ def test_a_fault_in_the_compiler_is_caught_away_from_the_route(monkeypatch):
 
 
 def test_a_fault_in_the_general_kernel_is_caught(monkeypatch):
-    search = general.Search
+    search = general.GeneralSearch
 
     def blind_to_one_cell(board, plan, tracing):
         board.cells[board.padding[0], board.padding[1] + 4] = len(GRID.symbols)
         return search(board, plan, tracing)
 
-    monkeypatch.setattr(general, "Search", blind_to_one_cell)
+    monkeypatch.setattr(general, "GeneralSearch", blind_to_one_cell)
     assert faults(Tolls()).startswith("certificate: (0, 4, False) at distance inf can be had")
 
 

@@ -131,7 +131,7 @@ def remove_least(heap: cython.pointer[Entry], size: cython.Py_ssize_t) -> cython
 
 @cython.final
 @cython.cclass
-class Search:
+class GeneralSearch:
     """One search of a board. After `run`, `cost` is the best key at a goal and `end` its cell, or -1."""
 
     cost = cython.declare(int64_t, visibility="readonly")

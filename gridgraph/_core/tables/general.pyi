@@ -4,7 +4,7 @@ from gridgraph.engines.native.plan import Plan
 
 DIGEST: int
 
-class Search:
+class GeneralSearch:
     cost: int
     end: int
     end_state: int

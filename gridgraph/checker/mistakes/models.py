@@ -6,7 +6,7 @@ known.py says what each mistake is, in the words that the user sees.
 import copy
 from typing import cast
 
-from gridgraph.checker.mistakes.searches import Order, Step, TrialGraph, Vertex, first_visit
+from gridgraph.checker.mistakes.searches import Neighbour, Order, TrialGraph, Vertex, first_visit
 from gridgraph.checker.verdicts import Verdict
 from gridgraph.rule import Cost, Rule
 from gridgraph.rules import BreakWalls
@@ -74,7 +74,7 @@ def one_counter(graph: TrialGraph, order: Order, by_cell: bool) -> Prediction:
     """The first walls that the search meets use up the breaks of every route."""
     left, walls = _budget(graph), graph.case.grid.walls
 
-    def keep(node: Vertex, steps: list[Step]) -> list[Step]:
+    def keep(node: Vertex, steps: list[Neighbour]) -> list[Neighbour]:
         nonlocal left
         kept = []
         for after, price in steps:
@@ -94,7 +94,7 @@ def jumps_first(graph: TrialGraph, order: Order, even_if_stuck: bool) -> Predict
     def is_jump(node: Vertex, after: Vertex) -> bool:
         return after[2] != node[2]  # Only a jump changes the state.
 
-    def keep(node: Vertex, steps: list[Step]) -> list[Step]:
+    def keep(node: Vertex, steps: list[Neighbour]) -> list[Neighbour]:
         can_jump = any(is_jump(node, after) for after, _ in graph.steps(node, order))
         must_jump = can_jump or (even_if_stuck and _left(graph, node) > 0)
         return [(after, price) for after, price in steps if is_jump(node, after)] if must_jump else steps

@@ -14,7 +14,7 @@ from gridgraph.tables.table import NOT_ALLOWED, Table
 
 Vertex = tuple[int, int, int]  # A node of the state graph: its row, its column and the index of its state.
 Order = Sequence[Move]  # The moves that a solver tries, in its order.
-Step = tuple[Vertex, Cost]  # Where a move leads, and its cost.
+Neighbour = tuple[Vertex, Cost]  # Where a move leads, and its cost.
 
 _CELL, _CELL_AND_STATE = 2, 3  # How many of a vertex's parts a search remembers it by.
 
@@ -37,7 +37,7 @@ class TrialGraph:
     def _codes(self) -> Any:
         return self.case.grid.codes.tolist()
 
-    def steps(self, node: Vertex, order: Order) -> Iterator[Step]:
+    def steps(self, node: Vertex, order: Order) -> Iterator[Neighbour]:
         row, col, state = node
         codes, by_here = self._codes, _outcomes(self.table)[state]
         # A rule that ignores the cell being left has one entry for all symbols.
@@ -78,7 +78,7 @@ def first_visit(
     order: Order,
     *,
     by_cell: bool = False,
-    keep: Callable[[Vertex, list[Step]], list[Step]] = lambda node, steps: steps,
+    keep: Callable[[Vertex, list[Neighbour]], list[Neighbour]] = lambda node, steps: steps,
     shortcut: Callable[[Vertex], Cost | None] = lambda node: None,
 ) -> Cost | None:
     """A plain queue that enters each node, or with `by_cell` each cell, once.
@@ -86,7 +86,7 @@ def first_visit(
     `keep` filters the new steps from a node, and `shortcut` may claim to know the cost that is left.
     """
     parts = _CELL if by_cell else _CELL_AND_STATE
-    queue: deque[Step] = deque((start, 0) for start in graph.starts)
+    queue: deque[Neighbour] = deque((start, 0) for start in graph.starts)
     seen = {start[:parts] for start in graph.starts}
     while queue:
         node, cost = queue.popleft()

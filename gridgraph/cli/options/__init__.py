@@ -73,8 +73,8 @@ def map_and_rule_options(command: Command, *, budget: bool = True) -> Command:
 
     @functools.wraps(command)
     def with_job(start: tuple[str, ...], goal: tuple[str, ...], **others: Any) -> Any:
-        reading = maps.Reading(*map(others.pop, maps.Reading._fields))
-        choice = rules.Choice(*(others.pop(name, None) for name in rules.Choice._fields))
+        reading = maps.MapOptions(*map(others.pop, maps.MapOptions._fields))
+        choice = rules.RuleOptions(*(others.pop(name, None) for name in rules.RuleOptions._fields))
         choice.require_consistent(budget)
         outputs = [value for value in others.values() if isinstance(value, Path)]
         grid, header_k = reading.read(choice.entering, outputs)

@@ -65,7 +65,7 @@ OPTIONS = (
 )
 
 
-class Reading(NamedTuple):
+class MapOptions(NamedTuple):
     """The values of OPTIONS."""
 
     file: str

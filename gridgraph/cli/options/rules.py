@@ -37,7 +37,7 @@ OPTIONS = (
 )
 
 
-class Choice(NamedTuple):
+class RuleOptions(NamedTuple):
     """The values of those options. Its methods give a rule, and that rule in words."""
 
     k: int | None

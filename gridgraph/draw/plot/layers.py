@@ -104,7 +104,7 @@ def layers_to_show(
     return Layers(query, panels, found.total * trail.level_count(grid), found.layer_of)
 
 
-class _Found(NamedTuple):
+class _SearchedLayers(NamedTuple):
     """The layers that were searched. A layer is a state, or all of an AtMost's states with one count."""
 
     fields: dict[Hashable, Floats]
@@ -116,7 +116,7 @@ class _Found(NamedTuple):
 
 def _search(
     query: Query, start: Places | None, states: object, route: Route | None, limit: Cost | None
-) -> _Found:
+) -> _SearchedLayers:
     rule: Any = query.rule
     k = _lower_budget(query.grid, rule, states, route)
     searched = query.tabulator if k is None else _with_budget(rule, k)
@@ -127,10 +127,10 @@ def _search(
     if states is None and behaves_as(rule, AtMost) and (k is not None or len(fields) > MOST_PANELS):
         by_count = _least_by_count(fields)
         titles: dict[Hashable, str] = {spent: count_entered(spent, rule.entering) for spent in by_count}
-        return _Found(by_count, titles, {spent for spent, _ in accepted}, itemgetter(0), rule.k + 1)
+        return _SearchedLayers(by_count, titles, {spent for spent, _ in accepted}, itemgetter(0), rule.k + 1)
     titles = dict(zip(fields, state_titles(rule, list(fields)), strict=True))
     total = len(fields) if k is None else len(fields) * (rule.k + 1) // (k + 1)
-    return _Found(fields, titles, accepted, lambda state: state, total)
+    return _SearchedLayers(fields, titles, accepted, lambda state: state, total)
 
 
 def panel_title(state_title: str, level: int | None) -> str:
@@ -165,7 +165,7 @@ def _least_by_count(fields: dict[Any, Floats]) -> dict[Any, Floats]:
     return {entered: reduce(np.minimum, groups[entered]) for entered in groups}
 
 
-def _some_of(slots: list[Slot], found: _Found, route: Route | None, most: int) -> list[Slot]:
+def _some_of(slots: list[Slot], found: _SearchedLayers, route: Route | None, most: int) -> list[Slot]:
     """Those along the route, or else the first to be reached."""
     if len(slots) <= most:
         return slots

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from gridgraph._core.support import GOAL
-from gridgraph._core.tables.general import Search
+from gridgraph._core.tables.general import GeneralSearch
 from gridgraph._util import limits
 from gridgraph._util.arrays import Floats, Ints, unreached_field
 from gridgraph.engines.base import GaveUp, Kernel, Question
@@ -109,7 +109,9 @@ class GeneralKernel(Kernel):
         layers = np.append(states, search.end_state)
         return Route(self.query.grid, cost, path, table.states, layers, table.moves, moves, table.budget)
 
-    def _reach_goal(self, table: Table, cutoff: Cost | None, tracing: bool) -> tuple[Search, Board, Plan]:
+    def _reach_goal(
+        self, table: Table, cutoff: Cost | None, tracing: bool
+    ) -> tuple[GeneralSearch, Board, Plan]:
         grid = self.query.grid
         starts, goals = (positions_of(grid.shape, ends) for ends in (self.query.starts, self.query.goals))
         states = table.first_states[grid.kinds.reshape(-1)[self.query.starts]]
@@ -122,7 +124,7 @@ class GeneralKernel(Kernel):
             board = self._board(table, window, bytes_per_node=5 if tracing else 1)
             goal_cells = board.indices(goals if len(goals) == 1 else window.select(goals))
             board.cells.ravel()[goal_cells] |= GOAL
-            search = Search(board, plan, tracing)
+            search = GeneralSearch(board, plan, tracing)
             aim = int(goal_cells[0]) if plan.bound else 0
             search.run(board.indices(starts), states, keys, aim, _key_limit(plan, cutoff))
             if not search.left_window:
@@ -141,7 +143,7 @@ class GeneralKernel(Kernel):
         depth = max(int(layers.max()), 0) + 1
         board = self._board(table, whole(grid.shape), bytes_per_node=1 + 8 * depth / len(layers))
         fields = unreached_field((depth, *grid.shape))
-        search = Search(board, plan, False)
+        search = GeneralSearch(board, plan, False)
         search.fill(fields, layers)
         cells, states = np.divmod(origins, len(table.states))
         places = board.indices(positions_of(grid.shape, cells))
@@ -183,7 +185,7 @@ def _key_limit(plan: Plan, cutoff: Cost | None) -> int:
     return int(np.float64(limit).view(np.int64) if plan.real else min(limit, limits.MAX_NATIVE_COST))
 
 
-def _require_no_overflow(search: Search, plan: Plan, cutoff: Cost | None) -> None:
+def _require_no_overflow(search: GeneralSearch, plan: Plan, cutoff: Cost | None) -> None:
     if search.cut_short and not plan.real and (cutoff is None or cutoff > limits.MAX_NATIVE_COST):
         raise past_native_limit()
 

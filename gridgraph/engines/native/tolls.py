@@ -31,7 +31,7 @@ _FRACTIONS = 16  # With whole costs, a toll is a whole number of sixteenths, so 
 _FEW_TOLLS = 1.5  # Stop once no other toll could raise the bound by more than this many tolls.
 
 
-class Probe(NamedTuple):
+class TolledRoute(NamedTuple):
     """A cheapest route under one toll. Its cost leaves the tolls out."""
 
     toll: float
@@ -44,8 +44,8 @@ class Tolls:
 
     def __init__(self, query: Query) -> None:
         self.query, self.budget = query, query.budget
-        self.within: Probe | None = None  # The last probe that kept to the budget,
-        self.over: Probe | None = None  # and the last that did not.
+        self.within: TolledRoute | None = None  # The last probe that kept to the budget,
+        self.over: TolledRoute | None = None  # and the last that did not.
         self.toll: float = 0  # The one that has given the highest bound,
         self.bound = -math.inf  # and that bound.
         self.has_route = self._try_tolls()  # If not, nothing keeps to the budget and the limit.
@@ -90,7 +90,7 @@ class Tolls:
             toll = None if self.is_solved else self._next_toll()
         return True
 
-    def _bound(self, probe: Probe, toll: float) -> float:
+    def _bound(self, probe: TolledRoute, toll: float) -> float:
         return probe.route.cost + toll * (probe.spent - self.budget)
 
     def _next_toll(self) -> float | None:
@@ -117,7 +117,7 @@ class Tolls:
         mantissa, exponent = math.frexp(toll)
         return math.ldexp(round(mantissa * 64) / 64, exponent)
 
-    def _probe(self, toll: float) -> Probe | None:
+    def _probe(self, toll: float) -> TolledRoute | None:
         query, table = self.query, self.query.rest_table
         scale = _FRACTIONS if query.whole and not query.weights else 1
         limit = None if query.cutoff is None else (min(query.cutoff, 1e300) + toll * self.budget) * scale
@@ -131,7 +131,7 @@ class Tolls:
         spent = int(np.count_nonzero(route.enters(query.grid.named_mask(table.budget.entering))))
         cost = route.cost / scale - toll * spent
         route = replace(route, cost=round(cost) if query.whole else cost, _budget=table.budget)
-        return Probe(toll, route, spent)
+        return TolledRoute(toll, route, spent)
 
 
 def _kernel_for(query: Query) -> GeneralKernel | BucketKernel:

@@ -19,7 +19,7 @@ from gridgraph.grid.windows import Window, around, windows_around
 from gridgraph.route import Route
 from gridgraph.rule import Cost
 
-Found = tuple[int, Ints | None]  # Steps, negative if there is no route, and the path if it was traced.
+StepsAndPath = tuple[int, Ints | None]  # Steps, negative if there is no route, and the path if it was traced.
 
 _FAR, _LOOK = 100, 48  # Ends this far apart are first checked for being shut in, within this many cells.
 _FEW_CELLS = 1024  # On so small a grid, a second kernel could not make up for its start.
@@ -43,7 +43,7 @@ class _WallKernel(Kernel):
         steps, path = self._search(tracing=True)
         return None if path is None else self._along(path, steps)
 
-    def _search(self, tracing: bool) -> Found:
+    def _search(self, tracing: bool) -> StepsAndPath:
         raise NotImplementedError
 
     def _along(self, path: Ints, cost: int) -> Route:
@@ -102,13 +102,13 @@ class DetourKernel(_WallKernel):
         is_long = self.query.grid.codes.size > _FEW_CELLS
         return is_long and not self.alone and _fits_frontier(self.query, self.budget)
 
-    def _search(self, tracing: bool) -> Found:
+    def _search(self, tracing: bool) -> StepsAndPath:
         query = self.query
         if len(query.starts) == len(query.goals) == 1:
             return self._between(*self._only_pair(), self.limit, tracing)
         # Nearest pair first, until no other could be shorter. With a large budget that is soon.
         starts, goals = (positions_of(query.grid.shape, ends) for ends in (query.starts, query.goals))
-        best: Found = NO_ROUTE, None
+        best: StepsAndPath = NO_ROUTE, None
         for pair in abs(starts[:, None] - goals).sum(axis=2).argsort(axis=None):
             start, goal = starts[pair // len(goals)].tolist(), goals[pair % len(goals)].tolist()
             found = self._between(
@@ -117,7 +117,7 @@ class DetourKernel(_WallKernel):
             best = found if found[0] >= 0 else best
         return best
 
-    def _between(self, start: Position, goal: Position, limit: int, tracing: bool) -> Found:
+    def _between(self, start: Position, goal: Position, limit: int, tracing: bool) -> StepsAndPath:
         grid, budget = self.query.grid, self.budget
         straight = abs(start[0] - goal[0]) + abs(start[1] - goal[1])
         if straight > limit:
@@ -165,7 +165,7 @@ class FrontierKernel(_WallKernel):
         search.fill(positions_of(grid.shape, self.query.starts), field, self.limit)
         return field
 
-    def _search(self, tracing: bool) -> Found:
+    def _search(self, tracing: bool) -> StepsAndPath:
         grid = self.query.grid
         starts, goals = (positions_of(grid.shape, ends) for ends in (self.query.starts, self.query.goals))
         search = FrontierSearch(self.ground.terrain(grid), self.budget, tracing)

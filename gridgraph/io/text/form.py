@@ -8,7 +8,7 @@ from gridgraph.grid.symbols import MARKERS
 from gridgraph.io.text.cells import PACKED, SPACE, is_number, problem_with, split_row, symbol_of, unquoted
 from gridgraph.io.text.lines import Lines
 
-Wall = frozenset[str] | None  # The symbols that the user named as walls, if any.
+NamedWalls = frozenset[str] | None  # The symbols that the user named as walls, if any.
 
 _SEPARATORS = ";,|\t" + SPACE  # The semicolon is first because it goes with decimal commas.
 _LONE_VALUE = re.compile(r"-?[0-9]\.[0-9]+e[-+][0-9]+|True|False")  # A whole row of one cell.
@@ -16,7 +16,7 @@ _SURE_GAPS = 8  # Fewer separators than this could fall into a pattern by chance
 
 
 class Form:
-    def __init__(self, sample: list[str], wall: Wall = None) -> None:
+    def __init__(self, sample: list[str], wall: NamedWalls = None) -> None:
         self.sample, self.wall = sample, wall
         # Such walls can be drawn with any other character as the floor, a space or a comma included.
         self.drawn_walls = {symbol for symbol in wall or () if len(symbol) == 1 and not symbol.isdigit()}

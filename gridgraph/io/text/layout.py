@@ -4,7 +4,7 @@ from itertools import dropwhile
 
 from gridgraph.errors import InputError
 from gridgraph.io.text.cells import PACKED, ParsedMap
-from gridgraph.io.text.form import Form, Wall
+from gridgraph.io.text.form import Form, NamedWalls
 from gridgraph.io.text.header import SIZE, read_header
 from gridgraph.io.text.headings import could_be_title, count_headings, require_no_row
 from gridgraph.io.text.lines import Lines
@@ -13,7 +13,7 @@ from gridgraph.io.text.packed import parse_packed
 from gridgraph.io.text.tables import parse_table, without_markdown_rule
 
 
-def parse_map(text: str, wall: Wall = None) -> ParsedMap:
+def parse_map(text: str, wall: NamedWalls = None) -> ParsedMap:
     """The map in a tidy text of any form. `wall` only helps to tell cells from punctuation."""
     if (start := find_literal(text, wall)) is not None:
         return parse_literal(text, start)

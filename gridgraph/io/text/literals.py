@@ -7,7 +7,7 @@ from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray
 from gridgraph.errors import InputError, LimitError, brief
 from gridgraph.io.text.cells import SPACE, ParsedMap, packed_cells, separated_cells, symbol_of, token_cells
-from gridgraph.io.text.form import Wall
+from gridgraph.io.text.form import NamedWalls
 from gridgraph.io.text.headings import could_be_title
 
 _HEAD = 4096  # A literal starts within this many characters.
@@ -31,7 +31,7 @@ _UNCLOSED = "a bracket is never closed; is the map cut short?"
 _TOO_DEEP = "brackets are nested past the limit of 2; a map in text is a list of rows, so save levels as .npy"
 
 
-def find_literal(text: str, wall: Wall) -> int | None:
+def find_literal(text: str, wall: NamedWalls) -> int | None:
     """Where the brackets open, if the text is a literal with at most titles and `name =` before it."""
     head = text[:_HEAD]
     if not any(bracket in head for bracket in "[({") or not (opening := _OPENING.search(head)):

@@ -14,7 +14,7 @@ from gridgraph.io.text.cells import (
     symbol_of,
     unquoted,
 )
-from gridgraph.io.text.form import Form, Wall
+from gridgraph.io.text.form import Form, NamedWalls
 from gridgraph.io.text.lines import Lines
 
 SURE_RUN = 4  # Fewer numbers that count up, such as 0 1 2, could well be cells.
@@ -49,7 +49,7 @@ def trimmed(lines: Lines, separator: str) -> Lines:
     return lines.rewritten(rows)[filled[0] : filled[-1] + 1]
 
 
-def without_markdown_rule(text: str, wall: Wall) -> str:
+def without_markdown_rule(text: str, wall: NamedWalls) -> str:
     """The text less the `|---|---|` under the head of a Markdown table."""
     first_line = text.rfind("\n", 0, max(text.find("|"), 0)) + 1
     if "|" not in text or "|" in (wall or ()) or not (table := _MARKDOWN.match(text, first_line)):

@@ -13,10 +13,10 @@ _MAP_FORMS = ("rows", "spaced rows", "json numbers", "json strings")
 _WHOLE_NUMBER = re.compile(r"-?[0-9]{1,18}")
 
 
-class Layout:
+class InputTemplate:
     """Lines of named numbers around one map. The template separates its lines with semicolons.
 
-    >>> Layout("K; W H; spaced rows").write(["010", "000"], k=5)
+    >>> InputTemplate("K; W H; spaced rows").write(["010", "000"], k=5)
     '5\\n3 2\\n0 1 0\\n0 0 0\\n'
     """
 
