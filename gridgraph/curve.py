@@ -12,8 +12,9 @@ from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places, positions_of
 from gridgraph.grid.symbols import SymbolSet, parse_symbols
+from gridgraph.move import SIX
 from gridgraph.route import Route
-from gridgraph.rule import SIX, Cost, Rule
+from gridgraph.rule import Cost, Rule
 from gridgraph.rules import AtMost, BreakWalls
 from gridgraph.rules.budget import checked_budget
 from gridgraph.solve import shortest_path

@@ -13,7 +13,8 @@ from gridgraph._util.arrays import AnyArray, Bools, Ints, frozen
 from gridgraph._util.lazy import lazy
 from gridgraph._util.words import count, count_entered, rounded
 from gridgraph.grid import Grid
-from gridgraph.rule import Budget, Cost, Move, Rule
+from gridgraph.move import Move
+from gridgraph.rule import Budget, Cost, Rule
 
 # A pickle of format 1 left out the states where they were the number of walls entered.
 _WALLS_ENTERED = Budget(0, "wall", Rule(), lambda entered, _: entered)

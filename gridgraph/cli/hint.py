@@ -6,7 +6,8 @@ import numpy as np
 
 from gridgraph.cli.options import Job
 from gridgraph.errors import LimitError
-from gridgraph.rule import Cell, Move, Outcome, Rule, behaves_as, defines
+from gridgraph.move import Move
+from gridgraph.rule import Cell, Outcome, Rule, behaves_as, defines
 from gridgraph.rules.composed import AtMost, Entering
 from gridgraph.rules.walls import BreakWalls, FewestWalls
 from gridgraph.solve import distance

@@ -18,8 +18,9 @@ from gridgraph.draw.plot import canvas
 from gridgraph.draw.terminal import draw_map, wants_color
 from gridgraph.engines import ENGINES
 from gridgraph.errors import InputError
+from gridgraph.move import Portal, as_moves
 from gridgraph.route import Route
-from gridgraph.rule import Cost, Portal, Rule, as_moves, defines
+from gridgraph.rule import Cost, Rule, defines
 from gridgraph.solve import shortest_path
 
 if TYPE_CHECKING:

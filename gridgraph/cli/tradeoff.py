@@ -15,7 +15,8 @@ from gridgraph.curve import TradeoffPoint, tradeoff
 from gridgraph.draw.plot.canvas import STILL_SUFFIXES, save_picture
 from gridgraph.draw.plot.curve import plot_tradeoff
 from gridgraph.errors import InputError
-from gridgraph.rule import FOUR, Rule
+from gridgraph.move import FOUR
+from gridgraph.rule import Rule
 from gridgraph.rules import BreakWalls
 
 

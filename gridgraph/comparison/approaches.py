@@ -13,7 +13,8 @@ from gridgraph.engines.native.choose import forced_kernels
 from gridgraph.engines.query import Query
 from gridgraph.graph.base import Graph
 from gridgraph.grid.places import position_of
-from gridgraph.rule import FOUR, Cell, Cost, Move, Outcome, Rule, as_moves, behaves_as
+from gridgraph.move import FOUR, Move, as_moves
+from gridgraph.rule import Cell, Cost, Outcome, Rule, behaves_as
 from gridgraph.rules.walls import BreakWalls, FewestWalls, WallRule
 from gridgraph.solve import distance, distance_field, state_graph
 

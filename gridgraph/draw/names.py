@@ -4,7 +4,8 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from gridgraph._util.words import count, count_entered, state_names
-from gridgraph.rule import Move, Rule, behaves_as
+from gridgraph.move import Move
+from gridgraph.rule import Rule, behaves_as
 from gridgraph.rules import AtMost, BreakWalls, DayAndNight, KeysAndDoors, LimitedJumps, TurnCosts
 from gridgraph.rules.composed import Combined
 

@@ -13,8 +13,8 @@ from gridgraph._util.words import counted_noun
 from gridgraph.draw.shading import masks_of
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
+from gridgraph.move import Portal
 from gridgraph.route import Route
-from gridgraph.rule import Portal
 
 MOST_PANELS = 12
 START, GOAL, BROKEN, ENTERED = "start", "goal", "broken wall", "entered"

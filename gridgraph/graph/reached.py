@@ -15,8 +15,9 @@ from gridgraph.graph.base import ADVICE, Graph, NamedNode
 from gridgraph.graph.search import Scope, SuccessorsSearch
 from gridgraph.grid import Grid
 from gridgraph.grid.places import position_of, positions_of
+from gridgraph.move import WAIT, Move, Offset
 from gridgraph.route import Route
-from gridgraph.rule import WAIT, Cost, Move, Offset
+from gridgraph.rule import Cost
 
 _BYTES_PER_EDGE = 100  # While they are sorted.
 

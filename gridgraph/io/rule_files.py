@@ -12,7 +12,8 @@ from typing import Any
 
 from gridgraph import rules
 from gridgraph.errors import GridGraphError, InputError, RuleError, brief, file_error
-from gridgraph.rule import EIGHT, FOUR, KNIGHT, OCTILE, SIX, WAIT, Move, Portal, Rule
+from gridgraph.move import EIGHT, FOUR, KNIGHT, OCTILE, SIX, WAIT, Move, Portal
+from gridgraph.rule import Rule
 
 _MAKERS = {name: getattr(rules, name) for name in rules.__all__} | {"Move": Move, "Portal": Portal}
 _MOVES = {"FOUR": FOUR, "SIX": SIX, "EIGHT": EIGHT, "OCTILE": OCTILE, "KNIGHT": KNIGHT, "WAIT": WAIT}

@@ -3,8 +3,9 @@
 import numpy as np
 
 from gridgraph.errors import InputError, InputTypeError, brief
+from gridgraph.move import EIGHT
 from gridgraph.problems.problem import Case, Problem
-from gridgraph.rule import EIGHT, Cost, Rule
+from gridgraph.rule import Cost, Rule
 from gridgraph.rules import BreakWalls, DayAndNight, FewestWalls, KeysAndDoors, LimitedJumps, TurnCosts
 
 _KEYS = "abcdef"

@@ -12,14 +12,13 @@ import numpy as np
 from gridgraph.errors import InputError, RuleError, brief
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.kinds import Legend
+from gridgraph.move import Move, as_moves
 from gridgraph.rule import (
     Budget,
     Cell,
     Cost,
-    Move,
     Outcome,
     Rule,
-    as_moves,
     behaves_as,
     checked_outcome,
     defines,

@@ -1,7 +1,8 @@
 """The rule that collects keys and opens doors."""
 
 from gridgraph.errors import InputError, brief
-from gridgraph.rule import Cell, Move, Outcome, Rule
+from gridgraph.move import Move
+from gridgraph.rule import Cell, Outcome, Rule
 
 
 class KeysAndDoors(Rule):

@@ -6,20 +6,8 @@ from types import EllipsisType
 
 from gridgraph.errors import InputError, RuleError, brief
 from gridgraph.grid.symbols import symbol_of
-from gridgraph.rule import (
-    FOUR,
-    KNIGHT,
-    OCTILE,
-    WAIT,
-    Cell,
-    Cost,
-    Move,
-    Outcome,
-    Portal,
-    Rule,
-    as_moves,
-    checked_cost,
-)
+from gridgraph.move import FOUR, KNIGHT, OCTILE, WAIT, Move, Portal, as_moves
+from gridgraph.rule import Cell, Cost, Outcome, Rule, checked_cost
 from gridgraph.rules.budget import Budgeted
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from gridgraph.errors import InputError, brief
 from gridgraph.grid.kinds import Legend
-from gridgraph.rule import FOUR, Move, Portal, Rule, as_moves
+from gridgraph.move import FOUR, Move, Portal, as_moves
+from gridgraph.rule import Rule
 
 _CHARGES = ("mean", "entered")
 

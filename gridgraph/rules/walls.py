@@ -6,7 +6,8 @@ from typing import Any
 
 from gridgraph.grid.kinds import Legend
 from gridgraph.grid.symbols import SymbolSet, parse_symbols
-from gridgraph.rule import Budget, Cell, Move, Outcome, Rule, as_moves, behaves_as
+from gridgraph.move import Move, as_moves
+from gridgraph.rule import Budget, Cell, Outcome, Rule, behaves_as
 from gridgraph.rules.budget import Budgeted
 
 _CHECKS: dict[str, Any] = {"moves": as_moves, "unbreakable": parse_symbols}

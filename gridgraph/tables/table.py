@@ -13,7 +13,8 @@ from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Bools, Ints, frozen
 from gridgraph._util.lazy import lazy
 from gridgraph.grid.kinds import Legend
-from gridgraph.rule import FOUR, SIX, Budget, Cell, Cost, Move, Portal
+from gridgraph.move import FOUR, SIX, Move, Portal
+from gridgraph.rule import Budget, Cell, Cost
 
 if TYPE_CHECKING:
     from gridgraph.tables.tabulate import Tabulator

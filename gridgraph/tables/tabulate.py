@@ -16,7 +16,8 @@ from gridgraph.errors import InputError, InputTypeError, RuleError, brief
 from gridgraph.grid import Grid
 from gridgraph.grid.kinds import Legend
 from gridgraph.grid.symbols import Symbols
-from gridgraph.rule import Move, Portal, Rule, as_moves, defines, require_rule, rules_in
+from gridgraph.move import Move, Portal, as_moves
+from gridgraph.rule import Rule, defines, require_rule, rules_in
 from gridgraph.tables.budgets import with_budget_in_states
 from gridgraph.tables.closure import tabulate
 from gridgraph.tables.table import Table

@@ -6,7 +6,8 @@ from collections.abc import Hashable, Iterator
 from typing import Any, NoReturn
 
 from gridgraph.errors import GridGraphError, RuleError, brief
-from gridgraph.rule import Cell, Move, Outcome, Portal, Rule, as_moves, checked_outcome
+from gridgraph.move import Move, Portal, as_moves
+from gridgraph.rule import Cell, Outcome, Rule, checked_outcome
 
 
 class HereWasRead(BaseException):

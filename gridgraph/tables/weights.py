@@ -13,7 +13,8 @@ from gridgraph.errors import GridGraphError, LimitError, RuleError, brief
 from gridgraph.grid import Grid
 from gridgraph.grid.data import are_whole, largest_finite
 from gridgraph.grid.kinds import COORDINATES
-from gridgraph.rule import Cost, Move, Portal, Rule, behaves_as, defines
+from gridgraph.move import Move, Portal
+from gridgraph.rule import Cost, Rule, behaves_as, defines
 from gridgraph.rules.raster import Raster
 from gridgraph.tables.table import NOT_ALLOWED, Footprint, Shift, Table
 

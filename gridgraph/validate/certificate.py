@@ -16,8 +16,9 @@ import numpy as np
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Floats, Ints
 from gridgraph.grid import Grid
+from gridgraph.move import Move, Portal
 from gridgraph.route import Route
-from gridgraph.rule import Cost, Move, Portal, Rule
+from gridgraph.rule import Cost, Rule
 from gridgraph.validate.literal import OFF_GRID, LiteralRule
 
 _BYTES_PER_PAIR = 100

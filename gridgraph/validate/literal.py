@@ -12,7 +12,8 @@ import numpy as np
 
 from gridgraph._util.arrays import AnyArray, Bools, Ints
 from gridgraph.grid import Grid
-from gridgraph.rule import Cell, Move, Portal, Rule, defines
+from gridgraph.move import Move, Portal
+from gridgraph.rule import Cell, Rule, defines
 
 OFF_GRID = -1
 

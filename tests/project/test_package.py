@@ -87,6 +87,7 @@ LAYERS = [
     "engines",
     "graph route",
     "rule rules tables",
+    "move",
     "grid",
     "_core",
     "errors _util",

@@ -5,8 +5,8 @@ import numpy as np
 from gridgraph._util.arrays import Bools, Ints
 from gridgraph.checker.inputs.maker import Maker
 from gridgraph.families import Shape
+from gridgraph.move import as_moves
 from gridgraph.problems import Case
-from gridgraph.rule import as_moves
 
 THICKENABLE = ("maze", "serpentine", "serpentine-vertical")  # Their corridors lie on even rows and columns.
 WINDING = (*THICKENABLE, "zigzag", "spiral", "thick-walls", "rooms")

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from gridgraph.checker.mistakes import models
 from gridgraph.checker.mistakes.searches import Order, TrialGraph, first_visit, memoised_descent, relax
 from gridgraph.checker.verdicts import Verdict
+from gridgraph.move import EIGHT, FOUR, OCTILE, as_moves
 from gridgraph.problems import Problem
-from gridgraph.rule import EIGHT, FOUR, OCTILE, Rule, as_moves
+from gridgraph.rule import Rule
 from gridgraph.rules import BreakWalls, DayAndNight, FewestWalls, KeysAndDoors, LimitedJumps, TurnCosts
 
 Model = Callable[[TrialGraph], models.Prediction]

@@ -8,8 +8,9 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from gridgraph.checker.trial import Trial
+from gridgraph.move import Move
 from gridgraph.problems import Problem
-from gridgraph.rule import Cost, Move
+from gridgraph.rule import Cost
 from gridgraph.tables.table import NOT_ALLOWED, Table
 
 Vertex = tuple[int, int, int]  # A node of the state graph: its row, its column and the index of its state.

@@ -8,7 +8,8 @@ from gridgraph._util.words import count, counted_noun
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.io.rule_files import is_built_in, load_rule
-from gridgraph.rule import FOUR, SIX, Move, Rule
+from gridgraph.move import FOUR, SIX, Move
+from gridgraph.rule import Rule
 from gridgraph.rules import AtMost, BreakWalls, DayAndNight, FewestWalls, LimitedJumps, Raster
 from gridgraph.rules.budget import Budgeted
 

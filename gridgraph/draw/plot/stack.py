@@ -28,8 +28,9 @@ from gridgraph.graph.base import Graph
 from gridgraph.graph.product import StateGraph
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
+from gridgraph.move import Move, as_moves
 from gridgraph.route import Route
-from gridgraph.rule import Move, Rule, as_moves
+from gridgraph.rule import Rule
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridgraph._util.arrays import AnyArray, Ints
-from gridgraph.rule import Move
+from gridgraph.move import Move
 from gridgraph.tables.table import NOT_ALLOWED, Table
 
 _LONGEST_REACH = 3  # The number of zones grows with the cube of this.

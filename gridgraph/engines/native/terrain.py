@@ -17,7 +17,7 @@ from gridgraph._util.arrays import Bytes
 from gridgraph.engines.query import Query
 from gridgraph.grid import Grid
 from gridgraph.grid.windows import Window
-from gridgraph.rule import FOUR
+from gridgraph.move import FOUR
 from gridgraph.tables.table import NOT_ALLOWED, Footprint, Table
 
 NO_LIMIT = 2**62
