@@ -11,20 +11,14 @@ import numpy as np
 from gridgraph._core.reach.neighbours import Box
 from gridgraph._util.arrays import AnyArray, Bools, first_position, frozen
 from gridgraph._util.lazy import lazy
-from gridgraph._util.words import describe_position, format_shape
-from gridgraph.errors import InputError, UnknownSymbolError, brief
-from gridgraph.grid.data import Summary, as_wall_mask, as_wrap, checked_data, widened
-from gridgraph.grid.encoding import encode, require_plain_rows
-from gridgraph.grid.kinds import Legend, split_by_masks
-from gridgraph.grid.symbols import (
-    ALPHABETS,
-    GOAL,
-    MARKERS,
-    START,
-    SymbolSet,
-    default_wall,
-    parse_symbols,
-)
+from gridgraph._util.words import format_shape
+from gridgraph.errors import InputError, brief
+from gridgraph.grid.data import Summary, as_wrap, checked_data, widened
+from gridgraph.grid.encoding import cells_with, encode
+from gridgraph.grid.kinds import Legend, split_kinds
+from gridgraph.grid.markers import default_end
+from gridgraph.grid.symbols import GOAL, START, SymbolSet, parse_symbols
+from gridgraph.grid.walls import default_walls, named_walls
 
 Position = tuple[int, ...]  # (row, col), or (level, row, col).
 Walls = SymbolSet | Bools  # What a user may give as wall=.
@@ -73,15 +67,17 @@ class Grid:
         arrays: Mapping[str, AnyArray] = _NO_DATA
         if isinstance(cells, Grid):
             codes, symbols, arrays = cells.codes, cells.symbols, cells.data
-            markers, wrap = markers and cells.markers, cells.wrap if wrap is None else wrap
+            markers = markers and cells.markers
+            if wrap is None:
+                wrap = cells.wrap
             if wall is None:
                 wall = cells.wall_symbols if cells._wall_mask is None else cells._wall_mask
         else:
             codes, symbols = encode(cells)
         if wall is None:
-            wall_symbols, mask = _default_walls(codes, symbols), None
+            wall_symbols, mask = default_walls(codes, symbols), None
         else:
-            wall_symbols, mask = _named_walls(cells, codes, symbols, wall)
+            wall_symbols, mask = named_walls(cells, codes, symbols, wall)
         if data is not None:
             arrays = {**arrays, **checked_data(data, codes.shape)}
         self._set(codes, symbols, wall_symbols, markers, mask, arrays, wrap)
@@ -122,26 +118,47 @@ class Grid:
     @lazy
     def walls(self) -> Bools:
         """Which cells are walls."""
-        return frozen(self._cells_with(self.wall_symbols)) if self._wall_mask is None else self._wall_mask
+        if self._wall_mask is not None:
+            return self._wall_mask
+        return frozen(cells_with(self.codes, self.symbols, self.wall_symbols))
 
     @lazy
     def start(self) -> Position:
         """The default start: the map's S, or the first corner if it marks neither end."""
-        return self._default_end("start", START, (0,) * len(self.shape))
+        return default_end(self, "start", START, (0,) * len(self.shape))
 
     @lazy
     def goal(self) -> Position:
         """The default goal: the map's G, or the last corner if it marks neither end."""
-        return self._default_end("goal", GOAL, tuple([side - 1 for side in self.shape]))
+        return default_end(self, "goal", GOAL, tuple([side - 1 for side in self.shape]))
+
+    @lazy
+    def legend(self) -> Legend:
+        """What each kind of cell is. Each symbol is one kind, unless masks tell its cells apart."""
+        if self.data or self._wall_mask is not None:
+            return self._split_kinds[1]
+        return Legend(self.symbols, tuple(map(self.wall_symbols.__contains__, self.symbols)))
+
+    @property
+    def kinds(self) -> AnyArray:
+        """For each cell, the index of its kind in `legend`."""
+        return self._split_kinds[0] if self.data or self._wall_mask is not None else self.codes
+
+    @lazy
+    def opened(self) -> Grid:
+        """The same grid with no walls."""
+        opened = object.__new__(Grid)
+        opened._set(self.codes, self.symbols, (), self.markers, None, self.data, self.wrap)
+        return opened
 
     def mask(self, symbols: SymbolSet) -> Bools:
         """Which cells hold one of these symbols. It can be passed as `start` or `goal`."""
         named = parse_symbols(symbols)
         named.require_clear(self.symbols)
-        return self._cells_with(named)
+        return cells_with(self.codes, self.symbols, named)
 
     def named_mask(self, name: str) -> Bools:
-        """The walls for "wall", and else that mask of the data."""
+        """The mask of this name in the data, or the walls if the name is "wall"."""
         return self.walls if name == "wall" else self.data[name]
 
     def summarise(self, name: str) -> Summary:
@@ -155,7 +172,8 @@ class Grid:
         """The symbol of the cell at (row, col), or at (level, row, col)."""
         try:
             if len(position) == len(self.shape) and min(position) >= 0:
-                return self.symbols[self.codes.item(position)]  # type: ignore[no-any-return]
+                code: int = self.codes.item(position)
+                return self.symbols[code]
         except (IndexError, OverflowError, TypeError, ValueError):
             pass
         raise self._no_cell(position)
@@ -196,74 +214,8 @@ class Grid:
         return Box(self.shape, self.wrap)
 
     @lazy
-    def _opened(self) -> Grid:
-        """The same grid with no walls."""
-        opened = object.__new__(Grid)
-        opened._set(self.codes, self.symbols, (), self.markers, None, self.data, self.wrap)
-        return opened
-
-    def _cells_with(self, symbols: frozenset[str] | tuple[str, ...]) -> Bools:
-        chosen = [code for code, symbol in enumerate(self.symbols) if symbol in symbols]
-        if chosen == [1] and len(self.symbols) == 2:
-            return self.codes.view(np.bool_)
-        if len(chosen) > 8:
-            return np.isin(np.arange(len(self.symbols)), chosen)[self.codes]
-        mask = np.zeros(self.shape, np.bool_) if not chosen else self.codes == chosen[0]
-        for code in chosen[1:]:
-            mask |= self.codes == code
-        return mask
-
-    def _default_end(self, role: str, marker: str, corner: Position) -> Position:
-        if not self.markers or MARKERS.isdisjoint(self.symbols):
-            return corner
-        marked = MARKERS.intersection(self.symbols).difference(self.wall_symbols)
-        if marker not in marked:
-            if marked:
-                raise self._missing_end(role, marker, *marked)
-            return corner
-        first, *others = map(tuple, np.argwhere(self._cells_with((marker,)))[:2].tolist())
-        if others:
-            raise InputError(
-                f"the map has {marker} at {first} and again at {others[0]}; choose with {role}= or --{role}, "
-                f"or use them all with {role}={marker!r}"
-            )
-        return first
-
-    def _missing_end(self, role: str, marker: str, other: str) -> InputError:
-        """The likeliest stand-in for a missing marker is a symbol that occurs once."""
-        counts = dict(zip(self.symbols, np.bincount(self.codes.ravel()).tolist(), strict=True))
-        spare = [symbol for symbol in counts if symbol not in (other, *self.wall_symbols, ".", "0", " ")]
-        lone = sorted((symbol for symbol in spare if counts[symbol] == 1), key=lambda symbol: symbol != "E")
-        by_symbol = f"its symbol (--{role} {lone[0]}, or {role}={lone[0]!r} in Python) or " if lone else ""
-        return InputError(
-            f"the map marks {other} but has no {marker}, so the {role} is not known; give {by_symbol}its "
-            f"position (--{role} ROW,COL or {role}=), or --no-markers (markers=False) if {other} is terrain"
-        )
-
-    # A rule's table is by kind of cell, which is the symbol unless masks tell its cells apart.
-
-    @lazy
-    def legend(self) -> Legend:
-        """What each kind of cell is."""
-        if self.data or self._wall_mask is not None:
-            return self._split_kinds[1]
-        return Legend(self.symbols, tuple(map(self.wall_symbols.__contains__, self.symbols)))
-
-    @property
-    def kinds(self) -> AnyArray:
-        """For each cell, the index of its kind in `legend`."""
-        return self._split_kinds[0] if self.data or self._wall_mask is not None else self.codes
-
-    @lazy
     def _split_kinds(self) -> tuple[AnyArray, Legend]:
-        masks = {name: array for name, array in sorted(self.data.items()) if array.dtype == np.bool_}
-        splitters = masks if self._wall_mask is None else {**masks, "wall": self._wall_mask}
-        kinds, rows = split_by_masks(self.codes, len(self.symbols), splitters)
-        symbols = tuple(self.symbols[code] for code in rows[:, 0])
-        values = {name: tuple(map(bool, column)) for name, column in zip(splitters, rows.T[1:], strict=True)}
-        walls = values.pop("wall", tuple(symbol in self.wall_symbols for symbol in symbols))
-        numbers = tuple(sorted(self.data.keys() - masks.keys()))
-        return frozen(kinds), Legend(symbols, walls, tuple(values.items()), numbers)
+        return split_kinds(self.codes, self.symbols, self.wall_symbols, self._wall_mask, self.data)
 
     def _set(
         self,
@@ -301,8 +253,10 @@ class Grid:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Grid):
             return NotImplemented
-        if self is other or self._outline() != other._outline():
-            return self is other
+        if self is other:
+            return True
+        if self._outline() != other._outline():
+            return False
         recoded = np.array([other.symbols.index(symbol) for symbol in self.symbols], other.codes.dtype)
         pairs = [(recoded[self.codes], other.codes), (self.walls, other.walls)]
         pairs += [(self.data[name], other.data[name]) for name in self.data]
@@ -312,48 +266,20 @@ class Grid:
         return hash(self._outline())
 
     def _outline(self) -> tuple[object, ...]:
+        """What equal grids share that is quick to compare."""
         names = map(frozenset, (self.symbols, self.wall_symbols, self.data))
         return self.shape, self.markers, self.wrap, *names
 
     def __repr__(self) -> str:
         parts = [format_shape(self.shape)]
         parts.append(f"wall={list(self.wall_symbols) if self._wall_mask is None else '<mask>'}")
-        parts += [f"data={list(self.data)}"] * bool(self.data) + [f"wrap={self.wrap}"] * any(self.wrap)
+        if self.data:
+            parts.append(f"data={list(self.data)}")
+        if any(self.wrap):
+            parts.append(f"wrap={self.wrap}")
         return f"<Grid {', '.join(parts)}>"
 
     def _repr_html_(self) -> str:
         from gridgraph.draw.html import map_figure
 
         return map_figure(repr(self)[1:-1], self)
-
-
-def _named_walls(
-    cells: object, codes: AnyArray, symbols: tuple[str, ...], wall: Any
-) -> tuple[tuple[str, ...], Bools | None]:
-    """The symbols whose cells are all walls, and the mask if those are not all of the walls."""
-    if (mask := as_wall_mask(wall, codes.shape)) is None:
-        named = parse_symbols(wall)
-        require_plain_rows(cells, symbols, named)
-        named.require_clear(symbols, as_walls=True)
-        return tuple(filter(named.__contains__, symbols)), None
-    _, rows = split_by_masks(codes, len(symbols), {"wall": mask})
-    somewhere_open = {code for code, is_wall in rows.tolist() if not is_wall}
-    wall_symbols = tuple(symbol for code, symbol in enumerate(symbols) if code not in somewhere_open)
-    return wall_symbols, mask if len(rows) > len(symbols) else None
-
-
-def _default_walls(codes: AnyArray, symbols: tuple[str, ...]) -> tuple[str, ...]:
-    if symbols == ALPHABETS[0]:
-        return symbols[1:]
-    if wall := default_wall(symbols):
-        return (wall,) if wall in symbols else ()
-    require_plain_rows(None, symbols, frozenset(wall for _, wall in ALPHABETS))
-    # The stray symbol is the one outside the alphabet that most of the map uses.
-    outside = [np.array([symbol not in MARKERS.union(pair) for symbol in symbols]) for pair in ALPHABETS]
-    where = first_position(min((is_stray[codes] for is_stray in outside), key=np.count_nonzero))
-    error = UnknownSymbolError(
-        f"unknown symbol {brief(symbols[codes[where]])} at {describe_position(where)} (counting from 0); "
-        "a map is 0 and 1, or . and #, unless you say which symbols are walls with wall= or --wall"
-    )
-    error.row = where[-2]
-    raise error

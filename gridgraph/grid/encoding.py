@@ -3,13 +3,13 @@
 import math
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 import numpy as np
 
 from gridgraph._util import limits
-from gridgraph._util.arrays import AnyArray, first_position
+from gridgraph._util.arrays import AnyArray, Bools, first_position
 from gridgraph.errors import InputError, InputTypeError, brief
 from gridgraph.grid.symbols import ALPHABETS, MARKERS
 
@@ -88,6 +88,19 @@ def encode(cells: object) -> Encoded:
     # A bool array can hold any byte, as Pillow's do.
     codes, values = _encode_numbers(array.view(np.uint8).clip(max=1) if kind == "b" else array)
     return codes, tuple(map(str, values))
+
+
+def cells_with(codes: AnyArray, symbols: tuple[str, ...], wanted: Container[str]) -> Bools:
+    """Which cells hold one of the wanted symbols."""
+    chosen = [code for code, symbol in enumerate(symbols) if symbol in wanted]
+    if chosen == [1] and len(symbols) == 2:
+        return codes.view(np.bool_)
+    if len(chosen) > 8:  # One look-up for each cell is then quicker than a comparison for each symbol.
+        return np.isin(np.arange(len(symbols)), chosen)[codes]
+    mask = codes == chosen[0] if chosen else np.zeros(codes.shape, np.bool_)
+    for code in chosen[1:]:
+        mask |= codes == code
+    return mask
 
 
 def _copy_of_bits(array: AnyArray) -> AnyArray | None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridgraph._util import limits
-from gridgraph._util.arrays import AnyArray, Bools
+from gridgraph._util.arrays import AnyArray, Bools, frozen
 
 COORDINATES = ("level", "row", "col")
 
@@ -65,6 +65,24 @@ class Legend(NamedTuple):
     def outside(self) -> Cell:
         """What a move sees when it looks past the edge."""
         return Cell("", True, tuple((name, False) for name, _ in self.masks), self.numbers)
+
+
+def split_kinds(
+    codes: AnyArray,
+    symbols: tuple[str, ...],
+    wall_symbols: tuple[str, ...],
+    wall_mask: Bools | None,
+    data: Mapping[str, AnyArray],
+) -> tuple[AnyArray, Legend]:
+    """The kind of each cell of a grid that has masks, and the legend of those kinds."""
+    masks = {name: array for name, array in sorted(data.items()) if array.dtype == np.bool_}
+    splitters = masks if wall_mask is None else {**masks, "wall": wall_mask}
+    kinds, rows = split_by_masks(codes, len(symbols), splitters)
+    kind_symbols = tuple(symbols[code] for code in rows[:, 0])
+    values = {name: tuple(map(bool, column)) for name, column in zip(splitters, rows.T[1:], strict=True)}
+    walls = values.pop("wall", tuple(symbol in wall_symbols for symbol in kind_symbols))
+    numbers = tuple(sorted(data.keys() - masks.keys()))
+    return frozen(kinds), Legend(kind_symbols, walls, tuple(values.items()), numbers)
 
 
 def split_by_masks(codes: AnyArray, count: int, masks: Mapping[str, Bools]) -> tuple[AnyArray, AnyArray]:

@@ -124,7 +124,8 @@ class AtMost(Entering, Budgeted):
     def successors(
         self, grid: Grid, here: Position, state: tuple[int, Any], cost: Cost
     ) -> Iterator[tuple[Any, ...]]:
-        counted, seen = grid.named_mask(self.entering), grid._opened if self.entering == "wall" else grid
+        counted = grid.named_mask(self.entering)
+        seen = grid.opened if self.entering == "wall" else grid
         for item in self.rule.successors(seen, here, state[1], cost):
             try:
                 there, next_state, total = item
