@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from gridgraph._util.arrays import Ints
 from gridgraph.engines import engine_for
-from gridgraph.engines.query import Query
+from gridgraph.engines.query import query_for
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places, positions_of
@@ -118,8 +118,8 @@ def tradeoff(
     if rule is not None and unbreakable:
         raise InputError("give either a rule or unbreakable; a rule says for itself what cannot be entered")
     inner = tabulator_for(grid, _WALK if rule is None else rule).rule  # This checks the grid too.
-    asked = _Asked(grid, None if rule is None else inner, entering, unbreakable)
+    asked = _Asked(grid, None if rule is None else inner, entering, unbreakable, max_states)
     limited = asked.within(_ANY_COUNT if most is None else checked_budget(most, "most"))
-    query = Query(grid, as_tabulator(limited, own_budget=True), start, goal, max_states=max_states)
-    asked = _Asked(*asked[:4], max_states, (query.starts, query.goals))
+    query = query_for(grid, as_tabulator(limited, own_budget=True), start, goal, max_states=max_states)
+    asked = asked._replace(ends=(query.starts, query.goals))
     return [TradeoffPoint(entered, cost, asked) for entered, cost in engine_for("native", query).curve()]

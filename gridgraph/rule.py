@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -116,10 +116,15 @@ class Budget(NamedTuple):
 
 def require_rule(rule: object) -> None:
     """Refuse anything but an instance of Rule."""
-    if isinstance(rule, type) and issubclass(rule, Rule):
-        raise InputTypeError(f"expected a rule, not its class; write {rule.__name__}(...)")
     if not isinstance(rule, Rule):
-        raise InputTypeError(f"expected a Rule such as gg.BreakWalls(1), not {brief(rule)}")
+        refuse_as_rule(rule)
+
+
+def refuse_as_rule(given: object) -> NoReturn:
+    """Say why something that was given in place of a rule will not do."""
+    if isinstance(given, type) and issubclass(given, Rule):
+        raise InputTypeError(f"expected a rule, not its class; write {given.__name__}(...)")
+    raise InputTypeError(f"expected a Rule such as gg.BreakWalls(1), not {brief(given)}")
 
 
 def rules_in(rule: Rule) -> Iterator[Rule]:

@@ -13,7 +13,7 @@ from collections.abc import Hashable
 
 from gridgraph._util.arrays import Floats, frozen
 from gridgraph.engines import engine_for
-from gridgraph.engines.query import Query
+from gridgraph.engines.query import query_for
 from gridgraph.errors import RuleError
 from gridgraph.graph.base import Graph
 from gridgraph.grid import Grid
@@ -40,7 +40,7 @@ def distance(
     >>> gg.distance(grid, gg.BreakWalls(2)), gg.distance(grid, gg.BreakWalls(1))
     (3, None)
     """
-    return engine_for(engine, Query(grid, rule, start, goal, limit, max_states=max_states)).distance()
+    return engine_for(engine, query_for(grid, rule, start, goal, limit, max_states=max_states)).distance()
 
 
 def shortest_path(
@@ -59,7 +59,7 @@ def shortest_path(
     >>> gg.shortest_path(gg.Grid(["01", "00"]), gg.FewestWalls()).path.tolist()
     [[0, 0], [1, 0], [1, 1]]
     """
-    return engine_for(engine, Query(grid, rule, start, goal, limit, max_states=max_states)).route()
+    return engine_for(engine, query_for(grid, rule, start, goal, limit, max_states=max_states)).route()
 
 
 def distance_field(
@@ -77,7 +77,7 @@ def distance_field(
     >>> gg.distance_field(gg.Grid(["0110"]), gg.BreakWalls(1))
     array([[ 0.,  1., inf, inf]])
     """
-    return frozen(engine_for(engine, Query(grid, rule, start, (), limit, max_states=max_states)).field())
+    return frozen(engine_for(engine, query_for(grid, rule, start, (), limit, max_states=max_states)).field())
 
 
 def state_fields(
@@ -95,7 +95,7 @@ def state_fields(
     >>> gg.state_fields(gg.Grid(["010"]), gg.BreakWalls(1))
     {0: array([[ 0., inf, inf]]), 1: array([[2., 1., 2.]])}
     """
-    query = Query(grid, rule, start, None, limit, every_state=True, max_states=max_states)
+    query = query_for(grid, rule, start, None, limit, every_state=True, max_states=max_states)
     fields = frozen(engine_for(engine, query).state_fields())
     return dict(zip(query.states, fields, strict=True))
 
@@ -121,7 +121,7 @@ def state_graph(
     >>> list(graph.to_networkx().successors((0, 0, 0)))
     [(0, 1, 1)]
     """
-    return Query(grid, rule, start, None, limit, every_state=True, max_states=max_states).graph
+    return query_for(grid, rule, start, None, limit, every_state=True, max_states=max_states).graph
 
 
 def cost_to_go(
@@ -135,7 +135,7 @@ def cost_to_go(
     >>> gg.cost_to_go(gg.Grid(["010"]), gg.BreakWalls(1))
     {0: array([[ 2., inf,  0.]]), 1: array([[inf,  1.,  0.]])}
     """
-    query = Query(grid, rule, None, goal, limit, every_state=True)
+    query = query_for(grid, rule, None, goal, limit, every_state=True)
     if query.tabulator.has_successors:
         raise RuleError(
             f"with the successors of {query.tabulator.name}, the cost onward can depend on the cost so far, "

@@ -23,7 +23,7 @@ from gridgraph._util.arrays import AnyArray, Floats, Ints, frozen
 from gridgraph.batch.parallel import Piece, run_pieces
 from gridgraph.engines import engine_for
 from gridgraph.engines.native.stacked import stack_distances
-from gridgraph.engines.query import Query
+from gridgraph.engines.query import Query, query_for
 from gridgraph.errors import GridGraphError, InputError, InputTypeError, brief
 from gridgraph.grid import Grid, Walls
 from gridgraph.grid.data import is_mask
@@ -112,7 +112,7 @@ def distance_pairs(
     >>> gg.distance_pairs(gg.Grid(["0110"]), gg.BreakWalls(1), [(0, 0), (0, 3)], [(0, 3), (0, 2)])
     array([inf,  1.])
     """
-    query = Query(grid, rule, limit=limit, max_states=max_states)
+    query = query_for(grid, rule, limit=limit, max_states=max_states)
     starts, goals = as_positions(starts, grid.shape, "start"), as_positions(goals, grid.shape, "goal")
     if len(starts) != len(goals):
         raise InputError(f"there are {len(starts)} starts and {len(goals)} goals; each start needs one goal")
@@ -190,7 +190,7 @@ def _solve_grids(
             with _naming("grid", first + index):
                 grid = item if isinstance(item, Grid) else Grid(item, wall)
                 ends = starts[index] if starts else start, goals[index] if goals else goal
-                costs[index] = _cost(Query(grid, rule, *ends, limit, max_states=max_states), engine)
+                costs[index] = _cost(query_for(grid, rule, *ends, limit, max_states=max_states), engine)
     return costs
 
 

@@ -22,7 +22,7 @@ from gridgraph._util import limits
 from gridgraph._util.arrays import Ints
 from gridgraph._util.collector import collector_paused
 from gridgraph.best.network import Network, as_rows
-from gridgraph.engines.query import Query
+from gridgraph.engines.query import SuccessorsQuery
 from gridgraph.errors import GridGraphError, RuleError, brief
 from gridgraph.graph.reached import route_through
 from gridgraph.graph.search import Scope
@@ -50,7 +50,7 @@ class ArrivalTies(NamedTuple):
 
 
 @collector_paused()
-def arrival_ties(query: Query, cost: Cost, margin: float) -> ArrivalTies:
+def arrival_ties(query: SuccessorsQuery, cost: Cost, margin: float) -> ArrivalTies:
     """The routes that cost `cost`, which is the least. Real totals within `margin` are equal."""
     return _Exploration(query, cost, margin).ties()
 
@@ -68,7 +68,7 @@ class _NodeArrivals:
 class _Exploration:
     """Arrivals are numbered as they are found."""
 
-    def __init__(self, query: Query, cost: Cost, margin: float) -> None:
+    def __init__(self, query: SuccessorsQuery, cost: Cost, margin: float) -> None:
         self.scope, self.cost, self.margin = query.scope, cost, margin
         self.goals = set(query.goals.tolist())
         self.nodes: dict[tuple[Position, Hashable], _NodeArrivals] = {}

@@ -14,7 +14,7 @@ from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Bools, frozen
 from gridgraph.best.network import Network
 from gridgraph.best.tight import Rounding, costs_to_go, space_of, tight_network
-from gridgraph.engines.query import Query
+from gridgraph.engines.query import Query, query_for
 from gridgraph.errors import InputError, LimitError, RuleError, brief
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.places import Places, as_position, cell_at, position_of
@@ -38,7 +38,7 @@ def policy(grid: Grid, rule: Rules, goal: Places | None = None, *, limit: Cost |
     >>> best.after((0, 1), 0)
     ((1, 1), 0)
     """
-    query = Query(grid, rule, None, goal, limit, every_state=True)
+    query = query_for(grid, rule, None, goal, limit, every_state=True)
     if query.tabulator.has_successors:
         raise RuleError(
             f"a policy gives an index in rule.moves, and {query.tabulator.name} has successors in place of "
@@ -51,8 +51,8 @@ def policy(grid: Grid, rule: Rules, goal: Places | None = None, *, limit: Cost |
         if budget is None:
             raise
         # A layer for each amount spent is too much. One serves them all, as long as plenty is left.
-        unlimited = Query(grid, query.tabulator, None, goal, limit, every_state=True)
-        vars(unlimited).update(rest_table=replace(query.rest_table, budget=None), weights=query.weights)
+        unlimited = query_for(grid, query.tabulator, None, goal, limit, every_state=True)
+        unlimited.rest_table, unlimited.weights = replace(query.rest_table, budget=None), query.weights
         best = _best_moves(unlimited)
         spends = _spends(unlimited, best, budget)
         if 2 * (needed := _most_spent(best, spends)) > budget.k:

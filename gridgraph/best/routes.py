@@ -16,7 +16,7 @@ from gridgraph._util.words import count, format_cost
 from gridgraph.best.arrivals import ArrivalTies, arrival_ties
 from gridgraph.best.tabled import TabledTies, tabled_ties
 from gridgraph.engines import engine_for
-from gridgraph.engines.query import Query
+from gridgraph.engines.query import Query, SuccessorsQuery, query_for
 from gridgraph.errors import LimitError
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
@@ -45,7 +45,7 @@ def best_routes(
     >>> next(iter(best))
     <Route: cost 4, 4 steps from (0, 0) to (2, 2)>
     """
-    query = Query(grid, rule, start, goal, limit, max_states=max_states)
+    query = query_for(grid, rule, start, goal, limit, max_states=max_states)
     query.prepare()  # A later change to the rule then leaves its table and weights as they were.
     cost = engine_for("native", query).distance()
     return None if cost is None else BestRoutes(query, cost)
@@ -85,22 +85,21 @@ class BestRoutes:
 
     @lazy
     def _ties(self) -> TabledTies | ArrivalTies:
-        find = arrival_ties if self._query.tabulator.has_successors else tabled_ties
-        return find(self._query, self.cost, self._margin())
+        if isinstance(self._query, SuccessorsQuery):
+            return arrival_ties(self._query, self.cost, self._margin())
+        return tabled_ties(self._query, self.cost, self._margin())
 
     def _margin(self) -> float:
         """How much rounding can separate two equal costs. Each addition along a route may add to it."""
-        if not self._query.tabulator.has_successors and self._query.whole:
+        if not isinstance(self._query, SuccessorsQuery) and self._query.whole:
             return 0
         route = engine_for("native", self._query).route()
         return self.cost * (limits.ROUNDING + 2 * (route.steps if route else 0) * sys.float_info.epsilon)
 
     def __repr__(self) -> str:
         """The count is shown once it is known. Showing it is no reason to work it out."""
-        known = vars(self).get("count")
-        return (
-            f"<BestRoutes: cost {format_cost(self.cost)}{'' if known is None else f', {_describe(known)}'}>"
-        )
+        routes = f", {_describe(self.count)}" if "count" in vars(self) else ""
+        return f"<BestRoutes: cost {format_cost(self.cost)}{routes}>"
 
 
 def _describe(routes: int | float) -> str:

@@ -7,7 +7,7 @@ import click
 from gridgraph._util.arrays import Ints
 from gridgraph.cli.options import Job, limit_option, map_and_rule_options
 from gridgraph.cli.output import echo
-from gridgraph.engines.query import Query
+from gridgraph.engines.query import query_for
 from gridgraph.errors import InputError
 from gridgraph.grid.places import positions_of
 from gridgraph.io.graph_files import COUNTING_FROM_ONE, graph_suffix
@@ -32,7 +32,7 @@ def command(job: Job, out: Path, reachable: bool, limit: Cost | None) -> None:
     The suffix of OUT chooses the format: .graphml, .gexf, .dot, .mtx (Matrix Market), .npz (scipy) or
     .gr (DIMACS).
     """
-    query = Query(*job.question, limit, every_state=True, max_states=job.max_states)
+    query = query_for(*job.question, limit, every_state=True, max_states=job.max_states)
     if limit is not None and not query.tabulator.has_successors:
         raise InputError("--limit is for a rule with successors; to leave nodes out, use --reachable")
     graph = query.graph

@@ -20,7 +20,7 @@ from gridgraph.comparison.approaches import LARGEST_ESTIMATE, Approach, approach
 from gridgraph.comparison.textbook import Result
 from gridgraph.draw import html
 from gridgraph.engines import engine_for
-from gridgraph.engines.query import Query
+from gridgraph.engines.query import query_for
 from gridgraph.errors import InputError, LimitError, brief, printable
 from gridgraph.graph.base import Graph
 from gridgraph.grid import Grid
@@ -125,7 +125,7 @@ def compare(
     """
     if not (isinstance(max_work, Real) and max_work >= 0):
         raise InputError(f"max_work must be a number that is not negative, not {brief(max_work)}")
-    query = Query(grid, rule, start, goal, max_states=max_states)
+    query = query_for(grid, rule, start, goal, max_states=max_states)
     engine_for("native", query).distance()  # A bad question is refused here, before any long work.
 
     @cache

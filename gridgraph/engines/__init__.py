@@ -2,7 +2,7 @@
 
 from gridgraph.engines.base import Engine
 from gridgraph.engines.native.choose import NativeEngine
-from gridgraph.engines.query import Query
+from gridgraph.engines.query import Query, SuccessorsQuery
 from gridgraph.engines.successors import SuccessorsEngine
 from gridgraph.errors import InputError, brief
 
@@ -14,7 +14,7 @@ ENGINES = ("native", "scipy", "networkx")
 def engine_for(name: str, query: Query) -> Engine:
     """The engine of this name, set to work on one query."""
     if name == "native":
-        return SuccessorsEngine(query) if query.tabulator.has_successors else NativeEngine(query)
+        return SuccessorsEngine(query) if isinstance(query, SuccessorsQuery) else NativeEngine(query)
     if name == "scipy":
         from gridgraph.engines.scipy_engine import ScipyEngine
 

@@ -5,6 +5,7 @@ import numpy as np
 from gridgraph._util import limits
 from gridgraph._util.arrays import Floats, Ints
 from gridgraph.engines.base import Engine
+from gridgraph.engines.query import SuccessorsQuery
 from gridgraph.engines.successors import shortened
 from gridgraph.graph.reached import ReachedGraph
 from gridgraph.route import Route
@@ -40,7 +41,7 @@ class ExplicitEngine(Engine):
         if found is None:
             return None
         route = self.query.graph.route(*found)
-        return shortened(self.query, route) if self.query.tabulator.has_successors else route
+        return shortened(self.query, route) if isinstance(self.query, SuccessorsQuery) else route
 
     def node_costs(self) -> Floats:
         """The least cost from a start to each node of the query's graph."""

@@ -22,11 +22,26 @@ from gridgraph.grid.symbols import GOAL, START
 from gridgraph.rule import Cost
 from gridgraph.rules.budget import checked_budget
 from gridgraph.tables.table import Table
-from gridgraph.tables.tabulate import Rules, tabulator_for
+from gridgraph.tables.tabulate import Rules, Tabulator, tabulator_for
 from gridgraph.tables.weights import Weights, weigh
 
 # Up to this budget a layer for each amount spent is cheap, and worth keeping even if it cannot run out.
 _FEW_LAYERS = 32
+
+
+def query_for(
+    grid: Grid,
+    rule: Rules,
+    start: Places | None = None,
+    goal: Places | None = None,
+    limit: Cost | None = None,
+    every_state: bool = False,
+    max_states: int | None = None,
+) -> Query:
+    """The query for the arguments of a public call."""
+    tabulator = tabulator_for(grid, rule)
+    query_class = SuccessorsQuery if tabulator.has_successors else Query
+    return query_class(grid, tabulator, start, goal, limit, every_state, max_states)
 
 
 class Query:
@@ -36,55 +51,56 @@ class Query:
     With `every_state`, the rule's states are kept as they are, even those that no route needs.
     """
 
+    is_plain = False  # Is it a flat grid that does not wrap, with fixed offsets and no weights?
+    _DEPEND_ON_ENDS: tuple[str, ...] = ("starts", "goals")
+
     def __init__(
         self,
         grid: Grid,
-        rule: Rules,
+        tabulator: Tabulator,
         start: Places | None = None,
         goal: Places | None = None,
         limit: Cost | None = None,
         every_state: bool = False,
         max_states: int | None = None,
     ) -> None:
-        tabulator = self.tabulator = tabulator_for(grid, rule)
         if limit is not None and not (isinstance(limit, Real) and float(min(limit, 1)) >= 0):
             raise InputError(f"limit must be a number that is not negative, not {brief(limit)}")
-        self.grid, self.rule, self.every_state = grid, tabulator.rule, every_state
+        self.grid, self.tabulator, self.rule = grid, tabulator, tabulator.rule
+        self.every_state = every_state
         self.limit = None if limit is None or limit == math.inf else limit
         self.max_states = max_states if max_states is None else checked_budget(max_states, "max_states")
         self._start, self._goal = start, goal
         if tabulator.special_symbols and grid.markers:
             self._require_plain_markers()
-        self.is_plain = False  # Is it a flat grid that does not wrap, with fixed offsets and no weights?
         if not (tabulator.has_weight or tabulator.has_successors) and grid.wrap == (False, False):
             table = self.rest_table = tabulator.table(grid.legend)
             self.is_plain = table.has_plain_moves
 
     def prepare(self) -> None:
         """Work out the table and the weights now, so that the queries made by `between` share them."""
-        if not self.tabulator.has_successors:
-            _ = self.rest_table, self.weights
+        _ = self.rest_table, self.weights
 
     def between(self, start: Places | None, goal: Places | None) -> Query:
         """The same question with other ends."""
-        query = object.__new__(Query)
+        query = object.__new__(type(self))
         vars(query).update(vars(self))
         query._start, query._goal = start, goal
-        from_search = ("graph", "whole", "cutoff") * self.tabulator.has_successors
-        for name in ("starts", "goals", *from_search):
+        for name in self._DEPEND_ON_ENDS:
             vars(query).pop(name, None)
         return query
 
     def within(self, limit: Cost | None) -> Query:
         """The same question with another limit."""
-        return Query(
+        return type(self)(
             self.grid, self.tabulator, self._start, self._goal, limit, self.every_state, self.max_states
         )
 
     def with_table(self, table: Table, limit: Cost | None, every_state: bool = False) -> Query:
         """The same ends and weights, under another form of `rest_table` and another limit."""
         query = Query(self.grid, self.tabulator, limit=limit, every_state=every_state)
-        vars(query).update(starts=self.starts, goals=self.goals, weights=self.weights, rest_table=table)
+        query.starts, query.goals = self.starts, self.goals
+        query.rest_table, query.weights = table, self.weights
         return query
 
     @lazy
@@ -115,42 +131,30 @@ class Query:
 
     @lazy
     def table(self) -> Table:
-        """The table that gives the answer with no budget beside it."""
+        """The table of the explicit graph. Its states count the budget, if that could run out."""
         return self.tabulator.whole_table(self.grid.legend) if self.has_layers else self.rest_table
 
     @lazy
     def weights(self) -> Weights | None:
         return weigh(self.grid, self.rule, self.rest_table) if self.tabulator.has_weight else None
 
-    @property
-    def scope(self) -> Scope:
-        """What a search by `successors` needs."""
-        return Scope(self.grid, self.tabulator, self.starts, self.limit, self.max_states)
-
     @lazy
     def graph(self) -> Graph:
-        """With `successors`, it is what costs no more than the answer, unless `every_state` is set."""
-        if self.tabulator.has_successors:
-            return ReachedGraph(self.scope, self.starts[:0] if self.every_state else self.goals)
         return StateGraph(self.grid, self.table, self.weights)
 
     @property
     def states(self) -> tuple[Hashable, ...]:
         """The states, in the order of an engine's `state_fields`."""
-        return self.graph.states if self.tabulator.has_successors else self.table.states
+        return self.table.states
 
     @lazy
     def whole(self) -> bool:
         """Is every cost a whole number, so that the answer is an exact int?"""
-        if self.tabulator.has_successors:
-            return self.graph.whole
         return self.rest_table.whole and (self.weights is None or self.weights.whole)
 
     @lazy
     def has_free_moves(self) -> bool:
         """Could a move cost nothing? A cheapest route could then wander, unless moves are counted too."""
-        if self.tabulator.has_successors:
-            return True
         return self.rest_table.costs[:1] == (0,) and (self.weights is None or self.weights.has_zero)
 
     @lazy
@@ -180,3 +184,33 @@ class Query:
                     f"{self.tabulator.name}; rename that in the rule, or read the map with markers=False "
                     f"(--no-markers) and give {role}="
                 )
+
+
+class SuccessorsQuery(Query):
+    """The query of a rule with `successors`. It has no table, so its states and costs come from a search."""
+
+    _DEPEND_ON_ENDS = ("starts", "goals", "graph", "whole", "cutoff")
+
+    def prepare(self) -> None:
+        """Queries with other ends can share nothing."""
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.grid, self.tabulator, self.starts, self.limit, self.max_states)
+
+    @lazy
+    def graph(self) -> ReachedGraph:
+        """The nodes that cost no more than the answer. With `every_state`, all that are reached."""
+        return ReachedGraph(self.scope, self.starts[:0] if self.every_state else self.goals)
+
+    @property
+    def states(self) -> tuple[Hashable, ...]:
+        return self.graph.states
+
+    @lazy
+    def whole(self) -> bool:
+        return self.graph.whole
+
+    @lazy
+    def has_free_moves(self) -> bool:
+        return True

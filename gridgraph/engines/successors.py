@@ -10,7 +10,7 @@ import numpy as np
 
 from gridgraph._util.arrays import Floats
 from gridgraph.engines.base import Curve, Engine
-from gridgraph.engines.query import Query
+from gridgraph.engines.query import SuccessorsQuery
 from gridgraph.errors import RuleError
 from gridgraph.graph.reached import least_by_cell, route_through
 from gridgraph.graph.search import SuccessorsSearch
@@ -22,6 +22,8 @@ from gridgraph.rules import AtMost
 
 
 class SuccessorsEngine(Engine):
+    query: SuccessorsQuery
+
     def distance(self) -> Cost | None:
         return _first_cost(_search(self.query))
 
@@ -39,8 +41,8 @@ class SuccessorsEngine(Engine):
         return least_by_cell(query.grid, cells[accepted], costs[accepted])
 
     def state_fields(self) -> Floats:
-        graph: Any = self.query.graph
-        return graph.fields(graph.costs)  # type: ignore[no-any-return]
+        graph = self.query.graph
+        return graph.fields(graph.costs)
 
     def curve(self) -> Curve:
         pruned = _Undominated.of(self.query)
@@ -50,11 +52,12 @@ class SuccessorsEngine(Engine):
         while pruned.most >= 0 and (node := search.next_goal()) is not None:
             _, (entered, _) = search.kernel.place(node)
             if entered <= pruned.most:
-                counts[search.kernel.totals[node]], pruned.most = entered, entered - 1
+                counts[search.kernel.totals[node]] = entered
+                pruned.most = entered - 1
         return [(entered, cost) for cost, entered in reversed(counts.items())]
 
 
-def shortened(query: Query, route: Route) -> Route:
+def shortened(query: SuccessorsQuery, route: Route) -> Route:
     """The route, or one of the same cost and fewer moves if the cost is that of its worst step.
 
     A search reaches each node at its least cost, even by a long way round that gains nothing in the end.
@@ -73,7 +76,7 @@ def shortened(query: Query, route: Route) -> Route:
         return route  # A rule that keeps the time in its state need have no answer for another time.
 
 
-def _cost_of(query: Query, route: Route) -> Cost | None:
+def _cost_of(query: SuccessorsQuery, route: Route) -> Cost | None:
     """What a route costs when it begins at 0."""
     nodes = zip(map(tuple, route.path.tolist()), route.states, strict=True)
     following = dict(pairwise(nodes))
@@ -91,12 +94,12 @@ def _first_cost(search: SuccessorsSearch) -> Cost | None:
     return None if node is None else search.kernel.totals[node]
 
 
-def _search(query: Query, first_cost: Cost = 0) -> SuccessorsSearch:
+def _search(query: SuccessorsQuery, first_cost: Cost = 0) -> SuccessorsSearch:
     scope = query.scope if len(query.goals) else query.scope._replace(starts=query.starts[:0])
     return SuccessorsSearch(scope, query.goals, _Undominated.of(query), first_cost)
 
 
-def _first_route(query: Query, search: SuccessorsSearch) -> Route | None:
+def _first_route(query: SuccessorsQuery, search: SuccessorsSearch) -> Route | None:
     if (node := search.next_goal()) is None:
         return None
     cells, layers = search.kernel.path_to(node)
@@ -104,14 +107,14 @@ def _first_route(query: Query, search: SuccessorsSearch) -> Route | None:
 
 
 class _Undominated:
-    """The successors of an AtMost, but none where an earlier visit, which cost no more, had entered fewer."""
+    """The successors of an AtMost. A visit has none if one that cost no more had entered no more cells."""
 
     def __init__(self, rule: AtMost) -> None:
         self.rule, self.most = rule, rule.k
         self.fewest: dict[tuple[Position, Any], int] = {}
 
     @classmethod
-    def of(cls, query: Query) -> _Undominated | None:
+    def of(cls, query: SuccessorsQuery) -> _Undominated | None:
         rule = query.rule
         return cls(rule) if isinstance(rule, AtMost) and behaves_as(rule, AtMost) else None
 

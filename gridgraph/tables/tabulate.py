@@ -17,7 +17,7 @@ from gridgraph.grid import Grid
 from gridgraph.grid.kinds import Legend
 from gridgraph.grid.symbols import Symbols
 from gridgraph.move import Move, Portal, as_moves
-from gridgraph.rule import Rule, defines, require_rule, rules_in
+from gridgraph.rule import Rule, defines, refuse_as_rule, rules_in
 from gridgraph.tables.budgets import with_budget_in_states
 from gridgraph.tables.closure import tabulate
 from gridgraph.tables.table import Table
@@ -115,9 +115,9 @@ def as_tabulator(rule: Rules, own_budget: bool = False) -> Tabulator:
     """With `own_budget`, the budget kept apart is the rule's own, and not the largest within it."""
     if not isinstance(rule, Rule):
         tabulator = rule.source if isinstance(rule, Table) else rule
-        if not isinstance(tabulator, Tabulator):
-            require_rule(rule)
-        return tabulator  # type: ignore[return-value]
+        if isinstance(tabulator, Tabulator):
+            return tabulator
+        refuse_as_rule(rule)
     try:
         key = _settings(rule), own_budget
     except _NotBuiltInError:

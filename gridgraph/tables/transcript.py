@@ -118,12 +118,12 @@ class Transcript:
                 f"{self.name}.{method}({brief(argument)}) failed: {type(error).__name__}: {error}"
             ) from error
 
-    def _hashable(self, state: Any, member: str) -> Hashable:
+    def _hashable(self, state: Hashable, member: str) -> Hashable:
         try:
             hash(state)
         except TypeError:
             raise RuleError(f"{self.name}.{member} must be hashable, and {brief(state)} is not") from None
-        return state  # type: ignore[no-any-return]
+        return state
 
 
 def _place_in_table(move: Move) -> tuple[int, ...]:

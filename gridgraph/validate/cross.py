@@ -11,13 +11,13 @@ from gridgraph._util.columns import text_table
 from gridgraph._util.words import count, format_cost, format_shape
 from gridgraph.engines import engine_for
 from gridgraph.engines.native.choose import forced_kernels
-from gridgraph.engines.query import Query
+from gridgraph.engines.query import SuccessorsQuery, query_for
 from gridgraph.errors import LimitError
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
 from gridgraph.rule import Cost
 from gridgraph.tables.tabulate import Rules
-from gridgraph.validate.referees import Referee, SuccessorsReferee, TableReferee
+from gridgraph.validate.referees import SuccessorsReferee, TableReferee
 
 _HEADER = ("engine", "answer", "ms")
 NETWORKX_SIZE = 600_000  # Nodes and possible edges that networkx finishes in a few seconds.
@@ -103,11 +103,11 @@ def cross_validate(
     >>> report.ok, report.answer
     (True, 4)
     """
-    query = Query(grid, rule, start, goal, limit, max_states=max_states)
+    query = query_for(grid, rule, start, goal, limit, max_states=max_states)
     graph, by_successors = query.graph, query.tabulator.has_successors
     size = _BYTES_PER_REACHED_NODE if by_successors else _BYTES_PER_NODE
     limits.require_memory(size * graph.node_count, "cross-validation")
-    referee: Referee = SuccessorsReferee(query) if by_successors else TableReferee(query)
+    referee = SuccessorsReferee(query) if isinstance(query, SuccessorsQuery) else TableReferee(query)
     runs, faults = [], list(referee.certificate_faults())
 
     engines = {"native": engine_for("native", query)}

@@ -13,8 +13,7 @@ from gridgraph._util.words import count
 from gridgraph.engines import engine_for
 from gridgraph.engines.base import Engine, Kernel, Question
 from gridgraph.engines.explicit import ExplicitEngine
-from gridgraph.engines.query import Query
-from gridgraph.graph.reached import ReachedGraph
+from gridgraph.engines.query import Query, SuccessorsQuery
 from gridgraph.route import Route
 from gridgraph.rule import Cost
 from gridgraph.validate.certificate import field_fault, route_fault
@@ -116,9 +115,8 @@ class TableReferee(Referee):
 class SuccessorsReferee(Referee):
     """Holds the native search's cost of each node that costs no more than the answer."""
 
-    def __init__(self, query: Query) -> None:
+    def __init__(self, query: SuccessorsQuery) -> None:
         super().__init__(query)
-        assert isinstance(query.graph, ReachedGraph)
         self.graph, self.audit = query.graph, Audit(query.grid, query.rule, query.starts, query.goals)
         nodes = ((node[:-1], node[-1]) for node in self.graph.named_nodes())
         self.costs = dict(zip(nodes, self.graph.costs.tolist(), strict=True))

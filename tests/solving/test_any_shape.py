@@ -13,7 +13,7 @@ import gridgraph as gg
 from gridgraph.engines import engine_for
 from gridgraph.engines.native import labels
 from gridgraph.engines.native.choose import forced_kernels
-from gridgraph.engines.query import Query
+from gridgraph.engines.query import query_for
 
 puzzles = st.builds(brute_force.random_puzzle, st.integers(0, 2**32), st.booleans())
 
@@ -29,7 +29,7 @@ def everyone(query, question):
 @given(puzzles)
 def test_costs_routes_and_fields(puzzle):
     grid, reached = puzzle.world.grid(), puzzle.reached()
-    query, best = Query(grid, puzzle.model.rule, puzzle.starts, puzzle.goals), puzzle.best(reached)
+    query, best = query_for(grid, puzzle.model.rule, puzzle.starts, puzzle.goals), puzzle.best(reached)
     for engine in everyone(query, "distance"):
         assert engine.distance() == (best and best[0]), engine
     for engine in everyone(query, "route"):
@@ -60,7 +60,7 @@ def replayed_cost(puzzle, route):
 @given(puzzles)
 def test_the_fields_of_each_state_in_both_directions(puzzle):
     grid, reached = puzzle.world.grid(), puzzle.reached()
-    query = Query(grid, puzzle.model.rule, puzzle.starts, puzzle.goals, every_state=True)
+    query = query_for(grid, puzzle.model.rule, puzzle.starts, puzzle.goals, every_state=True)
     states = query.table.states
     fields = np.full((len(states), *grid.shape), np.inf)
     for (position, state), (cost, _) in reached.items():
@@ -115,7 +115,7 @@ def test_tolls_never_change_the_answer(seed, k, entering, limit):
     puzzle = puzzle._replace(model=brute_force.at_most(k, puzzle.model, entering))
     best = puzzle.best(puzzle.reached())
     best = best if best and (limit is None or best[0] <= limit) else None
-    query = Query(puzzle.world.grid(), puzzle.model.rule, puzzle.starts, puzzle.goals, limit)
+    query = query_for(puzzle.world.grid(), puzzle.model.rule, puzzle.starts, puzzle.goals, limit)
     with mock.patch.multiple(labels, _FIRST_LABELS=0, _NODES_PER_FIRST_LABEL=10**9):
         cost, route = labels.LabelKernel(query).distance(), labels.LabelKernel(query).route()
     assert cost == (route and route.cost) == (best and pytest.approx(best[0], rel=1e-12))

@@ -11,7 +11,7 @@ from sample_rules import maps, noise
 
 import gridgraph as gg
 from gridgraph.engines.native.choose import NativeEngine, forced_kernels
-from gridgraph.engines.query import Query
+from gridgraph.engines.query import query_for
 from gridgraph.families import FAMILIES, make_map
 from gridgraph.validate.certificate import route_fault
 
@@ -21,7 +21,7 @@ SIDES = (7, 8, 9, 31, 32, 33, 63, 64, 65)
 def assert_kernels_match_scipy(grid, rule, start, goals, limit=None):
     expected = gg.distance_field(grid, rule, start, limit=limit, engine="scipy")
     for index, goal in enumerate(goals):
-        query = Query(grid, rule, start, goal, limit)
+        query = query_for(grid, rule, start, goal, limit)
         kernels = {kernel.name: kernel for kernel in forced_kernels(query, "route")}
         assert kernels.keys() & {"detour", "flood"}
         for name, kernel in {**kernels, "chosen": NativeEngine(query)}.items():

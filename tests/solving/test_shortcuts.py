@@ -84,7 +84,7 @@ def wrong_kernels(case):
     for seed in range(2):
         asked = case(seed)
         expected = pytest.approx(gg.distance(*asked, engine="scipy"))
-        query = queries.Query(*asked)
+        query = queries.query_for(*asked)
         wrong |= {
             kernel.name for kernel in forced_kernels(query, "distance") if kernel.distance() != expected
         }
@@ -199,7 +199,7 @@ class Priced(gg.Rule):
 @pytest.mark.parametrize("rule", [gg.Raster(), Priced()])
 @pytest.mark.parametrize("factor", [0, 1 + 1e-6, 2, np.inf])
 def test_the_certificate_catches_a_fault_in_the_weights(monkeypatch, rule, factor):
-    off_the_route = np.where(np.arange(15) == 5, factor, 1)
+    off_the_route = np.where(np.arange(15) == 5, factor, 1)[:, None]
     with np.errstate(invalid="ignore"):
         plant(
             monkeypatch, queries, "weigh", lambda sound: sound._replace(values=sound.values * off_the_route)

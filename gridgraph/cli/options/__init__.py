@@ -13,7 +13,7 @@ from gridgraph._util.lazy import lazy
 from gridgraph._util.words import format_shape
 from gridgraph.cli.options import ends, maps, rules
 from gridgraph.draw.plot.canvas import require_matplotlib
-from gridgraph.engines.query import Query
+from gridgraph.engines.query import query_for
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
@@ -55,7 +55,7 @@ class Job:
 
     @lazy
     def ends(self) -> ends.Ends:
-        query = Query(*self.question)
+        query = query_for(*self.question)
         return ends.Ends(self.grid.shape, query.starts, query.goals)
 
     @property

@@ -20,7 +20,7 @@ from gridgraph.draw.plot import maps
 from gridgraph.draw.plot.canvas import require_matplotlib
 from gridgraph.draw.plot.panels import Layers, Panel, Panels
 from gridgraph.draw.trail import MOST_PANELS
-from gridgraph.engines.query import Query
+from gridgraph.engines.query import Query, query_for
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
@@ -68,7 +68,7 @@ def plot_layers(
 
 def limit_for(grid: Grid, rule: Rule, route: Route | None) -> Cost | None:
     """The states of successors may never end, and a route says where to stop."""
-    return route.cost if isinstance(route, Route) and Query(grid, rule).tabulator.has_successors else None
+    return route.cost if isinstance(route, Route) and query_for(grid, rule).tabulator.has_successors else None
 
 
 def layers_to_show(
@@ -85,7 +85,7 @@ def layers_to_show(
     """The fields of the `states` asked for, or else of as many layers as a page can hold."""
     require_matplotlib()
     maps.require_route_on(grid, route)
-    query = Query(grid, rule, start, goal, every_state=True)
+    query = query_for(grid, rule, start, goal, every_state=True)
     chosen_levels = None if levels is None else trail.checked_levels(grid, levels)
     found = _search(query, start, states, route, limit)
     layers = list(found.fields) if states is None else _checked_states(states, list(found.fields))

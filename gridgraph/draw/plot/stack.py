@@ -22,7 +22,7 @@ from gridgraph.draw.plot.canvas import (
 from gridgraph.draw.plot.layers import limit_for, panel_title
 from gridgraph.draw.shading import Shading, ramp_colors, shading_of
 from gridgraph.draw.trail import Mark, Trail
-from gridgraph.engines.query import Query
+from gridgraph.engines.query import Query, query_for
 from gridgraph.errors import LimitError
 from gridgraph.graph.base import Graph
 from gridgraph.graph.product import StateGraph
@@ -89,7 +89,7 @@ def _drawable_query(grid: Grid, rule: Rule, start: Places | None, route: Route |
     limit = limit_for(grid, rule, route)
     if start is None and route is not None:
         start = route.path[:1]
-    query = Query(grid, rule, start, None, limit, every_state=True, max_states=10 * MOST_NODES)
+    query = query_for(grid, rule, start, None, limit, every_state=True, max_states=10 * MOST_NODES)
     limits.require_at_most(max(grid.shape[-2:]), LONGEST_SIDE, "cells on a side of a drawing", _ADVICE)
     try:
         graph = query.graph

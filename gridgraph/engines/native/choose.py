@@ -31,22 +31,28 @@ def forced_kernels(query: Query, question: Question) -> Iterator[Kernel]:
 
 class NativeEngine(Engine):
     def distance(self) -> Cost | None:
-        return self._ask("distance")  # type: ignore[no-any-return]
+        cost: Cost | None = self._ask("distance")
+        return cost
 
     def route(self) -> Route | None:
-        return self._ask("route")  # type: ignore[no-any-return]
+        route: Route | None = self._ask("route")
+        return route
 
     def field(self) -> Floats:
-        return self._ask("field")  # type: ignore[no-any-return]
+        field: Floats = self._ask("field")
+        return field
 
     def state_fields(self) -> Floats:
-        return self._ask("state_fields")  # type: ignore[no-any-return]
+        fields: Floats = self._ask("state_fields")
+        return fields
 
     def cost_to_go(self) -> Floats:
-        return self._ask("cost_to_go")  # type: ignore[no-any-return]
+        fields: Floats = self._ask("cost_to_go")
+        return fields
 
     def curve(self) -> Curve:
-        return self._ask("curve")  # type: ignore[no-any-return]
+        curve: Curve = self._ask("curve")
+        return curve
 
     def _ask(self, question: Question) -> Any:
         query = self.query

@@ -10,7 +10,7 @@ from gridgraph._core.walls.flood import FloodSearch
 from gridgraph._core.walls.tiles import Tiles
 from gridgraph._util.arrays import AnyArray, Bytes, Floats
 from gridgraph.engines.native.terrain import Ground, ground_of, whole_limit
-from gridgraph.engines.query import Query
+from gridgraph.engines.query import query_for
 from gridgraph.errors import GridGraphError
 from gridgraph.grid import Grid
 from gridgraph.grid.kinds import Legend
@@ -40,7 +40,7 @@ def stack_distances(
             return None
         start = (0, 0) if start is None else as_position(start, shape, "the start")
         goal = (shape[0] - 1, shape[1] - 1) if goal is None else as_position(goal, shape, "the goal")
-        query = Query(grids[0], rule, limit=limit)
+        query = query_for(grids[0], rule, limit=limit)
     except GridGraphError:
         return None
     stack, counts_steps = stacked[0].reshape(len(run), *shape), stacked[1]
@@ -78,7 +78,9 @@ def _terrain_stack(grids: Sequence[Grid], rule: Rules) -> tuple[Bytes, bool] | N
     terrains = []
     for grid in grids:
         if grid.legend not in grounds:
-            ground = None if MARKERS.intersection(grid.symbols) else ground_of(Query(grid, rule, start=()))
+            ground = (
+                None if MARKERS.intersection(grid.symbols) else ground_of(query_for(grid, rule, start=()))
+            )
             # A start is checked by its terrain, so that must show every wall.
             if ground is None or any(
                 wall and not kind for wall, kind in zip(grid.legend.walls, ground.classes, strict=True)

@@ -66,11 +66,10 @@ class Tolls:
         """Does any route keep to the budget, whatever it costs?"""
         query = self.query
         counting = query.with_table(with_toll(query.rest_table, 1, scale=0), self.budget)
-        if (
-            weights := query.weights
-        ):  # With no share of it, a finite weight adds 0 and any other still forbids.
+        if weights := query.weights:
+            # With a share of 0, a finite weight adds nothing, and any other still forbids its move.
             terms = {move: term._replace(share=0) for move, term in weights.terms.items()}
-            vars(counting)["weights"] = weights._replace(terms=terms, whole=True)
+            counting.weights = weights._replace(terms=terms, whole=True)
         return _kernel_for(counting).distance() is not None
 
     def _try_tolls(self) -> bool:
