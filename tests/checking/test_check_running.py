@@ -162,6 +162,42 @@ def test_a_bare_rule(rule):
     assert report.actual == "None" and float(report.expected) > 5
 
 
+class Uphill(gg.Rule):
+    def weight(self, move, here, there):
+        return 1 + there.row
+
+
+class Tiring(gg.Rule):
+    def successors(self, grid, here, state, cost):
+        for there in grid.neighbours(here):
+            if not grid.walls[there]:
+                yield there, state, cost + 1 + cost // 4
+
+
+class Peering(gg.Rule):
+    moves = (*gg.FOUR, gg.Move(0, 1, look=(1, 0)), gg.Move(0, 2, look=(0, 1)))
+
+    def step(self, state, move, here, there):
+        return None if there.wall else (state, 1)
+
+
+JUMPER = gg.BreakWalls(0, moves=(*gg.FOUR, gg.Portal("a")))
+
+
+@pytest.mark.parametrize("rule", [Uphill(), Tiring(), gg.AtMost(1, Tiring()), Peering(), JUMPER], ids=repr)
+def test_a_rule_that_is_more_than_a_table_of_offsets(rule):
+    problem = gg.Problem("wide", rule, extras="a", sides=(1, 8))
+    assert gg.check(problem.answer, problem, budget=0.3, takes="text")
+    report = gg.check(lambda text: min(int(problem.answer(text)), 5), problem, takes="text")
+    assert report.actual == "5" and int(report.expected) > 5 and report.mistake is None
+
+
+def test_a_solver_that_forgets_the_portals_is_not_told_of_another_mistake():
+    problem = gg.Problem("portals", JUMPER, extras="a", sides=(1, 8))
+    report = gg.check(gg.Problem("walk", gg.BreakWalls(0), extras="a").answer, problem, takes="text")
+    assert report.input.count("a") == 2 and report.mistake is None
+
+
 def test_a_problem_of_ones_own_off_the_main_thread():
     problem = gg.Problem(
         "hops", gg.LimitedJumps, input="K; json strings", floor=".", wall="x", start="A", k=(0, 2)

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from gridgraph.checker.mistakes import models
 from gridgraph.checker.mistakes.searches import Order, TrialGraph, first_visit, memoised_descent, relax
 from gridgraph.checker.verdicts import Verdict
-from gridgraph.move import EIGHT, FOUR, OCTILE, as_moves
+from gridgraph.move import EIGHT, FOUR, OCTILE, Portal, as_moves
 from gridgraph.problems import Problem
-from gridgraph.rule import Rule
+from gridgraph.rule import Rule, defines
 from gridgraph.rules import BreakWalls, DayAndNight, FewestWalls, KeysAndDoors, LimitedJumps, TurnCosts
 
 Model = Callable[[TrialGraph], models.Prediction]
@@ -37,13 +37,25 @@ def predict(model: Model, graph: TrialGraph) -> str | Verdict | None:
 
 def known_mistakes(problem: Problem, rule: Rule) -> list[Mistake]:
     """The mistakes that can be made on a problem with this kind of rule. The plainest come first."""
-    kinds = (_of_counting, _of_moves, _of_budgets, _of_one_rule, _of_searching)
+    kinds = [_of_counting]
+    if _can_be_searched(rule):
+        kinds += [_of_moves, _of_budgets, _of_one_rule, _of_searching]
     return [mistake for kind in kinds for mistake in kind(problem, rule)]
 
 
 def has_every_order(rule: Rule) -> bool:
     """Do the models cover each order in which a solver could try the moves?"""
     return len(as_moves(rule.moves)) <= len(FOUR) + 1
+
+
+def _can_be_searched(rule: Rule) -> bool:
+    """The models' own searches know only a table of costs, and moves that their offsets tell apart."""
+    if defines(rule, "successors") or defines(rule, "weight"):
+        return False
+    moves = as_moves(rule.moves)
+    if any(isinstance(move, Portal) or move.looks_away or move.dz for move in moves):
+        return False
+    return len({(move.dr, move.dc) for move in moves}) == len(set(moves))
 
 
 def _orders(rule: Rule) -> list[Order]:

@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 from gridgraph.checker.trial import SMALL_CELLS
 from gridgraph.checker.verdicts import MEGABYTE, Limits
+from gridgraph.engines.query import Query
+from gridgraph.move import FOUR
 from gridgraph.problems import Case, Problem
+from gridgraph.rule import defines
 
 
 class Allowance(NamedTuple):
@@ -18,13 +21,27 @@ class Allowance(NamedTuple):
     effort: int  # Multiplies the number of small inputs: the quicker a start, the more of them.
 
     def limits(self, problem: Problem, case: Case) -> Limits:
-        table = problem.table_for(case)
-        nodes = case.size * len(table.states)
+        nodes, edges = _graph_size(problem, case)
         base = problem.seconds * (self.slowness if case.size > SMALL_CELLS else 1)
         return Limits(
-            base + self.start_seconds + nodes * len(table.moves) * self.seconds_per_edge,
+            base + self.start_seconds + edges * self.seconds_per_edge,
             problem.megabytes + self.start_megabytes + nodes * self.bytes_per_node / MEGABYTE,
         )
+
+
+def _graph_size(problem: Problem, case: Case) -> tuple[int, int]:
+    """The nodes and edges that a solver may have to go through."""
+    rule = problem.rule_for(case)
+    if not defines(rule, "successors"):
+        table = problem.table_for(case)
+        nodes = case.size * len(table.states)
+        return nodes, nodes * len(table.moves)
+    # The states may never end. So count a plain walk over the map, and what costs no more than the answer.
+    nodes, edges = case.size, case.size * len(FOUR)
+    if question := problem.question(case):
+        reached = Query(case.grid, rule, *question).graph
+        return nodes + reached.node_count, edges + reached.edge_count
+    return nodes, edges
 
 
 NATIVE = Allowance(
