@@ -13,6 +13,7 @@ from gridgraph._util.arrays import Bools, Ints, frozen
 from gridgraph._util.words import format_shape
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid, Position
+from gridgraph.grid.data import widened
 from gridgraph.grid.symbols import MARKERS
 
 
@@ -99,6 +100,9 @@ def as_cells(grid: Grid, places: Any, role: str) -> Ints:
         return np.flatnonzero(places.mask(grid))
     if isinstance(places, set | frozenset):
         places = [item if isinstance(item, tuple | str) else (item,) for item in places]
+    if type(places) is not np.ndarray and getattr(places, "shape", None) == shape:
+        mask = widened(places, f"the mask for {role}")  # A DataFrame, or a masked array.
+        places = mask if mask.dtype == np.bool_ else places
     first = _first_item(places)
     if isinstance(places, str) or (isinstance(first, str) and all(isinstance(item, str) for item in places)):
         return _cells_with(grid, places, role)

@@ -211,3 +211,26 @@ def test_own_ends_stay_with_their_grids_across_the_pieces_of_a_long_batch():
 def test_ends_that_do_not_match_the_grids_are_refused(ends, message):
     with pytest.raises(gg.GridGraphError, match=message):
         gg.distance_many([["..."]] * 2, WALK, **ends)
+
+
+class Frame:
+    """Like a DataFrame, it converts to an array and is not one."""
+
+    def __init__(self, rows):
+        self.rows, self.shape = rows, np.shape(rows)
+
+    def __array__(self, dtype=None, copy=None):
+        return np.array(self.rows, dtype)
+
+
+def test_a_mask_of_ends_can_be_anything_that_converts_to_an_array():
+    mask = Frame([[False, False, True], [False, False, True]])
+    assert gg.distance(gg.Grid(["...", "..."]), WALK, goal=mask) == 2
+
+
+@pytest.mark.parametrize("role", ["start", "goal"])
+@pytest.mark.parametrize("hidden", [0, 1])
+def test_a_cell_with_no_data_is_never_taken_for_an_end(role, hidden):
+    heights = np.ma.masked_equal([np.roll([-9999, 50, 3], hidden)], -9999)
+    with pytest.raises(gg.GridGraphError, match=rf"is masked at \(0, {hidden}\)"):
+        gg.distance(gg.Grid(["..."]), WALK, **{role: heights < 5})
