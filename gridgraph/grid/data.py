@@ -1,6 +1,7 @@
 """Check the arrays that go with a grid, and take private copies of them."""
 
 from collections.abc import Mapping
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,9 +38,19 @@ def widened(values: Any, what: str) -> AnyArray:
     """
     try:
         array = np.asanyarray(values)
+        if array.dtype == object:  # Nullable and mixed columns of pandas come as Python objects.
+            array = np.array(array.tolist())
     except ValueError:
         raise InputError(f"the rows of {what} differ in length") from None
     kind = array.dtype.kind
+    if kind == "O" and array.ndim:
+        is_number = np.vectorize(lambda item: isinstance(item, Real), otypes=[bool])(array)
+        if not is_number.all():
+            where = first_position(~is_number)
+            raise InputTypeError(
+                f"{what} must hold bools or real numbers, not {brief(array[where])} at {where}; "
+                "write NaN for a missing number"
+            )
     if kind not in "biuf":
         raise InputTypeError(f"{what} must hold bools or real numbers, not {array.dtype}")
     limits.require_memory(array.size * (1 if kind == "b" else 8), what)

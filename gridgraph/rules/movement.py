@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from types import EllipsisType
 
 from gridgraph.errors import InputError, RuleError, brief
+from gridgraph.grid.kinds import Legend
 from gridgraph.grid.symbols import symbol_of
 from gridgraph.move import FOUR, KNIGHT, OCTILE, WAIT, Move, Portal, as_moves
 from gridgraph.rule import Cell, Cost, Outcome, Rule, checked_cost
@@ -123,6 +124,14 @@ class Terrain(Rule):
             return state, int(there.symbol) if self.costs is None else self.costs[there.symbol]
         except (KeyError, ValueError):
             raise RuleError("that symbol has no cost; give it one in costs, or make it a wall") from None
+
+    def _require_fit(self, legend: Legend) -> None:
+        open_symbols = {symbol for symbol, wall in zip(legend.symbols, legend.walls, strict=True) if not wall}
+        if self.costs is None and legend.numbers and open_symbols == {"0"}:
+            raise InputError(
+                "Terrain reads its costs from the symbols, which are all 0 here; for the numbers in the "
+                f'grid\'s data, use Raster({legend.numbers[0]!r}, charge="entered")'
+            )
 
 
 def _option_cost(cost: object, name: str) -> Cost:

@@ -18,6 +18,10 @@ from gridgraph.rule import Cost, Rule, behaves_as, defines
 from gridgraph.rules.raster import Raster
 from gridgraph.tables.table import NOT_ALLOWED, Footprint, Shift, Table
 
+_USE_NUMPY = (
+    "; its arguments hold arrays, so use np.where in place of if, np.maximum for max, and np for math"
+)
+
 
 class Term(NamedTuple):
     """A move's weight is a share of the sum of two values in one layer. Each is on one of its two cells."""
@@ -148,7 +152,8 @@ def _evaluate(rule: Rule, move: Move, here: Any, there: Cells, into: Floats) -> 
             result = rule.weight(move, here, there)
     except Exception as error:
         kind = "" if isinstance(error, GridGraphError | AttributeError) else f"{type(error).__name__}: "
-        hint = "; its arguments hold arrays, so use np.where in place of if" * ("truth value" in str(error))
+        wanted_one_value = "truth value" in str(error) or "Python scalars" in str(error)
+        hint = _USE_NUMPY if wanted_one_value else ""
         raise RuleError(f"{asked} failed: {kind}{error}{hint}") from error
     weight = np.asarray(result)
     if weight.dtype.kind not in "biuf":

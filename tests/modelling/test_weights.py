@@ -1,5 +1,6 @@
 """Cells with data: masks that `step` sees, numbers that `weight` sees, and Raster."""
 
+import math
 import pickle
 
 import numpy as np
@@ -173,3 +174,28 @@ def test_bad_data_is_refused_with_its_name_or_place(build, message):
 def test_a_rule_that_misreads_the_data_is_told_where(engine, rule, message):
     with pytest.raises(gg.GridGraphError, match=message):
         gg.distance(LAND, rule, engine=engine)
+
+
+@pytest.mark.parametrize("values", [[[1, 2]], [[1, 2.5]], [[True, False]]])
+def test_an_array_of_python_objects_is_read_by_its_items(values):
+    found = gg.Grid([".."], data={"value": np.array(values, object)}).data["value"]
+    assert found.tolist() == values and found.dtype == np.array(values).dtype
+
+
+@pytest.mark.parametrize("missing", [None, object()], ids=["None", "object"])
+def test_an_item_that_is_no_number_is_refused_with_its_position(missing):
+    with pytest.raises(gg.GridGraphError, match=r"at \(1, 0\); write NaN"):
+        gg.Grid.from_costs([[1, 2], [missing, 3]])
+
+
+@pytest.mark.parametrize("rule", [gg.Terrain(), gg.AtMost(1, gg.Terrain())], ids=repr)
+def test_terrain_does_not_take_a_raster_to_be_free(rule):
+    with pytest.raises(gg.GridGraphError, match="use Raster"):
+        gg.distance(LAND, rule)
+    assert gg.distance(gg.Grid(["07"], wall="", data={"height": [[1, 2]]}), rule) == 7
+
+
+@pytest.mark.parametrize("of_one_number", [math.sqrt, float, lambda height: max(height, 0)])
+def test_a_weight_written_for_one_cell_is_told_to_use_numpy(of_one_number):
+    with pytest.raises(gg.GridGraphError, match="its arguments hold arrays"):
+        gg.distance(LAND, rule_of(weight=lambda move, here, there: of_one_number(there.cost)))
