@@ -60,6 +60,12 @@ def brief(value: object) -> str:
     return _BRIEF.repr(value)
 
 
+def describe_failure(error: Exception, *self_explaining: type[Exception]) -> str:
+    """An error in a user's code, for a message. Its class is named unless its words are enough."""
+    is_clear = isinstance(error, (GridGraphError, *self_explaining))
+    return str(error) if is_clear else f"{type(error).__name__}: {error}"
+
+
 def printable(text: str) -> str:
     """Text that is safe to show in a terminal: control characters other than line ends are escaped."""
     return "".join(char if char.isprintable() or char == "\n" else repr(char)[1:-1] for char in text)

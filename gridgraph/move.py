@@ -11,6 +11,7 @@ from typing import Any
 from gridgraph._util import limits
 from gridgraph._util.lazy import lazy
 from gridgraph.errors import InputError, RuleError, brief
+from gridgraph.grid.axes import with_level
 from gridgraph.grid.symbols import SymbolSet, parse_symbols
 
 Offset = tuple[int, ...]  # (dr, dc), or (dz, dr, dc).
@@ -67,7 +68,7 @@ class Move:
     @lazy
     def looks_away(self) -> bool:
         """Is its `there` another cell than the one that it lands on?"""
-        return self.look is not None and (0, *self.look)[-3:] != (self.dz, self.dr, self.dc)
+        return self.look is not None and with_level(self.look) != (self.dz, self.dr, self.dc)
 
     @lazy
     def _identity(self) -> tuple[Any, ...]:

@@ -82,8 +82,7 @@ def distance_many(
     array([2., 1.])
     """
     rule = rule if isinstance(rule, Table) else as_tabulator(rule)  # All the grids share its tables.
-    is_numbers = isinstance(grids, np.ndarray) and grids.dtype.kind not in "OUS" and grids.size > 0
-    if (is_numbers and np.ndim(grids) < 3) or isinstance(grids, str) or not isinstance(grids, Iterable):  # type: ignore[arg-type]
+    if _is_one_grid(grids) or not isinstance(grids, Iterable):
         raise InputTypeError("expected a 3-D array or an iterable of grids; for one grid, use gg.distance")
     wall = wall if wall is None or is_mask(wall) else parse_symbols(wall)  # An iterator reads once.
     own_ends = {"starts": _own_ends(starts, start, "start"), "goals": _own_ends(goals, goal, "goal")}
@@ -123,6 +122,13 @@ def distance_pairs(
         for first in range(0, len(pairs), size)
     )
     return frozen(run_pieces(pieces, len(pairs), workers, executor, progress))
+
+
+def _is_one_grid(grids: object) -> bool:
+    """Is this a single map that could be taken for many, since iterating it gives its rows?"""
+    if isinstance(grids, np.ndarray):
+        return grids.ndim < 3 and grids.size > 0 and grids.dtype.kind not in "OUS"
+    return isinstance(grids, str)
 
 
 def _items_per_piece(cells: int) -> int:

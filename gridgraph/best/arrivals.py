@@ -23,7 +23,7 @@ from gridgraph._util.arrays import Ints
 from gridgraph._util.collector import collector_paused
 from gridgraph.best.network import Network, as_rows
 from gridgraph.engines.query import SuccessorsQuery
-from gridgraph.errors import GridGraphError, RuleError, brief
+from gridgraph.errors import RuleError, brief, describe_failure
 from gridgraph.graph.reached import route_through
 from gridgraph.graph.search import Scope
 from gridgraph.grid import Position
@@ -157,10 +157,9 @@ class _Exploration:
                     next_node = self._node(tuple(there), state)
                     least[next_node] = min(total, least.get(next_node, total))
         except Exception as error:
-            kind = "" if isinstance(error, GridGraphError) else f"{type(error).__name__}: "
             raise RuleError(
                 f"{self.scope.tabulator.name}.successors, at {node.position} in state {brief(node.state)} "
-                f"with cost {brief(cost)}, failed: {kind}{error}"
+                f"with cost {brief(cost)}, failed: {describe_failure(error)}"
             ) from error
         return least
 

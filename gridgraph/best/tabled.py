@@ -13,6 +13,7 @@ from gridgraph.best.network import Network
 from gridgraph.best.tight import Rounding, at_nodes, costs_to_go, space_of, tight_network
 from gridgraph.engines.query import Query
 from gridgraph.graph.product import start_nodes
+from gridgraph.grid.axes import shortest_shift, sides_and_wraps
 from gridgraph.grid.places import positions_of
 from gridgraph.route import Route
 from gridgraph.rule import Budget, Cost
@@ -35,11 +36,10 @@ class TabledTies(NamedTuple):
         for walk in self.network.walks():
             nodes = self.nodes[walk]
             cells, layers = np.divmod(nodes, len(table.states))
-            if (
-                self.budget
-                and np.count_nonzero(self._spends(cells[1:]) & (np.diff(cells) != 0)) > self.budget.k
-            ):
-                continue
+            if self.budget:
+                spends = self._spends(cells[1:]) & (np.diff(cells) != 0)
+                if np.count_nonzero(spends) > self.budget.k:
+                    continue
             path, moves = positions_of(grid.shape, cells), space.moves_between(nodes[:-1], nodes[1:])
             yield Route(grid, cost, path, table.states, layers, table.moves, moves, self.budget)
 
@@ -62,9 +62,8 @@ def tabled_ties(query: Query, cost: Cost, margin: float) -> TabledTies:
     """The routes that cost at most `margin` more than `cost`, which is the least."""
     # A layer of states for each amount spent is dear, and needless if the budget is more than enough.
     if (budget := query.rest_table.budget) and not _can_enter_own_cell(query):
-        ties = _search(
-            query.with_table(replace(query.rest_table, budget=None), cost, every_state=True), margin
-        )._replace(budget=budget)
+        unlimited = query.with_table(replace(query.rest_table, budget=None), cost, every_state=True)
+        ties = _search(unlimited, margin)._replace(budget=budget)
         if ties.budget_is_idle():
             return ties
     return _search(query.with_table(query.rest_table, cost, every_state=True), margin)
@@ -82,11 +81,6 @@ def _search(query: Query, margin: float) -> TabledTies:
 
 def _can_enter_own_cell(query: Query) -> bool:
     """Can a move go right round the grid? Only the amount spent then tells it from staying in place."""
-    sides, wraps = (1, *query.grid.shape)[-3:], (False, *query.grid.wrap)[-3:]
-    return any(
-        any(landing)
-        and not any(
-            shift % side if wrap else shift for shift, side, wrap in zip(landing, sides, wraps, strict=True)
-        )
-        for landing, *_ in query.rest_table.footprints
-    )
+    sides, wraps = sides_and_wraps(query.grid)
+    landings = [footprint.landing for footprint in query.rest_table.footprints if any(footprint.landing)]
+    return any(not any(map(shortest_shift, landing, sides, wraps)) for landing in landings)

@@ -65,11 +65,9 @@ def tight_network(query: Query, to_go: Floats, sources: Ints, rounding: Rounding
     firsts, heads = tight_edges(space_of(query), to_go, 1 + rounding.share, rounding.margin)
     targets = goal_nodes(query.table, np.unique(query.goals))
     network = Network(firsts, heads, to_go.size, sources, targets[at_nodes(to_go, targets) == 0])
-    return (
-        _with_jumps(network, _tight_jumps(query, to_go, rounding), len(to_go))
-        if query.table.portal_count
-        else network
-    )
+    if not query.table.portal_count:
+        return network
+    return _with_jumps(network, _tight_jumps(query, to_go, rounding), len(to_go))
 
 
 class _Jumps(NamedTuple):
@@ -86,9 +84,8 @@ def _tight_jumps(query: Query, to_go: Floats, rounding: Rounding) -> Iterator[_J
     kinds = query.grid.kinds.reshape(-1)
     cells_of = np.split(kinds.argsort(kind="stable"), np.bincount(kinds).cumsum())
     moves_of: dict[tuple[int, int, int, int], list[int]] = {}
-    for state, here, portal, there in np.argwhere(
-        table.next_state[:, :, first_move:] != NOT_ALLOWED
-    ).tolist():
+    allowed = table.next_state[:, :, first_move:] != NOT_ALLOWED
+    for state, here, portal, there in np.argwhere(allowed).tolist():
         next_state = table.next_state.item(state, here, first_move + portal, there)
         moves_of.setdefault((state, here, next_state, there), []).append(first_move + portal)
 
@@ -102,7 +99,8 @@ def _tight_jumps(query: Query, to_go: Floats, rounding: Rounding) -> Iterator[_J
         # The cell with the best offer cannot take it, so it gets a turn of its own.
         best = exits[offers.argmin()]
         turns = [(entrances[entrances != best], offers)]
-        turns += [(np.array([best]), np.where(exits == best, np.inf, offers))] * (here == there)
+        if here == there:
+            turns.append((np.array([best]), np.where(exits == best, np.inf, offers)))
         for tails, open_offers in turns:
             least, own = open_offers.min(), to_go[state, tails]
             tails = tails[(least <= rounding.above(own)) & (own < np.inf)]
@@ -114,7 +112,7 @@ def _tight_jumps(query: Query, to_go: Floats, rounding: Rounding) -> Iterator[_J
 def _weights_into(query: Query, move: int, cells: Ints) -> Floats | float:
     if (weights := query.weights) is None:
         return 0.0
-    values: Floats = weights.values[cells, weights.terms[query.table.moves[move]].layer]
+    values: Floats = weights.values[cells, weights.terms[query.table.moves[move]].column]
     return np.where(np.isfinite(values), values, np.inf)
 
 

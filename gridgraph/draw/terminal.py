@@ -217,7 +217,8 @@ def _legend(
         span = f"from {rounded(shading.low, digits=3)} to {rounded(shading.high, digits=3)}"
         entries.append(" ".join(filter(None, (SHADES, shading.name, span, "or more" * shading.is_clipped))))
     if page.block != (1, 1):
-        entries += [f"{MIXED} partly wall"] * (MIXED in drawn)
+        if MIXED in drawn:
+            entries.append(f"{MIXED} partly wall")
         entries.append(f"(one character is {page.block[0]} x {page.block[1]} cells)")
     if note := trail.levels_note(grid, page.levels):
         entries.append(f"({note})")

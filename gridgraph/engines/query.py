@@ -23,7 +23,8 @@ from gridgraph.rule import Cost
 from gridgraph.rules.budget import checked_budget
 from gridgraph.tables.table import Table
 from gridgraph.tables.tabulate import Rules, Tabulator, tabulator_for
-from gridgraph.tables.weights import Weights, weigh
+from gridgraph.tables.weigh import weigh
+from gridgraph.tables.weights import Weights
 
 # Up to this budget a layer for each amount spent is cheap, and worth keeping even if it cannot run out.
 _FEW_LAYERS = 32

@@ -11,6 +11,7 @@ from gridgraph._core.tables.space import sort_by_kind
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Bools, Floats, Ints
 from gridgraph.grid import Grid
+from gridgraph.grid.axes import shortest_shift, sides_and_wraps
 from gridgraph.tables.table import NOT_ALLOWED, Footprint, Table
 from gridgraph.tables.weights import Term, Weights
 
@@ -38,10 +39,9 @@ class Layout(NamedTuple):
     has_walls: bool
     arcs: AnyArray  # [state, here, move, there] -> _ARC
     weights: AnyArray
-    layer_count: int
-    weight_places: (
-        Ints  # [move]: its layer, then for each of its two values 1 if that is on the cell entered.
-    )
+    layer_count: int  # How many columns the weights have, or 0 if there are none.
+    # [move]: its column, then for each of its two values 1 if that is on the cell entered.
+    weight_places: Ints
     shares: Floats  # [move]: what it pays of the sum of those two.
     looks_back: bool
     simple_costs: Floats | None  # [move]
@@ -54,7 +54,7 @@ class Layout(NamedTuple):
 
 def lay_out(grid: Grid, table: Table, weights: Weights | None, costs: str = "real") -> Layout:
     """`costs` is how the arcs hold the table's costs: as "real" or "whole" numbers, or by "rank"."""
-    sides, wraps = (1, *grid.shape)[-3:], (False, *grid.wrap)[-3:]
+    sides, wraps = sides_and_wraps(grid)
     footprints, clear_counts, lines, reach = _footprints(table.footprints, sides, wraps)
     terms = [weights.terms[move] if weights else Term(0, 0, 0, 0) for move in table.moves]
     places = np.array([term[:3] for term in terms], np.int64)
@@ -133,15 +133,11 @@ def _simple_costs(table: Table) -> Floats | None:
 def _footprints(
     footprints: tuple[Footprint, ...], sides: tuple[int, ...], wraps: tuple[bool, ...]
 ) -> tuple[Ints, Ints, Ints, tuple[int, ...]]:
-    def shortest(shift: int, side: int, wraps: bool) -> int:
-        """The shortest shift that does the same. A move may be of any length."""
-        return (shift + side // 2) % side - side // 2 if wraps else max(-side, min(shift, side))
-
     clear_counts = np.array([len(footprint.clear) for footprint in footprints], np.int64)
     shifts = np.zeros((len(footprints), 3 + clear_counts.max(), 3), np.int64)
     for slots, (landing, here, there, clear) in zip(shifts, footprints, strict=True):
         slots[: 3 + len(clear)] = [
-            list(map(shortest, shift, sides, wraps)) for shift in (landing, here, there, *clear)
+            list(map(shortest_shift, shift, sides, wraps)) for shift in (landing, here, there, *clear)
         ]
     lines = sorted({0, *(shifts[:, 0, :2] @ (sides[1] * sides[2], sides[2])).tolist()}, key=abs)[:_MOST_LINES]
     return shifts, clear_counts, np.array(lines), tuple(abs(shifts).max(axis=(0, 1)).tolist())

@@ -49,15 +49,14 @@ class Chains:
             first_node += 2 * len(cells)
             exits = np.full(len(cells), free)
             if self.weights:
-                exits += self.weights.values[cells, self.weights.terms[self.table.moves[move]].layer]
+                exits += self.weights.values[cells, self.weights.terms[self.table.moves[move]].column]
             for chain in (rising, falling):
                 is_open = exits < np.inf
                 yield chain[is_open], cells[is_open] * states + next_state, exits[is_open]
             yield _at_cost(rising[:-1], rising[1:], free)
             yield _at_cost(falling[1:], falling[:-1], free)
-            for state, here in self.arcs[
-                (self.arcs[:, :3] == (move, there, next_state)).all(axis=1), 3:
-            ].tolist():
+            joins_chains = (self.arcs[:, :3] == (move, there, next_state)).all(axis=1)
+            for state, here in self.arcs[joins_chains, 3:].tolist():
                 cost = costs[self.table.cost_index[state, here, move, there]]
                 if here == there:
                     yield _at_cost(cells[:-1] * states + state, rising[1:], cost)

@@ -63,9 +63,8 @@ class StateGraph(Graph):
         table = self.table
         allowed = table.next_state[:, :, : len(table.moves) - table.portal_count] != NOT_ALLOWED
         moves_by_kind = (allowed.any(axis=3).sum(axis=2) * table.possible).sum(axis=0)
-        return int(moves_by_kind.max()) * self.grid.codes.size + (
-            self._chains.edge_bound if self._chains else 0
-        )
+        portal_edges = self._chains.edge_bound if self._chains else 0
+        return int(moves_by_kind.max()) * self.grid.codes.size + portal_edges
 
     def places(self, nodes: Ints) -> Ints:
         return nodes
@@ -119,9 +118,8 @@ class StateGraph(Graph):
         table = self.table
         limits.require_at_most(self.edge_bound, limits.MAX_GRAPH_SIZE, "possible edges", ADVICE)
         room = self.edge_bound + len(table.moves)
-        limits.require_memory(
-            (75 if self._chains else 12) * room + 4 * self.node_count, "the state graph", ADVICE
-        )
+        bytes_per_edge = 75 if self._chains else 12  # With portals, all the edges are sorted afresh.
+        limits.require_memory(bytes_per_edge * room + 4 * self.node_count, "the state graph", ADVICE)
         space = Space(lay_out(self.grid, table, self.weights, "rank" if by_rank else "real"))
         landings = {footprint.landing for footprint in table.footprints}
         must_sort = any(self.grid.wrap) or len(landings) < len(table.moves)

@@ -14,6 +14,7 @@ from gridgraph.errors import InputError, brief
 from gridgraph.graph.base import ADVICE, Graph, NamedNode
 from gridgraph.graph.search import Scope, SuccessorsSearch
 from gridgraph.grid import Grid
+from gridgraph.grid.axes import shortest_shift, sides_and_wraps, with_level
 from gridgraph.grid.places import position_of, positions_of
 from gridgraph.move import WAIT, Move, Offset
 from gridgraph.route import Route
@@ -162,13 +163,11 @@ def _moves_by(offsets: Iterable[Offset], grid: Grid, own: Sequence[Move]) -> tup
     """For each offset, the first of the rule's own moves that gives it, or a new one, the short way round."""
 
     def shortest(offset: Offset) -> Offset:
-        offset = (0, *offset)[-3:]
+        offset = with_level(offset)
         if not any(grid.wrap):
             return offset
-        axes = zip(offset, (1, *grid.shape)[-3:], (False, *grid.wrap)[-3:], strict=True)
-        return tuple(
-            (shift + side // 2) % side - side // 2 if wraps else shift for shift, side, wraps in axes
-        )
+        axes = zip(offset, *sides_and_wraps(grid), strict=True)
+        return tuple(shortest_shift(shift, side, wraps) if wraps else shift for shift, side, wraps in axes)
 
     # A portal has no offset, and a move that goes right round the grid is no way to stay in place.
     known = {shortest((move.dz, move.dr, move.dc)): move for move in reversed(own) if not move.stays}

@@ -13,7 +13,7 @@ import numpy as np
 from gridgraph._core.reach.dijkstra import Dijkstra
 from gridgraph._util import interrupts, limits
 from gridgraph._util.arrays import Bools, Ints
-from gridgraph.errors import GridGraphError, LimitError, OutOfMemoryError, RuleError, brief
+from gridgraph.errors import GridGraphError, LimitError, OutOfMemoryError, RuleError, brief, describe_failure
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.places import as_position
 from gridgraph.rule import Cost, Rule, checked_cost, defines
@@ -106,8 +106,7 @@ class SuccessorsSearch:
         call = f"{self._driver.name}.successors, at {here} in state {brief(state)} with cost {brief(cost)},"
         if item is not self._driver and (problem := self._problem_with(item, cost)):
             return f"{call} yielded {brief(item)}: {problem}"
-        kind = "" if isinstance(error, GridGraphError) else f"{type(error).__name__}: "
-        return f"{call} failed: {kind}{error}"
+        return f"{call} failed: {describe_failure(error)}"
 
     def _problem_with(self, item: Any, cost: Cost) -> str | None:
         if not (isinstance(item, tuple | list) and len(item) == 3):

@@ -12,6 +12,7 @@ import numpy as np
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Bools, Ints, frozen
 from gridgraph._util.lazy import lazy
+from gridgraph.grid.axes import with_level
 from gridgraph.grid.kinds import Legend
 from gridgraph.move import FOUR, SIX, Move, Portal
 from gridgraph.rule import Budget, Cell, Cost
@@ -36,8 +37,8 @@ class Footprint(NamedTuple):
     @classmethod
     def of(cls, move: Move) -> Footprint:
         landing = move.dz, move.dr, move.dc
-        there = landing if move.look is None else (0, *move.look)[-3:]
-        return cls(landing, _NO_SHIFT, there, tuple([(0, *offset)[-3:] for offset in move.clear]))
+        there = landing if move.look is None else with_level(move.look)
+        return cls(landing, _NO_SHIFT, there, tuple(map(with_level, move.clear)))
 
     def backward(self) -> Footprint:
         """The same cells from the one landed on, with `here` and `there` exchanged."""

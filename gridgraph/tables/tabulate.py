@@ -146,19 +146,19 @@ class _NotBuiltInError(Exception):
 
 def _settings(value: Any) -> Any:
     """A key that is equal for two built-in rules only if they behave alike."""
-    kind = type(value)
-    if kind in _PLAIN_VALUES:
-        return kind, value  # 1 and 1.0 are equal, but give a whole and a real answer.
-    if kind.__module__.startswith("gridgraph.rules."):
-        key: list[Any] = [kind]
+    its_type = type(value)
+    if its_type in _PLAIN_VALUES:
+        return its_type, value  # 1 and 1.0 are equal, but give a whole and a real answer.
+    if its_type.__module__.startswith("gridgraph.rules."):
+        key: list[Any] = [its_type]
         for name, setting in value.__dict__.items():
             key += name, setting if type(setting) is int else _settings(setting)
         return tuple(key)
-    if kind in (tuple, list, dict):
-        return tuple(map(_settings, value.items() if kind is dict else value))
-    if kind is Symbols:
+    if its_type in (tuple, list, dict):
+        return tuple(map(_settings, value.items() if its_type is dict else value))
+    if its_type is Symbols:
         return value, value.spellings
-    if kind is Portal:
+    if its_type is Portal:
         return value, value.spelling
     raise _NotBuiltInError
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from typing import Any, NoReturn
 
-from gridgraph.errors import GridGraphError, RuleError, brief
+from gridgraph.errors import GridGraphError, RuleError, brief, describe_failure
 from gridgraph.move import Move, Portal, as_moves
 from gridgraph.rule import Cell, Outcome, Rule, checked_outcome
 
@@ -73,10 +73,8 @@ class Transcript:
             try:
                 outcome = self.rule.step(state, move, here, there)
             except Exception as error:
-                kind = (
-                    "" if isinstance(error, GridGraphError | AttributeError) else f"{type(error).__name__}: "
-                )
-                raise RuleError(f"{self.describe(state, move, here, there)} failed: {kind}{error}") from error
+                failure = describe_failure(error, AttributeError)
+                raise RuleError(f"{self.describe(state, move, here, there)} failed: {failure}") from error
             try:
                 yield self._check(outcome)
             except GridGraphError as error:

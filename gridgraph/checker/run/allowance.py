@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gridgraph.checker.trial import SMALL_CELLS
 from gridgraph.checker.verdicts import MEGABYTE, Limits
-from gridgraph.engines.query import Query
+from gridgraph.engines.query import query_for
 from gridgraph.move import FOUR
 from gridgraph.problems import Case, Problem
 from gridgraph.rule import defines
@@ -39,7 +39,7 @@ def _graph_size(problem: Problem, case: Case) -> tuple[int, int]:
     # The states may never end. So count a plain walk over the map, and what costs no more than the answer.
     nodes, edges = case.size, case.size * len(FOUR)
     if question := problem.question(case):
-        reached = Query(case.grid, rule, *question).graph
+        reached = query_for(case.grid, rule, *question).graph
         return nodes + reached.node_count, edges + reached.edge_count
     return nodes, edges
 

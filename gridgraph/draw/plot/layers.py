@@ -135,7 +135,9 @@ def _search(
 
 def panel_title(state_title: str, level: int | None) -> str:
     """A state's title, with the level if the grid has any."""
-    parts = [state_title] * bool(state_title) + [f"level {level}"] * (level is not None)
+    parts = [state_title] if state_title else []
+    if level is not None:
+        parts.append(f"level {level}")
     return ", ".join(parts) or "one layer"
 
 

@@ -42,9 +42,8 @@ class GeneralKernel(Kernel):
     @classmethod
     def suits(cls, query: Query, question: Question) -> bool:
         if query.has_layers and not query.every_state:
-            return query.budget <= (
-                _MOST_LAYERS_IN_FIELD if question == "field" else _MOST_LAYERS
-            ) and _fits_table(query)
+            most_layers = _MOST_LAYERS_IN_FIELD if question == "field" else _MOST_LAYERS
+            return query.budget <= most_layers and _fits_table(query)
         return len(query.rest_table.costs) <= _MOST_COSTS
 
     def distance(self) -> Cost | None:

@@ -54,9 +54,8 @@ class LabelKernel(Kernel):
     def field(self) -> Floats:
         query, table = self.query, self.query.rest_table
         fields = self._fill(table, start_nodes(query.grid, table, query.starts))
-        best: Floats = fields.min(
-            axis=0, initial=np.inf, where=table.accepting.reshape(-1, *[1] * (fields.ndim - 1))
-        )
+        is_accepted = table.accepting.reshape(-1, *[1] * (fields.ndim - 1))
+        best: Floats = fields.min(axis=0, initial=np.inf, where=is_accepted)
         return best
 
     def state_fields(self) -> Floats:
@@ -69,12 +68,11 @@ class LabelKernel(Kernel):
 
     def curve(self) -> Curve:
         search, points = self._aimed(tracing=False), Curve()
+        tolerance = 0 if self.query.whole else limits.ROUNDING
         self._begin(search)
         for _ in _arrivals(search):
             cost = self._cost(search)
-            if points and math.isclose(
-                cost, points[-1][1], rel_tol=0 if self.query.whole else limits.ROUNDING
-            ):
+            if points and math.isclose(cost, points[-1][1], rel_tol=tolerance):
                 points.pop()
             points.append((search.spent, cost))
             search.budget = search.spent - 1
@@ -85,9 +83,9 @@ class LabelKernel(Kernel):
         return self.query.weights is not None or not self.query.whole
 
     def _cost(self, search: LabelSearch) -> Cost:
-        return (
-            self._from_real(np.int64(search.cost).view(np.float64).item()) if self._is_real else search.cost
-        )
+        if not self._is_real:
+            return search.cost
+        return self._from_real(np.int64(search.cost).view(np.float64).item())  # It holds the float's bits.
 
     def _reach_goal(self, tracing: bool) -> Route | Cost | None:
         """The best route, or if not `tracing` perhaps only its cost. Most searches end at the first try."""
@@ -107,7 +105,8 @@ class LabelKernel(Kernel):
         query, tolls = self.query, Tolls(self.query)
         if not tolls.has_route:
             return None
-        known, must_count_moves = tolls.within and tolls.within.route, tracing and query.has_free_moves
+        known = tolls.within.route if tolls.within else None
+        must_count_moves = tracing and query.has_free_moves
         most = min(known.cost if known else math.inf, math.inf if query.cutoff is None else query.cutoff)
         if must_count_moves or not tolls.is_solved:
             paid = tolls.toll * query.budget
@@ -178,9 +177,10 @@ def _arrivals(search: LabelSearch) -> Iterator[None]:
     """Run a search on, and stop at each goal that it finds. A long one shows its progress."""
     began, advance, shown = time.perf_counter(), None, 0
     with ExitStack() as stack:
-        while (
-            search.budget >= 0 and (outcome := search.run(search.settled + _LABELS_PER_UPDATE)) != EXHAUSTED
-        ):
+        while search.budget >= 0:
+            outcome = search.run(search.settled + _LABELS_PER_UPDATE)
+            if outcome == EXHAUSTED:
+                break
             if outcome == FOUND:
                 yield
             if advance is None and time.perf_counter() - began > _QUIET_SECONDS:

@@ -11,7 +11,7 @@ from gridgraph._core.walls.frontier import MOST_BUDGET, MOST_CELLS, FrontierSear
 from gridgraph._core.walls.tiles import Tiles
 from gridgraph._util.arrays import Bytes, Floats, Ints, unreached_field
 from gridgraph.engines.base import Curve, GaveUp, Kernel, Question
-from gridgraph.engines.native.terrain import NO_LIMIT, Ground, ground_of, whole_limit
+from gridgraph.engines.native.terrain import NO_LIMIT, ground_of, whole_limit
 from gridgraph.engines.query import Query
 from gridgraph.grid import Position
 from gridgraph.grid.places import positions_of
@@ -28,12 +28,12 @@ _FEW_WALLS = 8  # A route through more walls than this is found faster by the ge
 
 
 class _WallKernel(Kernel):
-    ground: Ground
-
     def __init__(self, query: Query, alone: bool = False, budget: int | None = None) -> None:
         self.query, self.alone, self.limit = query, alone, whole_limit(query)
         self.budget = query.budget if budget is None else budget
-        self.ground = ground_of(query)  # type: ignore[assignment]
+        ground = ground_of(query)
+        assert ground is not None  # Each kernel's `takes` has seen to that.
+        self.ground = ground
 
     def distance(self) -> Cost | None:
         steps, _ = self._search(tracing=False)
@@ -111,9 +111,8 @@ class DetourKernel(_WallKernel):
         best: StepsAndPath = NO_ROUTE, None
         for pair in abs(starts[:, None] - goals).sum(axis=2).argsort(axis=None):
             start, goal = starts[pair // len(goals)].tolist(), goals[pair % len(goals)].tolist()
-            found = self._between(
-                tuple(start), tuple(goal), best[0] - 1 if best[0] >= 0 else self.limit, tracing
-            )
+            limit = best[0] - 1 if best[0] >= 0 else self.limit
+            found = self._between(tuple(start), tuple(goal), limit, tracing)
             best = found if found[0] >= 0 else best
         return best
 
@@ -215,8 +214,8 @@ class FloodKernel(_WallKernel):
         FloodSearch(Tiles(self.ground.terrain(grid))).fill(start, field, self.limit)
         return field
 
-    def _route_by(self, kind: type[_WallKernel], walls: int) -> Route:
-        kernel = kind(self.query, budget=walls)
+    def _route_by(self, kernel_class: type[_WallKernel], walls: int) -> Route:
+        kernel = kernel_class(self.query, budget=walls)
         kernel.limit = NO_LIMIT  # The query's limit is on walls, and that kernel's is on steps.
         _, path = kernel._search(tracing=True)
         assert path is not None

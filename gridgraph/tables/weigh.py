@@ -1,0 +1,113 @@
+"""Call a rule's `weight` once for each move, and check what it returns."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from gridgraph._util import limits
+from gridgraph._util.arrays import Bools, Floats, first_position
+from gridgraph.errors import RuleError, brief, describe_failure
+from gridgraph.grid import Grid
+from gridgraph.grid.data import are_whole, largest_finite
+from gridgraph.move import Move, Portal
+from gridgraph.rule import Rule
+from gridgraph.tables.cell_arrays import CellArrays, ends_of, shifted
+from gridgraph.tables.raster_weights import only_raster, raster_weights
+from gridgraph.tables.table import NOT_ALLOWED, Footprint, Table
+from gridgraph.tables.weights import Term, Weights, require_in_range
+
+_USE_NUMPY = "use np.where in place of if, np.maximum for max, and np for math"
+
+
+def weigh(grid: Grid, rule: Rule, table: Table) -> Weights:
+    """The weights of a rule that has `weight`. Its table tells which moves are allowed at all."""
+    raster = only_raster(rule)
+    if raster and (weights := raster_weights(grid, raster, table)):
+        return weights
+    moves = list(dict.fromkeys(table.moves))
+    limits.require_memory(
+        8 * (2 * len(moves) + 2) * grid.codes.size, "the weights", "use fewer moves or cells"
+    )
+    values = np.empty((len(moves), *grid.shape))
+    whole, has_zero = True, False
+    for move, by_cell in zip(moves, values, strict=True):
+        tails, here, there = ends_of(grid, move)
+        _fill_margins(by_cell, tails)
+        if by_cell[tails].size:
+            is_integer = _evaluate(rule, move, here, there, by_cell[tails])
+            has_zero |= _least_allowed(grid, rule, table, move, by_cell) == 0
+            whole = whole and (is_integer or are_whole(by_cell))
+    terms = {move: _own_term(move, column) for column, move in enumerate(moves)}
+    return Weights(values.reshape(len(moves), -1).T.copy(), terms, whole, has_zero)
+
+
+def _own_term(move: Move, column: int) -> Term:
+    """The term that reads just one value: on the cell left, or for a portal on the cell entered."""
+    is_entered = isinstance(move, Portal)
+    return Term(column, is_entered, is_entered)
+
+
+def _fill_margins(by_cell: Floats, inside: tuple[slice, ...]) -> None:
+    """Forbid a move from the cells that are not `inside`, since it would leave the grid."""
+    for axis, part in enumerate(inside):
+        along_axis = by_cell.swapaxes(0, axis)
+        first, end, _ = part.indices(len(along_axis))
+        along_axis[:first] = along_axis[end:] = np.inf
+
+
+def _evaluate(rule: Rule, move: Move, here: Any, there: CellArrays, into: Floats) -> bool:
+    """Write one move's weights, and return whether they came as integers."""
+    asked = f"{type(rule).__name__}.weight, with {move},"
+    try:
+        with np.errstate(all="ignore"):  # Walls often hold NaN. Any that matters is refused later.
+            result = rule.weight(move, here, there)
+    except Exception as error:
+        failure = describe_failure(error, AttributeError)
+        if "truth value" in str(error) or "Python scalars" in str(error):
+            failure += f"; its arguments hold arrays, so {_USE_NUMPY}"
+        raise RuleError(f"{asked} failed: {failure}") from error
+    weight = np.asarray(result)
+    if weight.dtype.kind not in "biuf":
+        raise RuleError(f"{asked} returned {brief(result)}, not numbers")
+    if weight.shape not in ((), into.shape):
+        raise RuleError(f"{asked} returned the shape {weight.shape}, and its arguments have {into.shape}")
+    require_in_range(largest_finite(weight), asked)
+    np.add(weight, 0.0, out=into)  # Adding zero drops the sign of -0.0.
+    if np.any(hidden := getattr(result, "mask", False)):
+        into[hidden] = np.nan
+    return weight.dtype.kind != "f"
+
+
+def _least_allowed(grid: Grid, rule: Rule, table: Table, move: Move, by_cell: Floats) -> float:
+    """The least weight of a move. A bad one is refused if the move is allowed, and else made infinite."""
+    least = float(by_cell.min())
+    if least >= 0:  # NaN fails this test too.
+        return least
+    bad = ~(by_cell >= 0)
+    if (refused := bad & _where_allowed(grid, table, move)).any():
+        where = first_position(refused)
+        raise RuleError(
+            f"{type(rule).__name__}.weight is {by_cell[where]} for {move} "
+            f"{'into' if isinstance(move, Portal) else 'from'} {where}, and a move cannot have a negative "
+            "or NaN weight; inf forbids a move"
+        )
+    by_cell[bad] = np.inf
+    return float(by_cell.min())
+
+
+def _where_allowed(grid: Grid, table: Table, move: Move) -> Bools:
+    """The cells from which some state may make a move, or for a portal those that it may enter."""
+    index, footprint = table.moves.index(move), Footprint.of(move)
+    by_state = (table.next_state[:, :, index] != NOT_ALLOWED) & table.possible[:, :, None]
+    by_kinds = by_state.any(axis=0)
+    if isinstance(move, Portal):
+        entered: Bools = by_kinds.any(axis=0)[grid.kinds]
+        return entered
+    outside = by_kinds.shape[1] - 1  # Where no move looks past the edge, this is never used.
+    theres = shifted(grid, grid.kinds.astype(np.uint16), footprint.there, outside)
+    allowed: Bools = by_kinds[grid.kinds, theres]
+    for shift in footprint.clear:
+        allowed &= ~shifted(grid, grid.walls, shift, False)
+    return allowed
