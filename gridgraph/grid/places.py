@@ -103,6 +103,8 @@ def as_cells(grid: Grid, places: Any, role: str) -> Ints:
     if type(places) is not np.ndarray and getattr(places, "shape", None) == shape:
         mask = widened(places, f"the mask for {role}")  # A DataFrame, or a masked array.
         places = mask if mask.dtype == np.bool_ else places
+    if isinstance(places, np.matrix):  # Its rows are matrices too, so it has no innermost item.
+        places = np.asarray(places)
     first = _first_item(places)
     if isinstance(places, str) or (isinstance(first, str) and all(isinstance(item, str) for item in places)):
         return _cells_with(grid, places, role)

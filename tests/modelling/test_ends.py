@@ -234,3 +234,9 @@ def test_a_cell_with_no_data_is_never_taken_for_an_end(role, hidden):
     heights = np.ma.masked_equal([np.roll([-9999, 50, 3], hidden)], -9999)
     with pytest.raises(gg.GridGraphError, match=rf"is masked at \(0, {hidden}\)"):
         gg.distance(gg.Grid(["..."]), WALK, **{role: heights < 5})
+
+
+@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
+@pytest.mark.parametrize("goal", [[[0, 2], [1, 2]], [[False, False, True]] * 2], ids=["positions", "mask"])
+def test_ends_can_be_a_numpy_matrix(goal):
+    assert gg.distance(gg.Grid(["...", "..."]), WALK, goal=np.matrix(goal)) == 2
