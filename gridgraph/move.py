@@ -120,7 +120,7 @@ class Portal(Move):
         spelling = symbols if isinstance(symbols, str) else None
         vars(self).update(symbols=named, spelling=spelling, length=1.0, stays=False, _identity=(named, name))
 
-    def require_clear(self, present: Sequence[str]) -> None:
+    def require_unambiguous(self, present: Sequence[str]) -> None:
         """Refuse a string that is also one of a map's longer symbols."""
         if self.spelling in present and self.spelling not in self.symbols:
             raise InputError(

@@ -195,7 +195,7 @@ def _solve_grids(
         for index, item in enumerate(group):
             with _naming("grid", first + index):
                 grid = item if isinstance(item, Grid) else Grid(item, wall)
-                ends = starts[index] if starts else start, goals[index] if goals else goal
+                ends = (starts[index] if starts else start), (goals[index] if goals else goal)
                 costs[index] = _cost(query_for(grid, rule, *ends, limit, max_states=max_states), engine)
     return costs
 

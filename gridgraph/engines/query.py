@@ -133,7 +133,7 @@ class Query:
     @lazy
     def table(self) -> Table:
         """The table of the explicit graph. Its states count the budget, if that could run out."""
-        return self.tabulator.whole_table(self.grid.legend) if self.has_layers else self.rest_table
+        return self.tabulator.full_table(self.grid.legend) if self.has_layers else self.rest_table
 
     @lazy
     def weights(self) -> Weights | None:

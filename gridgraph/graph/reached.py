@@ -40,6 +40,7 @@ class ReachedGraph(Graph):
             while search.next_goal() is not None:
                 pass
 
+        # Number the settled nodes in order of place, as every graph does.
         numbers, cells, layers = kernel.settled()
         used, layers = np.unique(layers, return_inverse=True)
         self._states = tuple(map(kernel.states.__getitem__, used.tolist()))
@@ -49,6 +50,7 @@ class ReachedGraph(Graph):
         node_of = np.full(len(kernel.totals), -1)
         node_of[numbers[order]] = np.arange(len(order))
 
+        # Keep the edges that end on those nodes, and of parallel ones the cheapest.
         limits.require_memory(_BYTES_PER_EDGE * len(kernel.edge_totals), "the state graph", ADVICE)
         tails, heads = node_of[kernel.edges()].T
         totals = as_numbers(kernel.totals + kernel.edge_totals)

@@ -126,12 +126,15 @@ class SuccessorsSearch:
 
 
 class _Driver:
-    """What the kernel calls for all that is unusual. Holding the kernel would make a cycle."""
+    """The kernel's callbacks, for errors, limits and odd values.
+
+    They are not methods of the search, because it and the kernel would then keep each other alive.
+    """
 
     def __init__(self, scope: Scope) -> None:
         self.name, self._rule, self._shape = scope.tabulator.name, scope.rule, scope.grid.shape
         self.most = scope.most_states
-        self.refusal: Exception | None = None  # One that already says all.
+        self.refusal: Exception | None = None  # An error whose message needs nothing added.
         self._next_check = time.monotonic() + _SECONDS_PER_MEMORY_CHECK
         self._least_used = math.inf
 

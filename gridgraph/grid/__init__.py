@@ -154,7 +154,7 @@ class Grid:
     def mask(self, symbols: SymbolSet) -> Bools:
         """Which cells hold one of these symbols. It can be passed as `start` or `goal`."""
         named = parse_symbols(symbols)
-        named.require_clear(self.symbols)
+        named.require_unambiguous(self.symbols)
         return cells_with(self.codes, self.symbols, named)
 
     def named_mask(self, name: str) -> Bools:

@@ -30,7 +30,7 @@ class Symbols(frozenset[str]):
 
     spellings: tuple[str, ...] = ()
 
-    def require_clear(self, present: Collection[str], *, as_walls: bool = False) -> None:
+    def require_unambiguous(self, present: Collection[str], *, as_walls: bool = False) -> None:
         """Refuse a spelling that could mean something else on a map with these symbols."""
         for spelling in self.spellings:
             _require_one_reading(spelling, self, present)

@@ -20,7 +20,7 @@ def named_walls(
     if (mask := as_wall_mask(wall, codes.shape)) is None:
         named = parse_symbols(wall)
         require_plain_rows(cells, symbols, named)
-        named.require_clear(symbols, as_walls=True)
+        named.require_unambiguous(symbols, as_walls=True)
         return tuple(filter(named.__contains__, symbols)), None
     _, rows = split_by_masks(codes, len(symbols), {"wall": mask})
     somewhere_open = {code for code, is_wall in rows.tolist() if not is_wall}

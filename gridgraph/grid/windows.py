@@ -58,7 +58,7 @@ class Window(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def whole(shape: tuple[int, ...]) -> Window:
+def entire_grid(shape: tuple[int, ...]) -> Window:
     """The window that is the whole grid."""
     return Window(0, 0, *shape)
 
@@ -74,7 +74,7 @@ def around(shape: tuple[int, ...], corner: Position, opposite: Position, margin:
 def windows_around(shape: tuple[int, ...], corner: Position, opposite: Position) -> Iterable[Window]:
     """Ever larger windows around the box with these corners. The last is the whole grid."""
     if shape[0] * shape[1] // GROWTH <= (2 * FIRST_MARGIN) ** 2:
-        return (whole(shape),)
+        return (entire_grid(shape),)
     return _growing(shape, corner, opposite)
 
 
@@ -88,4 +88,4 @@ def _growing(shape: tuple[int, ...], corner: Position, opposite: Position) -> It
             yield window
             last_area = area
         margin *= 2
-    yield whole(shape)
+    yield entire_grid(shape)

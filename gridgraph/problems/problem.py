@@ -179,7 +179,7 @@ class Problem:
 
     def table_for(self, case: Case) -> Table:
         """The transition table of a case's rule and symbols."""
-        return self._tabulator_for(case).whole_table(case.grid.legend)
+        return self._tabulator_for(case).full_table(case.grid.legend)
 
     def _tabulator_for(self, case: Case) -> Tabulator:
         """What to pass to a solver in place of `rule_for(case)`."""

@@ -58,7 +58,8 @@ class Entering(Rule):
 
     def weight(self, move: Move, here: Any, there: Any) -> Any:
         if self.entering == "wall":
-            here, there = _Opened(here), there if move.looks_away else _Opened(there)
+            here = _Opened(here)
+            there = there if move.looks_away else _Opened(there)
         return self.rule.weight(move, here, there) if defines(self.rule, "weight") else 0
 
     def accepts(self, state: Any) -> bool:
@@ -133,7 +134,8 @@ class AtMost(Entering, Budgeted):
             except (IndexError, OverflowError, TypeError, ValueError):
                 yield item  # The search will say what is wrong with it.
             else:
-                if entered <= self.k or min(there) < 0:  # Likewise, since NumPy counts that from the end.
+                # A negative position is wrong too, though NumPy has read it as counting from the end.
+                if entered <= self.k or min(there) < 0:
                     yield there, (entered, next_state), total
 
     def accepts(self, state: tuple[int, Any]) -> bool:
@@ -143,7 +145,8 @@ class AtMost(Entering, Budgeted):
         if not behaves_as(self, AtMost):
             return None
         inner = self.rule._split_budget()
-        # Only one budget can be kept apart, so it should be the larger. One on walls that are opened is idle.
+        # Only one budget can be kept apart, so it should be the larger. But if both count walls, the inner
+        # rule sees none, and so its budget is never spent.
         if inner and inner.k > self.k and not inner.entering == self.entering == "wall":
             return inner._replace(
                 rest=AtMost(self.k, inner.rest, self.entering), state=partial(_in_place, 1, inner.state)
@@ -218,7 +221,8 @@ class Combined(Rule):
 
     def _require_same_moves(self) -> None:
         for rule, other in permutations(self.rules, 2):
-            for move in set(as_moves(rule.moves)).difference(as_moves(other.moves)):
+            if missing := set(as_moves(rule.moves)).difference(as_moves(other.moves)):
+                move = next(iter(missing))
                 raise RuleError(
                     f"the rules of combine must have the same moves, and {type(rule).__name__} has {move} "
                     f"where {type(other).__name__} does not; give both the same moves="

@@ -33,7 +33,7 @@ class WallRule(Rule):
         super().__setattr__(name, _CHECKS[name](value) if name in _CHECKS else value)
 
     def _require_fit(self, legend: Legend) -> None:
-        parse_symbols(self.unbreakable).require_clear(legend.symbols, as_walls=True)
+        parse_symbols(self.unbreakable).require_unambiguous(legend.symbols, as_walls=True)
 
 
 class BreakWalls(WallRule, Budgeted):

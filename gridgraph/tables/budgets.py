@@ -13,6 +13,7 @@ def with_budget_in_states(table: Table) -> Table:
     """The table of the whole rule. It has the states that can be reached, in the order of finding them."""
     assert table.budget is not None
     k, spends = table.budget.k, np.broadcast_to(table.spends, table.next_state.shape)
+    # For each state, the distinct (amount spent, next state) pairs of its moves.
     onward = [
         [arc for arc in dict.fromkeys(zip(*arcs, strict=True)) if arc[1] != NOT_ALLOWED]
         for arcs in zip(
@@ -49,7 +50,8 @@ def with_budget_in_states(table: Table) -> Table:
 
 def with_toll(table: Table, toll: Cost, scale: int = 1) -> Table:
     """The same moves with no budget. Each costs `scale` times as much, and `toll` more if it spent that."""
-    costs = [cost * scale + charge for charge in (0 * toll, toll) for cost in table.costs]
+    no_toll = 0 * toll  # A float if the toll is one, since a table does not mix the two.
+    costs = [cost * scale + charge for charge in (no_toll, toll) for cost in table.costs]
     allowed = table.next_state != NOT_ALLOWED
     charged = (table.cost_index + table.spends * len(table.costs))[allowed]
     distinct = sorted({costs[index] for index in np.unique(charged)})

@@ -44,7 +44,7 @@ def transition_table(grid: Grid, rule: Rule | Table) -> Table:
     >>> gg.distance(gg.Grid(["0110"]), table)
     3
     """
-    return tabulator_for(grid, rule).whole_table(grid.legend)
+    return tabulator_for(grid, rule).full_table(grid.legend)
 
 
 class Tabulator:
@@ -65,7 +65,7 @@ class Tabulator:
             *(part._special_symbols() for part in rules_in(rule)), *(move.symbols for move in self.portals)
         )
         self._tables: dict[Legend, Table] = {}
-        self._whole_tables: dict[Legend, Table] = {}
+        self._full_tables: dict[Legend, Table] = {}
 
     def table(self, legend: Legend) -> Table:
         """The table with the rule's budget, if it has one, left out of the states."""
@@ -74,19 +74,19 @@ class Tabulator:
                 table = self._tables.get(legend) or _keep(self._tables, legend, self._tabulate(legend))
         return table
 
-    def whole_table(self, legend: Legend) -> Table:
+    def full_table(self, legend: Legend) -> Table:
         """The table with every one of the rule's states."""
         if self.budget is None:
             return self.table(legend)
-        table = self._whole_tables.get(legend)
-        return table or _keep(self._whole_tables, legend, with_budget_in_states(self.table(legend)))
+        table = self._full_tables.get(legend)
+        return table or _keep(self._full_tables, legend, with_budget_in_states(self.table(legend)))
 
     def require_fit(self, legend: Legend) -> None:
         """Refuse a grid on which the rule's settings make no sense."""
         for part in rules_in(self.rule):
             part._require_fit(legend)
         for portal in self.portals:
-            portal.require_clear(legend.symbols)
+            portal.require_unambiguous(legend.symbols)
 
     def _tabulate(self, legend: Legend) -> Table:
         if self.has_successors:
@@ -129,7 +129,8 @@ def as_tabulator(rule: Rules, own_budget: bool = False) -> Tabulator:
 def _require_known_kinds(legend: Legend, table: Table) -> None:
     if legend == table.legend:
         return
-    for cell in set(legend.cells()).difference(table.cells):
+    if unknown := set(legend.cells()).difference(table.cells):
+        cell = next(iter(unknown))
         if cell.symbol not in {known.symbol for known in table.cells}:
             difference = f"the symbol {brief(cell.symbol)}"
         else:

@@ -50,8 +50,8 @@ def field_fault(
         if (initial := literal.initial_at(starts[alike][0])) not in fields:
             return f"there is no field for the initial state {initial!r}"
         roots[alike] += first_node[initial]
-    for node in roots[distance[roots] != 0][:1]:
-        return f"the start {name(node)} is not at distance 0"
+    if len(wrong_roots := roots[distance[roots] != 0]):
+        return f"the start {name(wrong_roots[0])} is not at distance 0"
 
     tails, heads = [], []
     for state, sources, next_state, targets, cost in _moves_made(literal, fields):
@@ -64,15 +64,16 @@ def field_fault(
             continue
         tail, head, offer = tail[within], first_node[next_state] + targets[within], offer[within]
         slack = offer - distance[head]
-        for index in np.flatnonzero(slack < -tolerance * offer)[:1]:
+        if (improves := slack < -tolerance * offer).any():
+            index = improves.argmax()
             return f"{describe(head[index])} can be had for {offer[index]:.15g} from {describe(tail[index])}"
         tight = slack <= tolerance * offer
         tails.append(tail[tight])
         heads.append(head[tight])
 
     unfounded = (distance != math.inf) & ~_reachable(len(distance), roots, tails, heads)
-    for node in np.flatnonzero(unfounded)[:1]:
-        return f"no route from a start gives {describe(node)}"
+    if unfounded.any():
+        return f"no route from a start gives {describe(int(unfounded.argmax()))}"
     return None
 
 
@@ -102,9 +103,8 @@ def route_fault(
     total = sum(costs)
     if abs(total - route.cost) > tolerance * total:
         return f"its moves cost {total}, not {route.cost}"
-    entered = path[1:][
-        grid.walls.ravel()[cells[1:]] & np.array([not move.stays for move in route.moves], bool)
-    ]
+    leaves_cell = np.array([not move.stays for move in route.moves], bool)
+    entered = path[1:][grid.walls.ravel()[cells[1:]] & leaves_cell]
     if not np.array_equal(entered, route.broken):
         return f"it enters {len(entered)} walls, which are not the {len(route.broken)} that it reports"
     return None

@@ -66,7 +66,8 @@ class Audit:
                     pending.append(head)
                 elif claimed < offer and total <= bound:
                     later.append((head, total))
-        for node in sorted(costs.keys() - earliest.keys(), key=costs.__getitem__)[:1]:
+        if unfounded := costs.keys() - earliest.keys():
+            node = min(unfounded, key=costs.__getitem__)
             return f"no route from a start gives {_name(node)} at distance {costs[node]}"
         return self._later_fault(earliest, later, bound)
 
@@ -84,9 +85,9 @@ class Audit:
                 return f"the rule has no move from {_name(tail)} to {_name(head)}"
         if not self._may_end(nodes[-1]):
             return f"it ends at {_name(nodes[-1])}, which is not an accepted goal"
-        return (
-            f"its moves cost {cost}, not {route.cost}" if abs(cost - route.cost) > tolerance * cost else None
-        )
+        if abs(cost - route.cost) > tolerance * cost:
+            return f"its moves cost {cost}, not {route.cost}"
+        return None
 
     def _later_fault(
         self, earliest: Mapping[Visit, Cost], later: deque[tuple[Visit, Cost]], bound: Cost

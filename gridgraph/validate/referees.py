@@ -21,6 +21,8 @@ from gridgraph.validate.reached import Audit
 
 
 class Referee:
+    """What the two referees share, which is how they judge a route."""
+
     def __init__(self, query: Query) -> None:
         self.query = query
         self.cost_tolerance = 0 if query.whole else limits.REAL_TOLERANCE
@@ -142,7 +144,8 @@ class SuccessorsReferee(Referee):
         if isinstance(engine, ExplicitEngine):
             found = engine.node_costs()
             wrong = np.flatnonzero(~_close(found, expected, tolerance))
-            for node in sorted(wrong.tolist(), key=expected.__getitem__)[:1]:
+            if len(wrong):
+                node = wrong[expected[wrong].argmin()]
                 yield f"it has {graph.locate(node)} at {found[node]:.15g}, and not {expected[node]:.15g}"
         else:
             field = engine_for("native", query.within(self.bound)).field()

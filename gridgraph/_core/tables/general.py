@@ -30,12 +30,12 @@ from cython.cimports.libc.string import memmove
 
 DIGEST = SOURCE_DIGEST
 
-Arc = cython.struct(state=int32_t, cost=int32_t)  # The next state, and the index of the cost.
+PlanArc = cython.struct(state=int32_t, cost=int32_t)  # The next state, and the index of the cost.
 Price = cython.struct(amount=int64_t, lane=int32_t, rank=int32_t)
 Line = cython.struct(zone=int32_t, remaining=int32_t)  # A row's or column's part of a zone, and its distance.
-Entry = cython.struct(key=int64_t, cell=uint32_t, arc=uint32_t)  # `arc` is how the node was reached.
+Queued = cython.struct(key=int64_t, cell=uint32_t, arc=uint32_t)  # `arc` is how the node was reached.
 Lane = cython.struct(
-    entries=cython.pointer[Entry],
+    entries=cython.pointer[Queued],
     head=cython.Py_ssize_t,
     tail=cython.Py_ssize_t,
     room=cython.Py_ssize_t,
@@ -105,8 +105,8 @@ def clamp(value: int64_t, reach: int64_t) -> int64_t:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def sift_up(heap: cython.pointer[Entry], child: cython.Py_ssize_t) -> cython.void:
-    entry: Entry = heap[child]
+def sift_up(heap: cython.pointer[Queued], child: cython.Py_ssize_t) -> cython.void:
+    entry: Queued = heap[child]
     while child > 0 and heap[(child - 1) >> 1].key > entry.key:
         heap[child] = heap[(child - 1) >> 1]
         child = (child - 1) >> 1
@@ -116,7 +116,7 @@ def sift_up(heap: cython.pointer[Entry], child: cython.Py_ssize_t) -> cython.voi
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def remove_least(heap: cython.pointer[Entry], size: cython.Py_ssize_t) -> cython.void:
+def remove_least(heap: cython.pointer[Queued], size: cython.Py_ssize_t) -> cython.void:
     """Drop the root of a heap that is left with `size` entries."""
     hole: cython.Py_ssize_t = 0
     child: cython.Py_ssize_t = 1
@@ -142,7 +142,7 @@ class GeneralSearch:
 
     cells: cython.const[uint16_t][:, ::1]
     footprints: cython.const[int64_t][:, ::1]
-    arcs: cython.const[int32_t][:, :, :, :, ::1]  # [state, here, move, there] -> Arc
+    arcs: cython.const[int32_t][:, :, :, :, ::1]  # [state, here, move, there] -> PlanArc
     prices: cython.const[int64_t][:, :, :, ::1]  # [zone, move, cost] -> Price
     exits: cython.const[int64_t][::1]  # [state] -> what ending there adds, or -1 if it is not accepted
     layers: cython.const[int64_t][::1]  # [state] -> its layer of the field, or -1
@@ -257,7 +257,9 @@ class GeneralSearch:
     def expand(self, goal: uint32_t) -> cython.int:
         cells: cython.pointer[cython.const[uint16_t]] = cython.address(self.cells[0, 0])
         footprints: cython.pointer[cython.const[int64_t]] = cython.address(self.footprints[0, 0])
-        arcs: cython.pointer[Arc] = cython.cast(cython.pointer[Arc], cython.address(self.arcs[0, 0, 0, 0, 0]))
+        arcs: cython.pointer[PlanArc] = cython.cast(
+            cython.pointer[PlanArc], cython.address(self.arcs[0, 0, 0, 0, 0])
+        )
         all_prices: cython.pointer[Price] = cython.cast(
             cython.pointer[Price], cython.address(self.prices[0, 0, 0, 0])
         )
@@ -280,7 +282,7 @@ class GeneralSearch:
         lane: cython.int = HEAP
         key: int64_t = -1
         work: int64_t = 0
-        entry = cython.declare(Entry)
+        entry = cython.declare(Queued)
         _move: int64_t
 
         while True:
@@ -377,12 +379,14 @@ class GeneralSearch:
     @cython.nogil
     @cython.exceptval(check=False)
     def has_waiting_node(self) -> cython.bint:
-        arcs: cython.pointer[Arc] = cython.cast(cython.pointer[Arc], cython.address(self.arcs[0, 0, 0, 0, 0]))
+        arcs: cython.pointer[PlanArc] = cython.cast(
+            cython.pointer[PlanArc], cython.address(self.arcs[0, 0, 0, 0, 0])
+        )
         lane: cython.int
         index: cython.Py_ssize_t
         for lane in range(HEAP + 1):
             for index in range(self.lanes[lane].head, self.lanes[lane].tail):
-                entry: Entry = self.lanes[lane].entries[index]
+                entry: Queued = self.lanes[lane].entries[index]
                 if self.first_marks()[entry.cell * self.stride + arcs[entry.arc].state] != SETTLED:
                     return True
         return False
@@ -412,9 +416,9 @@ class GeneralSearch:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def pop(self, index: cython.int) -> Entry:
+    def pop(self, index: cython.int) -> Queued:
         lane: cython.pointer[Lane] = cython.address(self.lanes[index])
-        entry: Entry = lane.entries[lane.head]
+        entry: Queued = lane.entries[lane.head]
         if index == HEAP:
             lane.tail -= 1
             remove_least(lane.entries, lane.tail)
@@ -430,7 +434,7 @@ class GeneralSearch:
         lane: cython.pointer[Lane] = cython.address(self.lanes[index])
         if lane.tail == lane.room:
             self.make_room(index)
-        lane.entries[lane.tail] = Entry(key, cell, arc)
+        lane.entries[lane.tail] = Queued(key, cell, arc)
         lane.tail += 1
         if index == HEAP:
             sift_up(lane.entries, lane.tail - 1)
@@ -444,10 +448,10 @@ class GeneralSearch:
         lane: cython.pointer[Lane] = cython.address(self.lanes[index])
         if lane.head:
             lane.tail -= lane.head
-            memmove(lane.entries, lane.entries + lane.head, lane.tail * cython.sizeof(Entry))
+            memmove(lane.entries, lane.entries + lane.head, lane.tail * cython.sizeof(Queued))
             lane.head = 0
         if 2 * lane.tail >= lane.room:
             lane.room = 2 * lane.room + 256
-            entries: cython.p_void = cython.cast(Block, lane.block).reserve(lane.room * cython.sizeof(Entry))
-            lane.entries = cython.cast(cython.pointer[Entry], entries)
+            entries: cython.p_void = cython.cast(Block, lane.block).reserve(lane.room * cython.sizeof(Queued))
+            lane.entries = cython.cast(cython.pointer[Queued], entries)
         return 0

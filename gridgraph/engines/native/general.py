@@ -16,7 +16,7 @@ from gridgraph.engines.query import Query
 from gridgraph.errors import LimitError
 from gridgraph.graph.product import goal_nodes, start_nodes
 from gridgraph.grid.places import positions_of
-from gridgraph.grid.windows import Window, whole, windows_around
+from gridgraph.grid.windows import Window, entire_grid, windows_around
 from gridgraph.route import Route
 from gridgraph.rule import Cost
 from gridgraph.tables.table import Table
@@ -140,7 +140,7 @@ class GeneralKernel(Kernel):
         """Search from some nodes. Each state's costs go to its layer of the result, unless that is -1."""
         grid, cutoff, plan = self.query.grid, self.query.cutoff, plan_for(table)
         depth = max(int(layers.max()), 0) + 1
-        board = self._board(table, whole(grid.shape), bytes_per_node=1 + 8 * depth / len(layers))
+        board = self._board(table, entire_grid(grid.shape), bytes_per_node=1 + 8 * depth / len(layers))
         fields = unreached_field((depth, *grid.shape))
         search = GeneralSearch(board, plan, False)
         search.fill(fields, layers)

@@ -68,7 +68,7 @@ def _as_grids(run: Sequence[Any] | AnyArray, wall: Symbols | None) -> Sequence[G
         return []
     tall = Grid(run.reshape(-1, run.shape[2]), wall)
     if wall:  # A name that is clear on the whole stack can be in doubt on a grid that lacks its symbol.
-        wall.require_clear([symbol for symbol in tall.symbols if symbol not in wall], as_walls=True)
+        wall.require_unambiguous([symbol for symbol in tall.symbols if symbol not in wall], as_walls=True)
     return [tall]
 
 
