@@ -78,7 +78,9 @@ def as_positions(value: Any, shape: tuple[int, ...], role: str) -> Ints:
         if (off_grid := (array < 0) | (array >= shape)).any():
             as_position(array[off_grid.any(axis=1).argmax()], shape, role)
         return array.astype(np.int64)
-    if not isinstance(value, Collection) or array.shape[: len(shape)] == shape != (len(array), 2):
+    # Numbers in the grid's own shape are likelier a mask of 0 and 1, unless the grid has two columns.
+    looks_like_mask = array.shape[: len(shape)] == shape and shape != (len(array), 2)
+    if looks_like_mask or not isinstance(value, Collection):
         raise InputError(
             f"{role} must be a {_form(shape)}, a list of them or a bool mask, not {brief(value)}"
         )
@@ -91,9 +93,8 @@ def as_cells(grid: Grid, places: Any, role: str) -> Ints:
     if type(places) is tuple and len(places) == len(shape):
         row, col = places[-2:]
         if len(shape) == 2 and type(row) is type(col) is int and 0 <= row < shape[0] and 0 <= col < shape[1]:
-            return np.array(
-                (row * shape[1] + col,)
-            )  # The usual case, which a small search must not wait for.
+            # The usual case comes first, so that a small search does not wait for the other tests.
+            return np.array((row * shape[1] + col,))
         if all(isinstance(part, np.ndarray) and part.ndim for part in places):
             raise InputError(f"{role} looks like the result of np.where; pass the mask, or a list of pairs")
     if isinstance(places, Region):
@@ -107,7 +108,7 @@ def as_cells(grid: Grid, places: Any, role: str) -> Ints:
         places = np.asarray(places)
     first = _first_item(places)
     if isinstance(places, str) or (isinstance(first, str) and all(isinstance(item, str) for item in places)):
-        return _cells_with(grid, places, role)
+        return _cells_of_symbols(grid, places, role)
     if isinstance(first, bool | np.bool_) and _is_sequence(places[0]):
         return np.flatnonzero(_as_mask(places, shape, role))
     if not _is_sequence(places) or (len(places) and not _is_sequence(places[0])):
@@ -155,7 +156,7 @@ def _first_item(value: Any) -> Any:
     return value
 
 
-def _cells_with(grid: Grid, symbols: Any, role: str) -> Ints:
+def _cells_of_symbols(grid: Grid, symbols: Any, role: str) -> Ints:
     if isinstance(symbols, str) and re.fullmatch(r"[\s(\[]*-?\d+(\s*,\s*-?\d+)+[\s)\]]*", symbols):
         raise InputError(
             f"{role} {brief(symbols)} could be a position or symbols; write a tuple of whole numbers for the "

@@ -32,7 +32,8 @@ class _Closure:
     def __init__(self, transcript: Transcript, legend: Legend, advice: str) -> None:
         self.transcript, self.legend, self.advice = transcript, legend, advice
         self.moves, self.cells, self.reads_here = transcript.moves, legend.cells(), transcript.reads_here
-        self.theres = self.cells + (legend.outside(),) * any(move.looks_away for move in self.moves)
+        can_look_outside = any(move.looks_away for move in self.moves)
+        self.theres = (*self.cells, legend.outside()) if can_look_outside else self.cells
         self.states: list[Hashable] = [transcript.initial]
         self.state_numbers = {transcript.initial: 0}
         # Each distinct outcome is known by a number, and 0 is "not allowed".
@@ -64,14 +65,14 @@ class _Closure:
             numbers[tuple(zip(*self.rows, strict=True))] = list(self.rows.values())
         next_states, costs = zip(*self.outcomes, strict=True)
         costs = tuple(map(float, costs)) if self.is_real else costs
-        places = {cost: place for place, cost in enumerate(sorted(set(costs[1:])))}
+        ranks = {cost: rank for rank, cost in enumerate(sorted(set(costs[1:])))}
         return Table(
             states=tuple(self.states),
             moves=self.moves,
             legend=self.legend,
-            costs=tuple(places),
+            costs=tuple(ranks),
             next_state=np.array(next_states, np.int32)[numbers.reshape(shape)],
-            cost_index=np.array([NOT_ALLOWED, *map(places.get, costs[1:])], np.int32)[numbers.reshape(shape)],
+            cost_index=np.array([NOT_ALLOWED, *map(ranks.get, costs[1:])], np.int32)[numbers.reshape(shape)],
             accepting=np.array(list(map(self.transcript.accepts, self.states))),
             first_states=first_states,
         )

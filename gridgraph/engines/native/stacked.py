@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from gridgraph._core.support import OPEN
 from gridgraph._core.walls.detour import DetourSearch
 from gridgraph._core.walls.flood import FloodSearch
 from gridgraph._core.walls.tiles import Tiles
@@ -21,7 +22,7 @@ from gridgraph.tables.tabulate import Rules
 
 
 def stack_distances(
-    run: Sequence[Any] | AnyArray,
+    group: Sequence[Any] | AnyArray,
     rule: Rules,
     wall: Symbols | None,
     start: Any,
@@ -32,9 +33,9 @@ def stack_distances(
 
     That is also the answer to bad input, so that the error can name the grid.
     """
-    shape = run[0].shape
+    shape = group[0].shape
     try:
-        grids = _as_grids(run, wall)
+        grids = _as_grids(group, wall)
         stacked = _terrain_stack(grids, rule) if grids else None
         if stacked is None:
             return None
@@ -43,30 +44,31 @@ def stack_distances(
         query = query_for(grids[0], rule, limit=limit)
     except GridGraphError:
         return None
-    stack, counts_steps = stacked[0].reshape(len(run), *shape), stacked[1]
+    terrain, counts_steps = stacked
+    stack = terrain.reshape(len(group), *shape)
     if stack[:, start[0], start[1]].any():
         return None
-    costs, tiles, budget = np.empty(len(run), np.int64), Tiles(stack[0]), query.tabulator.budget
+    costs, tiles, budget = np.empty(len(group), np.int64), Tiles(stack[0]), query.tabulator.budget
     if counts_steps:
-        DetourSearch(tiles, min(budget.k, stack[0].size) if budget else 0).distances(
-            stack, start, goal, costs
-        )
+        most_walls = min(budget.k, stack[0].size) if budget else 0
+        DetourSearch(tiles, most_walls).distances(stack, start, goal, costs)
     else:
         FloodSearch(tiles).distances(stack, start, goal, costs)
     return np.where((costs >= 0) & (costs <= whole_limit(query)), costs, np.inf)
 
 
-def _as_grids(run: Sequence[Any] | AnyArray, wall: Symbols | None) -> Sequence[Grid]:
-    """The run's own grids, or its arrays as one tall grid. It is empty unless all are flat and alike."""
-    if not isinstance(run, np.ndarray):
-        if len({(item.shape, getattr(item, "dtype", None), getattr(item, "wrap", None)) for item in run}) > 1:
+def _as_grids(group: Sequence[Any] | AnyArray, wall: Symbols | None) -> Sequence[Grid]:
+    """The group's own grids, or its arrays as one tall grid. It is empty unless all are flat and alike."""
+    if not isinstance(group, np.ndarray):
+        forms = {(item.shape, getattr(item, "dtype", None), getattr(item, "wrap", None)) for item in group}
+        if len(forms) > 1:
             return []
-        if isinstance(run[0], Grid):
-            return run
-        run = np.array(run)
-    if run.ndim != 3 or run.size == 0:
+        if isinstance(group[0], Grid):
+            return group
+        group = np.array(group)
+    if group.ndim != 3 or group.size == 0:
         return []
-    tall = Grid(run.reshape(-1, run.shape[2]), wall)
+    tall = Grid(group.reshape(-1, group.shape[2]), wall)
     if wall:  # A name that is clear on the whole stack can be in doubt on a grid that lacks its symbol.
         wall.require_unambiguous([symbol for symbol in tall.symbols if symbol not in wall], as_walls=True)
     return [tall]
@@ -78,15 +80,17 @@ def _terrain_stack(grids: Sequence[Grid], rule: Rules) -> tuple[Bytes, bool] | N
     terrains = []
     for grid in grids:
         if grid.legend not in grounds:
-            ground = (
-                None if MARKERS.intersection(grid.symbols) else ground_of(query_for(grid, rule, start=()))
-            )
+            if MARKERS.intersection(grid.symbols):
+                return None
+            if (ground := ground_of(query_for(grid, rule, start=()))) is None:
+                return None
             # A start is checked by its terrain, so that must show every wall.
-            if ground is None or any(
-                wall and not kind for wall, kind in zip(grid.legend.walls, ground.classes, strict=True)
-            ):
+            classes = zip(grid.legend.walls, ground.classes, strict=True)
+            if any(is_wall and its_class == OPEN for is_wall, its_class in classes):
                 return None
             grounds[grid.legend] = ground
         terrains.append(grounds[grid.legend].terrain(grid))
     counts_steps, *others = {ground.counts_steps for ground in grounds.values()}
-    return None if others else (np.concatenate(terrains) if len(terrains) > 1 else terrains[0], counts_steps)
+    if others:
+        return None
+    return (np.concatenate(terrains) if len(terrains) > 1 else terrains[0]), counts_steps
