@@ -42,7 +42,8 @@ def npy_cells(content: bytes) -> AnyArray:
     if cells.ndim == 3 and dtype.kind in "iuf" and _could_be_picture(cells):
         raise InputError(
             f"the .npy file's array of {format_shape(shape)} could be a colour picture or a 3-D grid; save a "
-            "picture as PNG or as one channel, and a 3-D grid as bools, or pass numpy.load(path) to Grid"
+            "picture as PNG or as one channel, and a 3-D grid as bools, or pass numpy.load(path) to Grid, "
+            "or to Grid.from_costs if it holds costs"
         )
     return cells
 
