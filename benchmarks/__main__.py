@@ -44,7 +44,7 @@ def main(
             print_table(title, ("map", "ms", "baseline's ms", "ratio"), _map_rows(result))
     if "models" in parts:
         measured = (row for model in models.MODELS if match in model.__name__ for row in model(side, seed))
-        print_table("Rasters, weights, budgets and shapes", models.HEADER, measured)
+        print_table("Rasters, weights, budgets, shapes and successors", models.HEADER, measured)
     if "workloads" in parts:
         rows = (row for workload in WORKLOADS if match in workload.__name__ for row in workload(side))
         print_table("Workloads", ("what", "measured", "target"), rows)

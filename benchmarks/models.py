@@ -1,5 +1,6 @@
-"""Rasters, weights, budgets and shapes, each against the way that it is done without them."""
+"""Rasters, weights, budgets, shapes and successors, each against the way that it is done without them."""
 
+import heapq
 import subprocess
 import sys
 from collections import deque
@@ -17,9 +18,8 @@ from benchmarks.maps import unshut
 from benchmarks.timing import best_time, figure, require_agreement
 from gridgraph.families import make_map
 
-Race = tuple[
-    str, Callable[[], Any], Callable[[], Any]
-]  # The map's name, gridgraph's call and the baseline's.
+# The map's name, gridgraph's call and the baseline's.
+Race = tuple[str, Callable[[], Any], Callable[[], Any]]
 Row = tuple[str, ...]
 
 HEADER = ("job", "baseline", "ms", "mean", "worst map", "target")
@@ -32,10 +32,6 @@ def _row(job: str, baseline: str, target: str, races: Iterable[Race], same_quest
         if same_question:
             require_agreement(own.answer, rival.answer, f"{job} on {name}")
         times[name] = own.seconds, rival.seconds
-        print(
-            f"  {job}, {name}: {figure(own.seconds * 1000)} ms, {figure(rival.seconds / own.seconds)}x",
-            file=sys.stderr,
-        )
     ratios = {name: theirs / ours for name, (ours, theirs) in times.items()}
     worst = min(ratios, key=ratios.__getitem__)
     milliseconds = geometric_mean(ours * 1000 for ours, _ in times.values())
@@ -75,9 +71,8 @@ def rasters(side: int, seed: int) -> Iterator[Row]:
         return gg.shortest_path(gg.Grid.from_costs(costs), gg.Raster(moves=gg.EIGHT), start, goal).cost
 
     def by_dijkstra3d(costs: np.ndarray, start: Any, goal: Any) -> Any:
-        return dijkstra3d.dijkstra(
-            costs.T, start[::-1], goal[::-1], connectivity=8
-        )  # It wants Fortran order.
+        # Transposed, because it would otherwise copy the array into Fortran order.
+        return dijkstra3d.dijkstra(costs.T, start[::-1], goal[::-1], connectivity=8)
 
     def by_mcp(costs: np.ndarray, start: Any, goal: Any) -> Any:
         return MCP_Geometric(costs).find_costs([start], [goal])[0][goal]
@@ -255,6 +250,56 @@ def shapes(side: int, seed: int) -> Iterator[Row]:
     yield _row("3-D", "Python BFS", "30x", map(floors, [(side // 10,) * 3, (4, side // 2, side // 2)]))
 
 
+class Tide(gg.Rule):
+    """A cell can be entered once its time has come."""
+
+    def __init__(self, opens: np.ndarray) -> None:
+        self.opens = opens.tolist()
+
+    def successors(self, grid: gg.Grid, here: Any, state: Any, cost: Any) -> Iterator[Any]:
+        for row, col in grid.neighbours(here):
+            yield (row, col), state, max(cost, self.opens[row][col]) + 1
+
+
+class Alternating(Tide):
+    """The same, but moves take one and two in turn."""
+
+    initial = 1
+
+    def successors(self, grid: gg.Grid, here: Any, state: Any, cost: Any) -> Iterator[Any]:
+        for row, col in grid.neighbours(here):
+            yield (row, col), 3 - state, max(cost, self.opens[row][col]) + state
+
+
+def _python_dijkstra(grid: gg.Grid, rule: Tide, goal: tuple[int, int]) -> int | None:
+    best, queue = {((0, 0), rule.initial): 0}, [(0, (0, 0), rule.initial)]
+    while queue:
+        cost, here, state = heapq.heappop(queue)
+        if here == goal:
+            return cost
+        if cost > best[here, state]:
+            continue
+        for there, after, total in rule.successors(grid, here, state, cost):
+            if total < best.get((there, after), total + 1):
+                best[there, after] = total
+                heapq.heappush(queue, (total, there, after))
+    return None
+
+
+def successors(side: int, seed: int) -> Iterator[Row]:
+    def race(size: int, kind: type[Tide]) -> Race:
+        rule = kind(np.random.default_rng(seed).integers(0, 4 * size, (size, size)))
+        grid = gg.Grid(np.zeros((size, size), np.uint8))
+        return (
+            f"{kind.__name__}, {size} x {size}",
+            lambda: gg.distance(grid, rule),
+            lambda: _python_dijkstra(grid, rule, (size - 1, size - 1)),
+        )
+
+    races = (race(size, kind) for size in (side // 20, side // 3) for kind in (Tide, Alternating))
+    yield _row("A rule with `successors`", "`heapq`, calling the same function", "1x", races)
+
+
 _PEAK_MEMORY = """
 import numpy as np, gridgraph as gg, psutil, sys
 from gridgraph.families import make_map
@@ -289,4 +334,4 @@ def memory(side: int, seed: int) -> Iterator[Row]:
         yield job, "", "", f"{figure(robot / 1e6)} MB", "", "500 MB"
 
 
-MODELS = (rasters, weights, budgets, shapes, memory)
+MODELS = (rasters, weights, budgets, shapes, successors, memory)
