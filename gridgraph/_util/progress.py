@@ -15,8 +15,10 @@ def progress_bar(description: str, total: int | None, shown: bool = True) -> Ite
     from rich.progress import MofNCompleteColumn, Progress
 
     console = Console(stderr=True)
-    visible = console.is_terminal or console.is_jupyter
+    if not (console.is_terminal or console.is_jupyter):
+        yield lambda done: None  # A bar that is merely disabled prints a blank line in rich 13.
+        return
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console, transient=True, disable=not visible) as bar:
+    with Progress(*columns, console=console, transient=True) as bar:
         task = bar.add_task(escape(description), total=total)
         yield lambda done: bar.advance(task, done)
