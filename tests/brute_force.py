@@ -146,17 +146,20 @@ def random_raster(draw, moves):
     return Model(gg.Raster("height", moves, charge), None, follow, lambda state: True)
 
 
+def stays(move):
+    return not isinstance(move, gg.Portal) and (move.dz, move.dr, move.dc) == (0, 0, 0)
+
+
 def plain_walk(draw, moves):
     def follow(state, move, here, there):
-        return None if there.wall else (0, 1)
+        return None if there.wall and not stays(move) else (0, 1)
 
     return Model(gg.BreakWalls(0, moves=moves), 0, follow, lambda state: True)
 
 
 def at_most(k, inner, entering):
     def follow(state, move, here, there):
-        stays = not isinstance(move, gg.Portal) and (move.dz, move.dr, move.dc) == (0, 0, 0)
-        entered = state[0] + (not stays and getattr(there, entering))
+        entered = state[0] + (not stays(move) and getattr(there, entering))
         if entering == "wall":
             here = SimpleNamespace(**{**vars(here), "wall": False})
             if move.look is None or (0, *move.look)[-3:] == (move.dz, move.dr, move.dc):
