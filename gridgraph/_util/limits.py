@@ -13,7 +13,7 @@ MAX_STATES = 65_536
 DEFAULT_MAX_STATES = 10_000_000  # The (cell, state) pairs that a search by `successors` may reach.
 MAX_REACHED_STATES = 2**31 - 2  # However high its max_states is.
 MAX_TABLE_ENTRIES = 2_000_000
-MAX_SEARCH_NODES = 2**32 - 1  # The general kernel numbers its nodes in 32 bits.
+MAX_SEARCH_NODES = 2**32 - 1  # The table kernels number their nodes in 32 bits.
 MAX_GRAPH_SIZE = 2**31 - 1  # Nodes, and edges: scipy's solvers take int32 indices.
 MAX_MOVE_COST = 1e290  # No sum of these overflows float64.
 MAX_NATIVE_COST = 2**62 - 1  # Two of these still add up in 64 bits.
@@ -69,3 +69,9 @@ def used_memory() -> int:
 def usable_cores() -> int:
     """The number of cores that this process may run on."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def require_room_to_search(nodes: int, memory: float) -> None:
+    """Refuse a native search whose nodes cannot be numbered, or whose bytes do not fit."""
+    require_at_most(nodes, MAX_SEARCH_NODES, "nodes (cells x states)", "use fewer of either")
+    require_memory(int(memory), "the search")

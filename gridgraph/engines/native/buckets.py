@@ -94,8 +94,7 @@ def goal_arguments(grid: Grid, goals: Ints) -> tuple[int, Bytes | None]:
 
 def require_room(grid: Grid, table: Table, bytes_per_node: float) -> None:
     nodes = grid.codes.size * len(table.states)
-    limits.require_at_most(nodes, limits.MAX_SEARCH_NODES, "nodes (cells x states)", "use fewer of either")
-    limits.require_memory(int(bytes_per_node * nodes), "the search")
+    limits.require_room_to_search(nodes, bytes_per_node * nodes)
 
 
 def real_limit(cutoff: Cost | None) -> float:

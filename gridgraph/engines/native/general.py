@@ -153,10 +153,7 @@ class GeneralKernel(Kernel):
     def _board(self, table: Table, window: Window, bytes_per_node: float) -> Board:
         cells = board_size(table.footprints, window)
         nodes = cells * len(table.states)
-        limits.require_at_most(
-            nodes, limits.MAX_SEARCH_NODES, "nodes (cells x states)", "use fewer of either"
-        )
-        limits.require_memory(int(6 * cells + bytes_per_node * nodes), "the search")
+        limits.require_room_to_search(nodes, 6 * cells + bytes_per_node * nodes)
         return make_board(self.query.grid, table.footprints, window)
 
 
