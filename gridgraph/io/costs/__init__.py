@@ -2,11 +2,11 @@
 
 from gridgraph.errors import InputError
 from gridgraph.grid import Grid
-from gridgraph.io.costs.table import table_costs
 from gridgraph.io.costs.tiff import tiff_costs
 from gridgraph.io.files import Source, as_text, read_content
 from gridgraph.io.images import TIFF_SIGNATURES, is_image
 from gridgraph.io.npy import is_npy, npy_cells
+from gridgraph.io.text.numbers import table_numbers
 
 
 def read_costs(source: Source) -> Grid:
@@ -26,4 +26,4 @@ def read_costs(source: Source) -> Grid:
             return Grid.from_costs(tiff_costs(content))
         if is_image(content):
             raise InputError("the file is a picture; costs are read from .npy, CSV or a one-band TIFF")
-    return Grid.from_costs(table_costs(as_text(content)))
+    return Grid.from_costs(table_numbers(as_text(content)))

@@ -12,8 +12,8 @@ from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray
 from gridgraph.errors import GridGraphError, InputError, brief
 from gridgraph.grid.encoding import require_shape
-from gridgraph.io.costs.numbers import is_no_data
 from gridgraph.io.files import reader_library
+from gridgraph.io.text.decimals import is_no_data
 
 _GDAL_METADATA, _GDAL_NODATA = 42112, 42113  # The numbers of the tags.
 _UNCOMPRESSED, _DEFLATE = 1, (8, 32946)

@@ -8,11 +8,11 @@ from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray
 from gridgraph._util.words import format_shape
 from gridgraph.errors import InputError, brief
-from gridgraph.io.costs.labels import require_no_points, without_labels
-from gridgraph.io.costs.numbers import cells_of, is_name, is_no_data, is_numeric, parse_numbers
 from gridgraph.io.text import Lines
 from gridgraph.io.text.cells import SPACE
+from gridgraph.io.text.decimals import cells_of, is_name, is_no_data, is_numeric, parse_numbers
 from gridgraph.io.text.header import SIZE, Header
+from gridgraph.io.text.labels import require_no_points, without_labels
 from gridgraph.io.text.lines import tidy_text
 
 _MOST_HEADINGS = 100
@@ -20,7 +20,7 @@ _ESRI_SETTING = re.compile(r"(?i)(ncols|nrows|[xy]llc(?:orner|enter)|cellsize|d[
 _NO_DATA_NOTE = re.compile(r"(?i)(\bno.?data(.?value)?|^null)[\s:=,;]+[0-9]")
 
 
-def table_costs(text: str) -> AnyArray:
+def table_numbers(text: str) -> AnyArray:
     """The numbers, with NaN where a cell has none."""
     limits.require_memory(12 * len(text), "the text", "use a .npy file or a TIFF")
     lines = Lines.of(tidy_text(text))

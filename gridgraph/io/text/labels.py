@@ -6,9 +6,9 @@ import numpy as np
 
 from gridgraph._util.arrays import AnyArray
 from gridgraph.errors import InputError, brief
-from gridgraph.io.costs.numbers import cells_of, is_name, is_numeric
 from gridgraph.io.text import Lines
 from gridgraph.io.text.cells import SPACE
+from gridgraph.io.text.decimals import cells_of, is_name, is_numeric
 from gridgraph.io.text.tables import INDEX_NAMES, SURE_RUN, counts_up
 
 _REMEDY = "save it without labels (header=False, index=False), or put the size above the costs as HxW"
