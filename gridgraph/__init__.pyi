@@ -25,7 +25,9 @@ from gridgraph.graph.reached import ReachedGraph as ReachedGraph
 from gridgraph.grid import Grid as Grid
 from gridgraph.grid.places import ANYWHERE as ANYWHERE
 from gridgraph.grid.places import BORDER as BORDER
-from gridgraph.io.costs import read_costs as read_costs
+from gridgraph.io.layers import read_costs as read_costs
+from gridgraph.io.layers import read_data as read_data
+from gridgraph.io.layers import read_mask as read_mask
 from gridgraph.io.maps import read_grid as read_grid
 from gridgraph.move import EIGHT as EIGHT
 from gridgraph.move import FOUR as FOUR

@@ -19,9 +19,9 @@ from gridgraph.families import make_map
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places, goal_cells, position_of, positions_of, start_cells
 from gridgraph.grid.symbols import GOAL, MARKERS, START
-from gridgraph.io.costs import read_costs
 from gridgraph.io.files import as_text
 from gridgraph.io.images import is_image
+from gridgraph.io.layers import read_costs
 from gridgraph.io.maps import map_from_text, read_map
 from gridgraph.io.npy import is_npy
 

@@ -2,6 +2,7 @@
 
 import os
 from importlib import import_module
+from pathlib import Path
 from typing import IO, Any
 
 from gridgraph._util import limits
@@ -58,6 +59,12 @@ def read_content(source: Source) -> bytes | str:
         if type(error) is not ValueError:
             raise
         raise FileError(f"cannot read {brief(source)}: {error}") from None  # Closed, or a NUL in the name.
+
+
+def path_of(source: Source) -> Path | None:
+    """Where the file is, so that those which go with it can be found. Standard input is nowhere."""
+    name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+    return Path(name) if isinstance(name, str | os.PathLike) and os.path.isfile(name) else None
 
 
 def as_text(content: bytes | str) -> str:

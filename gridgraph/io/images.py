@@ -7,14 +7,16 @@ import math
 import re
 import warnings
 from numbers import Real
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from gridgraph._util.arrays import AnyArray, Bools, first_position
 from gridgraph.errors import GridGraphError, InputError, LimitError, brief
+from gridgraph.grid import Grid, Walls
+from gridgraph.grid.data import is_mask
 from gridgraph.grid.encoding import require_shape
-from gridgraph.grid.symbols import Symbols
+from gridgraph.grid.symbols import Symbols, parse_symbols
 from gridgraph.io.files import reader_library
 
 if TYPE_CHECKING:
@@ -26,6 +28,8 @@ _SIGNATURE = rb"(?s)\x89PNG|GIF8[79]a|BM.{4}\0{4}|\xff\xd8\xff|RIFF.{4}WEBP|P[1-
 _NOISE = 64  # How far, out of 255, lossy compression may have moved a black or a white pixel.
 _LUMINANCE = (0.299, 0.587, 0.114)  # Of red, green and blue, as Pillow weighs them.
 _BITS = frozenset("01")
+_SUBFILE_TYPE, _PHOTOMETRIC = 254, 262  # The numbers of TIFF tags.
+_REDUCED, _WHITE_IS_ZERO = 1, 0
 
 
 class Picture(NamedTuple):
@@ -38,7 +42,24 @@ def is_image(content: bytes) -> bool:
     return content.startswith(TIFF_SIGNATURES) or re.match(_SIGNATURE, content) is not None
 
 
-def image_cells(content: bytes, wall: Symbols | None, threshold: float | None) -> AnyArray:
+def image_map(content: bytes, wall: Walls | None, threshold: float | None, markers: bool) -> Grid:
+    """The map that a picture shows."""
+    named = None if wall is None else parse_symbols(() if is_mask(wall) else wall)
+    return Grid(_cells(content, named, threshold), wall if is_mask(wall) else named, markers=markers)
+
+
+def image_mask(content: bytes) -> Bools:
+    """The black pixels, or the 1s of an array of 0 and 1 that was saved as a picture."""
+    pixels, is_lossy, _ = read_picture(content)
+    black, white = _black_and_white(pixels, _NOISE * is_lossy)
+    if pixels.ndim == 2 and not is_lossy and (pixels == 1).any() and (black | (pixels == 1)).all():
+        return ~black
+    if not (clear := black | white).all():
+        raise _unclear(pixels, first_position(~clear), "save the mask as black on white, or as 1 among 0")
+    return black
+
+
+def _cells(content: bytes, wall: Symbols | None, threshold: float | None) -> AnyArray:
     """1 for black and 0 for white, or else the grey values if the walls are named among them."""
     pixels, is_lossy, is_rounded = read_picture(content)
     names_greys = wall is not None and not wall <= _BITS
@@ -49,7 +70,8 @@ def image_cells(content: bytes, wall: Symbols | None, threshold: float | None) -
     black, white = _black_and_white(pixels, _NOISE * is_lossy)
     if not (clear := black | white).all():
         if wall is None or is_lossy or pixels.ndim == 3:
-            raise _unclear(pixels, first_position(~clear), can_name=not is_lossy and pixels.ndim == 2)
+            remedy = _remedy_for_greys(pixels, can_name=not is_lossy and pixels.ndim == 2)
+            raise _unclear(pixels, first_position(~clear), remedy)
         _require_greys_meant(pixels, wall)
         return _with_named_greys(pixels, wall)
     if (is_lossy or is_rounded) and black.all():  # A white that was saved as 1 or 255 is lost in these.
@@ -102,16 +124,42 @@ def _grey_or_rgba(image: Image) -> AnyArray:
     from PIL import ImageOps
 
     require_shape((image.height, image.width), bytes_per_cell=24)
-    if getattr(image, "is_animated", False):
+    if _has_several_frames(image):
         raise InputError("the image has several frames; save the one with the map on its own")
     ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith(("I", "F")):  # Converting would clip these to 8 bits.
-        return np.asarray(image)
+        return _wide_greys(image)
     if image.mode in ("1", "L") and not image.has_transparency_data:
         return np.asarray(image.convert("L"))
     rgba = np.asarray(image.convert("RGBA"))
     red, green, blue, alpha = np.moveaxis(rgba, 2, 0)
     return red if alpha.min() == 255 and np.array_equal(red, green) and np.array_equal(red, blue) else rgba
+
+
+def _has_several_frames(image: Any) -> bool:
+    """A camera's preview, or a TIFF's thumbnail or overviews, is only the main picture again."""
+    if image.format == "MPO" or not getattr(image, "is_animated", False):
+        return False
+    if image.format != "TIFF":
+        return True
+    for frame in range(1, image.n_frames):
+        image.seek(frame)
+        if not image.tag_v2.get(_SUBFILE_TYPE, 0) & _REDUCED:
+            return True
+    image.seek(0)
+    return False
+
+
+def _wide_greys(image: Any) -> AnyArray:
+    """Greys of more than 8 bits, with black as 0. Pillow turns a WhiteIsZero TIFF round only up to 8."""
+    greys: AnyArray = np.asarray(image)
+    if image.format == "PPM" and image.mode == "I":
+        return greys.astype(np.uint16)
+    if image.format != "TIFF" or image.tag_v2.get(_PHOTOMETRIC) != _WHITE_IS_ZERO:
+        return greys
+    if greys.dtype.kind != "u":
+        raise InputError("the TIFF has 0 as white, and no value that is black; save it in 8 or 16 bits")
+    return np.invert(greys)
 
 
 def _black_and_white(pixels: AnyArray, noise: int) -> tuple[Bools, Bools]:
@@ -127,13 +175,17 @@ def _black_and_white(pixels: AnyArray, noise: int) -> tuple[Bools, Bools]:
     )
 
 
-def _unclear(pixels: AnyArray, where: tuple[int, ...], can_name: bool) -> InputError:
+def _remedy_for_greys(pixels: AnyArray, can_name: bool) -> str:
     remedy = "give threshold= or --threshold, such as 128, to make the darker pixels walls"
     if can_name:
         values = brief(np.unique(pixels).tolist())
         remedy = f"name the walls among its values, {values}, with wall= or --wall, or {remedy}"
     if pixels.dtype != np.uint8:
         remedy += "; for costs, use read_costs or --costs"
+    return remedy
+
+
+def _unclear(pixels: AnyArray, where: tuple[int, ...], remedy: str) -> InputError:
     return InputError(
         f"the pixel at row {where[0]}, column {where[1]} is {pixels[where].tolist()}, "
         f"neither black nor white; {remedy}"
@@ -171,6 +223,8 @@ def _darker_than(threshold: float, pixels: AnyArray) -> Bools:
         pixels = np.rint(255 - darkness * pixels[..., 3] / 255)
     if np.isnan(pixels).any():
         raise InputError(f"the pixel at {first_position(np.isnan(pixels))} is NaN; use read_costs or --costs")
+    if pixels.dtype.kind == "u" and threshold <= 255 < pixels.max():  # 128 is mid-grey in 16 bits too.
+        pixels = np.rint(pixels / np.float32(257)).astype(np.uint8)
     low, high = pixels.min().item(), pixels.max().item()
     is_a_share = 0 < threshold < 1 < high and pixels.dtype.kind != "f"
     if is_a_share or (low < high and not low < threshold <= high):

@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 
 from gridgraph._util.arrays import AnyArray
-from gridgraph.errors import FileError, InputError, InputTypeError, LimitError, brief, file_error
+from gridgraph.errors import FileError, InputError, LimitError, brief, file_error
 from gridgraph.grid import Grid, Walls
 from gridgraph.io.files import read_bytes, reader_library
 from gridgraph.io.images import is_image, read_picture
+from gridgraph.io.placement import PlacedGrid, Placement
 
 FREE, OCCUPIED, UNKNOWN = ".", "#", "?"
 _MOST_CHARACTERS = 2**16  # The file is seven short lines.
@@ -24,51 +25,25 @@ _MODES = ("trinary", "scale", "raw")
 _TRUTHS = {"0": False, "false": False, "no": False, "1": True, "true": True, "yes": True}
 
 
-class RosMap(Grid):
-    """A grid with a place in the world. Row 0 is the top of the image, and y points up."""
+class RosMap(PlacedGrid):
+    """A robot's map. Row 0 is the top of the image, and y points up."""
 
     resolution: float  # The side of a cell, in metres.
     origin: tuple[float, float, float]  # x and y of the bottom-left corner, and the yaw in radians.
     image: Path
 
-    def to_metres(self, row: Any, col: Any) -> tuple[Any, Any]:
-        """The (x, y) of a cell's centre. Arrays give arrays, as in `to_metres(*route.path.T)`."""
-        rows, cols = _as_numbers(row, col)
-        along, up = (cols + 0.5) * self.resolution, (self.shape[0] - rows - 0.5) * self.resolution
-        x, y, yaw = self.origin
-        xs, ys = (
-            x + along * math.cos(yaw) - up * math.sin(yaw),
-            y + along * math.sin(yaw) + up * math.cos(yaw),
-        )
-        return (xs, ys) if xs.ndim else (float(xs), float(ys))
-
-    def to_cell(self, x: Any, y: Any) -> tuple[Any, Any]:
-        """The (row, col) of the cell that holds a point. Arrays give arrays."""
-        xs, ys = _as_numbers(x, y)
-        east, north, yaw = xs - self.origin[0], ys - self.origin[1], self.origin[2]
-        with np.errstate(all="ignore"):
-            along, up = (
-                east * math.cos(yaw) + north * math.sin(yaw),
-                north * math.cos(yaw) - east * math.sin(yaw),
-            )
-            # A point on a cell's lower or left edge is in it, though 0.15 / 0.05 is a little less than 3.
-            cols, levels = (np.floor(length / self.resolution + 1e-9) for length in (along, up))
-        rows = self.shape[0] - 1 - levels
-        if not (inside := (rows >= 0) & (levels >= 0) & (cols >= 0) & (cols < self.shape[1])).all():
-            at = np.argmin(inside)
-            height, width = (side * self.resolution for side in self.shape)
-            raise InputError(
-                f"the point ({xs.flat[at]:g}, {ys.flat[at]:g}) is outside the map, which is {width:g} m wide "
-                f"and {height:g} m high, and has its bottom-left corner at {self.origin[:2]}"
-            )
-        return (rows.astype(np.int64), cols.astype(np.int64)) if xs.ndim else (int(rows), int(cols))
+    def _place(self, resolution: float, origin: tuple[float, ...], image: Path) -> None:
+        x, y, yaw = origin
+        cos, sin = resolution * math.cos(yaw), resolution * math.sin(yaw)
+        placement = Placement((x, y), (cos, sin), (-sin, cos), from_bottom=True)
+        vars(self).update(resolution=resolution, origin=origin, image=image, placement=placement)
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return super().__getstate__(), self.resolution, self.origin, self.image
+        return Grid.__getstate__(self), self.resolution, self.origin, self.image
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        super().__setstate__(state[0])
-        vars(self).update(resolution=state[1], origin=state[2], image=state[3])
+        Grid.__setstate__(self, state[0])
+        self._place(*state[1:])
 
 
 def is_ros_yaml(text: str) -> bool:
@@ -103,7 +78,7 @@ def read_ros_map(text: str, folder: Path | None, wall: Walls | None) -> RosMap:
     cells[occupancy <= free], cells[occupancy >= occupied] = FREE, OCCUPIED
     walls = [OCCUPIED, UNKNOWN] if wall is None else wall
     grid = RosMap(cells, walls, data={"unknown": cells == UNKNOWN.encode()})
-    vars(grid).update(resolution=resolution, origin=pose, image=image)
+    grid._place(resolution, pose, image)
     return grid
 
 
@@ -172,12 +147,3 @@ def _occupancy(pixels: AnyArray, mode: str, negate: bool) -> AnyArray:
     if pixels.ndim == 3:
         occupancy[pixels[..., 3] < 255] = np.nan
     return occupancy
-
-
-def _as_numbers(first: Any, second: Any) -> tuple[AnyArray, ...]:
-    try:
-        return np.broadcast_arrays(np.asarray(first, np.float64), np.asarray(second, np.float64))
-    except (TypeError, ValueError):
-        raise InputTypeError(
-            f"expected two numbers, or two arrays of one shape, not {brief(first)} and {brief(second)}"
-        ) from None

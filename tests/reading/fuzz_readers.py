@@ -49,7 +49,7 @@ def samples():
 
 def check(content, wall):
     from gridgraph import GridGraphError
-    from gridgraph.io.costs import read_costs
+    from gridgraph.io.layers import read_costs
     from gridgraph.io.maps import read_grid
     from gridgraph.io.movingai import read_scenarios
 

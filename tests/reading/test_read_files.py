@@ -10,10 +10,10 @@ import zlib
 import fuzz_readers
 import numpy as np
 import pytest
-import tifffile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
+from raster_files import tiff
 
 import gridgraph as gg
 from gridgraph._util import limits
@@ -315,8 +315,35 @@ def test_a_black_image_is_all_wall(mode):
 
 def test_a_white_that_is_lost_in_decoding_is_not_taken_for_black():
     faint = np.array([[[0] * 3, [255] * 3]], np.uint16)
-    tifffile.imwrite(file := io.BytesIO(), faint, photometric="rgb")
     jpeg = picture(Image.fromarray(np.array([[0, 1]], np.uint8)), "JPEG")
-    for content in (file.getvalue(), jpeg):
+    for content in (tiff(faint.transpose(2, 0, 1), photometric="rgb"), jpeg):
         with pytest.raises(gg.GridGraphError, match="whole image is black"):
             read(content)
+
+
+@pytest.mark.parametrize(("dtype", "white"), [("u1", 255), ("u2", 65535)])
+@pytest.mark.parametrize("compress", ["none", "lzw"])
+def test_a_tiff_in_which_white_is_zero(dtype, white, compress):
+    content = tiff(np.where(WALLS, white, 0).astype(dtype), photometric="miniswhite", compress=compress)
+    assert read(content) == read(content, threshold=128) == gg.Grid(WALLS)
+
+
+@pytest.mark.parametrize("kind", ["PNG", "TIFF", "PPM"])
+@pytest.mark.parametrize("threshold", [60, 128, 200])
+def test_a_threshold_means_the_same_in_8_bits_and_in_16(kind, threshold):
+    greys = np.random.default_rng(threshold).integers(20, 256, WALLS.shape)
+    greys[0, 0] = 0
+    wide = (greys * 257).astype("u2")
+    pgm = b"P5 14 9 65535\n" + wide.astype(">u2").tobytes()
+    content = pgm if kind == "PPM" else picture(Image.fromarray(wide), kind)
+    assert read(content, threshold=threshold) == gg.Grid(greys < threshold)
+    assert read(content, threshold=threshold * 257) == gg.Grid(greys < threshold)
+
+
+def test_a_preview_or_an_overview_is_no_second_frame():
+    pixels = PIXELS.repeat(8, 0).repeat(8, 1)
+    photo, preview = Image.fromarray(pixels), Image.fromarray(~PIXELS)
+    with_preview = picture(photo, "MPO", save_all=True, append_images=[preview])
+    assert read(with_preview) == read(tiff(pixels, overviews=[2, 4])) == gg.Grid(pixels == 0)
+    with pytest.raises(gg.GridGraphError, match="frames"):
+        read(picture(photo.copy(), "TIFF", save_all=True, append_images=[preview.copy()]))

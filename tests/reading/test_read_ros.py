@@ -1,10 +1,12 @@
 """ROS maps: the YAML's settings, metres and cells, and files that must not be followed."""
 
+import base64
 import io
 import json
 import math
 import os
 import pickle
+import zlib
 
 import numpy as np
 import pytest
@@ -75,6 +77,22 @@ def test_a_pickled_map_converts_every_cell_there_and_back(saved, yaw):
     copy, cells = pickle.loads(pickle.dumps(room)), np.indices(room.shape)
     assert (copy, copy.resolution) == (room, 0.05)
     assert np.array_equal(copy.to_cell(*room.to_metres(*cells)), cells)
+
+
+STORED_MAP = """
+eNptkE9KAzEUxifTfxa76EJExJ2bcRMRD1ChiwEHh9ILlEw7NIOdJGQy6IBCXdh24O36XOgNvIV38ECambpQ8IMk75Ev70e+ZfNlSZxa0J/r
+ZDbXTHGaSKplhtAey+yGKdzi2RN6HhyKPFUFnUyljmmaL0zCtGYFQm+i46kUmdH51Fg7tGonQkfMdpYtBs4zDkmEaxyjF5DADRor5B1ozUyh
+4uqRm19gudndN4A8YBiG119W9RY4BqNy2CauQwhB2wA5RSDUroGdyo/48Qo34aOl5uJWyDuBvM27FZfv/6X2wY1+sfjBvySnjqYiZWW5sqc/
+eH+t9OZf9Xap+R8nP8Xg87LW2uIVM3yRRAjdkcyS+5Ftq/+Rc4RmypRNdk9LmVIl5nUclkC/ASvDliY=
+"""
+
+
+def test_a_map_that_an_earlier_version_pickled(saved):
+    room = pickle.loads(zlib.decompress(base64.b64decode(STORED_MAP)))
+    assert room == gg.read_grid(saved())
+    assert (room.resolution, room.origin, room.image.name) == (0.05, (3.5, -7, 0.3), "room.png")
+    assert room.to_metres(0, 2) == pytest.approx((3.5972530456411005, -6.891409737482912))
+    assert room.to_cell(*room.to_metres(0, 2)) == (0, 2)
 
 
 BOMB = "a0: &a0 [1, 1]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 60))

@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 import click
 
+from gridgraph._util.arrays import AnyArray
 from gridgraph.cli import source_of
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.grid.kinds import COORDINATES
 from gridgraph.grid.symbols import Symbols, default_wall, parse_symbols
-from gridgraph.io.maps import MapFile, read_grid, read_map
+from gridgraph.io.layers import data_layer, mask_layer, read_costs
+from gridgraph.io.maps import MapFile, read_map
+from gridgraph.io.placement import placed, placement_of
 from gridgraph.io.ros import RosMap
 
 
@@ -21,12 +24,14 @@ def _one_file(context: click.Context, argument: click.Parameter, names: tuple[st
     return names[0] if names else "-"
 
 
-def _mask_files(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
+def _named_files(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
     files: dict[str, str] = {}
     for text in texts:
         name, _, file = text.partition("=")
         if not file or name in files:
-            raise InputError(f"--mask takes NAME=FILE, with another name each time, not {brief(text)}")
+            raise InputError(
+                f"{option.opts[0]} takes NAME=FILE, with another name each time, not {brief(text)}"
+            )
         files[name] = file
     return files
 
@@ -45,14 +50,21 @@ OPTIONS = (
     click.option(
         "--threshold", type=float, metavar="GREY", help="In an image, darker pixels count as black."
     ),
-    click.option("--costs", is_flag=True, help="FILE is a raster of costs: .npy, CSV or a one-band TIFF."),
+    click.option("--costs", is_flag=True, help="FILE is a raster of costs: GeoTIFF, ESRI grid, .npy or CSV."),
     click.option(
         "--mask",
         "masks",
         metavar="NAME=FILE",
         multiple=True,
-        callback=_mask_files,
-        help="Add a mask: the cells that are 1, # or black in another map.",
+        callback=_named_files,
+        help="Add a mask: the cells that are 1, # or black in another file.",
+    ),
+    click.option(
+        "--data",
+        metavar="NAME=FILE",
+        multiple=True,
+        callback=_named_files,
+        help="Add numbers for a rule's weight, such as heights, from any file that --costs reads.",
     ),
     click.option("--wrap", is_flag=True, help="Join opposite edges."),
     click.option(
@@ -74,27 +86,42 @@ class MapOptions(NamedTuple):
     threshold: float | None
     costs: bool
     masks: dict[str, str]
+    data: dict[str, str]
     wrap: bool
     wrap_axes: tuple[str, ...]
 
     def read(self, entering: str, outputs: list[Path]) -> MapFile:
         """The map, unless it is among the files that are about to be written."""
+        files = [self.file, *self.masks.values(), *self.data.values()]
+        if files.count("-") > 1:
+            raise InputError("standard input can give only one of the map and its layers; name the others")
         grid, budget = self._read_costs() if self.costs else self._read_symbols()
-        masks = {name: read_grid(file).walls for name, file in self.masks.items()}
-        inputs = [self.file] * (self.file != "-") + list(self.masks.values())
+        layers = self._read_layers(grid)
+        inputs = [file for file in files if file != "-"]
         _require_not_overwritten(inputs + ([str(grid.image)] if isinstance(grid, RosMap) else []), outputs)
-        for name in masks.keys() & grid.data.keys():
-            raise InputError(f"the map already has data named {name!r}; give the mask another name")
         if isinstance(grid, RosMap) and entering == "unknown" and self.wall is None:
             # Unknown cells are walls by default, and a budget for entering them says that they are not.
             grid = Grid(grid, grid.walls & ~grid.data["unknown"])
-        if masks or self.wrap or self.wrap_axes:
-            grid = Grid(grid, data=masks, wrap=self._wraps(len(grid.shape)))
+        if layers or self.wrap or self.wrap_axes:
+            grid = Grid(grid, data=layers, wrap=self._wraps(len(grid.shape)))
         return MapFile(grid, budget)
 
-    def _read_costs(self) -> MapFile:
-        from gridgraph.io.costs import read_costs
+    def _read_layers(self, grid: Grid) -> dict[str, AnyArray]:
+        layers: dict[str, AnyArray] = {}
+        for option, files, read in (("--mask", self.masks, mask_layer), ("--data", self.data, data_layer)):
+            for name, file in files.items():
+                if name in grid.data or name in layers:
+                    raise InputError(f"the map already has data named {name!r}; give {option} another name")
+                try:
+                    layer = read(source_of(file))
+                    layers[name] = layer.fitted_to(grid)
+                except InputError as error:
+                    raise InputError(f"{option} {brief(f'{name}={file}')}: {error}") from None
+                if not placement_of(grid):  # The layers of a map with no place must still agree.
+                    grid = placed(grid, layer.placement)
+        return layers
 
+    def _read_costs(self) -> MapFile:
         if self.wall is not None or self.threshold is not None:
             raise InputError("--costs takes no --wall or --threshold: its walls are the cells with no number")
         return MapFile(read_costs(source_of(self.file)))
