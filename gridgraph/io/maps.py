@@ -1,17 +1,16 @@
 """Read a map from a file. The content decides the format, never the name."""
 
-import os
-from pathlib import Path
 from typing import NamedTuple
 
 from gridgraph.errors import InputError, InputTypeError, UnknownSymbolError
 from gridgraph.grid import Grid, Walls
 from gridgraph.grid.data import is_mask
 from gridgraph.grid.symbols import Symbols, parse_symbols
-from gridgraph.io.files import Source, as_text, read_content
-from gridgraph.io.images import image_cells, is_image
+from gridgraph.io.files import Source, as_text, path_of, read_content
+from gridgraph.io.images import image_map, is_image
 from gridgraph.io.movingai import is_movingai, parse_movingai
 from gridgraph.io.npy import is_npy, npy_cells
+from gridgraph.io.rasters import is_raster, raster_map
 from gridgraph.io.ros import is_ros_yaml, read_ros_map
 from gridgraph.io.text import tidy_text
 from gridgraph.io.text.layout import parse_map
@@ -30,7 +29,7 @@ def read_grid(
     """The map in a file, given by its path or already open.
 
     It can be packed or separated rows, JSON, Python or NumPy output, a Moving AI map, a .npy file,
-    an image or the YAML of a ROS map. `wall` and `markers` are as for `Grid`. In an image,
+    an image, a raster or the YAML of a ROS map. `wall` and `markers` are as for `Grid`. In an image,
     the pixels that are darker than `threshold` count as black.
 
     >>> import io
@@ -44,17 +43,17 @@ def read_map(
     source: Source, wall: Walls | None = None, *, markers: bool = True, threshold: float | None = None
 ) -> MapFile:
     """As `read_grid`, with the K of an `H W K` header."""
-    content = read_content(source)
+    content, path = read_content(source), path_of(source)
+    if is_raster(content):
+        return MapFile(raster_map(content, path, wall, threshold, markers))
     if isinstance(content, bytes) and is_image(content):
-        named = _named(wall)
-        cells = image_cells(content, named, threshold)
-        return MapFile(Grid(cells, wall if is_mask(wall) else named, markers=markers))
+        return MapFile(image_map(content, wall, threshold, markers))
     if threshold is not None:
         raise InputError("a threshold is for an image, and this file is not one")
     if isinstance(content, bytes) and is_npy(content):
         return MapFile(Grid(npy_cells(content), wall, markers=markers))
     if is_ros_yaml(text := as_text(content)):
-        return MapFile(read_ros_map(text, _folder_of(source), wall))
+        return MapFile(read_ros_map(text, path and path.parent, wall))
     return map_from_text(text, wall, markers=markers)
 
 
@@ -82,9 +81,3 @@ def map_from_text(text: str, wall: Walls | None = None, *, markers: bool = True)
 def _named(wall: Walls | None) -> Symbols | None:
     """The symbols that `wall` names. A mask names none."""
     return None if wall is None else parse_symbols(() if is_mask(wall) else wall)
-
-
-def _folder_of(source: Source) -> Path | None:
-    """Where the file is. Standard input is nowhere."""
-    name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
-    return Path(name).parent if isinstance(name, str | os.PathLike) and os.path.isfile(name) else None
