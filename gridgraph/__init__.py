@@ -8,9 +8,11 @@
 import re
 from importlib import import_module
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import gridgraph._core  # noqa: F401 (a missing build is reported here, and not in the middle of a call)
+from gridgraph._util.memory import guarded
 
 # Type checkers read the public names from __init__.pyi, and so does this. Each loads on first use,
 # which keeps the command line's start short.
@@ -27,8 +29,11 @@ __all__ = sorted(_MODULE_OF)
 def __getattr__(name: str) -> Any:
     if name not in _MODULE_OF:
         raise AttributeError(f"module 'gridgraph' has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(_MODULE_OF[name]), name)
-    return value
+    value = getattr(import_module(_MODULE_OF[name]), name)
+    if isinstance(value, FunctionType):
+        value = guarded(value)
+        value.__module__ = __name__  # This is where pickle will find it.
+    return globals().setdefault(name, value)
 
 
 def __dir__() -> list[str]:

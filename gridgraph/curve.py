@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from gridgraph._util.arrays import Ints
+from gridgraph._util.memory import guarded
 from gridgraph.engines import engine_for
 from gridgraph.engines.query import query_for
 from gridgraph.errors import InputError, brief
@@ -77,6 +78,7 @@ class TradeoffPoint(tuple[int, Cost]):
         """Is the cost a number of steps, because no rule was given?"""
         return self._asked.rule is None
 
+    @guarded
     def route(self) -> Route:
         """A route with this cost that enters this many cells."""
         asked = self._asked

@@ -16,15 +16,22 @@ MAX_TABLE_ENTRIES = 2_000_000
 MAX_SEARCH_NODES = 2**32 - 1  # The table kernels number their nodes in 32 bits.
 MAX_GRAPH_SIZE = 2**31 - 1  # Nodes, and edges: scipy's solvers take int32 indices.
 MAX_MOVE_COST = 1e290  # No sum of these overflows float64.
+MAX_TOTAL = 1e300  # No route costs as much, so a higher limit is the same as this.
 MAX_NATIVE_COST = 2**62 - 1  # Two of these still add up in 64 bits.
 MAX_FLOAT_COST = 2**53 - 1  # Past this, float64 skips whole numbers.
 
-REAL_TOLERANCE = 1e-9  # Real costs that differ by less than this share of their size are equal.
+REAL_TOLERANCE = 1e-9  # Two engines agree on a real cost if they differ by less than this share of it.
 ROUNDING_BITS = 8  # In choosing between routes, so many last bits of a real cost are taken for rounding.
 ROUNDING = 2.0 ** (ROUNDING_BITS - 52)
+_MOST_ROUNDINGS = 2**18  # The errors of more additions than this are taken to cancel.
 
 # Asking the system costs more than a small job does.
 UNCHECKED_BYTES = 64 * 2**20
+
+
+def rounding(moves: float) -> float:
+    """The share of a real total that can be rounding: half a last bit for each addition, and a few more."""
+    return (4 + min(moves, _MOST_ROUNDINGS) / 2) * sys.float_info.epsilon
 
 
 def require_at_most(count: int, limit: int, what: str, advice: str) -> None:

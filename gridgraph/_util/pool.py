@@ -9,6 +9,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Generic, NamedTuple, TypeVar
 
 from gridgraph._util import interrupts
+from gridgraph.errors import OutOfMemoryError
 
 _Value = TypeVar("_Value")
 
@@ -37,12 +38,21 @@ def on_executor(
         for task in tasks:
             while in_flight and len(in_flight) >= task.most_in_flight:
                 yield oldest_result()
-            in_flight.append(executor.submit(task.run))
+            in_flight.append(_submit(executor, task))
         while in_flight:
             yield oldest_result()
     finally:
         for future in in_flight:
             future.cancel()
+
+
+def _submit(executor: Executor, task: Task[_Value]) -> Future[_Value]:
+    try:
+        return executor.submit(task.run)
+    except RuntimeError as error:
+        if "can't start new thread" in str(error):
+            raise OutOfMemoryError("there is no room for another thread; use fewer workers") from error
+        raise
 
 
 def on_threads(

@@ -8,10 +8,9 @@ Both calls take the keywords of `distance`, and also:
 """
 
 import math
-import threading
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from concurrent.futures import Executor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
@@ -20,7 +19,7 @@ import numpy as np
 
 from gridgraph._util import interrupts
 from gridgraph._util.arrays import AnyArray, Floats, Ints, frozen
-from gridgraph.batch.parallel import Piece, run_pieces
+from gridgraph.batch.parallel import Answer, Piece, run_pieces
 from gridgraph.engines import engine_for
 from gridgraph.engines.native.stacked import Ends, pair_distances, stack_distances
 from gridgraph.engines.query import Query, query_for
@@ -37,9 +36,7 @@ GridGroup = Sequence[Any] | AnyArray  # Some of a batch's grids, which one worke
 
 _CELLS_PER_PIECE = 2**19
 _MOST_PER_PIECE = 4096
-_SMALL_CELLS = 2**14
-# One search of a small grid is mostly Python, so threads that ran them together would only fight for the GIL.
-_one_small_piece_at_a_time = threading.Lock()
+_SMALL_CELLS = 2**14  # One search of a grid this small is mostly Python.
 
 
 class _Shared(NamedTuple):
@@ -153,10 +150,20 @@ def _grid_pieces(
         for name, part in parts.items():
             if len(part) < len(group):
                 raise InputError(f"{name} has {first + len(part)} items, and there are more grids than that")
+        if first == 0:
+            _tabulate_ahead(group, shared)
         yield partial(_solve_grids, first, group, shared, **parts)
     for name, ends in given.items():
         if list(islice(ends, 1)):
             raise InputError(f"{name} has more items than there are grids")
+
+
+def _tabulate_ahead(group: GridGroup, shared: _Shared) -> None:
+    """Ask the rule about the first grid now. Otherwise every worker would begin by asking the same."""
+    tabulator, item = as_tabulator(shared.rule), group[0]
+    if not (tabulator.has_successors or isinstance(shared.rule, Table)):
+        with _naming("grid", 0):
+            tabulator.table((item if isinstance(item, Grid) else Grid(item, shared.wall)).legend)
 
 
 def _groups(grids: Iterable[Any], wall: Any) -> Iterator[tuple[int, GridGroup]]:
@@ -184,15 +191,16 @@ def _groups(grids: Iterable[Any], wall: Any) -> Iterator[tuple[int, GridGroup]]:
 
 def _solve_grids(
     first: int, group: GridGroup, shared: _Shared, starts: Sequence[Any] = (), goals: Sequence[Any] = ()
-) -> Floats:
+) -> Answer:
     rule, wall, start, goal, limit, engine, max_states = shared
     small = math.prod(group[0].shape) <= _SMALL_CELLS
     can_stack = small and engine == "native" and max_states is None and not is_mask(wall)
     ends = Ends(start, starts), Ends(goal, goals)
     if can_stack and (costs := stack_distances(group, rule, wall, *ends, limit)) is not None:
         return costs
-    costs = np.empty(len(group))
-    with _one_small_piece_at_a_time if small else nullcontext():
+
+    def one_by_one() -> Floats:
+        costs = np.empty(len(group))
         for index, item in enumerate(group):
             with _naming("grid", first + index):
                 grid = item if isinstance(item, Grid) else Grid(item, wall)
@@ -200,19 +208,24 @@ def _solve_grids(
                     grid, rule, ends[0].of(index), ends[1].of(index), limit, max_states=max_states
                 )
                 costs[index] = _cost(query, engine)
-    return costs
+        return costs
+
+    return one_by_one if small else one_by_one()
 
 
-def _solve_pairs(first: int, pairs: Ints, query: Query, engine: str) -> Floats:
+def _solve_pairs(first: int, pairs: Ints, query: Query, engine: str) -> Answer:
     starts, goals = (np.ravel_multi_index(tuple(ends.T), query.grid.shape) for ends in pairs.swapaxes(0, 1))
     if engine == "native" and (costs := pair_distances(query, starts, goals)) is not None:
         return costs
-    costs = np.empty(len(pairs))
-    with _one_small_piece_at_a_time if query.grid.codes.size <= _SMALL_CELLS else nullcontext():
+
+    def one_by_one() -> Floats:
+        costs = np.empty(len(pairs))
         for index, (start, goal) in enumerate(pairs.tolist()):
             with _naming("pair", first + index):
                 costs[index] = _cost(query.between(tuple(start), tuple(goal)), engine)
-    return costs
+        return costs
+
+    return one_by_one if query.grid.codes.size <= _SMALL_CELLS else one_by_one()
 
 
 def _cost(query: Query, engine: str) -> Cost:

@@ -19,7 +19,10 @@ from gridgraph._util.limits import usable_cores
 from gridgraph._util.progress import progress_bar
 from gridgraph.errors import InputError, InputTypeError, brief
 
-Piece = Callable[[], Floats]
+# A piece gives its results, or else hands back work that is mostly Python. Threads that did such work side by
+# side would only fight for the GIL, so the calling thread does it.
+Answer = Floats | Callable[[], Floats]
+Piece = Callable[[], Answer]
 
 _IN_FLIGHT_PER_THREAD = 4
 _IN_FLIGHT_ON_EXECUTOR = 256  # Enough pieces for a cluster, and few enough for an endless iterable.
@@ -53,10 +56,15 @@ def run_pieces(
 def _on_threads(pieces: Iterator[Piece], workers: int) -> Generator[Floats, None, None]:
     first = list(islice(pieces, 2))
     if workers == 1 or len(first) < 2:
-        yield from (piece() for piece in chain(first, pieces))
+        yield from (_finished(piece()) for piece in chain(first, pieces))
         return
     tasks = (pool.Task(piece, _IN_FLIGHT_PER_THREAD * workers) for piece in chain(first, pieces))
-    yield from pool.on_threads(tasks, workers)
+    with closing(pool.on_threads(tasks, workers)) as answers:
+        yield from map(_finished, answers)
+
+
+def _finished(answer: Answer) -> Floats:
+    return answer() if callable(answer) else answer
 
 
 def _on_executor(pieces: Iterable[Piece], executor: Executor) -> Generator[Floats, None, None]:
@@ -92,7 +100,7 @@ class _Parcel:
         self.sealed: bytes | None = None
 
     def __call__(self) -> Floats:
-        return self.piece()
+        return _finished(self.piece())
 
     def __reduce__(self) -> tuple[Any, ...]:
         import cloudpickle  # type: ignore[import-untyped]
@@ -106,7 +114,7 @@ def _open_and_run(sender: tuple[uuid.UUID, int], key: uuid.UUID, sealed: bytes) 
     piece: Piece | None = _sent.get(key) if sender == _this_process() else pickle.loads(sealed)
     if piece is None:
         raise CancelledError("the batch has already ended")
-    return piece()
+    return _finished(piece())
 
 
 def _this_process() -> tuple[uuid.UUID, int]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, ItemsView, Iterable, Iterator, KeysView
+from copy import copy
 from dataclasses import replace
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -92,8 +93,18 @@ class Policy(dict[Hashable, AnyArray]):
         return self._best.states[next_layer]
 
 
+class _NotCoveredError(LimitError, KeyError):
+    """A state has too little of the budget left for the policy to hold."""
+
+    __str__ = Exception.__str__  # That of KeyError would put the message in quotes.
+
+
 class _AmplePolicy(Policy):
-    """For a budget that the best moves never use up. It lists only the states with nothing spent."""
+    """For a budget that the best moves never use up.
+
+    It has every state with enough left, which can be too many to go through. So iterating gives only
+    those with nothing spent, whose arrays the others share.
+    """
 
     def __init__(self, best: _BestMoves, budget: Budget, spends: Bools, most_spent: int) -> None:
         super().__init__(best, [budget.state(0, rest) for rest in best.states])
@@ -102,21 +113,39 @@ class _AmplePolicy(Policy):
     def __missing__(self, state: Hashable) -> AnyArray:
         if (layer := self._layer_of(state)) is None:
             raise KeyError(state)
-        return np.asarray(self._best.moves[layer])
+        return self[self._budget.state(0, self._best.states[layer])]
 
-    def _layer_of(self, state: Hashable) -> int | None:
+    def __contains__(self, state: object) -> bool:
+        try:
+            return self._layer_of(state) is not None
+        except _NotCoveredError:
+            return False
+
+    def get(self, state: Hashable, default: Any = None) -> Any:
+        return self[state] if state in self else default  # noqa: SIM401 (this is that method)
+
+    def keys(self) -> Any:
+        return KeysView(self)
+
+    def items(self) -> Any:
+        return ItemsView(self)
+
+    def copy(self) -> _AmplePolicy:
+        return copy(self)
+
+    def _layer_of(self, state: object) -> int | None:
         return next((layer for _, layer in self._readings(state)), None)
 
     def _next(self, state: Hashable, node: int, next_layer: int) -> Hashable:
         spent, _ = next(self._readings(state))
         return self._budget.state(spent + self._spends.item(node), self._best.states[next_layer])
 
-    def _readings(self, state: Hashable) -> Iterator[tuple[int, int]]:
+    def _readings(self, state: object) -> Iterator[tuple[int, int]]:
         """The amount spent and the layer that make this state, if any do."""
         for spent, (layer, rest) in product(_counts_in(state), enumerate(self._best.states)):
             if 0 <= spent <= self._budget.k and self._budget.state(spent, rest) == state:
                 if spent > self._most_spent:
-                    raise LimitError(
+                    raise _NotCoveredError(
                         f"with so large a k, the policy covers only up to {self._most_spent:,} spent; "
                         f"for the rest, ask for the policy of k = {self._budget.k - spent:,}"
                     )

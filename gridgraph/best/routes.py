@@ -12,6 +12,7 @@ import numpy as np
 from gridgraph._util import limits
 from gridgraph._util.arrays import Bools, frozen
 from gridgraph._util.lazy import lazy
+from gridgraph._util.memory import guarded
 from gridgraph._util.words import count, format_cost
 from gridgraph.best.arrivals import ArrivalTies, arrival_ties
 from gridgraph.best.tabled import TabledTies, tabled_ties
@@ -75,7 +76,7 @@ class BestRoutes:
 
     def __iter__(self) -> Iterator[Route]:
         """If there is no end to the routes, they come in order of length."""
-        return self._ties.routes(self.cost)
+        return iter(guarded(self._ties.routes(self.cost).__next__), None)
 
     def __length_hint__(self) -> int:
         """`list` asks this first. It is the chance to refuse one that would fill the memory."""

@@ -2,13 +2,13 @@
 
 import atexit
 import gc
-import os
 import sys
 from importlib import import_module
 from typing import IO, Any
 
 import click
 
+from gridgraph._util.streams import prepare_streams
 from gridgraph.errors import FileError, GridGraphError, printable
 
 COMMANDS = (
@@ -40,22 +40,20 @@ def source_of(name: str) -> str | IO[bytes]:
     return sys.stdin.buffer
 
 
-def _replace_closed_streams() -> None:
-    """Discard what is printed after `>&-` or `2>&-`, and keep other files from taking a stream's place."""
-    for name in ("stdin", "stdout", "stderr"):
-        if getattr(sys, name) is None:
-            descriptor = os.open(os.devnull, os.O_RDWR)  # The lowest that is free, which is the stream's own.
-            os.set_inheritable(descriptor, True)
-            if name != "stdin":
-                setattr(sys, name, os.fdopen(descriptor, "w", encoding="utf-8", closefd=False))
-
-
 class _Commands(click.Group):
     """Imports only the command that runs, and turns errors into one line and an exit status."""
 
     def main(self, *arguments: Any, **options: Any) -> Any:
-        _replace_closed_streams()
-        return super().main(*arguments, **options)
+        prepare_streams()
+        options["windows_expand_args"] = False  # click would expand * and ~, which are symbols of a map.
+        try:
+            try:
+                return super().main(*arguments, **options)
+            finally:
+                sys.stdout.flush()
+        except (GridGraphError, MemoryError, OSError) as error:
+            click.echo(f"Error: {printable(str(error)) or 'out of memory'}", err=True)
+            sys.exit(EXIT_BAD_INPUT)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -68,11 +66,8 @@ class _Commands(click.Group):
         atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:
-            raise  # click ends quietly.
-        except (GridGraphError, MemoryError, OSError) as error:
-            click.echo(f"Error: {printable(str(error)) or 'out of memory'}", err=True)
-            ctx.exit(EXIT_BAD_INPUT)
+        except BrokenPipeError as error:  # It is not a standard stream's, and click would exit with 1.
+            raise FileError(f"cannot write: {error.strerror}") from error
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(EXIT_INTERRUPTED)

@@ -8,9 +8,9 @@ from numbers import Real
 
 import numpy as np
 
-from gridgraph._util import limits
 from gridgraph._util.arrays import Ints
 from gridgraph._util.lazy import lazy
+from gridgraph.engines.rounding import highest_within
 from gridgraph.errors import InputError, brief
 from gridgraph.graph.base import Graph
 from gridgraph.graph.product import StateGraph
@@ -169,7 +169,8 @@ class Query:
             return None
         if self.whole:
             return math.floor(self.limit)
-        return float(min(self.limit, limits.MAX_MOVE_COST * 1e10)) * (1 + limits.REAL_TOLERANCE)
+        nodes = self.grid.codes.size * len(self.rest_table.states) * (self.budget + 1)
+        return highest_within(self.limit, self.rest_table, self.weights, nodes)
 
     @lazy
     def _most_useful_budget(self) -> int:
@@ -194,7 +195,7 @@ class Query:
 class SuccessorsQuery(Query):
     """The query of a rule with `successors`. It has no table, so its states and costs come from a search."""
 
-    _DEPEND_ON_ENDS = ("starts", "goals", "graph", "whole", "cutoff")
+    _DEPEND_ON_ENDS = ("starts", "goals", "graph", "whole")
 
     def prepare(self) -> None:
         """Queries with other ends can share nothing."""
@@ -215,6 +216,11 @@ class SuccessorsQuery(Query):
     @lazy
     def whole(self) -> bool:
         return self.graph.whole
+
+    @lazy
+    def cutoff(self) -> Cost | None:
+        """The graph holds nothing that is past the limit."""
+        return None
 
     @lazy
     def has_free_moves(self) -> bool:

@@ -35,7 +35,7 @@ class SuccessorsEngine(Engine):
         query = self.query
         search = SuccessorsSearch(query.scope, query.starts[:0], _Undominated.of(query))
         search.next_goal()
-        nodes, cells, layers = search.kernel.settled()
+        nodes, cells, layers = search.settled()
         accepted = query.scope.accepting(search.kernel.states)[layers]
         costs = np.array(search.kernel.totals, np.float64)[nodes]
         return least_by_cell(query.grid, cells[accepted], costs[accepted])

@@ -92,7 +92,7 @@ class Formulation:
         if self.route is None:
             return float(np.finfo(np.float64).max)
         cost = self.route.cost
-        return cost * (1 + limits.REAL_TOLERANCE) if isinstance(cost, float) else cost
+        return cost * (1 + limits.rounding(self.route.steps)) if isinstance(cost, float) else cost
 
 
 def require_room_for_fields(graph: Graph) -> None:

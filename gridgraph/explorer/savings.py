@@ -24,7 +24,8 @@ def savings(asked: Formulation) -> Message:
     walls = np.flatnonzero(asked.board.grid.walls)
     priced, costs = (walls, _all_at_once(asked)[walls]) if _only_counts_walls(asked) else _one_by_one(asked)
     now = asked.route.cost if asked.route else math.inf
-    helps = costs < (now * (1 - limits.REAL_TOLERANCE) if isinstance(now, float) else now)
+    rounding = 2 * limits.rounding(asked.route.steps) if asked.route and isinstance(now, float) else 0
+    helps = costs < now * (1 - rounding)
     useful = (now - costs[helps] if asked.route else costs[helps]).clip(max=np.finfo(np.float32).max)
     values = np.full(asked.board.grid.codes.size, np.nan, np.float32)
     values[priced[helps]] = useful

@@ -12,6 +12,7 @@ from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Floats, Ints
 from gridgraph._util.collector import collector_paused
 from gridgraph._util.lazy import lazy
+from gridgraph._util.memory import guarded_methods
 from gridgraph.errors import InputError, InputTypeError, brief
 from gridgraph.grid import Grid
 from gridgraph.grid.kinds import COORDINATES
@@ -33,6 +34,7 @@ ADVICE = "use fewer states or a smaller grid, or the native engine, which builds
 _NETWORKX_BYTES_PER_NODE, _NETWORKX_BYTES_PER_EDGE = 600, 350
 
 
+@guarded_methods()
 class Graph:
     """Nodes that are a cell and a state, and edges that are moves. Of two equal edges, the cheaper is kept.
 

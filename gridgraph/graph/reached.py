@@ -41,7 +41,7 @@ class ReachedGraph(Graph):
                 pass
 
         # Number the settled nodes in order of place, as every graph does.
-        numbers, cells, layers = kernel.settled()
+        numbers, cells, layers = search.settled()
         used, layers = np.unique(layers, return_inverse=True)
         self._states = tuple(map(kernel.states.__getitem__, used.tolist()))
         places = cells * len(used) + layers
@@ -55,7 +55,7 @@ class ReachedGraph(Graph):
         tails, heads = node_of[kernel.edges()].T
         totals = as_numbers(kernel.totals + kernel.edge_totals)
         self.costs = frozen(totals[numbers[order]])
-        kept = heads >= 0
+        kept = (tails >= 0) & (heads >= 0)
         tails, heads, totals = tails[kept], heads[kept], totals[len(kernel.totals) :][kept]
         by_total = totals.argsort(kind="stable")
         cheapest = by_total[np.unique((tails * len(order) + heads)[by_total], return_index=True)[1]]

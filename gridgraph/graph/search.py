@@ -75,6 +75,7 @@ class SuccessorsSearch:
         self.kernel = Dijkstra(
             self._driver, successors or scope.rule.successors, grid, is_goal, self._driver.most, keep_edges
         )
+        self._real_limit = math.inf
         if scope.limit is not None:
             self.stop_past(scope.limit)
         for cell, state in zip(scope.starts.tolist(), scope.first_states(scope.starts), strict=True):
@@ -82,8 +83,20 @@ class SuccessorsSearch:
 
     def stop_past(self, limit: Cost) -> None:
         """Whatever costs more counts as unreached. A real total may be past it by a rounding error."""
-        real = float(min(limit, limits.MAX_MOVE_COST))
-        self.kernel.stop_past(math.floor(limit), real * (1 + limits.REAL_TOLERANCE))
+        self._real_limit = float(min(limit, limits.MAX_MOVE_COST))
+        # How long a route can be is known only afterwards, so the kernel allows for the longest.
+        self.kernel.stop_past(math.floor(limit), self._real_limit * (1 + limits.rounding(math.inf)))
+
+    def settled(self) -> Ints:
+        """The nodes that are known to be within the limit, their cells and their states, as three rows."""
+        found: Ints = self.kernel.settled()
+        if self._real_limit == math.inf:
+            return found
+        return found[:, np.array(self.kernel.totals, np.float64)[found[0]] <= self._cutoff]
+
+    @property
+    def _cutoff(self) -> float:
+        return self._real_limit * (1 + limits.rounding(moves=len(self.kernel.totals)))
 
     def next_goal(self) -> int | None:
         """The next cheapest node on a goal in an accepted state. Without one, all has been reached."""
@@ -98,7 +111,7 @@ class SuccessorsSearch:
             if error is self._driver.refusal:
                 raise
             raise RuleError(self._describe(error)) from error
-        return None if node < 0 else node
+        return None if node < 0 or self.kernel.totals[node] > self._cutoff else node
 
     def _describe(self, error: Exception) -> str:
         kernel, item = self.kernel, self.kernel.yielded

@@ -11,6 +11,7 @@ import numpy as np
 from gridgraph._core.reach.neighbours import Box
 from gridgraph._util.arrays import AnyArray, Bools, first_position, frozen
 from gridgraph._util.lazy import lazy
+from gridgraph._util.memory import guarded_methods
 from gridgraph._util.words import format_shape
 from gridgraph.errors import InputError, brief
 from gridgraph.grid.data import Summary, as_wrap, checked_data, widened
@@ -27,6 +28,7 @@ _NO_DATA: Mapping[str, AnyArray] = MappingProxyType({})
 _Derived = TypeVar("_Derived")
 
 
+@guarded_methods(but=("neighbours", "symbol", "named_mask", "summarise", "derived"))
 class Grid:
     """An immutable map.
 

@@ -7,7 +7,6 @@ built-in rule depends only on its settings, so its tables are kept under those.
 from __future__ import annotations
 
 import copy
-import threading
 from collections.abc import Hashable
 from dataclasses import replace
 from operator import attrgetter
@@ -30,7 +29,6 @@ _MOST_KEPT = 64  # Built-in rules, and tables for each rule.
 _PLAIN_VALUES = frozenset((type(None), bool, int, float, str, frozenset, Move))
 _IDENTITY = attrgetter("_identity")
 _built_ins: dict[Hashable, Tabulator] = {}
-_tabulating = threading.RLock()  # The threads of a batch share a Tabulator.
 
 
 def transition_table(grid: Grid, rule: Rule | Table) -> Table:
@@ -72,8 +70,7 @@ class Tabulator:
     def table(self, legend: Legend) -> Table:
         """The table with the rule's budget, if it has one, left out of the states."""
         if (table := self._tables.get(legend)) is None:
-            with _tabulating:
-                table = self._tables.get(legend) or _keep(self._tables, legend, self._tabulate(legend))
+            table = _keep(self._tables, legend, self._tabulate(legend))
         return table
 
     def full_table(self, legend: Legend) -> Table:

@@ -130,6 +130,9 @@ class SuccessorsReferee(Referee):
     def certificate_faults(self) -> Iterator[str]:
         if fault := self.audit.cost_fault(self.costs, math.inf if self.bound is None else self.bound):
             yield f"certificate: {fault}"
+        limit, highest = self.query.limit, max(self.costs.values(), default=0)
+        if limit is not None and highest > limit and highest / (1 + limits.rounding(math.inf)) > limit:
+            yield f"certificate: a cost of {highest} is past the limit of {limit}"
 
     def engine_faults(self, engine: Engine, answer: Cost | None) -> Iterator[str]:
         query, graph, best = self.query, self.graph, self.best

@@ -384,3 +384,19 @@ def test_what_successors_cannot_do_is_refused():
     falling = Timed(lambda cost, number: max(cost, number) + 1 if cost != 50 else 0)
     with pytest.raises(gg.GridGraphError, match=r"with cost 50, failed: the total may not fall"):
         _ = gg.best_routes(grid, falling).count
+
+
+@pytest.mark.parametrize("k", [3, 10**7])
+def test_the_methods_of_a_policy_agree_on_which_states_it_has(k):
+    policy = gg.policy(gg.Grid(["00110"]), gg.BreakWalls(k))
+    for own in (policy, policy.copy(), pickle.loads(pickle.dumps(policy))):
+        for state in (0, 1, 2, k - 2, k - 1, k, k + 1, -1, "asleep", (0, 1)):
+            try:
+                moves = own[state]
+            except KeyError:
+                moves = None
+            assert own.get(state) is moves
+            assert (state in own) == (state in own.keys()) == (moves is not None)  # noqa: SIM118
+            assert moves is None or (state, moves) in own.items()
+        assert 1 in own
+        assert len(own) == len(list(own)) == len(list(own.items())) == len(own.values())

@@ -2,11 +2,11 @@
 
 import copy
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import cached_property
 from operator import sub
 
 import numpy as np
 
+from gridgraph._util.lazy import lazy
 from gridgraph.checker.trial import Trial
 from gridgraph.engines.query import Query, query_for
 from gridgraph.grid import Position
@@ -35,11 +35,11 @@ class TrialGraph:
         self.problem, self.trial, self.case = trial.problem, trial, trial.case
         self.is_backward = False
 
-    @cached_property
+    @lazy
     def rule(self) -> Rule:
         return self.problem.rule_for(self.case)
 
-    @cached_property
+    @lazy
     def cost(self) -> Cost | None:
         """That of a right route under the rule, which with answer= need not be the trial's answer."""
         return self.trial.cost if self.problem.is_answered_by_rule else self.problem.cost(self.case)
@@ -48,7 +48,7 @@ class TrialGraph:
         limit = self.problem.limit_for(self.case)
         return None if cost is not None and limit is not None and cost > limit else cost
 
-    @cached_property
+    @lazy
     def backward(self) -> "TrialGraph":
         """The same moves, for a solver that searches from the goal to the start."""
         turned = copy.copy(self)
@@ -57,7 +57,7 @@ class TrialGraph:
             vars(turned).pop(name, None)
         return turned
 
-    @cached_property
+    @lazy
     def with_negative_cells(self) -> "TrialGraph":
         """The map as Python's negative indices see it: with copies above it and to its left.
 
@@ -71,14 +71,14 @@ class TrialGraph:
             wider._edges = _Edges(query_for(grid, self.problem.table_for(self.case), *ends))
         return wider
 
-    @cached_property
+    @lazy
     def starts(self) -> list[Vertex]:
         if not (edges := self._edges):
             return []
         cells = edges.query.goals if self.is_backward else edges.query.starts
         return [edges.first_vertex(cell) for cell in cells.tolist() if not edges.query.grid.walls.flat[cell]]
 
-    @cached_property
+    @lazy
     def goals(self) -> list[Position]:
         if not (edges := self._edges):
             return []
@@ -98,7 +98,7 @@ class TrialGraph:
         """The Manhattan distance to the first goal."""
         return sum(map(abs, map(sub, self.goals[0], node[0])))
 
-    @cached_property
+    @lazy
     def _edges(self) -> "_Edges | None":
         if not (question := self.problem.question(self.case)):
             return None
@@ -154,7 +154,7 @@ class _Edges:
         cell, layer = divmod(node, len(self.query.states))
         return self.positions[cell], self.query.states[layer]
 
-    @cached_property
+    @lazy
     def _edges_from(self) -> Callable[[int], list[tuple[int, Cost]]]:
         matrix = self.query.graph.to_scipy()
         costs = matrix.data.astype(np.int64) if self.query.whole else matrix.data

@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
 
+from gridgraph._util.lazy import lazy
 from gridgraph.checker.run.allowance import NATIVE, Allowance, allowance_of
 from gridgraph.checker.run.drivers import MARK
 from gridgraph.checker.run.hosts import Hosts
@@ -41,7 +41,7 @@ class Program:
     def __post_init__(self) -> None:
         self._hosts = Hosts(self.runner, lambda limits: self._sized(self.built.host, limits))
 
-    @cached_property
+    @lazy
     def allowance(self) -> Allowance:
         allowance = self.source.allowance if self.source else allowance_of(self.built.command)
         # With a host, an input costs about as little as in a compiled language.

@@ -19,6 +19,7 @@ from gridgraph.engines.native.buckets import goal_arguments, real_limit, require
 from gridgraph.engines.native.plans.bound import find_bound
 from gridgraph.engines.native.tolls import Tolls
 from gridgraph.engines.query import Query
+from gridgraph.engines.rounding import NEGLIGIBLE, cheapest_move
 from gridgraph.errors import LimitError
 from gridgraph.graph.layout import lay_out
 from gridgraph.graph.product import goal_nodes, start_nodes
@@ -68,14 +69,23 @@ class LabelKernel(Kernel):
 
     def curve(self) -> Curve:
         search, points = self._aimed(tracing=False), Curve()
-        tolerance = 0 if self.query.whole else limits.ROUNDING
+        # Costs that differ only by rounding are one point, unless that could hide a move.
+        query = self.query
+        most_ignored = 0 if query.whole else NEGLIGIBLE * cheapest_move(query.rest_table, query.weights)
         self._begin(search)
         for _ in _arrivals(search):
             cost = self._cost(search)
-            if points and math.isclose(cost, points[-1][1], rel_tol=tolerance):
+            if points and cost - points[-1][1] <= min(cost * limits.ROUNDING, most_ignored):
                 points.pop()
             points.append((search.spent, cost))
             search.budget = search.spent - 1
+        if search.budget >= 0 and search.cut_short and not self._is_real:
+            # A cost was too high to keep. Ask again, to see if that was within the budget that is left.
+            left, search = search.budget, self._aimed(tracing=False)
+            search.budget = left
+            self._begin(search)
+            search.run(_TO_THE_END)
+            self._require_no_overflow(search)
         return points[::-1]
 
     @property

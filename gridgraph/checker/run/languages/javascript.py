@@ -1,8 +1,8 @@
 """JavaScript, on Node."""
 
 import re
-from functools import cached_property
 
+from gridgraph._util.lazy import lazy
 from gridgraph.checker.run.allowance import VIRTUAL_MACHINE
 from gridgraph.checker.run.languages.source import HEAP, Built, Call, CompileError, Source
 from gridgraph.checker.run.workspace import DRIVERS
@@ -32,7 +32,7 @@ class JavaScript(Source):
     def _node(self) -> list[str]:
         return [self.tool("node"), *_FLAGS, f"--max-old-space-size={HEAP}"]
 
-    @cached_property
+    @lazy
     def _copy(self) -> str:
         """Its suffix says whether it parses as a script or as a module, whatever any package.json says."""
         if (packages := self.path.with_name("node_modules")).is_dir():

@@ -4,8 +4,8 @@ import ast
 import re
 import sys
 import warnings
-from functools import cached_property
 
+from gridgraph._util.lazy import lazy
 from gridgraph.checker.run.allowance import INTERPRETED
 from gridgraph.checker.run.languages.source import Built, Call, CompileError, Source
 from gridgraph.checker.run.workspace import DRIVERS
@@ -37,7 +37,7 @@ class Python(Source):
             return {name: self._launch(f"Solution.{name}") for name in methods}
         return {name: self._launch(name) for name in _outermost(self._tree.body, count, is_class=False)}
 
-    @cached_property
+    @lazy
     def _tree(self) -> ast.Module:
         try:
             with warnings.catch_warnings(action="ignore"):

@@ -1,9 +1,9 @@
 """Rust."""
 
 import re
-from functools import cached_property
 from pathlib import Path
 
+from gridgraph._util.lazy import lazy
 from gridgraph.checker.run.allowance import NATIVE
 from gridgraph.checker.run.languages.source import Built, Call, CompileError, Source
 from gridgraph.checker.run.workspace import DRIVERS
@@ -84,7 +84,7 @@ class Rust(Source):
         common = "-O", "--cap-lints=allow", "--crate-name=solver", f"--edition={edition}"
         return [self.tool("rustc"), *common, *self._libraries, *flags, self.write(_COPY, code)]
 
-    @cached_property
+    @lazy
     def _libraries(self) -> list[str]:
         """Nearly every program for AtCoder reads its input with the crate proconio. We have a stand-in."""
         if "proconio" not in self.words:

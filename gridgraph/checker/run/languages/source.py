@@ -6,10 +6,10 @@ import re
 import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
+from gridgraph._util.lazy import lazy
 from gridgraph.checker.run.allowance import Allowance
 from gridgraph.checker.run.drivers import MARK
 from gridgraph.checker.run.process import Runner
@@ -80,7 +80,7 @@ class Source(ABC):
         """The judge's name for a function in this language."""
         return name
 
-    @cached_property
+    @lazy
     def words(self) -> list[str]:
         """Every word that could be a name. Only a compiler can say which are, and of what."""
         return list(dict.fromkeys(re.findall(r"\b[A-Za-z]\w*", self.code, re.ASCII)))
