@@ -30,6 +30,8 @@ _LUMINANCE = (0.299, 0.587, 0.114)  # Of red, green and blue, as Pillow weighs t
 _BITS = frozenset("01")
 _SUBFILE_TYPE, _PHOTOMETRIC = 254, 262  # The numbers of TIFF tags.
 _REDUCED, _WHITE_IS_ZERO = 1, 0
+# The entries of a big-endian TIFF that say 16 bits, any compression, and WhiteIsZero in their last byte.
+_BIG_ENDIAN_NEGATIVE = rb"(?s)(\x01\x02\0\x03\0\0\0\x01\0\x10.{14}\x01\x06\0\x03\0\0\0\x01\0)\0"
 
 
 class Picture(NamedTuple):
@@ -90,6 +92,10 @@ def read_picture(content: bytes) -> Picture:
     reader_library("PIL", "an image")
     from PIL import Image, UnidentifiedImageError
 
+    if content.startswith(b"MM\0*") and re.search(_BIG_ENDIAN_NEGATIVE, content):
+        # Pillow opens such a file only as BlackIsZero.
+        negative = read_picture(re.sub(_BIG_ENDIAN_NEGATIVE, b"\\1\x01", content))
+        return negative._replace(pixels=np.invert(negative.pixels))
     try:
         with warnings.catch_warnings(action="ignore"):
             Image.open(io.BytesIO(content), formats=_FORMATS).verify()  # Decoding alone skips the checksums.
@@ -223,10 +229,14 @@ def _darker_than(threshold: float, pixels: AnyArray) -> Bools:
         pixels = np.rint(255 - darkness * pixels[..., 3] / 255)
     if np.isnan(pixels).any():
         raise InputError(f"the pixel at {first_position(np.isnan(pixels))} is NaN; use read_costs or --costs")
-    if pixels.dtype.kind == "u" and threshold <= 255 < pixels.max():  # 128 is mid-grey in 16 bits too.
+    is_narrowed = pixels.dtype.kind == "u" and threshold <= 255 < pixels.max()
+    if is_narrowed:  # 128 is mid-grey in 16 bits too.
         pixels = np.rint(pixels / np.float32(257)).astype(np.uint8)
     low, high = pixels.min().item(), pixels.max().item()
     is_a_share = 0 < threshold < 1 < high and pixels.dtype.kind != "f"
     if is_a_share or (low < high and not low < threshold <= high):
-        raise InputError(f"the threshold is {threshold:g}, and the grey values run from {low:g} to {high:g}")
+        scale = " out of 255; a threshold above 255 is taken in 16 bits" if is_narrowed else ""
+        raise InputError(
+            f"the threshold is {threshold:g}, and the grey values run from {low:g} to {high:g}{scale}"
+        )
     return np.asarray(pixels < threshold)

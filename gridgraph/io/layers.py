@@ -17,7 +17,7 @@ from gridgraph.io.images import image_mask, is_image
 from gridgraph.io.maps import map_from_text
 from gridgraph.io.npy import is_npy, npy_cells
 from gridgraph.io.placement import Placement, placed, placement_of
-from gridgraph.io.rasters import is_picture, is_raster, read_raster
+from gridgraph.io.rasters import is_black_and_white, is_raster, read_raster
 from gridgraph.io.rasters.gdal import SeveralBandsError, is_same_system
 from gridgraph.io.ros import is_ros_yaml, read_ros_map
 from gridgraph.io.text.numbers import table_numbers
@@ -128,7 +128,7 @@ def _raster_mask(content: bytes | str, path: Path | None) -> Layer:
         assert isinstance(content, bytes)  # Only a TIFF can have several.
         return Layer(image_mask(content), error.placement)
     # In a GIS, 255 is more often inside a mask than outside, so a placed raster is never taken as a picture.
-    if isinstance(content, bytes) and not band.placement and is_picture(band) and band.values.max() > 1:
+    if isinstance(content, bytes) and not band.placement and is_black_and_white(band):
         return Layer(image_mask(content))
     return Layer(_ones(np.where(band.missing, 0, band.values)), band.placement)
 

@@ -323,8 +323,10 @@ def test_a_white_that_is_lost_in_decoding_is_not_taken_for_black():
 
 @pytest.mark.parametrize(("dtype", "white"), [("u1", 255), ("u2", 65535)])
 @pytest.mark.parametrize("compress", ["none", "lzw"])
-def test_a_tiff_in_which_white_is_zero(dtype, white, compress):
-    content = tiff(np.where(WALLS, white, 0).astype(dtype), photometric="miniswhite", compress=compress)
+@pytest.mark.parametrize("order", ["little", "big"])
+def test_a_tiff_in_which_white_is_zero(dtype, white, compress, order):
+    ink = np.where(WALLS, white, 0).astype(dtype)
+    content = tiff(ink, photometric="miniswhite", compress=compress, endianness=order)
     assert read(content) == read(content, threshold=128) == gg.Grid(WALLS)
 
 

@@ -349,6 +349,11 @@ def test_a_plain_tiff_has_no_place_until_a_world_file_gives_it_one():
     assert gg.read_costs("a.tif").to_metres(1, 1) == (1015, 1985)
 
 
+def test_an_esri_header_with_half_a_place_gives_none():
+    for header in (HEADER.replace("yllcorner", "yllcenter"), HEADER.replace("cellsize 30", "")):
+        assert type(gg.read_costs(io.StringIO(header + "1 2 3 4 5 6"))) is gg.Grid
+
+
 def test_a_placed_raster_is_a_map_of_its_numbers_with_no_data_as_walls():
     assert gg.read_grid(write("a.tif", RIVER, nbits=1, **UTM)) == gg.Grid(RIVER)
     land = gg.read_grid(io.StringIO(HEADER + "11 -9999 42\n42 42 11"), [11])
@@ -386,7 +391,7 @@ def test_a_mask_is_the_same_in_every_form_and_to_the_command():
 def test_a_mask_of_other_values_is_refused_with_a_remedy_that_it_can_follow():
     Image.fromarray(90 * RIVER).save("grey.png")
     Path("letters.txt").write_text(".R.\n.RR\n..R\n...\n")
-    for name in ("grey.png", "letters.txt", write("a.tif", 7 * RIVER), write("b.tif", 255 * RIVER, **UTM)):
+    for name in ("grey.png", "letters.txt", write("a.tif", 1.5 * RIVER), write("b.tif", 255 * RIVER, **UTM)):
         message = solve(f"--mask river={name}", "000\n" * 4).stderr
         assert name in message
         assert "mask holds" in message or "save the mask" in message

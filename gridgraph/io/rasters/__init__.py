@@ -35,7 +35,7 @@ def raster_map(
     except SeveralBandsError as error:
         assert isinstance(content, bytes)  # Only a TIFF can have several.
         return placed(image_map(content, wall, threshold, markers), error.placement)
-    if isinstance(content, bytes) and _is_tiff(content) and (threshold is not None or is_picture(band)):
+    if isinstance(content, bytes) and _is_tiff(content) and (threshold is not None or _is_picture(band)):
         grid = image_map(content, wall, threshold, markers)
         if band.placement is None:  # In a plain picture, what is transparent is paper.
             return grid
@@ -50,15 +50,16 @@ def raster_map(
     return placed(grid, band.placement)
 
 
+def is_black_and_white(band: Band) -> bool:
+    """Is every cell 0 or the white of a picture?"""
+    white = band.values.max()
+    return white in (255, 65535) and not band.missing.any() and bool(np.isin(band.values, (0, white)).all())
+
+
+def _is_picture(band: Band) -> bool:
+    """A TIFF with neither a place nor a missing cell has nothing of a GIS about it."""
+    return not (band.placement or band.missing.any()) or is_black_and_white(band)
+
+
 def _is_tiff(content: bytes | str) -> bool:
     return isinstance(content, bytes) and content.startswith(TIFF_SIGNATURES)
-
-
-def is_picture(band: Band) -> bool:
-    """Is it a TIFF with nothing of a GIS about it, or one that holds just black and white?"""
-    if band.missing.any():
-        return False
-    if band.placement is None:
-        return True
-    white = band.values.max()
-    return white in (255, 65535) and bool(np.isin(band.values, (0, white)).all())

@@ -37,9 +37,10 @@ def read_esri(text: str, path: Path | None) -> Band:
     cells = _plain(text[end:])
     forms = _checked_forms(cells, settings, first_line=text.count("\n", 0, end) + 1)
     settings.setdefault("nodata_value", b"-9999")  # As the format defines it.
-    has_place = "cellsize" in settings or "dx" in settings
-    if not has_place:
-        settings["cellsize"] = b"1"
+    # GDAL puts a grid at (0, 0) unless its corner is given by one of these pairs.
+    has_place = any({f"xll{point}", f"yll{point}"} <= settings.keys() for point in ("corner", "center"))
+    if "cellsize" not in settings and "dx" not in settings:
+        settings["cellsize"], has_place = b"1", False
     header = b"".join(b"%-14s%s\n" % (key.encode(), value) for key, value in sorted(settings.items()))
     # Left to itself, GDAL would round decimals to float32, and wrap large integers round.
     is_whole = all(map(_SMALL_INTEGER.fullmatch, {*forms, settings["nodata_value"]}))

@@ -7,7 +7,6 @@ the raster and of the sidecars that it only parses. A .msk is opened as a TIFF o
 
 import math
 import os
-import uuid
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -91,7 +90,7 @@ def _opened(
 ) -> Iterator[Any]:
     """A rasterio dataset. Whatever goes wrong while it is open becomes our own error."""
     rasterio = reader_library("rasterio", "a TIFF or an ESRI grid")
-    folder, name = uuid.uuid4().hex, _STEM + _SUFFIXES[driver]
+    folder, name = os.urandom(16).hex(), _STEM + _SUFFIXES[driver]
     try:
         with ExitStack() as stack:
             stack.enter_context(warnings.catch_warnings(action="ignore"))  # Such as that it has no place.
