@@ -420,9 +420,9 @@ def test_heights_below_zero_reach_a_rule_in_python_and_by_the_command():
     ("changes", "message"),
     [
         ({"values": RIVER.T}, "3 x 4, and it must have the grid's shape"),
-        ({"transform": UTM["transform"] * Affine.translation(0.5, 0)}, r"runs from \(500015, 4100000\)"),
-        ({"transform": UTM["transform"] * Affine.scale(1.1)}, "resample"),
-        ({"transform": UTM["transform"] * Affine(1, 0, 0, 0, -1, 4)}, "resample"),
+        ({"transform": Affine(30, 0, 500_015, 0, -30, 4_100_000)}, r"runs from \(500015, 4100000\)"),
+        ({"transform": Affine(33, 0, 500_000, 0, -33, 4_100_000)}, "resample"),
+        ({"transform": Affine(30, 0, 500_000, 0, 30, 4_099_880)}, "resample"),
         ({"crs": "EPSG:32634"}, "zone 34N.*zone 33N"),
     ],
 )

@@ -21,7 +21,6 @@ from gridgraph.errors import GridGraphError, InputError, brief, printable
 from gridgraph.grid.encoding import require_shape
 from gridgraph.io.files import read_bytes, reader_library
 from gridgraph.io.placement import Placement
-from gridgraph.io.rasters.losses import refusing_losses
 
 _STEM = "raster"
 _SUFFIXES = {"GTiff": ".tif", "AAIGrid": ".asc"}
@@ -89,6 +88,8 @@ def _opened(
     content: bytes, sidecars: dict[str, bytes], driver: str, options: dict[str, str]
 ) -> Iterator[Any]:
     """A rasterio dataset. Whatever goes wrong while it is open becomes our own error."""
+    from gridgraph.io.rasters.losses import refusing_losses  # Its logging would slow every command's start.
+
     rasterio = reader_library("rasterio", "a TIFF or an ESRI grid")
     folder, name = os.urandom(16).hex(), _STEM + _SUFFIXES[driver]
     try:
