@@ -34,6 +34,7 @@ from gridgraph.move import FOUR as FOUR
 from gridgraph.move import KNIGHT as KNIGHT
 from gridgraph.move import OCTILE as OCTILE
 from gridgraph.move import SIX as SIX
+from gridgraph.move import SIXTEEN as SIXTEEN
 from gridgraph.move import WAIT as WAIT
 from gridgraph.move import Move as Move
 from gridgraph.move import Portal as Portal

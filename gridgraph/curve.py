@@ -11,9 +11,8 @@ from gridgraph.engines import engine_for
 from gridgraph.engines.query import query_for
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
-from gridgraph.grid.places import Places, positions_of
+from gridgraph.grid.places import FlatCells, Places
 from gridgraph.grid.symbols import SymbolSet, parse_symbols
-from gridgraph.move import SIX
 from gridgraph.route import Route
 from gridgraph.rule import Cost, Rule
 from gridgraph.rules import AtMost, BreakWalls
@@ -38,9 +37,7 @@ class _Asked(NamedTuple):
     def within(self, count: int) -> Rule:
         if self.rule is not None:
             return AtMost(count, self.rule, self.entering)
-        walk = partial(
-            BreakWalls, moves=SIX if len(self.grid.shape) == 3 else None, unbreakable=self.unbreakable
-        )
+        walk = partial(BreakWalls, unbreakable=self.unbreakable)
         return walk(count) if self.entering == "wall" else AtMost(count, walk(0), self.entering)
 
 
@@ -82,7 +79,7 @@ class TradeoffPoint(tuple[int, Cost]):
     def route(self) -> Route:
         """A route with this cost that enters this many cells."""
         asked = self._asked
-        starts, goals = (positions_of(asked.grid.shape, cells) for cells in asked.ends)
+        starts, goals = map(FlatCells, asked.ends)
         route = shortest_path(
             asked.grid, asked.within(self.entered), starts, goals, max_states=asked.max_states
         )
@@ -119,7 +116,7 @@ def tradeoff(
     unbreakable = parse_symbols(unbreakable)
     if rule is not None and unbreakable:
         raise InputError("give either a rule or unbreakable; a rule says for itself what cannot be entered")
-    inner = tabulator_for(grid, _WALK if rule is None else rule).rule  # This checks the grid too.
+    inner = tabulator_for(grid, _WALK if rule is None else rule).source.rule  # This checks the grid too.
     asked = _Asked(grid, None if rule is None else inner, entering, unbreakable, max_states)
     limited = asked.within(_ANY_COUNT if most is None else checked_budget(most, "most"))
     query = query_for(grid, as_tabulator(limited, own_budget=True), start, goal, max_states=max_states)

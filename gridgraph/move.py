@@ -19,13 +19,14 @@ Offset = tuple[int, ...]  # (dr, dc), or (dz, dr, dc).
 
 @dataclass(frozen=True, eq=False)
 class Move:
-    """An offset of `dr` rows, `dc` columns and `dz` levels. It can be used as the pair (dr, dc).
+    """An offset of `dr` rows, `dc` columns and `dz` levels. It unpacks as the pair (dr, dc).
 
     - `clear` lists offsets of cells that must not be walls. It is how a diagonal declines to cut a corner.
     - `name` tells apart moves that share an offset.
     - With `look`, a rule's `there` is the cell at that offset, and not the one landed on.
 
-    `clear` and `look` count from the cell left, as (dr, dc) or (dz, dr, dc).
+    `clear` and `look` count from the cell left, as (dr, dc) or (dz, dr, dc). A move equals its pair only if
+    it is nothing more than that, since two different moves must not both equal one pair.
 
     >>> Move(1, 1, clear=((1, 0), (0, 1)))
     Move(1, 1, clear=((1, 0), (0, 1)))
@@ -84,7 +85,7 @@ class Move:
         if isinstance(other, Move):
             return self._identity == other._identity
         if isinstance(other, tuple):
-            return (self.dr, self.dc) == other and not self.dz
+            return self._identity == (*other, 0, (), None, None)
         return NotImplemented
 
     def __hash__(self) -> int:
@@ -158,8 +159,38 @@ KNIGHT = tuple(Move(dr * rows, dc * (3 - rows)) for dr, dc in _DIAGONALS for row
 WAIT = Move(0, 0)
 
 
+def _passed_over(dr: int, dc: int) -> tuple[Offset, ...]:
+    """The two cells that the straight line of a knight's move runs through."""
+    return ((dr // 2, 0), (dr // 2, dc)) if abs(dr) == 2 else ((0, dc // 2), (dr, dc // 2))
+
+
+CLEAR_KNIGHT = tuple(Move(dr, dc, clear=_passed_over(dr, dc)) for dr, dc in KNIGHT)
+SIXTEEN = EIGHT + CLEAR_KNIGHT
+
+MOVE_SETS = {"FOUR": FOUR, "SIX": SIX, "EIGHT": EIGHT, "OCTILE": OCTILE, "KNIGHT": KNIGHT, "SIXTEEN": SIXTEEN}
+
+
+class _EveryAxis(tuple[Move, ...]):
+    """The moves of a rule that sets none. They read as FOUR, and stand for SIX on a 3-D grid."""
+
+
+EVERY_AXIS = _EveryAxis(FOUR)
+
+
+def are_default(moves: object) -> bool:
+    """Are these the moves of a rule that sets none?"""
+    return isinstance(moves, _EveryAxis)
+
+
+def moves_on(moves: Any, shape: tuple[int, ...]) -> tuple[Move, ...]:
+    """A rule's moves on a grid of this shape."""
+    return SIX if len(shape) == 3 and are_default(moves) else as_moves(moves)
+
+
 def as_moves(moves: Any) -> tuple[Move, ...]:
     """A sequence of moves as a tuple. A plain (dr, dc) pair stands for a Move."""
+    if isinstance(moves, _EveryAxis):
+        return moves
     try:
         listed = moves if len(moves) else ()  # An iterator has no length, and could be read only once.
         checked = tuple([move if isinstance(move, Move) else Move(*move) for move in listed])

@@ -61,7 +61,7 @@ class Route:
         states = map(self._state_list.__getitem__, layers)
         if self._budget is None:
             return tuple(states)
-        spent = self.enters(self.grid.named_mask(self._budget.entering)).cumsum()
+        spent = np.append(0, self.spending(self._budget).cumsum())
         return tuple(map(self._budget.state, spent.tolist(), states))
 
     @lazy
@@ -110,6 +110,14 @@ class Route:
         """The end of a sentence, with the masks' cells and the walls that are entered, if there are any."""
         counts = {name: len(cells) for name, cells in self.entered.items()} | {"wall": len(self.broken)}
         return "".join(f", {count_entered(number, name)}" for name, number in counts.items() if number)
+
+    def spending(self, budget: Budget) -> Bools:
+        """For each move, does it spend from the budget of the route's table?"""
+        if budget.spends is None:
+            return self.enters(self.grid.walls)[1:]
+        moves = 0 if self._move_indices is None else self._move_indices
+        spends: Bools = budget.spends[moves, self.grid.kinds[tuple(self.path[1:].T)]]
+        return spends
 
     def enters(self, mask: Bools) -> Bools:
         """For each cell of the path, did a move enter it and is it in the mask? Waiting enters nothing."""

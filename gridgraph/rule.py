@@ -13,7 +13,7 @@ from gridgraph._util import limits
 from gridgraph.errors import InputTypeError, RuleError, brief
 from gridgraph.grid.kinds import Cell as Cell
 from gridgraph.grid.kinds import Legend
-from gridgraph.move import FOUR
+from gridgraph.move import EVERY_AXIS
 from gridgraph.move import Move as Move
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Rule:
     12
     """
 
-    moves: Sequence[Move] = FOUR
+    moves: Sequence[Move] = EVERY_AXIS
     initial: Hashable = None
 
     def step(self, state: Any, move: Move, here: Cell, there: Cell) -> Outcome:
@@ -85,6 +85,14 @@ class Rule:
         """The rules that this one is made from."""
         return ()
 
+    def _on(self, grid: Grid, fit_part: Callable[[Rule], Rule] | None = None) -> Rule:
+        """The rule as it applies on this grid. A budget of walls around it gives `fit_part`, to open them."""
+        return fit_part(self) if fit_part else self
+
+    def _counted_masks(self) -> Iterable[str]:
+        """The masks on whose cells it has a budget."""
+        return ()
+
     def _split_budget(self) -> Budget | None:
         """The rule's budget, if the native engine can keep it apart from the rest of the state."""
         return None
@@ -112,6 +120,12 @@ class Budget(NamedTuple):
     entering: str  # "wall", or the name of a mask.
     rest: Rule  # The same moves at the same costs, with nothing counted.
     state: Callable[[int, Any], Hashable]  # The whole rule's state, from the count and the rest's state.
+    spends: Any = None  # [move, there]: the entries of a table that spend one.
+
+
+def spends(entering: str, move: Move, there: Cell) -> bool:
+    """Does a move spend from a budget on this mask? It does if it enters the mask, or passes over it."""
+    return entering in there._passed or (not move.stays and getattr(there, entering))
 
 
 def require_rule(rule: object) -> None:
@@ -179,3 +193,11 @@ def checked_outcome(outcome: object) -> tuple[Any, Cost]:
     if not isinstance(outcome, tuple) or len(outcome) != 2:
         raise RuleError("it must return (next state, cost), or None if the move is not allowed")
     return outcome[0], checked_cost(outcome[1])
+
+
+def may_end_in(rule: Rule, state: Hashable) -> bool:
+    """What `accepts` says. None is no answer, since it comes from a forgotten `return`."""
+    answer: object = rule.accepts(state)
+    if answer is None:
+        raise RuleError(f"{type(rule).__name__}.accepts returned None; return True or False")
+    return bool(answer)

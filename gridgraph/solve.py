@@ -4,6 +4,7 @@ A `transition_table` can stand in for its rule. They share their keywords:
 
 - `start`, `goal`: a position, a list of them, a bool mask, a symbol, ANYWHERE or BORDER. With several,
   the best pair counts. They default to the map's S and G, or to its corners if it marks neither.
+  The same symbol, or BORDER, for both means from the first of its two places to the second.
 - `limit`: the search stops at this cost, and whatever costs more is unreached.
 - `engine`: "native", "scipy" or "networkx".
 - `max_states`: how many (cell, state) pairs a search by `successors` may reach before it gives up.
@@ -14,10 +15,10 @@ from collections.abc import Hashable
 from gridgraph._util.arrays import Floats, frozen
 from gridgraph.engines import engine_for
 from gridgraph.engines.query import query_for
-from gridgraph.errors import RuleError
+from gridgraph.errors import InputError, RuleError
 from gridgraph.graph.base import Graph
 from gridgraph.grid import Grid
-from gridgraph.grid.places import Places
+from gridgraph.grid.places import Places, start_cells
 from gridgraph.route import Route
 from gridgraph.rule import Cost
 from gridgraph.tables.tabulate import Rules
@@ -124,7 +125,15 @@ def state_graph(
     >>> list(graph.to_networkx().successors((0, 0, 0)))
     [(0, 1, 1)]
     """
-    return query_for(grid, rule, start, None, limit, every_state=True, max_states=max_states).graph
+    query = query_for(grid, rule, start, None, limit, every_state=True, max_states=max_states)
+    if limit is not None and not query.tabulator.has_successors:
+        raise InputError(
+            "limit is for a rule with successors, since any other's graph has every node; "
+            "for the nodes within a cost, use state_fields(grid, rule, start, limit=...)"
+        )
+    if start is not None:
+        start_cells(grid, start)  # Such a graph serves any start, but a wrong one is still a mistake.
+    return query.graph
 
 
 def cost_to_go(
@@ -138,7 +147,7 @@ def cost_to_go(
     >>> gg.cost_to_go(gg.Grid(["010"]), gg.BreakWalls(1))
     {0: array([[ 2., inf,  0.]]), 1: array([[inf,  1.,  0.]])}
     """
-    query = query_for(grid, rule, None, goal, limit, every_state=True)
+    query = query_for(grid, rule, (), goal, limit, every_state=True)
     if query.tabulator.has_successors:
         raise RuleError(
             f"with the successors of {query.tabulator.name}, the cost onward can depend on the cost so far, "

@@ -41,6 +41,10 @@ class World(NamedTuple):
         symbol, wall = str(self.symbols[position]), bool(self.walls[position])
         return SimpleNamespace(symbol=symbol, wall=wall, col=position[-1], **values)
 
+    def passes_over(self, position, move, mask):
+        beside = [self.shifted(position, offset) for offset in move.clear]
+        return any(at is not None and self.data[mask][at] for at in beside)
+
     def landings(self, position, move):
         """Each (position landed on, position looked at) of a move."""
         if isinstance(move, gg.Portal):
@@ -59,6 +63,7 @@ class Model(NamedTuple):
     initial: Any
     follow: Any  # (state, move, here, there) -> (next state, cost with any weight), or None
     accepts: Any
+    opened: Any = None  # For a model with parts: what it is within a budget of walls.
 
 
 def random_world(draw, plain=False, sides=(1, 7)):
@@ -136,7 +141,7 @@ def random_weights(draw, moves):
 
 
 def random_raster(draw, moves):
-    is_straight = all(not isinstance(move, gg.Portal) and move.length % 1 == 0 for move in moves)
+    is_straight = all(not isinstance(move, gg.Portal) and move.length in (0, 1) for move in moves)
     charge = draw.choice(["mean", "entered"]) if is_straight else "entered"
 
     def follow(state, move, here, there):
@@ -157,18 +162,57 @@ def plain_walk(draw, moves):
     return Model(gg.BreakWalls(0, moves=moves), 0, follow, lambda state: True)
 
 
-def at_most(k, inner, entering):
+def enters_walls(model, world, moves):
+    """Could the model enter a wall, if any kind of cell could lie beside any other?"""
+    cells = [world.cell(position) for position in np.ndindex(world.symbols.shape)]
+    kinds = list({(cell.symbol, cell.wall, cell.wet): cell for cell in cells}.values())
+    for kind in (*kinds, outside := world.cell(None)):
+        kind.passed_wet = False
+    pending = [(model.initial, index) for index, kind in enumerate(kinds) if not kind.wall]
+    for state, here in pending:
+        for move, (index, there) in itertools.product(moves, enumerate([*kinds, outside])):
+            looks_away = move.look is not None and (0, *move.look)[-3:] != (move.dz, move.dr, move.dc)
+            if isinstance(move, gg.Portal):
+                can_occur = there.symbol == kinds[here].symbol and there.symbol in move.symbols
+            else:
+                can_occur = looks_away or (index == here if stays(move) else there is not outside)
+            if can_occur and (outcome := model.follow(state, move, kinds[here], there)):
+                if there.wall and not (looks_away or stays(move)):
+                    return True
+                landings = [here] if stays(move) else range(len(kinds)) if looks_away else [index]
+                pending += {(outcome[0], landing) for landing in landings}.difference(pending)
+    return False
+
+
+def without_walls(model):
     def follow(state, move, here, there):
-        entered = state[0] + (not stays(move) and getattr(there, entering))
-        if entering == "wall":
-            here = SimpleNamespace(**{**vars(here), "wall": False})
-            if move.look is None or (0, *move.look)[-3:] == (move.dz, move.dr, move.dc):
-                there = SimpleNamespace(**{**vars(there), "wall": False})
-        outcome = inner.follow(state[1], move, here, there)
-        return None if outcome is None or entered > k else ((entered, outcome[0]), outcome[1])
+        here = SimpleNamespace(**{**vars(here), "wall": False})
+        if move.look is None or (0, *move.look)[-3:] == (move.dz, move.dr, move.dc):
+            there = SimpleNamespace(**{**vars(there), "wall": False})
+        return model.follow(state, move, here, there)
+
+    return model._replace(follow=follow)
+
+
+def at_most(k, inner, entering):
+    counted = inner.opened() if entering == "wall" else inner
+
+    def follow(state, move, here, there):
+        enters = not stays(move) and getattr(there, entering)
+        spent = state[0] + (enters or (entering == "wet" and there.passed_wet))
+        outcome = counted.follow(state[1], move, here, there)
+        return None if outcome is None or spent > k else ((spent, outcome[0]), outcome[1])
+
+    def opened():
+        if entering == "wet":
+            again = at_most(k, inner.opened(), entering)
+        else:
+            again = model if k else without_walls(model)
+        return again._replace(opened=lambda: again)
 
     rule = gg.AtMost(k, inner.rule, entering)
-    return Model(rule, (0, inner.initial), follow, lambda state: inner.accepts(state[1]))
+    model = Model(rule, (0, inner.initial), follow, lambda state: inner.accepts(state[1]), opened)
+    return model
 
 
 def combined(first, second):
@@ -179,18 +223,24 @@ def combined(first, second):
     def accepts(state):
         return first.accepts(state[0]) and second.accepts(state[1])
 
-    return Model(gg.combine(first.rule, second.rule), (first.initial, second.initial), follow, accepts)
+    rule, initial = gg.combine(first.rule, second.rule), (first.initial, second.initial)
+    return Model(rule, initial, follow, accepts, lambda: combined(first.opened(), second.opened()))
 
 
-def random_model(draw, moves, depth=2):
+def random_model(draw, world, moves, depth=2):
     can_count = not any(move.name == "slide" for move in moves)
     luck = draw.random() if depth else 1
     if luck < 0.4 and can_count:
         k = draw.choice([0, 1, 1, 2, 3, 5, 40 if depth == 2 else 4])
-        return at_most(k, random_model(draw, moves, depth - 1), draw.choice(["wall", "wet"]))
+        return at_most(k, random_model(draw, world, moves, depth - 1), draw.choice(["wall", "wet"]))
     if luck < 0.55:
-        return combined(random_model(draw, moves, depth - 1), random_model(draw, moves, depth - 1))
-    return draw.choice([random_table, random_table, random_weights, random_raster, plain_walk])(draw, moves)
+        parts = [random_model(draw, world, moves, depth - 1) for _ in range(2)]
+        agree = enters_walls(parts[0], world, moves) == enters_walls(parts[1], world, moves)
+        return combined(*parts) if agree else at_most(2, combined(*parts), "wall") if can_count else parts[0]
+    model = draw.choice([random_table, random_table, random_weights, random_raster, plain_walk])(draw, moves)
+    opened = model if enters_walls(model, world, moves) else without_walls(model)
+    opened = opened._replace(opened=lambda: opened)
+    return model._replace(opened=lambda: opened)
 
 
 def onward(world, model, moves, node):
@@ -198,7 +248,9 @@ def onward(world, model, moves, node):
     position, state = node
     for move in moves:
         for landing, looked_at in world.landings(position, move):
-            outcome = model.follow(state, move, world.cell(position), world.cell(looked_at))
+            there = world.cell(looked_at)
+            there.passed_wet = world.passes_over(position, move, "wet")
+            outcome = model.follow(state, move, world.cell(position), there)
             if outcome is not None and outcome[1] < math.inf:
                 yield move, (landing, outcome[0]), outcome[1]
 
@@ -240,4 +292,4 @@ def random_puzzle(seed, plain=False, sides=(1, 7), depth=2):
     open_cells = list(map(tuple, np.argwhere(~world.walls).tolist()))
     starts = draw.choices(open_cells, k=draw.choice([1, 1, 1, 3]))
     goals = draw.choices(list(np.ndindex(world.symbols.shape)), k=draw.choice([1, 1, 1, 3]))
-    return Puzzle(world, moves, random_model(draw, moves, depth), starts, goals)
+    return Puzzle(world, moves, random_model(draw, world, moves, depth), starts, goals)

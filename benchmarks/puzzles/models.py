@@ -30,7 +30,7 @@ def aoc_2016_24(text):
     grid = gg.Grid(text.split(), wall="#")
     digits = "".join(sorted(set(text) & set("123456789")))
     visit = gg.KeysAndDoors(digits, collect=digits)
-    return [gg.distance(grid, visit, "0", goal) for goal in (gg.ANYWHERE, "0")]
+    return [gg.distance(grid, visit, "0", goal) for goal in (gg.ANYWHERE, grid.mask("0"))]
 
 
 def aoc_2018_22(text):

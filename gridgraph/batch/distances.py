@@ -160,10 +160,8 @@ def _grid_pieces(
 
 def _tabulate_ahead(group: GridGroup, shared: _Shared) -> None:
     """Ask the rule about the first grid now. Otherwise every worker would begin by asking the same."""
-    tabulator, item = as_tabulator(shared.rule), group[0]
-    if not (tabulator.has_successors or isinstance(shared.rule, Table)):
-        with _naming("grid", 0):
-            tabulator.table((item if isinstance(item, Grid) else Grid(item, shared.wall)).legend)
+    with _naming("grid", 0):
+        query_for(group[0] if isinstance(group[0], Grid) else Grid(group[0], shared.wall), shared.rule)
 
 
 def _groups(grids: Iterable[Any], wall: Any) -> Iterator[tuple[int, GridGroup]]:

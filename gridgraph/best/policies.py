@@ -39,7 +39,7 @@ def policy(grid: Grid, rule: Rules, goal: Places | None = None, *, limit: Cost |
     >>> best.after((0, 1), 0)
     ((1, 1), 0)
     """
-    query = query_for(grid, rule, None, goal, limit, every_state=True)
+    query = query_for(grid, rule, (), goal, limit, every_state=True)
     if query.tabulator.has_successors:
         raise RuleError(
             f"a policy gives an index in rule.moves, and {query.tabulator.name} has successors in place of "
@@ -52,7 +52,7 @@ def policy(grid: Grid, rule: Rules, goal: Places | None = None, *, limit: Cost |
         if budget is None:
             raise
         # A layer for each amount spent is too much. One serves them all, as long as plenty is left.
-        unlimited = query_for(grid, query.tabulator, None, goal, limit, every_state=True)
+        unlimited = query_for(grid, query.tabulator, (), goal, limit, every_state=True)
         unlimited.rest_table, unlimited.weights = replace(query.rest_table, budget=None), query.weights
         best = _best_moves(unlimited)
         spends = _spends(unlimited, best, budget)
@@ -170,11 +170,9 @@ def _best_moves(query: Query) -> _BestMoves:
 
 def _spends(query: Query, best: _BestMoves, budget: Budget) -> Bools:
     """For each node, does its move spend the budget?"""
-    enters = np.array([*(not move.stays for move in query.tabulator.moves), False])  # The last is NO_MOVE's.
-    counted = query.grid.named_mask(budget.entering).reshape(-1)
-    spends: Bools = (
-        enters[np.moveaxis(best.moves, 0, -1).ravel()] & counted[best.next_nodes // len(best.states)]
-    )
+    by_own_move = budget.spends[[query.table.moves.index(move) for move in query.tabulator.moves]]
+    entered = query.grid.kinds.reshape(-1)[best.next_nodes // len(best.states)]
+    spends: Bools = by_own_move[np.moveaxis(best.moves, 0, -1).ravel(), entered] & (best.next_nodes >= 0)
     return spends
 
 

@@ -61,7 +61,7 @@ class TabledTies(NamedTuple):
 def tabled_ties(query: Query, cost: Cost, margin: float) -> TabledTies:
     """The routes that cost at most `margin` more than `cost`, which is the least."""
     # A layer of states for each amount spent is dear, and needless if the budget is more than enough.
-    if (budget := query.rest_table.budget) and not _can_enter_own_cell(query):
+    if (budget := query.rest_table.budget) and _spends_by_entering(query):
         unlimited = query.with_table(replace(query.rest_table, budget=None), cost, every_state=True)
         ties = _search(unlimited, margin)._replace(budget=budget)
         if ties.budget_is_idle():
@@ -79,8 +79,9 @@ def _search(query: Query, margin: float) -> TabledTies:
     return TabledTies(query, network.only(reached), np.flatnonzero(reached[: network.first_hub]))
 
 
-def _can_enter_own_cell(query: Query) -> bool:
-    """Can a move go right round the grid? Only the amount spent then tells it from staying in place."""
+def _spends_by_entering(query: Query) -> bool:
+    """Do a route's cells tell what it spends? Not if a move can pass over the mask, or go right round."""
     sides, wraps = sides_and_wraps(query.grid)
     landings = [footprint.landing for footprint in query.rest_table.footprints if any(footprint.landing)]
-    return any(not any(map(shortest_shift, landing, sides, wraps)) for landing in landings)
+    goes_round = any(not any(map(shortest_shift, landing, sides, wraps)) for landing in landings)
+    return not (goes_round or query.tabulator.table.passed)

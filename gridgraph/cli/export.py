@@ -9,7 +9,7 @@ from gridgraph.cli.options import Job, limit_option, map_and_rule_options
 from gridgraph.cli.output import echo
 from gridgraph.engines.query import query_for
 from gridgraph.errors import InputError
-from gridgraph.grid.places import positions_of
+from gridgraph.grid.places import FlatCells
 from gridgraph.io.graph_files import COUNTING_FROM_ONE, graph_suffix
 from gridgraph.rule import Cost
 
@@ -39,9 +39,7 @@ def command(job: Job, out: Path, reachable: bool, limit: Cost | None) -> None:
     first = out.suffix.lower() in COUNTING_FROM_ONE
     starts = graph.start_nodes(query.starts) + first
     goals = graph.goal_nodes(query.goals) + first
-    nodes, edges = graph.write(
-        out, reachable_from=positions_of(job.grid.shape, query.starts) if reachable else None
-    )
+    nodes, edges = graph.write(out, reachable_from=FlatCells(query.starts) if reachable else None)
     echo(job.heading)
     echo(f"Wrote {out}: {nodes:,} nodes{' reachable' * reachable}, {edges:,} edges")
     echo(f"Start: {_listed(starts)}. Goal: {_listed(goals)}.")

@@ -18,9 +18,9 @@ from gridgraph.draw.plot import canvas
 from gridgraph.draw.terminal import draw_map, wants_color
 from gridgraph.engines import ENGINES
 from gridgraph.errors import InputError
-from gridgraph.move import Portal, as_moves
+from gridgraph.move import Portal, moves_on
 from gridgraph.route import Route
-from gridgraph.rule import Cost, Rule, defines
+from gridgraph.rule import Cost, defines
 from gridgraph.solve import shortest_path
 
 if TYPE_CHECKING:
@@ -90,14 +90,14 @@ def _echo_no_route(job: Job, needed: tuple[int, str] | None, limit: Cost | None)
         echo(f"No route: it would take {count(k, counted_noun(entering))} (-k {k}).")
     else:
         echo("No route." if limit is None else f"No route within the limit of {format_cost(limit)}.")
-    if job.grid.shape[:-2] > (1,) and not _changes_level(job.rule):
+    if job.grid.shape[:-2] > (1,) and not _changes_level(job):
         echo("The rule has no move between levels.")
     click.echo(draw_map(job.grid, ends=job.ends.positions(), color=wants_color(), legend=True))
 
 
-def _changes_level(rule: Rule) -> bool:
-    moves = as_moves(rule.moves)
-    return defines(rule, "successors") or any(move.dz or isinstance(move, Portal) for move in moves)
+def _changes_level(job: Job) -> bool:
+    moves = moves_on(job.rule.moves, job.grid.shape)
+    return defines(job.rule, "successors") or any(move.dz or isinstance(move, Portal) for move in moves)
 
 
 def _still(job: Job, route: Route | None, view: str | None) -> Any:

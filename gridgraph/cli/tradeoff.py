@@ -15,7 +15,7 @@ from gridgraph.curve import TradeoffPoint, tradeoff
 from gridgraph.draw.plot.canvas import STILL_SUFFIXES, save_picture
 from gridgraph.draw.plot.curve import plot_tradeoff
 from gridgraph.errors import InputError
-from gridgraph.move import FOUR
+from gridgraph.move import are_default
 from gridgraph.rule import Rule
 from gridgraph.rules import BreakWalls
 
@@ -33,7 +33,7 @@ def command(job: Job, most: int | None, budget: int | None, picture: Path | None
             raise InputError(f"{option} takes a budget that is not negative, not {value}")
     if budget is not None and most is not None and budget > most:
         raise InputError(f"--route {budget} is past the end of the curve, --most {most}")
-    rule = None if _is_plain_walk(job.rule) and job.rule.moves == FOUR else job.rule
+    rule = None if _is_plain_walk(job.rule) and are_default(job.rule.moves) else job.rule
     points = tradeoff(
         job.grid, job.start, job.goal, rule=rule, entering=job.entering, most=most, max_states=job.max_states
     )

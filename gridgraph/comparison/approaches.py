@@ -13,7 +13,7 @@ from gridgraph.engines.native.choose import forced_kernels
 from gridgraph.engines.query import Query
 from gridgraph.graph.base import Graph
 from gridgraph.grid.places import position_of
-from gridgraph.move import FOUR, Move, as_moves
+from gridgraph.move import FOUR, Move
 from gridgraph.rule import Cell, Cost, Outcome, Rule, behaves_as
 from gridgraph.rules.walls import BreakWalls, FewestWalls, WallRule
 from gridgraph.solve import distance, distance_field, state_graph
@@ -63,7 +63,7 @@ def _is_textbook_question(query: Query) -> bool:
         isinstance(rule, WallRule)
         and (behaves_as(rule, BreakWalls) or behaves_as(rule, FewestWalls))
         and query.is_flat
-        and set(as_moves(rule.moves)) == set(FOUR)
+        and set(query.tabulator.moves) == set(FOUR)
         and rule.unbreakable.isdisjoint(query.grid.symbols)
         and query.is_one_pair
     )

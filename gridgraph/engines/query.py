@@ -17,10 +17,11 @@ from gridgraph.graph.product import StateGraph
 from gridgraph.graph.reached import ReachedGraph
 from gridgraph.graph.search import Scope
 from gridgraph.grid import Grid
-from gridgraph.grid.places import Places, goal_cells, start_cells
+from gridgraph.grid.places import Places, apart, goal_cells, start_cells
 from gridgraph.grid.symbols import GOAL, START
 from gridgraph.rule import Cost
 from gridgraph.rules.budget import checked_budget
+from gridgraph.tables.passes import FinerKinds, finer_kinds
 from gridgraph.tables.table import Table
 from gridgraph.tables.tabulate import Rules, Tabulator, tabulator_for
 from gridgraph.tables.weigh import weigh
@@ -53,6 +54,8 @@ class Query:
     """
 
     is_flat = False  # Is it a 2-D grid that does not wrap, with no portals and no weights?
+    rest_table: Table  # The rule's table with its budget, if it has one, left out of the states.
+    _finer: FinerKinds | None = None
     _DEPEND_ON_ENDS: tuple[str, ...] = ("starts", "goals")
 
     def __init__(
@@ -68,15 +71,20 @@ class Query:
         if limit is not None and not (isinstance(limit, Real) and float(min(limit, 1)) >= 0):
             raise InputError(f"limit must be a number that is not negative, not {brief(limit)}")
         self.grid, self.tabulator, self.rule = grid, tabulator, tabulator.rule
-        self.every_state = every_state
+        self._given_grid, self.every_state = grid, every_state
         self.limit = None if limit is None or limit == math.inf else limit
         self.max_states = max_states if max_states is None else checked_budget(max_states, "max_states")
-        self._start, self._goal = start, goal
+        self._start, self._goal = apart(grid, start, goal)
         if tabulator.special_symbols and grid.markers:
             self._require_plain_markers()
-        if not (tabulator.has_weight or tabulator.has_successors) and grid.wrap == (False, False):
-            table = self.rest_table = tabulator.table(grid.legend)
-            self.is_flat = table.essence.has_flat_moves
+        if tabulator.has_successors:
+            return
+        table = self.rest_table = tabulator.table
+        if table.passed:
+            self._finer = grid.derived(finer_kinds, table.moves, table.passed)
+            self.grid, self.rest_table = self._finer.grid, self._finer.table_from(table)
+        if not tabulator.has_weight and grid.wrap == (False, False):
+            self.is_flat = self.rest_table.essence.has_flat_moves
 
     def prepare(self) -> None:
         """Work out the table and the weights now, so that the queries made by `between` share them."""
@@ -94,12 +102,18 @@ class Query:
     def within(self, limit: Cost | None) -> Query:
         """The same question with another limit."""
         return type(self)(
-            self.grid, self.tabulator, self._start, self._goal, limit, self.every_state, self.max_states
+            self._given_grid,
+            self.tabulator,
+            self._start,
+            self._goal,
+            limit,
+            self.every_state,
+            self.max_states,
         )
 
     def with_table(self, table: Table, limit: Cost | None, every_state: bool = False) -> Query:
         """The same ends and weights, under another form of `rest_table` and another limit."""
-        query = Query(self.grid, self.tabulator, limit=limit, every_state=every_state)
+        query = Query(self._given_grid, self.tabulator, limit=limit, every_state=every_state)
         query.starts, query.goals = self.starts, self.goals
         query.rest_table, query.weights = table, self.weights
         return query
@@ -117,9 +131,10 @@ class Query:
         return len(self.starts) == len(self.goals) == 1
 
     @lazy
-    def rest_table(self) -> Table:
-        """The rule's table with its budget, if it has one, left out of the states."""
-        return self.tabulator.table(self.grid.legend)
+    def full_table(self) -> Table:
+        """The table with every one of the rule's states."""
+        table = self.tabulator.full_table
+        return self._finer.table_from(table) if self._finer else table
 
     @lazy
     def budget(self) -> int:
@@ -137,7 +152,7 @@ class Query:
     @lazy
     def table(self) -> Table:
         """The table of the explicit graph. Its states count the budget, if that could run out."""
-        return self.tabulator.full_table(self.grid.legend) if self.has_layers else self.rest_table
+        return self.full_table if self.has_layers else self.rest_table
 
     @lazy
     def weights(self) -> Weights | None:
@@ -178,9 +193,9 @@ class Query:
         grid, table = self.grid, self.rest_table
         if not self.tabulator.has_weight and table.straight_axes >= len(grid.shape):
             return sum(grid.shape) - len(grid.shape)
-        assert table.budget is not None
         # A best route is never on one node twice.
-        return int(np.count_nonzero(grid.named_mask(table.budget.entering))) * len(table.states)
+        dear_kinds = np.flatnonzero(table.spends.any(axis=0)).tolist()
+        return sum(int(np.count_nonzero(grid.kinds == kind)) for kind in dear_kinds) * len(table.states)
 
     def _require_plain_markers(self) -> None:
         for marker, role in ((START, "start"), (GOAL, "goal")):

@@ -17,7 +17,7 @@ from gridgraph.errors import InputError
 from gridgraph.explorer.wire import Message
 from gridgraph.families import make_map
 from gridgraph.grid import Grid
-from gridgraph.grid.places import Places, goal_cells, position_of, positions_of, start_cells
+from gridgraph.grid.places import FlatCells, Places, apart, goal_cells, position_of, positions_of, start_cells
 from gridgraph.grid.symbols import GOAL, MARKERS, START
 from gridgraph.io.files import as_text
 from gridgraph.io.images import is_image
@@ -42,8 +42,13 @@ class Board(NamedTuple):
     note: str = ""  # What the user should know about how it was made.
 
     @property
+    def places(self) -> tuple[Places, Places]:
+        """The ends, as the library's calls take them."""
+        return FlatCells(self.starts), FlatCells(self.goals)
+
+    @property
     def ends(self) -> tuple[Ints, Ints]:
-        """As the library's calls take them."""
+        """Their positions."""
         return positions_of(self.grid.shape, self.starts), positions_of(self.grid.shape, self.goals)
 
     def symbols_to_edit(self) -> AnyArray:
@@ -58,6 +63,7 @@ class Board(NamedTuple):
 def board_of(grid: Grid, start: Places | None = None, goal: Places | None = None) -> Board:
     """An end that neither the user nor the map settles is put on an open cell, from where to drag it."""
     _require_size(grid.shape)
+    start, goal = apart(grid, start, goal)
     starts, goals = _settled(start_cells, grid, start), _settled(goal_cells, grid, goal)
     # Where the first corner is a wall, as on a robot's map, a wall in the last is no likely goal either.
     if starts is None and goal is None and goals is not None and grid.walls.flat[goals[0]]:

@@ -12,6 +12,7 @@ from gridgraph.errors import InputError, brief
 from gridgraph.explorer.formulation import Formulation
 from gridgraph.explorer.menu import with_k
 from gridgraph.explorer.wire import Message
+from gridgraph.move import are_default
 from gridgraph.rule import Cost, defines
 
 _SMALL_MAP = 40_000  # On so few cells, the whole curve is quick to find.
@@ -53,11 +54,11 @@ def curve(asked: Formulation) -> Message:
 def _over_walls(asked: Formulation, most: int | None) -> _Curve:
     grid, rule, choice = asked.board.grid, asked.rule, asked.choice
     assert isinstance(rule, gg.BreakWalls | gg.FewestWalls)
-    if tuple(rule.moves) == gg.FOUR and len(grid.shape) == 2:  # Without a rule, tradeoff is fastest.
-        points = gg.tradeoff(grid, *asked.board.ends, unbreakable=rule.unbreakable, most=most)
+    if are_default(rule.moves):  # Without a rule, tradeoff is fastest.
+        points = gg.tradeoff(grid, *asked.board.places, unbreakable=rule.unbreakable, most=most)
     else:
         walk = gg.BreakWalls(0, moves=rule.moves, unbreakable=rule.unbreakable)
-        points = gg.tradeoff(grid, *asked.board.ends, rule=walk, most=most)
+        points = gg.tradeoff(grid, *asked.board.places, rule=walk, most=most)
     if choice["name"] == "FewestWalls":
         choice = choice | {"name": "BreakWalls"}
     elif "k" not in choice["settings"]:  # A rule from a file has no settings, but AtMost can limit it.
@@ -70,7 +71,7 @@ def _over_own_budget(asked: Formulation) -> _Curve:
     points: list[tuple[int, Cost]] = []
     for k in range(_USUAL_MOST + 1):
         rule = with_k(asked.rule, k)
-        cost = gg.distance(asked.board.grid, rule, *asked.board.ends, max_states=asked.most_states)
+        cost = gg.distance(asked.board.grid, rule, *asked.board.places, max_states=asked.most_states)
         if cost is not None and cost < (points[-1][1] if points else math.inf):
             points.append((k, cost))
     noun = "jump" if isinstance(asked.rule, gg.LimitedJumps) else "wall"
@@ -87,7 +88,7 @@ def _over_at_most(asked: Formulation, most: int | None) -> _Curve:
         for symbol in set(grid.wall_symbols).difference(rule.costs):
             raise InputError(f"To see what walls would buy, give {brief(symbol)} a cost.")
     points = gg.tradeoff(
-        grid, *asked.board.ends, rule=rule, entering=entering, most=most, max_states=asked.most_states
+        grid, *asked.board.places, rule=rule, entering=entering, most=most, max_states=asked.most_states
     )
     choices = [_with_budget(asked.choice, k, entering) for k, _ in points]
     return _Curve(counted_noun(entering), most, points, choices)

@@ -16,10 +16,11 @@ import gridgraph as gg
 from gridgraph._util.arrays import AnyArray, Ints
 from gridgraph.explorer.board import Board, board_of
 from gridgraph.explorer.formulation import Formulation
-from gridgraph.explorer.menu import GIVEN, MOVES, RuleFile, arguments_of, is_built_in
+from gridgraph.explorer.menu import GIVEN, RuleFile, arguments_of, is_built_in
 from gridgraph.explorer.wire import Message
 from gridgraph.grid.kinds import COORDINATES
 from gridgraph.grid.symbols import parse_symbols
+from gridgraph.move import MOVE_SETS, are_default
 from gridgraph.rules.composed import Combined
 
 _MOST_ENDS_AS_OPTIONS = 8
@@ -169,14 +170,14 @@ def _written(value: Any) -> str:
     if isinstance(value, Combined):
         return f"gg.combine({', '.join(map(_written, value.rules))})"
     if isinstance(value, gg.Rule) and is_built_in(value):
-        arguments = arguments_of(value).items()
-        usual: dict[str, Any] = {"moves": gg.FOUR, "unbreakable": [], "heading": None}
+        arguments = [(name, each) for name, each in arguments_of(value).items() if not are_default(each)]
+        usual: dict[str, Any] = {"unbreakable": [], "heading": None}
         given = (f"{name}={_written(each)}" for name, each in arguments if each != usual.get(name, ...))
         return f"gg.{type(value).__name__}({', '.join(given)})"
     if isinstance(value, gg.Rule):
         names = [name for name in inspect.signature(type(value)).parameters if name in vars(value)]
         return f"{type(value).__name__}({', '.join(f'{n}={_written(vars(value)[n])}' for n in names)})"
     if isinstance(value, tuple) and value and isinstance(value[0], gg.Move):
-        named = (f"gg.{name}" for name, moves in MOVES.items() if moves == value)
+        named = (f"gg.{name}" for name, moves in MOVE_SETS.items() if moves == value)
         return next(named, f"[{', '.join(map(_written, value))}]")
     return f"gg.{value!r}" if isinstance(value, gg.Move) else repr(value)

@@ -11,12 +11,13 @@ import numpy as np
 
 import gridgraph as gg
 from gridgraph._util import limits
-from gridgraph._util.arrays import Floats, Ints
+from gridgraph._util.arrays import Floats
 from gridgraph._util.lazy import lazy
 from gridgraph.draw.names import state_titles
 from gridgraph.explorer.board import Board
 from gridgraph.explorer.wire import Message
 from gridgraph.graph.base import Graph
+from gridgraph.grid.places import Places
 from gridgraph.rule import Cost, defines
 
 if TYPE_CHECKING:
@@ -38,9 +39,9 @@ class Formulation:
     max_states: int | None
 
     @lazy
-    def question(self) -> tuple[gg.Grid, gg.Rule, Ints, Ints]:
+    def question(self) -> tuple[gg.Grid, gg.Rule, Places, Places]:
         """The first four arguments of the library's calls."""
-        return self.board.grid, self.rule, *self.board.ends
+        return self.board.grid, self.rule, *self.board.places
 
     @lazy
     def route(self) -> gg.Route | None:

@@ -16,13 +16,13 @@ from gridgraph.errors import GridGraphError, InputError, brief
 from gridgraph.explorer.wire import Message
 from gridgraph.grid import Grid
 from gridgraph.io.rule_files import load_rule
-from gridgraph.move import EIGHT, FOUR, KNIGHT, OCTILE, SIX, Portal, as_moves
+from gridgraph.move import EVERY_AXIS, FOUR, MOVE_SETS, Portal, are_default, as_moves, moves_on
 from gridgraph.rule import Rule
 from gridgraph.rules import AtMost
 from gridgraph.rules.budget import Budgeted
 
 GIVEN = "given"  # The name of the rule that the user brought.
-MOVES = {"FOUR": FOUR, "EIGHT": EIGHT, "OCTILE": OCTILE, "KNIGHT": KNIGHT, "SIX": SIX}
+_SIDE_STEPS = "side steps"  # Along every axis of the map, as a rule steps that sets no moves.
 
 
 class Setting(NamedTuple):
@@ -47,7 +47,7 @@ def _k(label: str) -> Setting:
 
 
 _MOVES = (
-    Setting("moves", "Moves", "select", "FOUR", tuple(MOVES)),
+    Setting("moves", "Moves", "select", _SIDE_STEPS, (_SIDE_STEPS, *MOVE_SETS)),
     Setting("portals", "Portal symbols", "text", ""),
 )
 _WALL_SETTINGS = (*_MOVES, Setting("unbreakable", "Unbreakable", "text", ""))
@@ -142,12 +142,12 @@ class Menu:
             for name, entry in self.entries.items()
         }
 
-    def rule(self, choice: Message) -> Rule:
+    def rule(self, choice: Message, grid: Grid) -> Rule:
         name, settings, budget = choice["name"], choice["settings"], choice["budget"]
         if name not in self.entries or settings.keys() - {each.name for each in self.entries[name].settings}:
             raise InputError(f"there is no rule {brief(name)} with the settings {brief(list(settings))}")
         if name != GIVEN:
-            rule = _built_in(name, settings)
+            rule = _built_in(name, settings, grid.shape)
         elif isinstance(self.given, RuleFile):
             rule = self.given.load()
         else:
@@ -157,10 +157,7 @@ class Menu:
 
 def usual_rule(grid: Grid, k: int | None = None) -> Rule:
     """The rule for a map that comes without one."""
-    moves = SIX if len(grid.shape) == 3 else FOUR
-    if "cost" in grid.legend.numbers:
-        return rules.Raster(moves=moves)
-    return rules.BreakWalls(1 if k is None else k, moves=moves)
+    return rules.Raster() if "cost" in grid.legend.numbers else rules.BreakWalls(1 if k is None else k)
 
 
 def rule_to_compare(grid: Grid, first: Message) -> Rule:
@@ -169,8 +166,8 @@ def rule_to_compare(grid: Grid, first: Message) -> Rule:
     if first["name"] != type(usual).__name__:
         return usual
     if isinstance(usual, rules.Raster):
-        return rules.Raster(moves=usual.moves, charge="entered")
-    return rules.FewestWalls(moves=usual.moves)
+        return rules.Raster(charge="entered")
+    return rules.FewestWalls()
 
 
 def with_k(rule: Rule, k: int) -> Rule:
@@ -188,8 +185,9 @@ def choice_of(rule: Rule) -> Message | None:
         return None
     arguments, moves = arguments_of(rule), as_moves(rule.moves)
     steps = tuple(move for move in moves if not isinstance(move, Portal))
+    named = next((name for name, known in MOVE_SETS.items() if known == steps), _SIDE_STEPS)
     shown = arguments | {
-        "moves": next((name for name, known in MOVES.items() if known == steps), "FOUR"),
+        "moves": _SIDE_STEPS if are_default(moves) else named,
         "portals": "".join(
             sorted(each for move in moves if isinstance(move, Portal) for each in move.symbols)
         ),
@@ -197,7 +195,7 @@ def choice_of(rule: Rule) -> Message | None:
     }
     settings = {setting.name: shown[setting.name] for setting in ENTRIES[name].settings}
     try:
-        is_same = arguments_of(_built_in(name, settings)) == arguments
+        is_same = arguments_of(_built_in(name, settings, shape=(1, 1))) == arguments
     except GridGraphError:
         return None
     return {"name": name, "settings": settings, "budget": None} if is_same else None
@@ -219,11 +217,13 @@ def arguments_of(rule: Rule) -> dict[str, Any]:
     return {name: read[name](rule) if name in read else getattr(rule, name) for name in names}
 
 
-def _built_in(name: str, settings: Message) -> Rule:
+def _built_in(name: str, settings: Message, shape: tuple[int, ...]) -> Rule:
     arguments = dict(settings)
-    portals = arguments.pop("portals", "")
-    moves = (*MOVES[arguments.pop("moves", "FOUR")], *([Portal(portals)] if portals else []))
-    if moves != FOUR:
+    chosen = arguments.pop("moves", _SIDE_STEPS)
+    moves = EVERY_AXIS if chosen == _SIDE_STEPS else MOVE_SETS[chosen]
+    if portals := arguments.pop("portals", ""):
+        moves = (*moves_on(moves, shape), Portal(portals))
+    if not are_default(moves):
         arguments["moves"] = moves
     rule: Rule = getattr(rules, name)(**arguments)
     return rule

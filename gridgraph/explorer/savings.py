@@ -52,7 +52,7 @@ def _only_counts_walls(asked: Formulation) -> bool:
 def _all_at_once(asked: Formulation) -> Floats:
     """The cheapest way through each cell with one more wall to break: the cost to it, and the cost on."""
     assert isinstance(asked.rule, gg.BreakWalls)
-    grid, (start, goal) = asked.board.grid, asked.board.ends
+    grid, (start, goal) = asked.board.grid, asked.board.places
     rule = gg.BreakWalls(asked.rule.k + 1, moves=asked.rule.moves)
     require_room_for_fields(gg.state_graph(grid, rule))
     to_cell, onward = gg.state_fields(grid, rule, start), gg.cost_to_go(grid, rule, goal)
@@ -66,9 +66,9 @@ def _one_by_one(asked: Formulation) -> tuple[Ints, Floats]:
     """Some walls, and the cost without each. Those near the route come first, in case time runs out."""
     from scipy.ndimage import distance_transform_cdt
 
-    grid, (start, goal) = asked.board.grid, asked.board.ends
+    grid, (start, goal) = asked.board.grid, asked.board.places
     away = np.ones(grid.shape, np.bool_)
-    away[tuple((asked.route.path if asked.route else np.concatenate([start, goal])).T)] = False
+    away[tuple((asked.route.path if asked.route else np.concatenate(asked.board.ends)).T)] = False
     walls = np.flatnonzero(grid.walls)
     walls = walls[np.asarray(distance_transform_cdt(away)).reshape(-1)[walls].argsort(kind="stable")]
     symbols = asked.board.symbols_to_edit()

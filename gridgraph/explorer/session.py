@@ -102,7 +102,7 @@ class Scene:
     def formulation(self, side: int = 0) -> Formulation:
         if side not in self._formulations:
             choice, explorer = self.choices[side], self.explorer
-            rule = explorer.menu.rule(choice)
+            rule = explorer.menu.rule(choice, self.board.grid)
             self._formulations[side] = Formulation(self.board, rule, choice, explorer.max_states)
         return self._formulations[side]
 

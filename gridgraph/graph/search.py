@@ -16,7 +16,7 @@ from gridgraph._util.arrays import Bools, Ints
 from gridgraph.errors import GridGraphError, LimitError, OutOfMemoryError, RuleError, brief, describe_failure
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.places import as_position
-from gridgraph.rule import Cost, Rule, checked_cost, defines
+from gridgraph.rule import Cost, Rule, checked_cost, defines, may_end_in
 from gridgraph.tables.tabulate import Tabulator
 
 Successors = Callable[[Grid, Position, Any, Cost], Iterable[Any]]
@@ -68,7 +68,6 @@ class SuccessorsSearch:
         keep_edges: bool = False,
     ) -> None:
         grid = scope.grid
-        scope.tabulator.require_fit(grid.legend)
         self._driver = _Driver(scope)
         is_goal = np.zeros(grid.codes.size, np.uint8)
         is_goal[goals] = 1
@@ -153,11 +152,9 @@ class _Driver:
 
     def accepts(self, state: Hashable) -> bool:
         try:
-            return bool(self._rule.accepts(state))
+            return may_end_in(self._rule, state)
         except Exception as error:
-            self.refusal = RuleError(
-                f"{self.name}.accepts({brief(state)}) failed: {type(error).__name__}: {error}"
-            )
+            self.refusal = RuleError(f"{self.name}.accepts({brief(state)}) failed: {describe_failure(error)}")
             raise self.refusal from error
 
     def position(self, there: object) -> Position:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from types import MappingProxyType
 from typing import Any, NoReturn, TypeVar
 
@@ -16,7 +16,7 @@ from gridgraph._util.words import format_shape
 from gridgraph.errors import InputError, brief
 from gridgraph.grid.data import Summary, as_wrap, checked_data, widened
 from gridgraph.grid.encoding import cells_with, encode
-from gridgraph.grid.kinds import Legend, split_kinds
+from gridgraph.grid.kinds import Legend, for_rules, split_kinds
 from gridgraph.grid.markers import default_end
 from gridgraph.grid.symbols import GOAL, START, SymbolSet, parse_symbols
 from gridgraph.grid.walls import default_walls, named_walls
@@ -147,12 +147,11 @@ class Grid:
         """For each cell, the index of its kind in `legend`."""
         return self._split_kinds[0] if self.data or self._wall_mask is not None else self.codes
 
-    @lazy
-    def opened(self) -> Grid:
-        """The same grid with no walls."""
-        opened = object.__new__(Grid)
-        opened._set(self.codes, self.symbols, (), self.markers, None, self.data, self.wrap)
-        return opened
+    def with_kinds(self, kinds: AnyArray, legend: Legend) -> Grid:
+        """An equal grid whose kinds are finer than they need be. The grid must have a mask."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), _split_kinds=(frozen(kinds), legend), legend=legend, _derived={})
+        return other
 
     def mask(self, symbols: SymbolSet) -> Bools:
         """Which cells hold one of these symbols. It can be passed as `start` or `goal`."""
@@ -171,19 +170,19 @@ class Grid:
             summaries[name] = Summary.of(self.data[name])
         return summaries[name]
 
-    def derived(self, make: Callable[[Grid], _Derived]) -> _Derived:
-        """What `make` gives for this grid. It is made once, and lasts as long as the grid."""
+    def derived(self, make: Callable[..., _Derived], *arguments: Hashable) -> _Derived:
+        """`make(grid, *arguments)`. It is made once, and lasts as long as the grid."""
         made: dict[object, _Derived] = vars(self).setdefault("_derived", {})
-        if make not in made:
-            made[make] = make(self)
-        return made[make]
+        if (key := (make, *arguments)) not in made:
+            made[key] = make(self, *arguments)
+        return made[key]
 
     def symbol(self, *position: int) -> str:
         """The symbol of the cell at (row, col), or at (level, row, col)."""
         try:
             if len(position) == len(self.shape) and min(position) >= 0:
                 code: int = self.codes.item(position)
-                return self.symbols[code]
+                return self._symbols_for_rules[code]
         except (IndexError, OverflowError, TypeError, ValueError):
             pass
         raise self._no_cell(position)
@@ -218,6 +217,10 @@ class Grid:
 
     def _no_cell(self, position: object) -> InputError:
         return InputError(f"{brief(position)} is not a cell of the {format_shape(self.shape)} grid")
+
+    @lazy
+    def _symbols_for_rules(self) -> tuple[str, ...]:
+        return tuple(map(for_rules, self.symbols))
 
     @lazy
     def _box(self) -> Box:

@@ -3,18 +3,44 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Bools, frozen
+from gridgraph.errors import RuleError, brief
 
 COORDINATES = ("level", "row", "col")
 
 
-@dataclass(frozen=True, slots=True)
+class _Numeral(str):
+    """A symbol such as "1". It never equals the number 1, so asking whether it does is a slip."""
+
+    __slots__ = ()
+    __hash__ = str.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not bool and isinstance(other, int | float) and other == int(self):
+            raise RuleError(
+                f'a symbol is a string, so it never equals the number {other}; compare it with "{self}"'
+            )
+        return str.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return self.__eq__(other) is not True
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, (str(self),)
+
+
+def for_rules(symbol: str) -> str:
+    """A symbol as a rule is given it."""
+    return _Numeral(symbol) if symbol.removeprefix("-").isdecimal() else symbol
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Cell:
     """What `step` sees of a cell: `symbol`, `wall`, and each of the grid's masks by its name.
 
@@ -24,7 +50,22 @@ class Cell:
     symbol: str
     wall: bool
     _masks: tuple[tuple[str, bool], ...] = field(default=(), repr=False)
-    _numbers: tuple[str, ...] = field(default=(), repr=False, compare=False)  # Only for the error below.
+    _numbers: tuple[str, ...] = field(default=(), repr=False)  # Only for the error below.
+    # The counted masks that the move to this cell passes over, in the cells that it needs clear.
+    _passed: frozenset[str] = field(default=frozenset(), repr=False)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str | int):
+            raise RuleError(f"a cell never equals {brief(other)}; compare its .symbol, or test its .wall")
+        if not isinstance(other, Cell):
+            return NotImplemented
+        return (self.symbol, self.wall, self._masks) == (other.symbol, other.wall, other._masks)
+
+    def __hash__(self) -> int:
+        return hash(self.symbol)  # So `there in {"#"}` comes to __eq__, and is refused too.
+
+    def __bool__(self) -> bool:
+        raise RuleError("a cell is neither true nor false; test its .wall, or compare its .symbol")
 
     def __getattr__(self, name: str) -> bool:
         for mask, value in self._masks:
@@ -44,7 +85,11 @@ class Cell:
     def opened(self) -> Cell:
         """The same cell if it were no wall."""
         is_blank = not isinstance(self._masks, tuple)  # See tables/transcript.py. It must stay unread.
-        return self if is_blank or not self.wall else Cell(self.symbol, False, self._masks, self._numbers)
+        return self if is_blank or not self.wall else replace(self, wall=False)
+
+    def after_passing(self, masks: frozenset[str]) -> Cell:
+        """The same cell, as a move sees it that passes over these masks."""
+        return replace(self, _passed=masks) if masks else self
 
 
 class Legend(NamedTuple):
@@ -57,9 +102,11 @@ class Legend(NamedTuple):
 
     def cells(self) -> tuple[Cell, ...]:
         """A cell of each kind."""
+        names = [name for name, _ in self.masks]
+        kinds = zip(self.symbols, self.walls, *(values for _, values in self.masks), strict=True)
         return tuple(
-            Cell(symbol, wall, tuple((name, values[kind]) for name, values in self.masks), self.numbers)
-            for kind, (symbol, wall) in enumerate(zip(self.symbols, self.walls, strict=True))
+            Cell(for_rules(symbol), wall, tuple(zip(names, values, strict=True)), self.numbers)
+            for symbol, wall, *values in kinds
         )
 
     def outside(self) -> Cell:
@@ -85,7 +132,7 @@ def split_kinds(
     return frozen(kinds), Legend(kind_symbols, walls, tuple(values.items()), numbers)
 
 
-def split_by_masks(codes: AnyArray, count: int, masks: Mapping[str, Bools]) -> tuple[AnyArray, AnyArray]:
+def split_by_masks(codes: AnyArray, count: int, masks: Mapping[Any, Bools]) -> tuple[AnyArray, AnyArray]:
     """Split `count` codes wherever a mask tells their cells apart.
 
     Returns the new code of each cell, and for each new code a row: its old code, then each mask's value.

@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Collection
+from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
 from typing import Any
@@ -35,7 +36,15 @@ class Region(Enum):
 
 ANYWHERE, BORDER = Region.ANYWHERE, Region.BORDER
 
-Places = Position | Collection[Any] | Ints | Bools | str | Region  # What a user may give.
+
+@dataclass(frozen=True)
+class FlatCells:
+    """Ends that have been worked out already, to be passed to another call."""
+
+    cells: Ints
+
+
+Places = Position | Collection[Any] | Ints | Bools | str | Region | FlatCells  # What a call takes.
 
 
 def cell_at(shape: tuple[int, ...], position: Position) -> int:
@@ -99,6 +108,8 @@ def as_cells(grid: Grid, places: Any, role: str) -> Ints:
             return np.array((row * shape[1] + col,))
         if all(isinstance(part, np.ndarray) and part.ndim for part in places):
             raise InputError(f"{role} looks like the result of np.where; pass the mask, or a list of pairs")
+    if isinstance(places, FlatCells):
+        return places.cells
     if isinstance(places, Region):
         return np.flatnonzero(places.mask(grid))
     if isinstance(places, set | frozenset):
@@ -108,15 +119,64 @@ def as_cells(grid: Grid, places: Any, role: str) -> Ints:
         places = mask if mask.dtype == np.bool_ else places
     if isinstance(places, np.matrix):  # Its rows are matrices too, so it has no innermost item.
         places = np.asarray(places)
-    first = _first_item(places)
-    if isinstance(places, str) or (isinstance(first, str) and all(isinstance(item, str) for item in places)):
+    if _are_symbols(places):
         return _cells_of_symbols(grid, places, role)
-    if isinstance(first, bool | np.bool_) and _is_sequence(places[0]):
+    if isinstance(_first_item(places), bool | np.bool_) and _is_sequence(places[0]):
         return np.flatnonzero(_as_mask(places, shape, role))
     if not _is_sequence(places) or (len(places) and not _is_sequence(places[0])):
         return _one_cell(shape, as_position(places, shape, role))
-    cells: Ints = np.ravel_multi_index(tuple(as_positions(places, shape, role).T), shape)
+    positions = as_positions(places, shape, role)
+    if positions.shape == shape and positions.max() <= 1 and not isinstance(places[0], tuple):
+        raise InputError(
+            f"{role} could be a mask or a list of positions, since the grid has two columns; write "
+            "np.array(...) == 1 for the mask, or a list of (row, col) tuples for the positions"
+        )
+    cells: Ints = np.ravel_multi_index(tuple(positions.T), shape)
     return cells
+
+
+def apart(grid: Grid, start: Places | None, goal: Places | None) -> tuple[Places | None, Places | None]:
+    """The same symbol, or BORDER, at both ends means from the first of its two places to the second."""
+    if start is None or goal is None or (type(start) is tuple and type(start[0] if start else 0) is int):
+        return start, goal
+    if start is BORDER and goal is BORDER:
+        name, mask = "BORDER", BORDER.mask(grid)
+    elif _are_symbols(start) and _are_symbols(goal):
+        cells = _cells_of_symbols(grid, start, "the start")
+        if not np.array_equal(cells, _cells_of_symbols(grid, goal, "the goal")):
+            return start, goal
+        name, mask = brief(start if isinstance(start, str) else ",".join(start)), grid.mask(start)  # type: ignore[arg-type]
+    else:
+        return start, goal
+    found = _open_places(grid, mask)
+    if len(found) != 2:
+        raise InputError(
+            f"with {name} as both the start and the goal, a route runs from one of its two places to the "
+            f"other, and this map has {len(found):,} (open cells that share a side are one place); "
+            "for any other route, such as a round trip, give one end as a position or a mask"
+        )
+    return FlatCells(found[0]), FlatCells(found[1])
+
+
+def _open_places(grid: Grid, mask: Bools) -> list[Ints]:
+    """The open cells of a mask in groups that touch, in reading order."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    cells = np.flatnonzero(mask & ~grid.walls)
+    if len(cells) == 0:
+        return []
+    positions, pairs = positions_of(grid.shape, cells), []
+    # At an edge that does not wrap, a cell is paired with itself.
+    edges: Any = tuple("wrap" if wraps else "clip" for wraps in grid.wrap)
+    for step in np.eye(len(grid.shape), dtype=np.int64):
+        beside = np.ravel_multi_index(tuple((positions + step).T), grid.shape, edges)
+        touching = np.flatnonzero(np.isin(beside, cells))
+        pairs.append((touching, cells.searchsorted(beside[touching])))
+    tails, heads = np.concatenate(pairs, axis=1).astype(np.int32)
+    _, labels = connected_components(coo_array((np.ones(len(tails)), (tails, heads)), (len(cells),) * 2))
+    groups = np.split(cells[labels.argsort(kind="stable")], np.bincount(labels).cumsum()[:-1])
+    return sorted(groups, key=operator.itemgetter(0))
 
 
 def start_cells(grid: Grid, places: Places | None) -> Ints:
@@ -147,6 +207,13 @@ def _form(shape: tuple[int, ...]) -> str:
 
 def _is_sequence(value: object) -> bool:
     return isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim > 0)
+
+
+def _are_symbols(places: Any) -> bool:
+    is_listed = isinstance(places, set | frozenset) or _is_sequence(places)
+    return isinstance(places, str) or (
+        is_listed and len(places) > 0 and all(isinstance(item, str) for item in places)
+    )
 
 
 def _first_item(value: Any) -> Any:
@@ -181,7 +248,14 @@ def _as_mask(rows: Any, shape: tuple[int, ...], role: str) -> Bools:
 
 def _start_in_wall(grid: Grid, start: Position) -> InputError:
     advice = "choose an open cell with --start (start= in Python)"
-    if grid.wall_symbols == ("1",) and MARKERS.union("01").issuperset(grid.symbols) and not grid.data:
+    openings = _open_places(grid, BORDER.mask(grid))
+    if len(openings) == 2 and min(grid.shape) > 2:
+        first, second = (position_of(grid.shape, cells[0]) for cells in openings)
+        advice = (
+            f"the border has two openings, at {first} and {second}, and to go from one to the other pass "
+            "--start BORDER --goal BORDER (start=gg.BORDER, goal=gg.BORDER in Python)"
+        )
+    elif grid.wall_symbols == ("1",) and MARKERS.union("01").issuperset(grid.symbols) and not grid.data:
         advice += ', or if 1 means open in this map, pass --wall 0 (wall="0")'
     symbol = grid.symbol(*start)
     named = f" ({brief(symbol)})" if symbol in grid.wall_symbols and not grid.data else ""

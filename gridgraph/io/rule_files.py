@@ -4,7 +4,6 @@ import ast
 import re
 import sys
 import traceback
-from collections.abc import Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
 from types import ModuleType
@@ -12,11 +11,11 @@ from typing import Any
 
 from gridgraph import rules
 from gridgraph.errors import GridGraphError, InputError, RuleError, brief, file_error
-from gridgraph.move import EIGHT, FOUR, KNIGHT, OCTILE, SIX, WAIT, Move, Portal
+from gridgraph.move import MOVE_SETS, WAIT, Move, Portal
 from gridgraph.rule import Rule
 
 _MAKERS = {name: getattr(rules, name) for name in rules.__all__} | {"Move": Move, "Portal": Portal}
-_MOVES = {"FOUR": FOUR, "SIX": SIX, "EIGHT": EIGHT, "OCTILE": OCTILE, "KNIGHT": KNIGHT, "WAIT": WAIT}
+_MOVES = MOVE_SETS | {"WAIT": WAIT}
 
 
 def is_built_in(reference: str) -> bool:
@@ -26,14 +25,14 @@ def is_built_in(reference: str) -> bool:
     )
 
 
-def load_rule(reference: str, moves: Sequence[Move] | None = None) -> Rule:
+def load_rule(reference: str) -> Rule:
     """The rule that FILE.py:NAME names, which is an instance or a class that takes no arguments, or else a
-    built-in. `moves` takes the place of the four side steps in a built-in that is given no moves.
+    built-in.
 
     >>> load_rule("AtMost(2, TurnCosts(turn=5))")
     AtMost(2, TurnCosts(move=1, turn=5), entering='wall')
     """
-    rule = _built_in(reference, moves) if is_built_in(reference) else load_object(reference)
+    rule = _built_in(reference) if is_built_in(reference) else load_object(reference)
     if isinstance(rule, type) and issubclass(rule, Rule):
         try:
             rule = rule()
@@ -46,9 +45,9 @@ def load_rule(reference: str, moves: Sequence[Move] | None = None) -> Rule:
     return rule
 
 
-def _built_in(text: str, moves: Sequence[Move] | None) -> Any:
+def _built_in(text: str) -> Any:
     try:
-        return _value_of(ast.parse(text.strip(), mode="eval").body, moves)
+        return _value_of(ast.parse(text.strip(), mode="eval").body)
     except GridGraphError:
         raise
     except (SyntaxError, TypeError, ValueError, OverflowError, RecursionError) as error:
@@ -56,23 +55,23 @@ def _built_in(text: str, moves: Sequence[Move] | None) -> Any:
         raise InputError(f"cannot make the rule {brief(text)}: {reason}") from None
 
 
-def _value_of(node: ast.expr, moves: Sequence[Move] | None) -> Any:
+def _value_of(node: ast.expr) -> Any:
     """Only the built-in names and Python's literals have a value, so no code of the user's is run."""
     match node:
         case ast.Name(name) if name in _MOVES:
             return _MOVES[name]
         case ast.Name(name):
-            return _made(name, [], {}, moves)
+            return _made(name, [], {})
         case ast.Call(ast.Name(name), arguments, keywords):
-            settings = {str(keyword.arg): _value_of(keyword.value, moves) for keyword in keywords}
-            return _made(name, [_value_of(argument, moves) for argument in arguments], settings, moves)
+            settings = {str(keyword.arg): _value_of(keyword.value) for keyword in keywords}
+            return _made(name, [_value_of(argument) for argument in arguments], settings)
         case ast.Tuple(items) | ast.List(items):
             values: list[Any] = []
             for item in items:
                 if isinstance(item, ast.Starred):
-                    values += _value_of(item.value, moves)
+                    values += _value_of(item.value)
                 else:
-                    values.append(_value_of(item, moves))
+                    values.append(_value_of(item))
             return tuple(values)
     try:
         return ast.literal_eval(node)
@@ -80,17 +79,13 @@ def _value_of(node: ast.expr, moves: Sequence[Move] | None) -> Any:
         raise ValueError(f"{ast.unparse(node)} is not a literal, or a name such as EIGHT") from None
 
 
-def _made(name: str, arguments: list[Any], settings: dict[str, Any], moves: Sequence[Move] | None) -> Any:
+def _made(name: str, arguments: list[Any], settings: dict[str, Any]) -> Any:
     if name not in _MAKERS:
         raise InputError(
             f"{brief(name)} is not a built-in rule, which are {', '.join(rules.__all__)}; "
             "put a string in quotes, and name your own rule as FILE.py:NAME"
         )
-    made = _MAKERS[name](*arguments, **settings)
-    is_simple_rule = isinstance(made, Rule) and not made._parts()
-    if moves and is_simple_rule and made.moves == FOUR and FOUR not in (*arguments, *settings.values()):
-        made.moves = moves
-    return made
+    return _MAKERS[name](*arguments, **settings)
 
 
 def load_object(reference: str) -> Any:

@@ -23,7 +23,7 @@ from gridgraph.route import Route
 from gridgraph.rule import Cost, Rule
 from gridgraph.solve import distance, shortest_path
 from gridgraph.tables.table import Table
-from gridgraph.tables.tabulate import Tabulator, as_tabulator
+from gridgraph.tables.tabulate import Tabulators, as_tabulator
 
 _MOST_TABULATORS = 256
 
@@ -44,7 +44,7 @@ class Problem(Declaration):
     """
 
     answer_function: Callable[[Case], Any] | None  # What was given as answer=, which is also a method's name.
-    _tabulators: dict[object, Tabulator] | None = None
+    _tabulators: dict[object, Tabulators] | None = None
 
     def __post_init__(self) -> None:
         if isinstance(original := getattr(self.answer, "__self__", None), Problem):
@@ -257,9 +257,9 @@ class Problem(Declaration):
 
     def table_for(self, case: Case) -> Table:
         """The transition table of a case's rule and symbols."""
-        return self._tabulator_for(case).full_table(case.grid.legend)
+        return self._tabulator_for(case).on(case.grid).full_table
 
-    def _tabulator_for(self, case: Case) -> Tabulator:
+    def _tabulator_for(self, case: Case) -> Tabulators:
         """What to pass to a solver in place of `rule_for(case)`."""
         rule = self.rule_for(case)
         if self._tabulators is None:

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from itertools import permutations
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from gridgraph.errors import InputError, RuleError, brief
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.kinds import Legend
-from gridgraph.move import Move, as_moves
+from gridgraph.move import SIX, Move, are_default, as_moves, moves_on
 from gridgraph.rule import (
     Budget,
     Cell,
@@ -22,15 +23,31 @@ from gridgraph.rule import (
     behaves_as,
     checked_outcome,
     defines,
+    may_end_in,
     require_rule,
+    spends,
 )
 from gridgraph.rules.budget import Budgeted
+from gridgraph.rules.opened import Opened, Wrapper, opened_if_shut_out
+from gridgraph.rules.wall_terms import WallTerms, wall_terms
+from gridgraph.rules.what_if import Malformed, require_same_landings, successors_of, with_mask_as_walls
 
 
-class Entering(Rule):
-    """`rule`, allowed into the cells of a mask. It is AtMost with no limit, and so with nothing to count."""
+class AtMost(Wrapper, Budgeted):
+    """`rule`, with at most `k` moves into the cells of a mask. The state is (spent, the state of `rule`).
 
-    def __init__(self, rule: Rule, entering: str) -> None:
+    A move that needs a cell of the mask to be clear spends one too, and one that stays in place does not.
+    With `entering="wall"`, a rule that cannot enter walls sees the one being entered or left as open.
+
+    >>> import gridgraph as gg
+    >>> gg.distance(gg.Grid(["010", "010", "010"]), AtMost(1, gg.TurnCosts(move=1, turn=10)))
+    14
+    """
+
+    _fitted: Rule | None = None  # `rule` as it applies on one grid. Only the copy that `_on` makes has it.
+
+    def __init__(self, k: int, rule: Rule, entering: str = "wall") -> None:
+        Budgeted.__init__(self, k)
         require_rule(rule)
         if not isinstance(entering, str):
             raise InputError(
@@ -39,34 +56,82 @@ class Entering(Rule):
         self.rule, self.entering = rule, entering
 
     @property
-    def moves(self) -> Sequence[Move]:  # type: ignore[override]
-        return self.rule.moves
-
-    @property
     def initial(self) -> Hashable:  # type: ignore[override]
-        return self.rule.initial
+        return 0, self._part.initial
 
     def initial_at(self, here: Cell) -> Hashable:
-        return self.rule.initial_at(here)
+        return 0, self._part.initial_at(here)
 
-    def step(self, state: Any, move: Move, here: Cell, there: Cell) -> Outcome:
-        if self.entering == "wall":
-            same = here is there
-            there = there if move.looks_away else there.opened()
-            here = there if same and not move.looks_away else here.opened()
-        return self.rule.step(state, move, here, there)
+    def step(self, state: tuple[int, Any], move: Move, here: Cell, there: Cell) -> Outcome:
+        spent = state[0] + spends(self.entering, move, there)
+        outcome = None if spent > self.k else self._inner().step(state[1], move, here, there)
+        if outcome is None:
+            return None
+        next_state, cost = checked_outcome(outcome)
+        return (spent, next_state), cost
 
     def weight(self, move: Move, here: Any, there: Any) -> Any:
-        if self.entering == "wall":
-            here = _Opened(here)
-            there = there if move.looks_away else _Opened(there)
-        return self.rule.weight(move, here, there) if defines(self.rule, "weight") else 0
+        return self._inner().weight(move, here, there) if defines(self.rule, "weight") else 0
 
-    def accepts(self, state: Any) -> bool:
-        return self.rule.accepts(state)
+    def successors(
+        self, grid: Grid, here: Position, state: tuple[int, Any], cost: Cost
+    ) -> Iterator[tuple[Any, ...]]:
+        inner, counted = self._inner(grid), grid.named_mask(self.entering)
+        try:
+            moves = needing_no_mask = successors_of(inner, grid, here, state[1], cost)
+            if self.entering != "wall":
+                closed = with_mask_as_walls(grid, self.entering)
+                needing_no_mask = closed.successors(inner, here, state[1], cost)
+                require_same_landings(self.rule, needing_no_mask, moves, f"{self.entering} blocks")
+        except Malformed as malformed:
+            yield malformed.args[0]
+            return
+        free = {(there, next_state) for there, next_state, _ in needing_no_mask}
+        for there, next_state, total in moves:
+            enters = there != here and counted.item(there)
+            spent = state[0] + (enters or (there, next_state) not in free)
+            if spent <= self.k:
+                yield there, (spent, next_state), total
+
+    def accepts(self, state: tuple[int, Any]) -> bool:
+        return may_end_in(self._part, state[1])
+
+    def _inner(self, grid: Grid | None = None) -> Rule:
+        """A rule that calls these methods itself has not fitted this one to a grid."""
+        return self._fit_inner(grid or _ONE_WALL, None) if self._fitted is None else self._fitted
+
+    @property
+    def _part(self) -> Rule:
+        return self.rule if self._fitted is None else self._fitted
 
     def _parts(self) -> tuple[Rule, ...]:
-        return (self.rule,)
+        return (self._part,)
+
+    def _on(self, grid: Grid, fit_part: Callable[[Rule], Rule] | None = None) -> Rule:
+        fitted = self._around(self._fit_inner(grid, fit_part))
+        return Opened(fitted) if fit_part and self.entering == "wall" and self.k == 0 else fitted
+
+    def _fit_inner(self, grid: Grid, fit_part: Callable[[Rule], Rule] | None) -> Rule:
+        return self.rule._on(grid, partial(opened_if_shut_out, grid) if self.entering == "wall" else fit_part)
+
+    def _around(self, fitted: Rule) -> Self:
+        other = copy.copy(self)
+        other._fitted = fitted
+        return other
+
+    def _counted_masks(self) -> tuple[str, ...]:
+        return () if self.entering == "wall" else (self.entering,)
+
+    def _split_budget(self) -> Budget | None:
+        if not behaves_as(self, AtMost):
+            return None
+        inner = self._inner()._split_budget()
+        if inner and inner.k > self.k:  # Only one budget can be kept apart, so it should be the larger.
+            return inner._replace(rest=self._around(inner.rest), state=partial(_in_place, 1, inner.state))
+        return self._own_budget() if self.k else None
+
+    def _own_budget(self) -> Budget:
+        return Budget(self.k, self.entering, self._inner(), _pair)
 
     def _require_fit(self, legend: Legend) -> None:
         masks = [name for name, _ in legend.masks]
@@ -78,86 +143,14 @@ class Entering(Rule):
                 f"{', '.join(['wall', *masks])}, and Grid(..., data={{name: mask}}) gives it others"
             )
         for move in as_moves(self.moves):
-            if move.looks_away and not move.stays:
+            if move.looks_away and (move.clear or not move.stays):
                 raise RuleError(f"AtMost cannot count what {move} enters, since it looks at another cell")
-
-
-class _Opened:
-    """The cells that `weight` is given, with none of them a wall."""
-
-    def __init__(self, cells: Any) -> None:
-        self._cells = cells
-
-    def __getattr__(self, name: str) -> Any:
-        return self._cells.wall & False if name == "wall" else getattr(self._cells, name)
-
-
-class AtMost(Entering, Budgeted):
-    """`rule`, entering at most `k` cells of a mask. The state is (cells entered, the state of `rule`).
-
-    With `entering="wall"`, `rule` sees the wall that is being entered or left as open, and its
-    `successors` see a grid with no walls. A move that stays in place enters nothing.
-
-    >>> import gridgraph as gg
-    >>> gg.distance(gg.Grid(["010", "010", "010"]), AtMost(1, gg.TurnCosts(move=1, turn=10)))
-    14
-    """
-
-    def __init__(self, k: int, rule: Rule, entering: str = "wall") -> None:
-        Budgeted.__init__(self, k)
-        Entering.__init__(self, rule, entering)
-
-    @property
-    def initial(self) -> Hashable:  # type: ignore[override]
-        return 0, self.rule.initial
-
-    def initial_at(self, here: Cell) -> Hashable:
-        return 0, self.rule.initial_at(here)
-
-    def step(self, state: tuple[int, Any], move: Move, here: Cell, there: Cell) -> Outcome:
-        entered = state[0] + (not move.stays and getattr(there, self.entering))
-        outcome = None if entered > self.k else super().step(state[1], move, here, there)
-        if outcome is None:
-            return None
-        next_state, cost = checked_outcome(outcome)
-        return (entered, next_state), cost
-
-    def successors(
-        self, grid: Grid, here: Position, state: tuple[int, Any], cost: Cost
-    ) -> Iterator[tuple[Any, ...]]:
-        counted = grid.named_mask(self.entering)
-        seen = grid.opened if self.entering == "wall" else grid
-        for item in self.rule.successors(seen, here, state[1], cost):
-            try:
-                there, next_state, total = item
-                entered = state[0] + (counted.item(*there) and tuple(there) != here)
-            except (IndexError, OverflowError, TypeError, ValueError):
-                yield item  # The search will say what is wrong with it.
-            else:
-                # A negative position is wrong too, though NumPy has read it as counting from the end.
-                if entered <= self.k or min(there) < 0:
-                    yield there, (entered, next_state), total
-
-    def accepts(self, state: tuple[int, Any]) -> bool:
-        return self.rule.accepts(state[1])
-
-    def _split_budget(self) -> Budget | None:
-        if not behaves_as(self, AtMost):
-            return None
-        inner = self.rule._split_budget()
-        # Only one budget can be kept apart, so it should be the larger. But if both count walls, the inner
-        # rule sees none, and so its budget is never spent.
-        if inner and inner.k > self.k and not inner.entering == self.entering == "wall":
-            return inner._replace(
-                rest=AtMost(self.k, inner.rest, self.entering), state=partial(_in_place, 1, inner.state)
-            )
-        return self._own_budget() if self.k else None
-
-    def _own_budget(self) -> Budget:
-        return Budget(self.k, self.entering, Entering(self.rule, self.entering), _pair)
 
     def __repr__(self) -> str:
         return f"AtMost({self.k}, {self.rule!r}, entering={self.entering!r})"
+
+
+_ONE_WALL = Grid(["01"])
 
 
 class Combined(Rule):
@@ -179,7 +172,7 @@ class Combined(Rule):
     @property
     def moves(self) -> Sequence[Move]:  # type: ignore[override]
         self._require_same_moves()  # A part's moves can be changed at any time.
-        return self.rules[0].moves
+        return next((rule.moves for rule in self.rules if not are_default(rule.moves)), Rule.moves)
 
     @property
     def initial(self) -> Hashable:  # type: ignore[override]
@@ -204,10 +197,17 @@ class Combined(Rule):
         return sum(weights, np.int64(0))  # A sum of narrower numbers could wrap round.
 
     def accepts(self, state: tuple[Any, ...]) -> bool:
-        return all(rule.accepts(own_state) for rule, own_state in zip(self.rules, state, strict=True))
+        return all(may_end_in(rule, own_state) for rule, own_state in zip(self.rules, state, strict=True))
 
     def _parts(self) -> tuple[Rule, ...]:
         return self.rules
+
+    def _on(self, grid: Grid, fit_part: Callable[[Rule], Rule] | None = None) -> Rule:
+        self._require_same_moves(grid.shape)
+        fitted = Combined(*(rule._on(grid, fit_part) for rule in self.rules))
+        if fit_part is None:
+            fitted._require_agreement_on_walls(grid)
+        return fitted
 
     def _split_budget(self) -> Budget | None:
         budgets = [
@@ -219,9 +219,23 @@ class Combined(Rule):
         rest = Combined(*self.rules[:index], budget.rest, *self.rules[index + 1 :])
         return budget._replace(rest=rest, state=partial(_in_place, index, budget.state))
 
-    def _require_same_moves(self) -> None:
+    def _require_agreement_on_walls(self, grid: Grid) -> None:
+        """A part's budget or price for walls would be idle beside a part that keeps out of them."""
+        rule_with = {wall_terms(rule, grid): rule for rule in self.rules if not _allows_no_walls(rule)}
+        if WallTerms.HANDLES in rule_with and WallTerms.KEEPS_OUT in rule_with:
+            entering, refusing = rule_with[WallTerms.HANDLES], rule_with[WallTerms.KEEPS_OUT]
+            raise RuleError(
+                f"in combine, {type(entering).__name__} could never enter a wall, because "
+                f"{type(refusing).__name__} keeps out of them; to let a rule through k walls, write "
+                f"AtMost(k, {refusing!r}), or put AtMost around the whole combine"
+            )
+
+    def _require_same_moves(self, shape: tuple[int, ...] | None = None) -> None:
+        if shape is None:  # Until the grid is known, a part that sets no moves can go with FOUR or SIX.
+            has_six = any(set(as_moves(rule.moves)) == set(SIX) for rule in self.rules)
+            shape = (1,) * (3 if has_six else 2)
         for rule, other in permutations(self.rules, 2):
-            if missing := set(as_moves(rule.moves)).difference(as_moves(other.moves)):
+            if missing := set(moves_on(rule.moves, shape)).difference(moves_on(other.moves, shape)):
                 move = next(iter(missing))
                 raise RuleError(
                     f"the rules of combine must have the same moves, and {type(rule).__name__} has {move} "
@@ -241,6 +255,12 @@ def combine(*rules: Rule) -> Rule:
     8
     """
     return Combined(*rules)
+
+
+def _allows_no_walls(rule: Rule) -> bool:
+    """A budget of 0 walls says that none is to be entered, and so is no slip."""
+    budget = rule._own_budget()
+    return budget is not None and (budget.k, budget.entering) == (0, "wall")
 
 
 def _pair(entered: int, state: Hashable) -> Hashable:

@@ -32,6 +32,12 @@ class KeysAndDoors(Rule):
                 f"each of the doors {brief(doors)} needs a different symbol as its key among {brief(keys)}; "
                 'for keys with no doors, pass doors=""'
             )
+        for name, symbols in (("collect", collect), ("doors", doors), ("keys", keys[len(doors) :])):
+            if len(set(symbols)) < len(symbols):
+                raise InputError(
+                    f"{name} names a symbol twice, but all cells with one symbol are the same key or door; "
+                    "to visit each of several places, give each a symbol of its own"
+                )
         if not set(collect) <= set(keys):
             raise InputError(f"collect={brief(collect)} names a symbol that is not in keys={brief(keys)}")
 

@@ -54,7 +54,7 @@ class TurnCosts(Rule):
                 facing = WAIT
             if not (facing.dr or facing.dc):
                 raise InputError(f"heading is a direction such as (0, 1), not {brief(heading)}")
-            self.initial = next((own for own in self.moves if own == (facing.dr, facing.dc)), facing)
+            self.initial = next((own for own in self.moves if [*own] == [*facing] and not own.dz), facing)
 
     def step(self, state: Move | None, move: Move, here: Cell, there: Cell) -> Outcome:
         if there.wall:

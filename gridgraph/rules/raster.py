@@ -1,20 +1,22 @@
 """The rule that reads each cell's cost from an array."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from gridgraph.errors import InputError, brief
 from gridgraph.grid.kinds import Legend
-from gridgraph.move import FOUR, Move, Portal, as_moves
+from gridgraph.move import CLEAR_KNIGHT, EVERY_AXIS, Move, Portal, as_moves
 from gridgraph.rule import Rule
 
 _CHARGES = ("mean", "entered")
 
 
 class Raster(Rule):
-    """A move costs its length times the mean of its two cells in the grid's `data[name]`.
+    """A move costs its length times the mean of its two cells in the grid's `data[name]`. A knight's
+    move of SIXTEEN also passes over two cells, and pays the mean of all four.
 
     With `charge="entered"` it costs the cell entered, whatever its length. Walls block, and a NaN or
     infinite cell is never entered.
@@ -25,7 +27,7 @@ class Raster(Rule):
     (4, 4)
     """
 
-    def __init__(self, name: str = "cost", moves: Sequence[Move] = FOUR, charge: str = "mean") -> None:
+    def __init__(self, name: str = "cost", moves: Sequence[Move] = EVERY_AXIS, charge: str = "mean") -> None:
         self.name, self.moves, self.charge = name, as_moves(moves), charge
         self._require_settings()
 
@@ -33,8 +35,9 @@ class Raster(Rule):
         entered = getattr(there, self.name)
         if self.charge == "entered":
             return np.where(np.isfinite(entered), entered, np.inf)
-        left = getattr(here, self.name)
-        mean, least = (left + entered) / 2, np.minimum(left, entered)
+        passed = map(here._beside, move.clear) if move in CLEAR_KNIGHT else ()
+        costs = [entered, *(getattr(cells, self.name) for cells in (here, *passed))]
+        mean, least = reduce(np.add, costs) / len(costs), reduce(np.minimum, costs)
         # A negative cell is passed on as it is, to be refused, where the mean could hide it.
         return np.where(np.isfinite(mean), np.where(least < 0, least, move.length * mean), np.inf)
 
@@ -46,8 +49,15 @@ class Raster(Rule):
                 f"name is that of an array in the grid's data, not {brief(self.name)}; "
                 "the costs themselves go in Grid.from_costs"
             )
-        if self.charge == "mean" and any(isinstance(move, Portal) for move in self.moves):
-            raise InputError('a Portal can pay only for the cell that it enters; use charge="entered"')
+        for move in self.moves if self.charge == "mean" else ():
+            if isinstance(move, Portal):
+                raise InputError('a Portal can pay only for the cell that it enters; use charge="entered"')
+            if max(abs(move.dz), abs(move.dr), abs(move.dc)) > 1 and not move.clear:
+                raise InputError(
+                    f"{move} would jump over walls and dear cells for the mean of its two ends; for "
+                    "knight's moves that pay for what they cross use moves=SIXTEEN, and for a real jump "
+                    'use charge="entered"'
+                )
 
     def _require_fit(self, legend: Legend) -> None:
         self._require_settings()

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
 from gridgraph._util.arrays import AnyArray
-from gridgraph.errors import RuleError
+from gridgraph.errors import RuleError, brief
 from gridgraph.grid import Grid
+from gridgraph.grid.axes import with_level
 from gridgraph.grid.kinds import COORDINATES
-from gridgraph.move import Move, Portal
-from gridgraph.tables.table import Footprint, Shift
+from gridgraph.move import Move, Offset, Portal
 
 
 class CellArrays:
@@ -36,6 +36,22 @@ class CellArrays:
             )
         setattr(self, name, value)
         return value
+
+    def __eq__(self, other: object) -> NoReturn:
+        raise RuleError(f"cells never equal {brief(other)}; weight sees no symbols, so put a mask in data")
+
+    def _beside(self, offset: Offset) -> CellArrays:
+        """The cells at an offset from these."""
+        grid = self._grid
+        axes = zip(self._indices, with_level(offset)[-len(grid.shape) :], grid.shape, grid.wrap, strict=True)
+        moved: list[range | AnyArray] = []
+        for indices, by, side, wraps in axes:
+            if wraps:
+                moved.append((np.asarray(indices) + by % side) % side)
+            else:
+                by = max(-side, min(by, side))
+                moved.append(range(indices[0] + by, indices[-1] + by + 1))
+        return CellArrays(grid, moved)
 
     def take(self, array: AnyArray, outside: float) -> AnyArray:
         """These cells' values in an array of the grid's shape, with `outside` for any past the edge."""
@@ -64,30 +80,15 @@ def ends_of(grid: Grid, move: Move) -> tuple[tuple[slice, ...], Any, CellArrays]
     if isinstance(move, Portal):
         every_cell = CellArrays(grid, list(map(range, grid.shape)))
         return (slice(None),) * len(grid.shape), _AnyOtherCell(), every_cell
-    footprint, axes = Footprint.of(move), len(grid.shape)
+    landing = move.dz, move.dr, move.dc
     tails: list[range] = []
-    looked_at: list[range | AnyArray] = []
-    for side, wraps, moved, looked in zip(
-        grid.shape, grid.wrap, footprint.landing[-axes:], footprint.there[-axes:], strict=True
-    ):
-        if wraps:
-            tails.append(range(side))
-            looked_at.append((np.arange(side) + looked % side) % side if looked % side else range(side))
-        else:
-            moved, looked = (max(-side, min(shift, side)) for shift in (moved, looked))
-            tails.append(range(max(-moved, 0), side - max(moved, 0)))
-            looked_at.append(range(tails[-1].start + looked, tails[-1].stop + looked))
-    return (
-        tuple(slice(part.start, part.stop) for part in tails),
-        CellArrays(grid, [*tails]),
-        CellArrays(grid, looked_at),
-    )
+    for side, wraps, moved in zip(grid.shape, grid.wrap, landing[-len(grid.shape) :], strict=True):
+        tails.append(range(side) if wraps else range(min(max(-moved, 0), side), max(side - max(moved, 0), 0)))
+    here = CellArrays(grid, [*tails])
+    there = here._beside(move.look or landing) if all(tails) else here
+    return tuple(slice(part.start, part.stop) for part in tails), here, there
 
 
-def shifted(grid: Grid, array: AnyArray, shift: Shift, outside: int) -> AnyArray:
-    """For each cell, the value in `array` of the cell that is `shift` away."""
-    indices = [
-        (np.arange(side) + by % side) % side if wraps else np.arange(side) + max(-side, min(by, side))
-        for side, wraps, by in zip(grid.shape, grid.wrap, shift[-len(grid.shape) :], strict=True)
-    ]
-    return CellArrays(grid, [*indices]).take(array, outside)
+def shifted(grid: Grid, array: AnyArray, offset: Offset, outside: int) -> AnyArray:
+    """For each cell, the value in `array` of the cell that is `offset` away."""
+    return CellArrays(grid, list(map(range, grid.shape)))._beside(offset).take(array, outside)

@@ -2,31 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterator
 from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 
 from gridgraph._util.arrays import AnyArray
 from gridgraph.errors import LimitError, brief
 from gridgraph.grid.kinds import Legend
-from gridgraph.rule import Cost, Outcome
+from gridgraph.rule import Cell, Cost, Outcome
 from gridgraph.tables.table import NOT_ALLOWED, Table, require_small_table
 from gridgraph.tables.transcript import HereWasRead, Transcript
 
 _LONGEST_STATE = 1000  # Characters of repr.
+_Answer = TypeVar("_Answer")
 
 
 def tabulate(transcript: Transcript, legend: Legend, advice: str) -> Table:
     """The rule's table. `advice` is what to say if it has too many states."""
+    return with_or_without_here(transcript, lambda: Closure(transcript, legend, advice).table())
+
+
+def with_or_without_here(transcript: Transcript, question: Callable[[], _Answer]) -> _Answer:
+    """Ask as if the rule ignored the cell left, and again in full if it turns out not to."""
     try:
-        return _Closure(transcript, legend, advice).table()
+        return question()
     except HereWasRead:
         transcript.reads_here = True
-        return _Closure(transcript, legend, advice).table()
+        return question()
 
 
-class _Closure:
+class Closure:
     """A breadth-first search over the (state, kind) pairs that a traveller could be in."""
 
     def __init__(self, transcript: Transcript, legend: Legend, advice: str) -> None:
@@ -40,20 +47,25 @@ class _Closure:
         self.outcome_numbers: dict[Outcome, int] = {None: 0}
         self.outcomes: list[tuple[int, Cost]] = [(NOT_ALLOWED, 0)]
         self.rows: dict[tuple[int, int], list[int]] = {}  # By (state, here): an outcome for [move, there].
+        self.first_states = np.zeros(len(self.cells), np.int64)
         self.is_real = False
         self._require_small_table()
 
-    def table(self) -> Table:
+    def visits(self) -> Iterator[tuple[Hashable, Cell | None]]:
+        """Search on, and give each state with its cell, or with None if the rule ignores the cell left."""
         starts = {kind: cell for kind, cell in enumerate(self.cells) if not cell.wall}
         first = {kind: self.transcript.initial_at(cell) for kind, cell in starts.items()}
         # The usual start is followed up first, so that the order of the states depends on no other.
         usual = [kind for kind in starts if first[kind] == self.states[0]]
-        self._follow([(0, kind) for kind in usual] if self.reads_here else [(0, 0)])
-        first_states = np.zeros(len(self.cells), np.int64)
+        yield from self._follow([(0, kind) for kind in usual] if self.reads_here else [(0, 0)])
         if len(usual) < len(starts):
-            first_states[list(first)] = list(map(self._state_number, first.values()))
-            self._follow([(first_states.item(kind), kind if self.reads_here else 0) for kind in starts])
+            numbers = {kind: self._state_number(state) for kind, state in first.items()}
+            self.first_states[list(numbers)] = list(numbers.values())
+            yield from self._follow([(numbers[kind], kind if self.reads_here else 0) for kind in starts])
 
+    def table(self) -> Table:
+        for _ in self.visits():
+            pass
         shape = (
             len(self.states),
             len(self.cells) if self.reads_here else 1,
@@ -74,14 +86,16 @@ class _Closure:
             next_state=np.array(next_states, np.int32)[numbers.reshape(shape)],
             cost_index=np.array([NOT_ALLOWED, *map(ranks.get, costs[1:])], np.int32)[numbers.reshape(shape)],
             accepting=np.array(list(map(self.transcript.accepts, self.states))),
-            first_states=first_states,
+            first_states=self.first_states,
+            passed=self.transcript.passed if any(self.transcript.passed) else (),
         )
 
-    def _follow(self, pairs: list[tuple[int, int]]) -> None:
+    def _follow(self, pairs: list[tuple[int, int]]) -> Iterator[tuple[Hashable, Cell | None]]:
         pending = [pair for pair in dict.fromkeys(pairs) if pair not in self.rows]
         seen = {*self.rows, *pending}
         for state, here in pending:
             row = self.rows[state, here] = self._row(self.states[state], here)
+            yield self.states[state], self.cells[here] if self.reads_here else None
             for number, kind in sorted(self._arrivals(row, here)):
                 if (pair := (self.outcomes[number][0], kind)) not in seen:
                     seen.add(pair)
@@ -113,7 +127,8 @@ class _Closure:
                     self.outcomes.append((self._state_number(outcome[0]), outcome[1]))
                 except LimitError as error:
                     move, there = divmod(row.index(outcome), len(self.theres))
-                    left = cell or next((kind for kind in self.cells if not kind.wall), self.cells[0])
+                    any_open = next((kind for kind in self.cells if not kind.wall), self.cells[0])
+                    left = any_open if cell is None else cell
                     question = self.transcript.describe(state, self.moves[move], left, self.theres[there])
                     raise LimitError(f"{question} returned {brief(outcome)}: {error}") from None
                 self.outcome_numbers[outcome] = len(self.outcomes) - 1

@@ -9,6 +9,7 @@ import numpy as np
 from gridgraph._util import limits
 from gridgraph.grid import Grid
 from gridgraph.grid.data import largest_finite
+from gridgraph.move import CLEAR_KNIGHT
 from gridgraph.rule import Rule, behaves_as, defines
 from gridgraph.rules.raster import Raster
 from gridgraph.tables.table import Table
@@ -26,7 +27,7 @@ def only_raster(rule: Rule) -> Raster | None:
 
 def raster_weights(grid: Grid, raster: Raster, table: Table) -> Weights | None:
     """The weights with no copy of the costs, or None if they need the checks of the general way."""
-    if any(move.looks_away or move.stays for move in table.moves):
+    if any(move.looks_away or move.stays or move in CLEAR_KNIGHT for move in table.moves):
         return None
     costs, summary = grid.data[raster.name], grid.summarise(raster.name)
     if summary.has_negative and table.possible[:, np.unique(grid.kinds[costs < 0])].any():

@@ -15,7 +15,7 @@ from gridgraph._util.lazy import lazy
 from gridgraph.grid.axes import with_level
 from gridgraph.grid.kinds import Legend
 from gridgraph.move import FOUR, SIX, Move, Portal
-from gridgraph.rule import Budget, Cell, Cost, Rule
+from gridgraph.rule import Budget, Cell, Cost, Rule, spends
 
 if TYPE_CHECKING:
     from gridgraph.tables.tabulate import Tabulator
@@ -72,6 +72,7 @@ class Table:
     source: Tabulator | None = None  # What made it, so that it can stand in for its rule.
     budget: Budget | None = None  # The one that its states leave out, if any.
     backward: bool = False  # Is every move made in reverse?
+    passed: tuple[frozenset[str], ...] = ()  # [move]: the counted masks that it passes over. See passes.py.
 
     def __post_init__(self) -> None:
         for name in ("next_state", "cost_index", "accepting"):
@@ -117,27 +118,29 @@ class Table:
         """
         arrays = self.next_state, self.cost_index, self.accepting, self.first_states
         numbers = self.next_state.shape, *(array.tobytes() for array in arrays), self.costs, self.whole
-        key = *numbers, self.moves, self.legend, self.backward, self.budget and self.budget.entering
+        key = *numbers, self.moves, self.legend, self.backward, self.budget and self.spends.tobytes()
         if (essence := _essences.get(key)) is None:
             if len(_essences) >= _MOST_ESSENCES:
                 _essences.clear()
-            budget = self.budget and Budget(0, self.budget.entering, Rule(), _paired)
+            budget = self.budget and Budget(0, self.budget.entering, Rule(), _paired, self.spends)
             essence = replace(self, states=tuple(range(len(self.states))), source=None, budget=budget)
             vars(essence)["essence"] = _essences[key] = essence
         return essence
 
-    @lazy
-    def counted(self) -> Bools:
-        """[kind]: does entering it spend the budget?"""
-        entering = self.budget and self.budget.entering
-        return np.array([bool(entering and getattr(cell, entering)) for cell in self.cells])
-
-    @lazy
+    @property
     def spends(self) -> Bools:
         """Which entries spend the budget. It broadcasts to the shape of `next_state`."""
-        spends = np.zeros(self.next_state.shape[2:], np.bool_)
-        spends[[not move.stays for move in self.moves], : len(self.cells)] = self.counted
-        return spends
+        return self.budget.spends if self.budget else np.zeros(self.next_state.shape[2:], np.bool_)
+
+    def with_budget(self, budget: Budget) -> Table:
+        """The same table as that of the rest of a rule."""
+        theres = (*self.cells, self.legend.outside())[: self.next_state.shape[3]]
+        letters = zip(self.moves, self.passed or [frozenset()] * len(self.moves), strict=True)
+        entries = [
+            [spends(budget.entering, move, there.after_passing(passed)) for there in theres]
+            for move, passed in letters
+        ]
+        return replace(self, budget=budget._replace(spends=np.array(entries, np.bool_)))
 
     @lazy
     def possible(self) -> Bools:

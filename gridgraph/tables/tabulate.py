@@ -12,14 +12,16 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import Any, TypeVar
 
+from gridgraph._util.lazy import lazy
 from gridgraph.errors import InputError, InputTypeError, RuleError, brief
 from gridgraph.grid import Grid
 from gridgraph.grid.kinds import Legend
 from gridgraph.grid.symbols import Symbols
-from gridgraph.move import Move, Portal, as_moves
+from gridgraph.move import Move, Portal, are_default, moves_on
 from gridgraph.rule import Rule, defines, refuse_as_rule, rules_in
 from gridgraph.tables.budgets import with_budget_in_states
 from gridgraph.tables.closure import tabulate
+from gridgraph.tables.slips import require_no_slips
 from gridgraph.tables.table import Table
 from gridgraph.tables.transcript import Transcript
 
@@ -28,7 +30,7 @@ _Kept = TypeVar("_Kept")
 _MOST_KEPT = 64  # Built-in rules, and tables for each rule.
 _PLAIN_VALUES = frozenset((type(None), bool, int, float, str, frozenset, Move))
 _IDENTITY = attrgetter("_identity")
-_built_ins: dict[Hashable, Tabulator] = {}
+_built_ins: dict[Hashable, Tabulators] = {}
 
 
 def transition_table(grid: Grid, rule: Rule | Table) -> Table:
@@ -44,61 +46,71 @@ def transition_table(grid: Grid, rule: Rule | Table) -> Table:
     >>> gg.distance(gg.Grid(["0110"]), table)
     3
     """
-    return tabulator_for(grid, rule).full_table(grid.legend)
+    return tabulator_for(grid, rule).full_table
+
+
+class Tabulators:
+    """One rule, and a Tabulator for each legend and number of axes that has been asked for."""
+
+    def __init__(self, rule: Rule, own_budget: bool = False) -> None:
+        for part in rules_in(rule):
+            require_no_slips(part)
+        self.rule, self.own_budget = rule, own_budget
+        self.transcripts: dict[int, Transcript] = {}  # By the number of axes.
+        self._made: dict[tuple[Legend, int], Tabulator] = {}
+
+    def on(self, grid: Grid) -> Tabulator:
+        key = grid.legend, len(grid.shape)
+        return self._made.get(key) or _keep(self._made, key, Tabulator(self, grid))
 
 
 class Tabulator:
-    """One rule, and its table for each legend that has been asked for."""
+    """A rule as it applies to the grids of one legend, and its tables."""
 
-    def __init__(self, rule: Rule, own_budget: bool = False) -> None:
-        self.rule, self.name = rule, type(rule).__name__
+    def __init__(self, source: Tabulators, grid: Grid) -> None:
+        self.source, self.legend, self.name = source, grid.legend, type(source.rule).__name__
+        self.moves = moves_on(source.rule.moves, grid.shape)  # In the rule's own order. A table sorts them.
+        portals = [move for move in self.moves if isinstance(move, Portal)]
+        for part in rules_in(source.rule):
+            part._require_fit(grid.legend)
+        for portal in portals:
+            portal.require_unambiguous(grid.legend.symbols)
+        rule = self.rule = source.rule._on(grid)
         self.has_weight, self.has_successors = defines(rule, "weight"), defines(rule, "successors")
         self.budget = None
         if not self.has_successors:
-            self.budget = rule._own_budget() if own_budget else rule._split_budget()
+            self.budget = rule._own_budget() if source.own_budget else rule._split_budget()
         elif self.has_weight:
             raise RuleError(f"{self.name} has both weight and successors; add the weight in successors")
-        self.transcript = Transcript(self.budget.rest if self.budget else rule, self.name)
-        self.moves = as_moves(rule.moves)  # In the rule's own order. A table sorts them.
-        self.portals = [move for move in self.transcript.moves if isinstance(move, Portal)]
-        self.special_symbols = frozenset().union(
-            *(part._special_symbols() for part in rules_in(rule)), *(move.symbols for move in self.portals)
+        counted = sorted({name for part in rules_in(rule) for name in part._counted_masks()})
+        self.transcript = Transcript(
+            self.budget.rest if self.budget else rule, self.name, self.moves, counted
         )
-        self._tables: dict[Legend, Table] = {}
-        self._full_tables: dict[Legend, Table] = {}
+        if rule is source.rule:  # Then no answer depends on the legend.
+            self.transcript = source.transcripts.setdefault(len(grid.shape), self.transcript)
+        self.special_symbols = frozenset().union(
+            *(part._special_symbols() for part in rules_in(rule)), *(move.symbols for move in portals)
+        )
 
-    def table(self, legend: Legend) -> Table:
+    @lazy
+    def table(self) -> Table:
         """The table with the rule's budget, if it has one, left out of the states."""
-        if (table := self._tables.get(legend)) is None:
-            table = _keep(self._tables, legend, self._tabulate(legend))
-        return table
-
-    def full_table(self, legend: Legend) -> Table:
-        """The table with every one of the rule's states."""
-        if self.budget is None:
-            return self.table(legend)
-        table = self._full_tables.get(legend)
-        return table or _keep(self._full_tables, legend, with_budget_in_states(self.table(legend)))
-
-    def require_fit(self, legend: Legend) -> None:
-        """Refuse a grid on which the rule's settings make no sense."""
-        for part in rules_in(self.rule):
-            part._require_fit(legend)
-        for portal in self.portals:
-            portal.require_unambiguous(legend.symbols)
-
-    def _tabulate(self, legend: Legend) -> Table:
         if self.has_successors:
             raise RuleError(f"this needs a table of moves, and {self.name} has successors; write step")
-        self.require_fit(legend)
         advice = next(
             (part._advice for part in rules_in(self.transcript.rule) if part._advice),
             "if the rule's states never end, bound what it counts, or write successors",
         )
-        return replace(tabulate(self.transcript, legend, advice), source=self, budget=self.budget)
+        table = replace(tabulate(self.transcript, self.legend, advice), source=self)
+        return table.with_budget(self.budget) if self.budget else table
+
+    @lazy
+    def full_table(self) -> Table:
+        """The table with every one of the rule's states."""
+        return with_budget_in_states(self.table) if self.budget else self.table
 
 
-Rules = Rule | Table | Tabulator  # What can be passed as a rule.
+Rules = Rule | Table | Tabulators | Tabulator  # What can be passed as a rule.
 
 
 def tabulator_for(grid: Grid, rule: Rules) -> Tabulator:
@@ -107,22 +119,22 @@ def tabulator_for(grid: Grid, rule: Rules) -> Tabulator:
         raise InputTypeError(f"expected a Grid, not {type(grid).__name__}; build one with gg.Grid(...)")
     if isinstance(rule, Table):
         _require_known_kinds(grid.legend, rule)
-    return as_tabulator(rule)
+    return as_tabulator(rule).on(grid)
 
 
-def as_tabulator(rule: Rules, own_budget: bool = False) -> Tabulator:
+def as_tabulator(rule: Rules, own_budget: bool = False) -> Tabulators:
     """With `own_budget`, the budget kept apart is the rule's own, and not the largest within it."""
     if not isinstance(rule, Rule):
         tabulator = rule.source if isinstance(rule, Table) else rule
-        if isinstance(tabulator, Tabulator):
-            return tabulator
+        if isinstance(tabulator, Tabulator | Tabulators):
+            return tabulator.source if isinstance(tabulator, Tabulator) else tabulator
         refuse_as_rule(rule)
     try:
         key = _settings(rule), own_budget
     except _NotBuiltInError:
-        return Tabulator(rule, own_budget)
+        return Tabulators(rule, own_budget)
     # The copy keeps the settings that it is filed under, whatever becomes of the user's object.
-    return _built_ins.get(key) or _keep(_built_ins, key, Tabulator(copy.deepcopy(rule), own_budget))
+    return _built_ins.get(key) or _keep(_built_ins, key, Tabulators(copy.deepcopy(rule), own_budget))
 
 
 def _require_known_kinds(legend: Legend, table: Table) -> None:
@@ -158,6 +170,8 @@ def _settings(value: Any) -> Any:
         return Move, *map(_IDENTITY, value)
     if its_type in (tuple, list, dict):
         return tuple(map(_settings, value.items() if its_type is dict else value))
+    if are_default(value):
+        return its_type
     if its_type is Symbols:
         return value, value.spellings
     if its_type is Portal:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
+from itertools import combinations
 from typing import Any, NoReturn
 
 from gridgraph.errors import GridGraphError, RuleError, brief, describe_failure
-from gridgraph.move import Move, Portal, as_moves
-from gridgraph.rule import Cell, Outcome, Rule, checked_outcome
+from gridgraph.move import Move, Portal
+from gridgraph.rule import Cell, Outcome, Rule, checked_outcome, may_end_in
 
 
 class HereWasRead(BaseException):
@@ -31,9 +33,16 @@ class Transcript:
     kinds. So `step` is first given a blank cell as `here`, which raises HereWasRead if it is read.
     """
 
-    def __init__(self, rule: Rule, name: str) -> None:
+    def __init__(self, rule: Rule, name: str, moves: Sequence[Move], counted: Sequence[str] = ()) -> None:
+        """A move that needs cells to be clear is listed once for each set of `counted` masks among them."""
         self.rule, self.name = rule, name
-        self.moves = tuple(sorted(as_moves(rule.moves), key=_place_in_table))
+        letters = [
+            (move, frozenset(passed))
+            for move in sorted(moves, key=_place_in_table)
+            for size in range(len(counted) + 1 if move.clear else 1)
+            for passed in combinations(counted, size)
+        ]
+        self.moves, self.passed = zip(*letters, strict=True)
         # What such moves can do depends on the cell left, whatever the rule reads.
         self.reads_here = any(move.looks_away or isinstance(move, Portal) for move in self.moves)
         self.initial = self._hashable(rule.initial, "initial")
@@ -52,12 +61,14 @@ class Transcript:
 
     def accepts(self, state: Hashable) -> bool:
         if state not in self._accepts:
-            self._accepts[state] = bool(self._call("accepts", state))
+            self._accepts[state] = self._call("accepts", partial(may_end_in, self.rule), state)
         return self._accepts[state]
 
     def initial_at(self, here: Cell) -> Hashable:
         if here not in self._initial_at:
-            self._initial_at[here] = self._hashable(self._call("initial_at", here), "initial_at")
+            self._initial_at[here] = self._hashable(
+                self._call("initial_at", self.rule.initial_at, here), "initial_at"
+            )
         return self._initial_at[here]
 
     def describe(self, state: Hashable, move: Move, here: Cell, there: Cell) -> str:
@@ -66,12 +77,12 @@ class Transcript:
         return f"{self.name}.step, in state {brief(state)} with {move} {symbols},"
 
     def _from(self, state: Hashable, here: Cell, there: Cell) -> Iterator[Outcome]:
-        for move in self.moves:
+        for move, passed in zip(self.moves, self.passed, strict=True):
             if not _can_occur(move, here, there):
                 yield None
                 continue
             try:
-                outcome = self.rule.step(state, move, here, there)
+                outcome = self.rule.step(state, move, here, there.after_passing(passed))
             except Exception as error:
                 failure = describe_failure(error, AttributeError)
                 raise RuleError(f"{self.describe(state, move, here, there)} failed: {failure}") from error
@@ -85,9 +96,10 @@ class Transcript:
         blank, tripwire, step = Cell.__new__(Cell), _Tripwire(), self.rule.step
         object.__setattr__(blank, "_masks", tripwire)
         try:
-            outcomes = [step(state, move, blank, there) for move in self.moves]
+            asked = list(zip(self.moves, map(there.after_passing, self.passed), strict=True))
+            outcomes = [step(state, move, blank, entered) for move, entered in asked]
             # `here is there` reads nothing, so it is found out by trying both cases.
-            if tripwire.tripped or outcomes != [step(state, move, there, there) for move in self.moves]:
+            if tripwire.tripped or outcomes != [step(state, move, cell, cell) for move, cell in asked]:
                 raise HereWasRead
             return list(map(self._check, outcomes))
         except Exception:
@@ -108,13 +120,12 @@ class Transcript:
             raise RuleError("a state must be hashable, so use a tuple or a frozenset") from None
         return checked
 
-    def _call(self, method: str, argument: Any) -> Any:
+    def _call(self, name: str, method: Callable[[Any], Any], argument: Any) -> Any:
         try:
-            return getattr(self.rule, method)(argument)
+            return method(argument)
         except Exception as error:
-            raise RuleError(
-                f"{self.name}.{method}({brief(argument)}) failed: {type(error).__name__}: {error}"
-            ) from error
+            failure = describe_failure(error)
+            raise RuleError(f"{self.name}.{name}({brief(argument)}) failed: {failure}") from error
 
     def _hashable(self, state: Hashable, member: str) -> Hashable:
         try:

@@ -17,6 +17,7 @@ from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
 from gridgraph.rule import Cost
 from gridgraph.tables.tabulate import Rules
+from gridgraph.validate.reached import Audit
 from gridgraph.validate.referees import SuccessorsReferee, TableReferee
 
 _HEADER = ("engine", "answer", "ms")
@@ -104,7 +105,11 @@ def cross_validate(
     (True, 4)
     """
     query = query_for(grid, rule, start, goal, limit, max_states=max_states)
-    graph, by_successors = query.graph, query.tabulator.has_successors
+    by_successors = query.tabulator.has_successors
+    if by_successors and (fault := Audit(grid, query.rule, query.starts, query.goals).repeat_fault()):
+        unsolved = EngineRun("native", left_out="such a rule has no answer")
+        return Validation(repr(query.rule), (*grid.shape, 1), (unsolved,), (f"certificate: {fault}",))
+    graph = query.graph
     size = _BYTES_PER_REACHED_NODE if by_successors else _BYTES_PER_NODE
     limits.require_memory(size * graph.node_count, "cross-validation")
     referee = SuccessorsReferee(query) if isinstance(query, SuccessorsQuery) else TableReferee(query)

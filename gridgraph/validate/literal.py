@@ -12,8 +12,8 @@ import numpy as np
 
 from gridgraph._util.arrays import AnyArray, Bools, Ints
 from gridgraph.grid import Grid
-from gridgraph.move import Move, Portal
-from gridgraph.rule import Cell, Rule, defines
+from gridgraph.move import Move, Offset, Portal, moves_on
+from gridgraph.rule import Cell, Rule, defines, rules_in
 
 OFF_GRID = -1
 
@@ -22,10 +22,10 @@ class LiteralRule:
     """One rule on one grid. Cells are flat indices."""
 
     def __init__(self, grid: Grid, rule: Rule) -> None:
-        self.grid, self.rule = grid, rule
-        self.moves = [move if isinstance(move, Move) else Move(*move) for move in rule.moves]
+        self.grid, self.rule, self.moves = grid, rule, moves_on(rule.moves, grid.shape)
         self.has_weight = defines(rule, "weight")
         masks = {name: array.ravel() for name, array in sorted(grid.data.items()) if array.dtype == np.bool_}
+        self.counted = {name: masks[name] for part in rules_in(rule) for name in part._counted_masks()}
         # Cells that agree in their symbol and in every mask get one number, and one Cell between them.
         numbers = grid.codes.ravel().astype(np.int64)
         for mask in (grid.walls.ravel(), *masks.values()):
@@ -83,13 +83,17 @@ class LiteralRule:
     ) -> Iterator[tuple[Ints, Any, Any, Any]]:
         """The pairs that the rule allows, in groups of (indices, next state, cost, weights)."""
         theres = heads if move.look is None else self.shifted(tails, move.look)
-        pairs = (self.numbers[tails] * len(self.cells) + self.numbers[theres]).astype(
-            np.min_scalar_type(len(self.cells) ** 2)
-        )
-        order = pairs.argsort(kind="stable")
-        for group in np.split(order, np.flatnonzero(np.diff(pairs[order])) + 1) if len(order) else ():
-            here, there = divmod(int(pairs[group[0]]), len(self.cells))
-            outcome = self.rule.step(state, move, self.cells[here], self.cells[there])
+        passes = {name: self._passes(move, tails, mask) for name, mask in self.counted.items() if move.clear}
+        # The pairs that put the same question to `step` get the same number.
+        questions = self.numbers[tails] * len(self.cells) + self.numbers[theres]
+        for does_pass in passes.values():
+            questions = 2 * questions + does_pass
+        questions = questions.astype(np.min_scalar_type(len(self.cells) ** 2 << len(passes)))
+        order = questions.argsort(kind="stable")
+        for group in np.split(order, np.flatnonzero(np.diff(questions[order])) + 1) if len(order) else ():
+            here, there = (self.cells[self.numbers[cells[group[0]]]] for cells in (tails, theres))
+            passed = frozenset(name for name, does_pass in passes.items() if does_pass[group[0]])
+            outcome = self.rule.step(state, move, here, there.after_passing(passed))
             if outcome is None:
                 continue
             weights: Any = 0
@@ -97,17 +101,25 @@ class LiteralRule:
                 with np.errstate(all="ignore"):
                     weights = self.rule.weight(
                         move,
-                        _FlatCellArrays(self.grid, tails[group]),
-                        _FlatCellArrays(self.grid, theres[group]),
+                        _FlatCellArrays(self, tails[group]),
+                        _FlatCellArrays(self, theres[group]),
                     )
             yield group, outcome[0], outcome[1], np.broadcast_to(weights, group.shape)
+
+    def _passes(self, move: Move, tails: Ints, mask: Bools) -> Bools:
+        """Is one of the cells that the move needs clear in the mask?"""
+        beside = np.array([self.shifted(tails, offset) for offset in move.clear])
+        return np.asarray((mask[beside] & (beside != OFF_GRID)).any(axis=0))
 
 
 class _FlatCellArrays:
     """What `weight` sees of some cells, as flat arrays."""
 
-    def __init__(self, grid: Grid, cells: Ints) -> None:
-        self._grid, self._cells = grid, cells
+    def __init__(self, literal: LiteralRule, cells: Ints) -> None:
+        self._literal, self._grid, self._cells = literal, literal.grid, cells
+
+    def _beside(self, offset: Offset) -> _FlatCellArrays:
+        return _FlatCellArrays(self._literal, self._literal.shifted(self._cells, offset))
 
     def __getattr__(self, name: str) -> AnyArray:
         grid, outside = self._grid, self._cells == OFF_GRID

@@ -10,7 +10,8 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Hashable, Iterator, Mapping
-from itertools import pairwise
+from contextlib import suppress
+from itertools import islice, pairwise
 from numbers import Integral
 
 import numpy as np
@@ -26,6 +27,7 @@ from gridgraph.validate.literal import LiteralRule
 Visit = tuple[Position, Hashable]
 
 _LATER_TRIES_PER_NODE, _FEWEST_LATER_TRIES = 3, 20_000
+_FIRST_NODES = 200
 
 
 class Audit:
@@ -43,6 +45,21 @@ class Audit:
         """The least of these costs with which a route may end."""
         return min((cost for node, cost in costs.items() if self._may_end(node)), default=None)
 
+    def repeat_fault(self) -> str | None:
+        """Do `successors` give two answers to one question? Ask before a search has used the first up."""
+        costs: dict[Visit, Cost] = dict.fromkeys(self.starts, 0)
+        pending = list(costs)
+        with suppress(Exception):  # The search says better what is wrong with a rule that fails.
+            for tail in islice(pending, _FIRST_NODES):
+                if fault := self._two_answers(
+                    tail, costs[tail], moves := list(self._moves(tail, costs[tail]))
+                ):
+                    return fault
+                found = {head: total for head, total in moves if head not in costs}
+                costs |= found
+                pending += found
+        return None
+
     def cost_fault(self, costs: Mapping[Visit, Cost], bound: Cost) -> str | None:
         """Why `costs` are not the least costs of all that is reached within `bound`, or None if they are."""
         for start in self.starts:
@@ -52,7 +69,10 @@ class Audit:
         pending, later = deque(earliest), deque[tuple[Visit, Cost]]()
         while pending:
             tail = pending.popleft()
-            for head, total in self._moves(tail, earliest[tail]):
+            moves = list(self._moves(tail, earliest[tail]))
+            if fault := self._two_answers(tail, earliest[tail], moves):
+                return fault
+            for head, total in moves:
                 if not total >= earliest[tail]:
                     return (
                         f"the total falls from {earliest[tail]} at {_name(tail)} to {total} at {_name(head)}"
@@ -116,6 +136,14 @@ class Audit:
                     later.append((head, total))
         self.later_tries, self.tried_all = len(tried), not later
         return None
+
+    def _two_answers(self, node: Visit, cost: Cost, moves: list[tuple[Visit, Cost]]) -> str | None:
+        if set(moves) == set(self._moves(node, cost)):
+            return None
+        return (
+            f"successors gave two different answers at {_name(node)} with cost {cost}; they may depend "
+            "only on their arguments, so keep what changes, such as the cells seen, in the state"
+        )
 
     def _moves(self, node: Visit, cost: Cost) -> Iterator[tuple[Visit, Cost]]:
         for there, state, total in self.rule.successors(self.grid, *node, cost):

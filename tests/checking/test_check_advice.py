@@ -130,7 +130,9 @@ def test_the_models_walk_the_true_graph(name, seed):
     problem = PROBLEMS[name]
     if trial := make_trial(problem, random_case(Maker(problem, seed), 1, 5)):
         graph = TrialGraph(trial)
-        assert graph.within_limit(relax(graph, offsets_of(graph.rule))) == problem.cost(trial.case)
+        assert graph.within_limit(
+            relax(graph, offsets_of(graph.rule, graph.case.grid.shape))
+        ) == problem.cost(trial.case)
 
 
 @slow

@@ -36,7 +36,9 @@ def test_inputs_are_valid_and_a_naive_solver_agrees(name):
         if trial.case.size <= 300:
             assert solve(name, trial.input) == trial.expected, trial.input
             graph = TrialGraph(trial)
-            assert graph.within_limit(relax(graph, offsets_of(graph.rule))) == graph.cost
+            assert (
+                graph.within_limit(relax(graph, offsets_of(graph.rule, graph.case.grid.shape))) == graph.cost
+            )
 
 
 @pytest.mark.parametrize("most", [8, pytest.param(120, marks=pytest.mark.slow)])

@@ -87,7 +87,7 @@ RULES = [
     gg.TurnCosts(heading=(0, 1)),
     gg.Terrain({".": 1, "a": 0, "B": 3, "#": 7}),
     gg.AtMost(1, gg.TurnCosts()),
-    gg.combine(gg.BreakWalls(1), gg.KeysAndDoors("ab")),
+    gg.combine(gg.BreakWalls(1), gg.AtMost(1, gg.KeysAndDoors("ab"))),
     Tolls(),
 ]
 

@@ -242,7 +242,7 @@ def test_a_move_can_be_used_as_a_pair():
         lambda state, move, here, there: (state, prices[move]) if move[0] + move[1] > 0 else None
     )
     assert gg.distance(gg.Grid(["000", "000"]), rule) == 12
-    assert gg.Move(1, 1, clear=((1, 0),)) == (1, 1) == gg.Move(1, 1) != gg.Move(1, 1, clear=((1, 0),))
+    assert tuple(gg.Move(1, 1, clear=((1, 0),))) == (1, 1) == gg.Move(1, 1) != gg.Move(1, 1, clear=((1, 0),))
 
 
 def test_a_rule_that_is_itself_a_container_is_never_stale():

@@ -16,6 +16,7 @@ from gridgraph.draw.digests import graph_digest, table_digest
 from gridgraph.draw.names import move_title, state_titles
 from gridgraph.draw.plot.edges import Edges
 from gridgraph.draw.plot.sheets import Sheets
+from gridgraph.rule import defines
 
 pytestmark = [pytest.mark.filterwarnings("error"), pytest.mark.usefixtures("command_folder")]
 
@@ -151,11 +152,7 @@ def test_a_table_says_what_its_rows_leave_out():
 @pytest.mark.parametrize("case", [*CASES, "lamp"])
 def test_any_graph_or_table_shows_in_a_notebook_as_it_does_in_text(case):
     grid, rule = CASES.get(case, (GRID, Lamp()))
-    graph = (
-        gg.state_graph(grid, rule, limit=9)
-        if "successors" in vars(type(rule))
-        else gg.state_graph(grid, rule)
-    )
+    graph = gg.state_graph(grid, rule, limit=9) if defines(rule, "successors") else gg.state_graph(grid, rule)
     for shown in graph, getattr(graph, "table", graph):
         page = ElementTree.fromstring(shown._repr_html_())
         assert page.find(".//b") is None

@@ -115,7 +115,7 @@ def portal_puzzle(seed):
     """Portals that overlap each other and the side steps, which few of the random puzzles have."""
     draw, puzzle = random.Random(seed), brute_force.random_puzzle(seed)
     moves = (gg.Portal(".a", name="other"), *gg.SIX, gg.Portal(draw.choice(["ab", "a.", "b#"])))
-    return puzzle._replace(moves=moves, model=brute_force.random_model(draw, moves, depth=1))
+    return puzzle._replace(moves=moves, model=brute_force.random_model(draw, puzzle.world, moves, depth=1))
 
 
 @pytest.mark.parametrize("seed", seeds(120))

@@ -37,7 +37,7 @@ def test_the_kernels_check_before_they_allocate(monkeypatch):
     grid = gg.Grid(np.zeros((8200, 8200), np.uint8))
     monkeypatch.setattr(limits, "available_memory", lambda: 10**6)
     with pytest.raises(MemoryError, match=r"the search needs about 0\.13 GB of memory and 0\.00 GB"):
-        gg.distance(grid, gg.BreakWalls(1), gg.BORDER, gg.BORDER)
+        gg.distance(grid, gg.BreakWalls(1), gg.BORDER, gg.BORDER.mask(grid))
 
 
 V1, V2 = "memory/{}memory.limit_in_bytes", "{}memory.max"

@@ -113,7 +113,7 @@ def with_a_random_rule(seed):
     symbols = numbers.choice(list(".#ab"), (80, 90), p=(0.8, 0.19, 0.002, 0.008))
     data = {"wet": numbers.random(symbols.shape) < 0.3, "height": numbers.integers(0, 9, symbols.shape)}
     world = brute_force.World(symbols, symbols == "#", data, (draw.random() < 0.2, draw.random() < 0.2))
-    rule = brute_force.random_model(draw, brute_force.random_moves(draw, world), depth=1).rule
+    rule = brute_force.random_model(draw, world, brute_force.random_moves(draw, world), depth=1).rule
     if type(rule).__name__ == "Drawn":
         rule.initial_at = lambda here: int(here.wet)
     corner = np.argwhere(~world.walls[: draw.choice([6, 80]), : draw.choice([6, 90])]).tolist()
@@ -237,7 +237,7 @@ def test_a_fault_in_any_part_of_a_portals_chains_is_caught(monkeypatch, lost):
 
 
 @pytest.mark.parametrize("rule", [gg.BreakWalls(1), gg.AtMost(1, gg.TurnCosts()), gg.AtMost(1, Priced())])
-@pytest.mark.parametrize("change", [{"k": 0}, {"k": 2}, {"entering": None}])
+@pytest.mark.parametrize("change", [{"k": 0}, {"k": 2}, {"spends": np.zeros((1, 1), bool)}])
 def test_the_certificate_catches_a_fault_in_the_budgets_table(monkeypatch, rule, change):
     sound = tabulate.with_budget_in_states
     monkeypatch.setattr(

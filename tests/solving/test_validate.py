@@ -60,7 +60,7 @@ def test_a_fault_in_the_table_is_caught_though_every_engine_shares_it(monkeypatc
         next_state[0, ..., 1] = 0
     costs = {"dearer": (1, 6), "cheaper": (1, 4)}.get(change, table.costs)
     wrong = replace(table, next_state=next_state, cost_index=cost_index, costs=costs)
-    monkeypatch.setattr(Tabulator, "table", lambda self, legend: wrong)
+    monkeypatch.setattr(Tabulator, "table", wrong)
     assert faults(Tolls()).startswith("certificate: ")
 
 

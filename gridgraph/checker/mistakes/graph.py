@@ -11,7 +11,7 @@ from gridgraph.checker.trial import Trial
 from gridgraph.engines.query import Query, query_for
 from gridgraph.grid import Position
 from gridgraph.grid.axes import with_level
-from gridgraph.move import Offset, Portal, as_moves
+from gridgraph.move import Offset, Portal, moves_on
 from gridgraph.rule import Cost, Rule, defines
 
 Vertex = tuple[Position, Hashable]  # A cell and a state.
@@ -22,9 +22,11 @@ Exits = dict[Offset, list[Arrival]]
 LEAP: Offset = ()  # Stands for every move that has no fixed offset, such as a portal.
 
 
-def offsets_of(rule: Rule) -> list[Offset]:
+def offsets_of(rule: Rule, shape: tuple[int, ...]) -> list[Offset]:
     """The rule's moves as an Order."""
-    fixed = ((move.dz, move.dr, move.dc) for move in as_moves(rule.moves) if not isinstance(move, Portal))
+    fixed = (
+        (move.dz, move.dr, move.dc) for move in moves_on(rule.moves, shape) if not isinstance(move, Portal)
+    )
     return [*dict.fromkeys(fixed), LEAP]
 
 
@@ -67,8 +69,9 @@ class TrialGraph:
         if self.starts:
             shape = self.case.grid.shape
             grid = self.problem.redrawn(self.case, np.tile(self.case.cells, (2,) * len(shape))).grid
-            ends = np.add([cell for cell, _ in self.starts], shape), np.add(self.goals, shape)
-            wider._edges = _Edges(query_for(grid, self.problem.table_for(self.case), *ends))
+            starts = [tuple(np.add(cell, shape)) for cell, _ in self.starts]
+            goals = [tuple(np.add(cell, shape)) for cell in self.goals]
+            wider._edges = _Edges(query_for(grid, self.problem.table_for(self.case), starts, goals))
         return wider
 
     @lazy
@@ -110,7 +113,7 @@ class _Edges:
     """The moves out of each node, from the explicit graph or from the rule's `successors`."""
 
     def __init__(self, query: Query) -> None:
-        self.query, self.offsets = query, set(offsets_of(query.rule))
+        self.query, self.offsets = query, set(offsets_of(query.rule, query.grid.shape))
         self.positions: list[Position] = list(np.ndindex(query.grid.shape))
         self.known: dict[Vertex, Exits] = {}
 

@@ -30,7 +30,7 @@ def traits_of(problem: Problem) -> Traits | None:
     trials = [make_trial(problem, case) for case in cases if case.size <= SMALL_CELLS]
     if not (graphs := [TrialGraph(trial) for trial in trials if trial]):
         return None
-    offsets = offsets_of(graphs[0].rule)
+    offsets = offsets_of(graphs[0].rule, graphs[0].case.grid.shape)
     walks = [_walk(graph, offsets) for graph in graphs]
     states = {state for nodes, _ in walks for _, state in nodes}
     leaps = any(

@@ -16,7 +16,7 @@ from gridgraph.draw.plot.canvas import require_matplotlib
 from gridgraph.engines.query import query_for
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
-from gridgraph.grid.places import Places
+from gridgraph.grid.places import Places, apart
 from gridgraph.io.atomic import checked_suffix
 from gridgraph.rule import Cost, Rule
 
@@ -80,6 +80,7 @@ def map_and_rule_options(command: Command, *, budget: bool = True) -> Command:
         grid, header_k = reading.read(choice.entering, outputs)
         rule, note = choice.with_budget(grid, header_k) if budget else choice.to_limit(grid)
         starts, goals = ends.places(grid, start, "start"), ends.places(grid, goal, "goal")
+        starts, goals = apart(grid, starts, goals)
         return command(Job(grid, starts, goals, rule, note, choice.entering, choice.max_states), **others)
 
     decorated: Command = with_job

@@ -8,7 +8,15 @@ import numpy as np
 from gridgraph._util.arrays import Ints
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid, Position
-from gridgraph.grid.places import Places, Region, goal_cells, position_of, positions_of, start_cells
+from gridgraph.grid.places import (
+    FlatCells,
+    Places,
+    Region,
+    goal_cells,
+    position_of,
+    positions_of,
+    start_cells,
+)
 from gridgraph.route import Route
 
 _MOST_IN_WORDS, _MOST_IN_JSON = 3, 100
@@ -66,13 +74,13 @@ def places(grid: Grid, texts: tuple[str, ...], role: str) -> Places | None:
         return named[0] if named else None
     cells_of = start_cells if role == "start" else goal_cells
     cells = np.unique(np.concatenate([cells_of(grid, place) for place in named]))
-    return positions_of(grid.shape, cells)
+    return FlatCells(cells)
 
 
 def _place(grid: Grid, text: str, role: str) -> Position | Region | list[str]:
     place = Region.__members__.get(text) or _position(text)
     # The cells of a raster have costs, and their symbols say only which are walls.
-    symbols = () if grid.legend.numbers else grid.symbols
+    symbols = () if "cost" in grid.legend.numbers else grid.symbols
     if place is not None and text in symbols:
         raise InputError(
             f"--{role} {brief(text)} is also one of the map's symbols; write the position as (ROW,COL)"

@@ -8,10 +8,11 @@ from gridgraph._util.words import count, counted_noun
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.io.rule_files import is_built_in, load_rule
-from gridgraph.move import FOUR, SIX, Move
 from gridgraph.rule import Rule
 from gridgraph.rules import AtMost, BreakWalls, DayAndNight, FewestWalls, LimitedJumps, Raster
 from gridgraph.rules.budget import Budgeted
+
+_WALL_BUDGETS: dict[str | None, type[Budgeted]] = {"BreakWalls": BreakWalls, "DayAndNight": DayAndNight}
 
 BUDGET_OPTIONS = (
     click.option(
@@ -56,13 +57,15 @@ class RuleOptions(NamedTuple):
 
     def with_budget(self, grid: Grid, header_k: int | None) -> tuple[Rule, str]:
         if self.fewest_walls:
-            return FewestWalls(moves=_side_steps(grid)), "fewest walls"
-        if self.rule is None and not grid.legend.numbers and self.entering == "wall":
+            return FewestWalls(), "fewest walls"
+        if self.rule is None and "cost" not in grid.legend.numbers and self.entering == "wall":
             sources = (self.k, "from -k"), (header_k, "from the header"), (1, "the default")
             k, source = next((k, source) for k, source in sources if k is not None)
-            return BreakWalls(k, moves=_side_steps(grid)), f"break at most {count(k, 'wall')} ({source})"
+            return BreakWalls(k), f"break at most {count(k, 'wall')} ({source})"
         if self.k is None:
             return self._alone(grid)
+        if self.entering == "wall" and self.rule in _WALL_BUDGETS:  # Their own k is the one that was meant.
+            return _WALL_BUDGETS[self.rule](self.k), f"{self.rule}({self.k})"
         rule, note = self.to_limit(grid)
         verb = "break" if self.entering == "wall" else "enter"
         budget = f"{verb} at most {count(self.k, counted_noun(self.entering))} (from -k)"
@@ -81,12 +84,9 @@ class RuleOptions(NamedTuple):
         return rule, note
 
     def _alone(self, grid: Grid) -> tuple[Rule, str]:
-        moves = _side_steps(grid)
         if self.rule is None:
-            if grid.legend.numbers:
-                return Raster(moves=moves or FOUR), "Raster"
-            return BreakWalls(0, moves=moves), "side steps"
-        rule = load_rule(self.rule, moves)
+            return (Raster(), "Raster") if "cost" in grid.legend.numbers else (BreakWalls(0), "side steps")
+        rule = load_rule(self.rule)
         if isinstance(rule, Raster) and not grid.legend.numbers:
             raise InputError("Raster needs a raster of costs; read the file with --costs")
         name = type(rule).__name__
@@ -97,9 +97,10 @@ class RuleOptions(NamedTuple):
     def _require_use_for_walls(self, grid: Grid, rule: Rule) -> None:
         """Speak up where a budget of walls would not do what it seems to."""
         name = type(rule).__name__
-        if type(rule) in (FewestWalls, DayAndNight):
-            own = f"; give it its own as '{name}(3)'" * isinstance(rule, DayAndNight)
-            raise InputError(f"{name} has its own way to enter walls, which a budget would replace{own}")
+        if self.rule in _WALL_BUDGETS:
+            raise InputError(
+                f"{name} has a budget of its own, where the curve would end; give its k, as in '{name}(9)'"
+            )
         if isinstance(rule, LimitedJumps) and self.rule == name and self.k is not None:
             raise InputError(
                 f"-k could count jumps or walls; write --rule '{name}({self.k})' for jumps, "
@@ -111,8 +112,3 @@ class RuleOptions(NamedTuple):
                 "To count other cells, use --mask and --entering.",
                 err=True,
             )
-
-
-def _side_steps(grid: Grid) -> tuple[Move, ...] | None:
-    """The moves to the neighbours of a cell, where they are not a rule's usual four."""
-    return SIX if len(grid.shape) == 3 else None

@@ -12,7 +12,7 @@ from gridgraph.draw.shading import Shade, Shading, shading_of
 from gridgraph.draw.trail import Mark, Trail
 from gridgraph.errors import InputError
 from gridgraph.grid import Grid
-from gridgraph.grid.places import Places, Region, as_cells, positions_of, start_cells
+from gridgraph.grid.places import Places, Region, apart, as_cells, positions_of, start_cells
 from gridgraph.route import Route
 
 if TYPE_CHECKING:
@@ -40,6 +40,7 @@ def plot_map(
     `levels` chooses others. With `ax`, there is room for only one.
     """
     require_kind(grid, Grid)
+    start, goal = apart(grid, start, goal)
     marks = []
     for role, places in (trail.START, start), (trail.GOAL, goal):
         if places is not None:

@@ -31,7 +31,6 @@ from gridgraph.errors import LimitError
 from gridgraph.graph.product import StateGraph
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
-from gridgraph.move import as_moves
 from gridgraph.route import Route
 from gridgraph.rule import Rule
 
@@ -67,7 +66,7 @@ def plot_state_graph(
         for title in state_titles(query.rule, query.graph.states)
         for level in range(sheets.levels)
     ]
-    edges = Edges(sheets, as_moves(query.rule.moves), titles)
+    edges = Edges(sheets, query.tabulator.moves, titles)
     ax = axes_or_new(ax, _figure_inches(sheets, titles, bool(edges.labelled)))
     cell = points_per_unit(ax, sheets.width, sheets.height)
 

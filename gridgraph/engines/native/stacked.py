@@ -68,7 +68,9 @@ def stack_distances(
     try:
         for stack in _stacks(group, wall):
             query = query_for(stack.sample, rule, start=(), limit=limit)
-            if not query.is_flat:
+            if not query.is_flat or query.grid is not stack.sample:
+                return None
+            if isinstance(starts.common, str) and isinstance(goals.common, str) and starts == goals:
                 return None
             ends = _cells(stack, starts, START, 0), _cells(stack, goals, GOAL, stack.kinds[0].size - 1)
             flat = stack.kinds.reshape(len(stack.kinds), -1)
@@ -124,7 +126,7 @@ def _by_general_kernel(query: Query, kinds: Bytes, starts: Ints, goals: Ints) ->
     budget = query.tabulator.budget
     if budget and not fits_table(query.rest_table, budget.k):
         raise _OneAtATime
-    table, shape = query.tabulator.full_table(query.grid.legend).essence, kinds.shape[1:]
+    table, shape = query.full_table.essence, kinds.shape[1:]
     if not can_plan(table) or kinds.itemsize != 1:
         raise _OneAtATime
     plan = plan_for(table, False, worth_pruning(table, len(starts) * kinds[0].size))

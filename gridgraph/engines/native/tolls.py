@@ -15,14 +15,13 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from gridgraph._util.arrays import Floats
 from gridgraph.engines.native.buckets import BucketKernel, bucket_search
 from gridgraph.engines.native.general import GeneralKernel
 from gridgraph.engines.query import Query
 from gridgraph.graph.product import goal_nodes
 from gridgraph.route import Route
+from gridgraph.rule import Cost
 from gridgraph.tables.budgets import with_toll
 
 _MOST_PROBES = 24
@@ -62,20 +61,10 @@ class Tolls:
         search.run(goal_nodes(table, query.goals), False)
         return search.costs()
 
-    def _has_any_route(self) -> bool:
-        """Does any route keep to the budget, whatever it costs?"""
-        query = self.query
-        counting = query.with_table(with_toll(query.rest_table, 1, scale=0), self.budget)
-        if weights := query.weights:
-            # With a share of 0, a finite weight adds nothing, and any other still forbids its move.
-            terms = {move: term._replace(share=0) for move, term in weights.terms.items()}
-            counting.weights = weights._replace(terms=terms, whole=True)
-        return _kernel_for(counting).distance() is not None
-
     def _try_tolls(self) -> bool:
         toll: float | None = 0
         for probes in range(_MOST_PROBES):
-            if probes == _PROBES_BEFORE_DOUBT and self.within is None and not self._has_any_route():
+            if probes == _PROBES_BEFORE_DOUBT and self.within is None and least_spent(self.query) is None:
                 return False
             if toll is None:
                 break
@@ -127,10 +116,20 @@ class Tolls:
         if route is None:
             return None
         assert table.budget is not None
-        spent = int(np.count_nonzero(route.enters(query.grid.named_mask(table.budget.entering))))
+        spent = int(route.spending(table.budget).sum())
         cost = route.cost / scale - toll * spent
         route = replace(route, cost=round(cost) if query.whole else cost, _budget=table.budget)
         return TolledRoute(toll, route, spent)
+
+
+def least_spent(query: Query) -> Cost | None:
+    """The least that any route spends, whatever it costs, or None if none keeps to the budget."""
+    counting = query.with_table(with_toll(query.rest_table, 1, scale=0), query.budget)
+    if weights := query.weights:
+        # With a share of 0, a finite weight adds nothing, and any other still forbids its move.
+        terms = {move: term._replace(share=0) for move, term in weights.terms.items()}
+        counting.weights = weights._replace(terms=terms, whole=True)
+    return _kernel_for(counting).distance()
 
 
 def _kernel_for(query: Query) -> GeneralKernel | BucketKernel:

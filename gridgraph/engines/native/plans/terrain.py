@@ -78,7 +78,7 @@ def _read(table: Table) -> Ground | None:
     walls = [cell.wall for cell in table.cells]
     # With no budget to spend, a cell that must be broken into is as good as solid.
     blocked = BREAKABLE if counts_steps and table.budget is None and states == 1 else SOLID
-    counted_kinds = table.counted | (table.next_state[0, 0, 0] == 1)
+    counted_kinds = table.spends[0] | (table.next_state[0, 0, 0] == 1)
     classes = tuple(
         blocked if index == NOT_ALLOWED else BREAKABLE if (counted or index == 1) else OPEN
         for index, counted in zip(by_move[0], counted_kinds.tolist(), strict=True)
