@@ -13,6 +13,7 @@ A `transition_table` can stand in for its rule. They share their keywords:
 from collections.abc import Hashable
 
 from gridgraph._util.arrays import Floats, frozen
+from gridgraph.best.choice import chosen_route
 from gridgraph.engines import engine_for
 from gridgraph.engines.query import query_for
 from gridgraph.errors import InputError, RuleError
@@ -60,7 +61,7 @@ def shortest_path(
     >>> gg.shortest_path(gg.Grid(["01", "00"]), gg.FewestWalls()).path.tolist()
     [[0, 0], [1, 0], [1, 1]]
     """
-    return engine_for(engine, query_for(grid, rule, start, goal, limit, max_states=max_states)).route()
+    return chosen_route(engine, query_for(grid, rule, start, goal, limit, max_states=max_states))
 
 
 def distance_field(

@@ -23,6 +23,7 @@ from gridgraph._util.arrays import Ints
 from gridgraph._util.collector import collector_paused
 from gridgraph.best.network import Network, as_rows
 from gridgraph.engines.query import SuccessorsQuery
+from gridgraph.engines.rounding import NEGLIGIBLE
 from gridgraph.errors import RuleError, brief, describe_failure
 from gridgraph.graph.reached import route_through
 from gridgraph.graph.search import Scope
@@ -153,6 +154,8 @@ class _Exploration:
                     total = checked_cost(total)
                 if total < cost:
                     raise RuleError(f"the total may not fall, and it yielded {total}")
+                if self.margin and math.ulp(total) < total - cost < self.margin / NEGLIGIBLE:
+                    self.margin = NEGLIGIBLE * (total - cost)  # It must not hide a move.
                 if total <= self.cost or self._are_equal(total, self.cost):
                     next_node = self._node(tuple(there), state)
                     least[next_node] = min(total, least.get(next_node, total))

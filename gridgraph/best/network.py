@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,7 +16,8 @@ from gridgraph._core.ties.walks import (
     spread,
     turn_round,
 )
-from gridgraph._util.arrays import AnyArray, Bools, Ints
+from gridgraph._util import limits
+from gridgraph._util.arrays import AnyArray, Bools, Floats, Ints
 from gridgraph._util.lazy import lazy
 
 
@@ -40,6 +41,56 @@ class Network:
         sources, targets = (nodes.searchsorted(ends[kept[ends]]) for ends in (self.sources, self.targets))
         first_hub = int(nodes.searchsorted(self.first_hub))
         return Network(*keep_only(self.firsts, self.heads, nodes), first_hub, sources, targets)
+
+    def with_edges(self, kept: Bools) -> Network:
+        """The same nodes, with only these edges."""
+        return replace(self, firsts=np.append(0, kept.cumsum())[self.firsts], heads=self.heads[kept])
+
+    def tails(self) -> AnyArray:
+        """The node that each edge leaves."""
+        return np.arange(len(self.firsts) - 1, dtype=np.int32).repeat(np.diff(self.firsts))
+
+    def with_fewest_moves(self) -> Network:
+        """Only the walks that take the fewest moves from their first node, and the best sources."""
+        left, tails = self.ways_to_target()[0], self.tails()
+        network = self.with_edges(left[tails] == left[self.heads] + (tails < self.first_hub))
+        own = left[self.sources]
+        return replace(network, sources=self.sources[own == own.min(initial=len(left))])
+
+    def cheapest(self, costs: Floats, tolerance: float) -> Network:
+        """The same for a cost on each edge. An edge may lose `tolerance`, however large the costs are.
+
+        Where float64 is too coarse for that, this is Gabow's scaling. The leading digits of the costs add up
+        exactly. Taking those sums off as potentials keeps the same walks cheapest, and leaves smaller costs.
+        """
+        # One more node leads to each source, so that they are compared too.
+        firsts = np.append(self.firsts, len(self.heads) + len(self.sources))
+        rooted = replace(self, firsts=firsts, heads=np.append(self.heads, self.sources.astype(np.int32)))
+        tails, heads = rooted.tails(), rooted.heads
+        reduced: Floats | float = 0.0
+        rest = np.append(costs, np.zeros(len(self.sources)))
+        while True:
+            ahead = rooted._costs_to_target(reduced + rest)
+            highest = ahead.max(initial=0, where=ahead < np.inf)
+            if highest * limits.rounding(len(ahead)) <= tolerance:
+                break
+            last_digits = np.fmod(rest, 4 * math.ulp(highest))
+            leading, rest = reduced + (rest - last_digits), last_digits
+            ahead = rooted._costs_to_target(leading)
+            reduced = leading + (ahead[heads] - ahead[tails])
+        kept = reduced + rest + (ahead[heads] - ahead[tails]) <= tolerance
+        edges, sources = np.split(kept, [len(self.heads)])
+        return replace(self.with_edges(edges), sources=self.sources[sources])
+
+    def _costs_to_target(self, costs: Floats) -> Floats:
+        from scipy.sparse import csr_array
+        from scipy.sparse.csgraph import dijkstra
+
+        size = len(self.firsts) - 1
+        limits.require_at_most(len(costs), limits.MAX_GRAPH_SIZE, "edges that tie", "use a smaller grid")
+        matrix = csr_array((costs, self.heads, self.firsts.astype(np.int32)), shape=(size, size))
+        ahead: Floats = dijkstra(matrix.T, indices=self.targets, min_only=True)
+        return ahead
 
     def reached(self) -> Bools:
         """Which nodes a source leads to."""

@@ -13,8 +13,10 @@ import numpy as np
 from gridgraph._core.ties.walks import turn_round
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Bools, frozen
+from gridgraph.best.edges import edge_moves
+from gridgraph.best.lengths import lengths_can_tie
 from gridgraph.best.network import Network
-from gridgraph.best.tight import Rounding, costs_to_go, space_of, tight_network
+from gridgraph.best.tight import Rounding, costs_to_go, preferred, tight_network
 from gridgraph.engines.query import Query, query_for
 from gridgraph.errors import InputError, LimitError, RuleError, brief
 from gridgraph.grid import Grid, Position
@@ -23,14 +25,14 @@ from gridgraph.rule import Budget, Cost
 from gridgraph.tables.tabulate import Rules
 
 NO_MOVE = -1
-_NODES_AT_ONCE = 2**20
 
 
 def policy(grid: Grid, rule: Rules, goal: Places | None = None, *, limit: Cost | None = None) -> Policy:
     """For each state, the index in `rule.moves` of a best move from every cell.
 
     It is -1 at a goal in an accepted state, and wherever `cost_to_go` is inf. Following it gives a
-    cheapest route with the fewest moves, so it reaches the goal even where moves are free.
+    cheapest route. Of those, it has the fewest moves if moves can be free, so it never circles, and then
+    the least length on the map.
 
     >>> import gridgraph as gg
     >>> best = gg.policy(gg.Grid(["001", "100"]), gg.BreakWalls(0))
@@ -162,6 +164,8 @@ def _counts_in(state: object) -> list[int]:
 def _best_moves(query: Query) -> _BestMoves:
     rounding = Rounding(share=0 if query.whole else limits.ROUNDING)
     network = tight_network(query, costs_to_go(query), np.empty(0, np.int64), rounding)
+    if lengths_can_tie(query):
+        network = preferred(query, network)
     next_nodes = network.ways_to_target()[1][: network.first_hub].copy()
     del network
     by_state = np.moveaxis(_moves_to(query, next_nodes).reshape(*query.grid.shape, -1), -1, 0)
@@ -187,8 +191,6 @@ def _most_spent(best: _BestMoves, spends: Bools) -> int:
 def _moves_to(query: Query, next_nodes: AnyArray) -> AnyArray:
     """For each node, the index in the rule's own moves of the one that leads to its next node."""
     own_index = np.array([query.tabulator.moves.index(move) for move in query.table.moves], np.int16)
-    space, moves = space_of(query), np.full(len(next_nodes), NO_MOVE, np.int16)
-    for first in range(0, len(moves), _NODES_AT_ONCE):
-        tails = first + np.flatnonzero(next_nodes[first : first + _NODES_AT_ONCE] >= 0)
-        moves[tails] = own_index[space.moves_between(tails, next_nodes[tails].astype(np.int64))]
+    moves, has_move = np.full(len(next_nodes), NO_MOVE, np.int16), next_nodes >= 0
+    moves[has_move] = own_index[edge_moves(query, np.flatnonzero(has_move), next_nodes[has_move])]
     return moves

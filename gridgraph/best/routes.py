@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import math
-import sys
 from collections.abc import Iterator
 from decimal import Decimal
 
 import numpy as np
 
-from gridgraph._util import limits
 from gridgraph._util.arrays import Bools, frozen
 from gridgraph._util.lazy import lazy
 from gridgraph._util.memory import guarded
@@ -18,6 +16,7 @@ from gridgraph.best.arrivals import ArrivalTies, arrival_ties
 from gridgraph.best.tabled import TabledTies, tabled_ties
 from gridgraph.engines import engine_for
 from gridgraph.engines.query import Query, SuccessorsQuery, query_for
+from gridgraph.engines.rounding import margin_of
 from gridgraph.errors import LimitError
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
@@ -95,7 +94,7 @@ class BestRoutes:
         if not isinstance(self._query, SuccessorsQuery) and self._query.whole:
             return 0
         route = engine_for("native", self._query).route()
-        return self.cost * (limits.ROUNDING + 2 * (route.steps if route else 0) * sys.float_info.epsilon)
+        return margin_of(self.cost, route.steps if route else 0)
 
     def __repr__(self) -> str:
         """The count is shown once it is known. Showing it is no reason to work it out."""

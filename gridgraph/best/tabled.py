@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gridgraph._util.arrays import Bools, Ints
+from gridgraph.best.edges import space_of
 from gridgraph.best.network import Network
-from gridgraph.best.tight import Rounding, at_nodes, costs_to_go, space_of, tight_network
+from gridgraph.best.tight import Rounding, at_nodes, costs_to_go, tight_network
 from gridgraph.engines.query import Query
 from gridgraph.graph.product import start_nodes
 from gridgraph.grid.axes import shortest_shift, sides_and_wraps
@@ -62,11 +63,11 @@ def tabled_ties(query: Query, cost: Cost, margin: float) -> TabledTies:
     """The routes that cost at most `margin` more than `cost`, which is the least."""
     # A layer of states for each amount spent is dear, and needless if the budget is more than enough.
     if (budget := query.rest_table.budget) and _spends_by_entering(query):
-        unlimited = query.with_table(replace(query.rest_table, budget=None), cost, every_state=True)
+        unlimited = query.with_table(replace(query.rest_table, budget=None), cost + margin, every_state=True)
         ties = _search(unlimited, margin)._replace(budget=budget)
         if ties.budget_is_idle():
             return ties
-    return _search(query.with_table(query.rest_table, cost, every_state=True), margin)
+    return _search(query.with_table(query.rest_table, cost + margin, every_state=True), margin)
 
 
 def _search(query: Query, margin: float) -> TabledTies:

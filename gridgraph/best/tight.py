@@ -10,20 +10,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridgraph._core.tables.space import Space
 from gridgraph._core.ties.tight import tight_edges
 from gridgraph._util import limits
 from gridgraph._util.arrays import Floats, Ints
+from gridgraph.best.edges import edge_costs, edge_lengths, require_room_for_edges, space_of
+from gridgraph.best.lengths import lengths_can_tie
 from gridgraph.best.network import Network, as_rows
 from gridgraph.engines.native.choose import NativeEngine
 from gridgraph.engines.query import Query
+from gridgraph.engines.rounding import NEGLIGIBLE, cheapest_move
 from gridgraph.errors import LimitError
-from gridgraph.graph.layout import lay_out
 from gridgraph.graph.product import goal_nodes
 from gridgraph.tables.table import NOT_ALLOWED
 
 _BYTES_PER_NODE = 40  # The cost to go, about two edges, and the passes over them.
 _BYTES_PER_PORTAL_EDGE = 48
+_SAME_LENGTH = 2.0**-12  # In cells.
 _ADVICE = "use fewer states, a lower k or a smaller grid"
 
 
@@ -51,23 +53,44 @@ def costs_to_go(query: Query) -> Floats:
     return to_go
 
 
-def space_of(query: Query) -> Space:
-    return Space(lay_out(query.grid, query.table, query.weights))
-
-
 def at_nodes(to_go: Floats, nodes: Ints) -> Floats:
     cells, states = np.divmod(nodes, len(to_go))
     return to_go[states, cells]
 
 
 def tight_network(query: Query, to_go: Floats, sources: Ints, rounding: Rounding) -> Network:
-    """All the tight edges. Nodes are numbered as in the state graph, and then come the portals' hubs."""
+    """All the tight edges. Nodes are numbered as in the state graph, and then come the portals' hubs.
+
+    Beside a huge cost, what is allowed for rounding could let in a whole detour. The edges that pass are
+    then only candidates, and their costs are added up again with more digits.
+    """
     firsts, heads = tight_edges(space_of(query), to_go, 1 + rounding.share, rounding.margin)
     targets = goal_nodes(query.table, np.unique(query.goals))
     network = Network(firsts, heads, to_go.size, sources, targets[at_nodes(to_go, targets) == 0])
-    if not query.table.portal_count:
+    highest = to_go.max(initial=0, where=to_go < np.inf) if rounding.share else 0
+    margin = rounding.margin + rounding.share * highest
+    could_hide_a_move = margin > 0 and margin > NEGLIGIBLE * cheapest_move(query.table, query.weights)
+    if query.table.portal_count:
+        add_jumps = _with_each_jump if could_hide_a_move else _with_jumps
+        network = add_jumps(network, _tight_jumps(query, to_go, rounding), len(to_go))
+    if not could_hide_a_move:
         return network
-    return _with_jumps(network, _tight_jumps(query, to_go, rounding), len(to_go))
+    if len(sources):
+        network = network.with_edges(network.reached()[network.tails()])
+    costs = edge_costs(query, network)
+    return network.cheapest(costs, min(margin, NEGLIGIBLE**2 * costs.min(initial=np.inf, where=costs > 0)))
+
+
+def preferred(query: Query, network: Network, nodes: Ints | None = None) -> Network:
+    """The best routes that have the fewest moves if moves can be free, and then the least length.
+
+    `nodes` has the network's nodes in the state graph's numbers, if they have been numbered anew.
+    """
+    if query.has_free_moves:
+        network = network.with_fewest_moves()
+    if not lengths_can_tie(query):
+        return network
+    return network.cheapest(edge_lengths(query, network, nodes), _SAME_LENGTH)
 
 
 class _Jumps(NamedTuple):
@@ -83,13 +106,13 @@ def _tight_jumps(query: Query, to_go: Floats, rounding: Rounding) -> Iterator[_J
     first_move = len(table.moves) - table.portal_count
     kinds = query.grid.kinds.reshape(-1)
     cells_of = np.split(kinds.argsort(kind="stable"), np.bincount(kinds).cumsum())
-    moves_of: dict[tuple[int, int, int, int], list[int]] = {}
+    alike: dict[tuple[int, int, int, int], list[int]] = {}
     allowed = table.next_state[:, :, first_move:] != NOT_ALLOWED
     for state, here, portal, there in np.argwhere(allowed).tolist():
         next_state = table.next_state.item(state, here, first_move + portal, there)
-        moves_of.setdefault((state, here, next_state, there), []).append(first_move + portal)
+        alike.setdefault((state, here, next_state, there), []).append(first_move + portal)
 
-    for (state, here, next_state, there), moves in moves_of.items():
+    for (state, here, next_state, there), moves in alike.items():
         entrances, exits = cells_of[here], cells_of[there]
         fares = np.full(len(exits), np.inf)
         for move in moves:
@@ -116,13 +139,26 @@ def _weights_into(query: Query, move: int, cells: Ints) -> Floats | float:
     return np.where(np.isfinite(values), values, np.inf)
 
 
+def _with_each_jump(network: Network, all_jumps: Iterator[_Jumps], states: int) -> Network:
+    """An edge for each pair, so that each can have its own cost."""
+    size = network.first_hub
+    pairs = [network.tails().astype(np.int64) * size + network.heads]
+    edge_count = len(network.heads)
+    for tails, heads in all_jumps:
+        edge_count += len(tails) * len(heads)
+        require_room_for_edges(edge_count)
+        pairs.append(np.add.outer(tails * size, heads)[np.not_equal.outer(tails // states, heads // states)])
+    tails, heads = np.divmod(np.unique(np.concatenate(pairs)), size)
+    return Network(*as_rows(tails, heads, size), size, network.sources, network.targets)
+
+
 def _with_jumps(network: Network, all_jumps: Iterator[_Jumps], states: int) -> Network:
     """An edge for each pair would be too many, so the heads hang on two chains of hubs.
 
     One chain passes them in rising order and one in falling order. A tail joins each just past its own cell.
     """
     firsts, size = network.firsts, network.first_hub
-    plain_tails = np.arange(size).repeat(np.diff(firsts))
+    plain_tails = network.tails()
     is_repeat = np.zeros(len(plain_tails), np.bool_)
     edges: list[tuple[Ints, Ints]] = []
     edge_count = len(plain_tails)

@@ -14,30 +14,41 @@ from gridgraph.tables.weights import Weights
 NEGLIGIBLE = 2.0**-10  # Rounding that is less than this share of the cheapest move can hide no move.
 
 
+def margin_of(cost: Cost, moves: int) -> float:
+    """How far apart rounding can put the costs of two routes that tie, if they have about so many moves."""
+    return cost * (limits.ROUNDING + 4 * limits.rounding(moves))
+
+
 def highest_within(limit: Cost, table: Table, weights: Weights | None, nodes: int) -> float:
     """The highest sum of real costs that could be `limit` but for rounding, on a route among `nodes`."""
     limit = float(min(limit, limits.MAX_TOTAL))
     most_moves = nodes if weights else min(nodes, limit / cheapest_move(table, None))
     allowance = limit * limits.rounding(most_moves)
-    if weights is None or weights.whole:
-        # Multiples of a power of two, such as halves, add up exactly however long the route is.
-        grain = min(_grain(table.costs), 1 if weights else math.inf)
-        if limit < grain * limits.MAX_FLOAT_COST:
-            allowance = min(allowance, max(grain / 4, limit * limits.rounding(0)))
+    if adds_up_exactly(limit, table, weights):
+        allowance = min(allowance, max(_grain(table, weights) / 4, limit * limits.rounding(0)))
     return limit + allowance
+
+
+def adds_up_exactly(total: Cost, table: Table, weights: Weights | None) -> bool:
+    """Is every sum up to `total` free of rounding, as sums of halves are up to 2**52?"""
+    return total < _grain(table, weights) * limits.MAX_FLOAT_COST
 
 
 def cheapest_move(table: Table, weights: Weights | None, cells: Ints | slice = slice(None)) -> float:
     """The least positive cost in the table, or weight on these flat cells. It is inf if there is none."""
-    least = next((cost for cost in table.costs if cost), math.inf)
+    least = next(filter(None, table.costs), math.inf)
     if weights is None:
         return least
     values = weights.values[cells].astype(np.float64, copy=False)
     return float(values.min(initial=float(least), where=values > 0))
 
 
+def _grain(table: Table, weights: Weights | None) -> float:
+    """A power of two of which every move's cost is a multiple, or 0 if none is known."""
+    return min(_grain_of(table.costs), math.inf if weights is None else int(weights.whole))
+
+
 @lru_cache(maxsize=16)
-def _grain(costs: tuple[Cost, ...]) -> float:
-    """The largest power of two of which every cost is a multiple."""
+def _grain_of(costs: tuple[Cost, ...]) -> float:
     ratios = (cost.as_integer_ratio() for cost in costs if cost)
     return min(((above & -above) / below for above, below in ratios), default=math.inf)

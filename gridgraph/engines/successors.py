@@ -25,10 +25,10 @@ class SuccessorsEngine(Engine):
     query: SuccessorsQuery
 
     def distance(self) -> Cost | None:
-        return _first_cost(_search(self.query))
+        return _first_cost(goal_search(self.query))
 
     def route(self) -> Route | None:
-        route = _first_route(self.query, _search(self.query))
+        route = _first_route(self.query, goal_search(self.query))
         return route and shortened(self.query, route)
 
     def field(self) -> Floats:
@@ -66,7 +66,7 @@ def shortened(query: SuccessorsQuery, route: Route) -> Route:
     """
     if route.cost == 0 or route.steps < 2:
         return route
-    search = _search(query, route.cost)
+    search = goal_search(query, route.cost)
     search.stop_past(route.cost)
     search.kernel.most_moves = route.steps - 1
     try:
@@ -94,7 +94,8 @@ def _first_cost(search: SuccessorsSearch) -> Cost | None:
     return None if node is None else search.kernel.totals[node]
 
 
-def _search(query: SuccessorsQuery, first_cost: Cost = 0) -> SuccessorsSearch:
+def goal_search(query: SuccessorsQuery, first_cost: Cost = 0) -> SuccessorsSearch:
+    """A search for the goals, ready to run."""
     scope = query.scope if len(query.goals) else query.scope._replace(starts=query.starts[:0])
     return SuccessorsSearch(scope, query.goals, _Undominated.of(query), first_cost)
 

@@ -1,0 +1,120 @@
+"""Choose one of the cheapest routes, on any engine.
+
+An engine returns whichever it finds first. That will do unless moves of different lengths tie, or the cost is
+so large that rounding could hide a move. For the first, a second search charges a slight toll for length:
+if what it finds is still a cheapest route, it is the shortest of them. For the second, or if the toll buys a
+dearer route, the choice is made in the network of all best routes, which is exact but covers the whole grid.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from gridgraph._util import limits
+from gridgraph.best.lengths import TolledQuery, length_of, lengths_can_tie
+from gridgraph.engines import engine_for
+from gridgraph.engines.query import Query, SuccessorsQuery
+from gridgraph.engines.rounding import NEGLIGIBLE, adds_up_exactly, cheapest_move, margin_of
+from gridgraph.engines.successors import goal_search
+from gridgraph.errors import LimitError
+from gridgraph.graph.reached import route_through
+from gridgraph.graph.search import SuccessorsSearch
+from gridgraph.grid import Grid, Position
+from gridgraph.route import Route
+from gridgraph.rule import Cost
+
+_TOLL_PER_ROUNDING = 2**10  # So routes are told apart whose lengths differ by a thousandth of a cell.
+
+
+def chosen_route(engine: str, query: Query) -> Route | None:
+    """A cheapest route. Of those, it has the fewest moves if moves can be free, and then the least length."""
+    route = engine_for(engine, query).route()
+    if route is None:
+        return None
+    try:
+        if isinstance(query, SuccessorsQuery):
+            return _by_successors(query, route)
+        can_tie = lengths_can_tie(query)
+        if not query.whole and _could_hide_a_move(query, route):
+            # Counting moves or charging tolls allows for rounding even where there is none.
+            is_exact = adds_up_exactly(route.cost, query.rest_table, query.weights)
+            if can_tie or query.has_free_moves or query.has_layers or not is_exact:
+                return _from_network(engine, query, route)
+        if can_tie:
+            return _by_tolls(engine, query, route) or _from_network(engine, query, route)
+    except LimitError:
+        pass  # A choice among the answers is no reason to give none.
+    return route
+
+
+def _could_hide_a_move(query: Query, route: Route) -> bool:
+    cells = np.ravel_multi_index(tuple(route.path.T), query.grid.shape) if query.weights else slice(0)
+    least = cheapest_move(query.rest_table, query.weights, cells)
+    return margin_of(route.cost, route.steps) > NEGLIGIBLE * least
+
+
+def _by_tolls(engine: str, query: Query, route: Route) -> Route | None:
+    """The shortest route of the same cost, or None if tolls cannot find it."""
+    if (length := length_of(route)) == 0:
+        return route
+    rounding = (route.cost or min(cheapest_move(query.rest_table, None), 1)) * limits.rounding(route.steps)
+    if query.whole and rounding > NEGLIGIBLE:
+        return None
+    per_length = _round_up(_TOLL_PER_ROUNDING * rounding)
+    per_move = per_length * _round_up(length + 1) if query.has_free_moves else 0
+
+    limit = route.cost + per_move * route.steps + per_length * (length + 1)
+    found = engine_for(engine, TolledQuery(query, per_move, per_length, limit)).route()
+    if found is None:
+        return None
+    untolled = found.cost - per_move * found.steps - per_length * length_of(found)
+    return replace(found, cost=route.cost) if untolled <= route.cost + 2 * rounding else None
+
+
+def _round_up(number: float) -> float:
+    """The next power of 4. Similar queries then have equal tolls, and share what kernels derive from them."""
+    return 4.0 ** math.ceil(math.log(max(number, 1e-300), 4))
+
+
+def _from_network(engine: str, query: Query, route: Route) -> Route:
+    from gridgraph.best.tabled import tabled_ties
+    from gridgraph.best.tight import preferred
+
+    # Where moves are counted, the route's own cost can be higher by what was taken for rounding.
+    cost = engine_for(engine, query).distance()
+    assert cost is not None
+    ties = tabled_ties(query, cost, 0 if query.whole else margin_of(cost, route.steps))
+    return next(ties._replace(network=preferred(ties.query, ties.network, ties.nodes)).routes(cost))
+
+
+def _by_successors(query: SuccessorsQuery, route: Route) -> Route:
+    """Search again along only the moves that reach their node at its least cost, and charge for length."""
+    length, has_diagonals = length_of(route), (np.count_nonzero(route.offsets, axis=1) > 1).any()
+    if not has_diagonals or math.isclose(length, math.hypot(*route.offsets.sum(axis=0))):
+        return route
+    first = goal_search(query)
+    first.next_goal()
+    least = {first.kernel.place(node): total for node, total in enumerate(first.kernel.totals)}
+    del first
+    circuits = np.where(query.grid.wrap, query.grid.shape, math.inf).tolist()
+
+    def span(here: Position, there: Position) -> float:
+        gaps = (abs(one - other) for one, other in zip(here, there, strict=True))
+        return math.hypot(*(min(gap, circuit - gap) for gap, circuit in zip(gaps, circuits, strict=True)))
+
+    def tight(grid: Grid, here: Position, state: Hashable, toll: Cost) -> Iterator[Any]:
+        for there, next_state, total in query.rule.successors(grid, here, state, least[here, state]):
+            if least.get((tuple(there), next_state)) == total <= route.cost:
+                yield there, next_state, toll + (length + 1) + span(here, there)
+
+    second = SuccessorsSearch(query.scope._replace(limit=None), query.goals, tight)
+    if (node := second.next_goal()) is None:
+        return route
+    cells, layers = second.kernel.path_to(node)
+    found = route_through(query.scope, route.cost, cells, second.kernel.states, layers)
+    return min(route, found, key=lambda either: (either.steps, length_of(either)))
