@@ -206,14 +206,20 @@ class Grid:
     def to_text(self) -> str:
         """One line per row, with spaces between the cells if a symbol is longer than one character.
 
-        A blank line separates the levels of a 3-D grid.
+        Rows that `from_text` would read as another map, such as `11` above `10` in one column, are written
+        as JSON. A blank line separates the levels of a 3-D grid.
         """
         levels = self.to_array().reshape(-1, *self.shape[-2:])
         if all(len(symbol) == 1 for symbol in self.symbols):
             rows = levels.view(f"U{self.shape[-1]}")[..., 0].tolist()
         else:
             rows = [list(map(" ".join, level)) for level in levels.tolist()]
-        return "\n\n".join(map("\n".join, rows))
+        text = "\n\n".join(map("\n".join, rows))
+        if len(self.shape) == 3:
+            return text
+        from gridgraph.io.maps import readable_text
+
+        return readable_text(self, text)
 
     def _no_cell(self, position: object) -> InputError:
         return InputError(f"{brief(position)} is not a cell of the {format_shape(self.shape)} grid")

@@ -1,11 +1,12 @@
 """Read a map from a file. The content decides the format, never the name."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
-from gridgraph.errors import InputError, InputTypeError, UnknownSymbolError
+from gridgraph.errors import GridGraphError, InputError, InputTypeError, UnknownSymbolError
 from gridgraph.grid import Grid, Walls
 from gridgraph.grid.data import is_mask
-from gridgraph.grid.symbols import Symbols, parse_symbols
+from gridgraph.grid.symbols import Symbols, default_wall, parse_symbols
 from gridgraph.io.files import Source, as_text, path_of, read_content
 from gridgraph.io.images import image_map, is_image
 from gridgraph.io.movingai import is_movingai, parse_movingai
@@ -76,6 +77,19 @@ def map_from_text(text: str, wall: Walls | None = None, *, markers: bool = True)
             raise
         raise UnknownSymbolError(f"{parsed.where(error.row)}: {error}") from None
     return MapFile(grid, parsed.budget)
+
+
+def readable_text(grid: Grid, rows: str) -> str:
+    """A flat grid's plain rows if they read back as its cells, and else JSON."""
+    if default_wall(grid.symbols):
+        return rows
+    with suppress(GridGraphError):
+        read = map_from_text(rows, list(grid.wall_symbols)).grid
+        if read == Grid(grid.to_array(), list(grid.wall_symbols)):
+            return rows
+    import json
+
+    return "[" + ",\n ".join(map(json.dumps, grid.to_array().tolist())) + "]"
 
 
 def _named(wall: Walls | None) -> Symbols | None:

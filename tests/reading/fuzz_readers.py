@@ -26,6 +26,8 @@ TEXTS = [
     "grid = np.array([[0, 1], # top\n [0, np.int64(0)]], dtype=uint8), k = 2",
     '{"grid": [["0", "1"], ["0", 0]]}',
     "```\n['S#.',\n '..G',]\n```",
+    "let g: [[u8; 2]; 2] = [[0u8, 1], /* a */ [0, 0]];\nlet k = 1;",
+    "char[][] m = new char[][]{{'.', '#'}, \".#\".toCharArray()};",
     "type octile\nheight 2\nwidth 3\nmap\n.@T\nSGW\n",
     "| a | b |\n|---|---|\n| 0 | 1 |\n",
     'Costs\n"";"a";"b"\n"r1";1,5;\n"r2";NA;1.234,5\n',

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -71,8 +72,11 @@ def test_random_costs_come_back_the_same_or_are_refused(style):
         ("1,2,3\n4,5,6", [[1, 2, 3], [4, 5, 6]]),
         ("1, 2.5\n3, inf", [[1, 2.5], [3, np.inf]]),
         ("Costs,,\n,,\n1,2,\n3,4,\n,,", [[1, 2], [3, 4]]),
-        (",,\n,2,\n,,", [[NAN] * 3, [NAN, 2, NAN], [NAN] * 3]),
+        ("3x3\n,,\n,2,\n,,", [[NAN] * 3, [NAN, 2, NAN], [NAN] * 3]),
         ("1,234;2,5", [[1.234, 2.5]]),
+        ("1\u202f234,5;2\xa0000", [[1234.5, 2000]]),
+        ("| a | b |\n|---|---|\n| 1.5 | 2 |", [[1.5, 2]]),
+        ("1\t\n\t2", [[1, NAN], [NAN, 2]]),
         ("1.234;2,5", [[1234, 2.5]]),
         ("1.234,567;2", [[1234.567, 2]]),
         ('"1,234.5",7', [[1234.5, 7]]),
@@ -91,6 +95,19 @@ def test_tables_that_could_be_misread(text, costs):
     np.testing.assert_array_equal(costs_in(text), costs)
 
 
+@pytest.mark.parametrize("style", [{}, {"separator": "\t"}, {"separator": ";"}], ids=str)
+def test_a_first_row_of_small_numbers_and_walls_is_no_size(style):
+    rng, same = np.random.default_rng(1), 0
+    for _ in range(300):
+        costs = rng.choice([1, 2, 3, 4, NAN, NAN], rng.integers(2, 5, 2))
+        costs[-1, -1] = 5
+        text = table(costs, **style).replace(".0", "")
+        with suppress(gg.GridGraphError):
+            np.testing.assert_array_equal(costs_in(text), costs, text)
+            same += 1
+    assert same > 250
+
+
 def test_whole_costs_stay_exact():
     assert costs_in(f"{2**53 + 1},2").tolist() == [[2**53 + 1, 2]]
 
@@ -102,15 +119,17 @@ def test_whole_costs_stay_exact():
         ("1;2\n3;1,234", "'1,234' on line 2, ',' could mark decimals or thousands"),
         ("950;1.200", "decimals or thousands"),
         ("1,5;2\n3;2.5", "'1,5' on line 1 has a decimal comma and '2.5' on line 2"),
-        ("1,2\n3", "line 2 has 1 cell"),
+        ("1,2\n3,4\n5", "line 3 has 1 cell"),
+        (",,\n,2,\n,,", "a margin or walls.*HxW"),
+        ("[[1, 2]], k = 1", "k = 1"),
         ("1 2\n3 4 5\n6 7 8\n9 9 9", "line 1 has 2 cells"),
         ("about 3,2\n3,4", "line 1: cell 1 is 'about 3'"),
         ("x,x\n3,4", "line 1: cell 1 is 'x'"),
         ("1,2\n3,#DIV/0!", "line 2: cell 2 is '#DIV/0!'"),
         ("1_0,2", "'1_0'"),
         ("1,-9999", "cannot be negative"),
-        ("0,1,2\n5,5,5", "line 1 could be labels or costs"),
-        ("0,5\n1,5\n2,5", "first column could be labels or costs"),
+        ("0,1,2\n5,5,5", "line 1 could be labels or cells"),
+        ("0,5\n1,5\n2,5", "first column could be labels or cells"),
         (",10,20,30\n5,1,1,1\n6,1,1,1\n7,1,1,1", "coordinates"),
         (",0,1\n10,1,2\n35,3,4", "could be labels"),
         ("131\n242", "a row of digits"),

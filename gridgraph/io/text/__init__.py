@@ -1,6 +1,7 @@
-"""Text to a 2-D array of cells. Start reading at layout.py. Nothing here knows about `Grid`.
+"""Text to a 2-D array of symbols or numbers. Start reading at layout.py. Nothing here knows about `Grid`.
 
-A line that could be part of the map is never dropped: it is read as a row, or refused with the remedy.
+Maps and costs are laid out by the same code, under one rule. What looks like a title, a size or labels is
+skipped if it cannot be cells, and refused with the remedy if it can.
 """
 
 from gridgraph.io.text.lines import Lines, tidy_text

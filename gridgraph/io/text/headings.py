@@ -1,19 +1,22 @@
-"""Titles, comments and column names above a map. A line in doubt is none of these, and stays a row."""
+"""What stands above the rows: titles and comments, and then the size."""
 
 import re
-from itertools import takewhile
-from string import ascii_uppercase
+from itertools import dropwhile, takewhile
+from string import ascii_lowercase
 
 from gridgraph.errors import InputError, brief
 from gridgraph.grid.symbols import ALPHABETS, MARKERS
-from gridgraph.io.text.cells import SPACE, is_number, problem_with, symbol_of
-from gridgraph.io.text.form import Form
-from gridgraph.io.text.header import SIZE
+from gridgraph.io.text.form import BITS, Form
+from gridgraph.io.text.labels import TYPOS, has_corner, without_margins
 from gridgraph.io.text.lines import Lines
-from gridgraph.io.text.tables import SURE_RUN, counts_up, has_corner, trimmed
+from gridgraph.io.text.table import Size, two_readings
+from gridgraph.io.text.tokens import PACKED, SPACE, is_cost, is_number, symbol_of
 
-_MOST_LINES = 100
-_TYPOS = frozenset("OoIil") | MARKERS  # Letters that turn up in a row of 0 and 1.
+_MOST_TITLES = 100
+_SIZE = re.compile(
+    r"""(?x) [\s,;]* ([1-9][0-9]{0,9})
+    (?: (?:[\s,;]+ | \s*[x\u00d7]\s*) ([1-9][0-9]{0,9}) (?: [\s,;]+ (0|[1-9][0-9]{0,17}) )? )? [\s,;]*"""
+)
 _RULER = re.compile(r"([-=*~_])\1{2,}")
 _COMMENT = re.compile(r"(#+|//|\[[0-9]+\]) +|sep=")
 _PROSE = re.compile(
@@ -24,64 +27,48 @@ _PROSE = re.compile(
 )
 
 
+def last_rows(lines: Lines) -> list[str]:
+    """The last dozen rows, with nothing that could be a title or a size if that can be helped."""
+    last = [row for row in lines.rows[-12:] if row.strip(",;|\t ")] or lines.rows[-1:]
+    rows = list(dropwhile(could_be_title, last)) or last[len(last) // 2 :]
+    for _ in ("H", "W") if rows[0].isdigit() else ("H W",):
+        rows = rows[1:] if len(rows) > 1 and _SIZE.fullmatch(rows[0]) else rows
+    return rows
+
+
+def below_headings(lines: Lines, form: Form) -> tuple[Lines, Size | None]:
+    """The lines from the first row or the column labels down, and the size if there is one above them."""
+    top = lines.rows[: min(_MOST_TITLES, len(lines) - 1)]
+    titles = len(list(takewhile(could_be_title, top)))
+    numbers = _SIZE.fullmatch(lines.rows[titles])
+    # No row can stand above a size that is not itself like a row.
+    if not (numbers and numbers[2] and ("x" in numbers[0] or len(form.cells(numbers[0])) != form.width)):
+        titles = len(list(takewhile(lambda line: _is_title(line, form), top)))
+        last = lines[titles - 1 :]
+        if (
+            titles
+            and form.separator
+            and could_be_title(last.rows[0])
+            and len(form.cells(last.rows[0])) == form.width - 1
+        ):
+            titles -= has_corner(without_margins(last, form, None), form)  # It may name the columns.
+    rows, size = _below_size(lines[titles:], form)
+    if not (size or any(map(could_be_title, top[:titles]))):
+        return lines, None  # Empty rows alone are a margin.
+    for at in range(0 if size else titles):
+        if _fits_as_row(lines, at, form):
+            doubt = f"{lines.where(at)}: {brief(top[at])} could be a title, column labels or a row"
+            raise two_readings(doubt, "delete it")
+    return rows, size
+
+
 def could_be_title(line: str) -> bool:
-    """Is it a ruler, or has it a word? `OIO`, `xx` and `True` are no words."""
-    words = [word for word in re.findall(r"[^\W\d_]{2,}", line[:200]) if symbol_of(word) == word]
-    is_spelt = any((len(set(word)) > 2 or not word.isascii()) and set(word) - _TYPOS for word in words)
-    return is_spelt or _RULER.fullmatch(line) is not None
-
-
-def count_headings(lines: Lines, form: Form) -> int:
-    """How many lines at the top do not read as rows."""
-    top = [] if _RULER.fullmatch(lines.rows[0]) else lines.rows[: min(_MOST_LINES, len(lines) - 1)]
-    worded = len(list(takewhile(could_be_title, top)))
-    size = SIZE.fullmatch(lines.rows[worded])
-    if size and size[2] and ("x" in size[0] or len(form.cells(size[0])) != form.width):
-        return worded  # No row can stand above the size.
-    titles = len(list(takewhile(lambda line: _is_title(line, form), top)))
-    headings = titles + (titles < len(top) and _are_names(top[titles], form))
-    if headings and form.separator and has_corner(trimmed(lines[headings - 1 :], form.separator), form):
-        return headings - 1  # Those labels go later, together with the row numbers.
-    return headings
-
-
-def require_no_row(lines: Lines, headings: int, form: Form) -> None:
-    """Refuse a heading that would also fit as a row. Only a size header can tell which it is."""
-    *written, last_row = lines.as_written([*lines.numbers[:headings], lines.numbers[-1]]).rows
-    for index, line in enumerate(lines.rows[:headings]):
-        is_as_long = len(written[index]) == len(last_row)
-        if _fits_as_row(line, is_as_long, form) and not _cannot_be_cells(line, form):
-            raise InputError(
-                f"{lines.where(index)}: {brief(line)} could be a title, column labels or a row; delete it, "
-                "or if it is a row, name the walls (wall= or --wall) and put the size above it as HxW"
-            )
-
-
-def _fits_as_row(line: str, is_as_long: bool, form: Form) -> bool:
-    # Even separated rows could be a drawing, but that is far-fetched below prose with no wall in it.
-    is_far_fetched = form.separator and _PROSE.match(line) and form.drawn_walls.isdisjoint(line.lstrip("#"))
-    if form.drawn_walls and is_as_long and not is_far_fetched:
-        return True
-    is_column = form.width == 1 and form.wall is not None and not form.separator  # Of words, perhaps.
-    cells = [line] if is_column else form.cells(line)
-    return len(cells) == form.width and not any(
-        cell != SPACE and problem_with(symbol_of(cell)) for cell in cells
-    )
-
-
-def _cannot_be_cells(line: str, form: Form) -> bool:
-    """Words are no cells until the walls are named. Even then, a phrase is no packed row of digits."""
-    is_prose = bool(_PROSE.match(line) or _COMMENT.match(line)) and MARKERS.isdisjoint(line.split())
-    is_phrase = is_prose and (SPACE in line or line.endswith(":"))
-    are_numbers = all(map(is_number, form.symbols - MARKERS))
-    if form.wall is not None:
-        return are_numbers and is_phrase and not (form.separator or form.drawn_walls)
-    if _are_names(line, form) or _RULER.fullmatch(line):
-        return True
-    if are_numbers:
-        return is_prose or (line.isalpha() and line.islower() and line.upper() not in ascii_uppercase)
-    # The user may have forgotten to name the walls, and have a row of keys such as `Sab.c`.
-    return "." not in line and (is_phrase or (is_prose and set(line).isdisjoint(MARKERS | {"#"})))
+    """Is it a ruler, or has it a word? `OIO`, `xx`, `abc`, `True` and `null` are no words."""
+    for word in re.findall(r"[^\W\d_]{2,}", line[:200]):
+        is_spelt = (len(set(word)) > 2 or not word.isascii()) and word.lower() not in ascii_lowercase
+        if is_spelt and set(word) - TYPOS and not is_cost(symbol_of(word)):
+            return True
+    return _RULER.fullmatch(line) is not None
 
 
 def _is_title(line: str, form: Form) -> bool:
@@ -89,47 +76,90 @@ def _is_title(line: str, form: Form) -> bool:
     if not (line := line.strip(form.separator + " ")) or not could_be_title(line):
         return not line  # A spreadsheet's empty row.
     alphabet = form.symbols.union(form.wall or (), *(pair for pair in ALPHABETS if form.symbols & set(pair)))
-    if _RULER.fullmatch(line):
+    if _RULER.fullmatch(line) or (_COMMENT.match(line) and line[0] not in alphabet):
         return line[0] not in alphabet
-    if form.is_delimited_row(line) or _is_like_wordy_rows(line, form):
+    excess, is_prose = len(form.cells(line)) - form.width, _PROSE.match(line) or _COMMENT.match(line)
+    is_delimited = form.separator not in (PACKED, SPACE) and form.width > 1
+    rows_have_words = could_be_title(form.sample[-1]) and (form.separator or line.isalpha())
+    is_drawn = form.drawn_walls and not is_prose
+    if line in alphabet or (excess == 0 and (is_delimited or rows_have_words or is_drawn)):
         return False
-    text = re.sub(r"[\s,;|]", "", line.lstrip("#") if _COMMENT.match(line) else line)
-    pattern = "".join("x" if mark in alphabet else "-" for mark in text)  # `Maze 10` gives `----xx`.
-    starts_as_row = pattern.startswith("xx") and not re.match("[A-Z][a-z]+ ", line)
-    if starts_as_row or "x" * max(form.width, 4) in pattern or 2 * pattern.count("x") >= len(text):
+    parts = re.findall(r"[^\s,;|]+" if form.separator else r"\S", line.removeprefix("# "))
+    if form.separator and any(map(is_number, alphabet - BITS)):
+        alphabet.update(filter(is_cost, parts))
+    pattern = "".join("x" if part in alphabet else "-" for part in parts)  # `Maze 10` gives `----xx`.
+    if "x" * max(form.width, 4) in pattern or 2 * pattern.count("x") > len(pattern):
         return False
-    if _PROSE.match(line):
-        return True
     # A bare word can be a row that has gained or lost a cell, or lost the spaces at its end.
-    excess = len(form.cells(line)) - form.width
-    if SPACE in form.symbols and excess < 0:
+    is_near = not is_prose and (SPACE in alphabet or (abs(excess) <= 1 and "x-" in pattern))
+    is_pair = excess == 0 and pattern == "-x" and line.islower()
+    return not (pattern.startswith("xx") or is_near or is_pair) or bool(re.match("[A-Z][a-z]+ ", line))
+
+
+def _fits_as_row(lines: Lines, at: int, form: Form) -> bool:
+    title, is_prose = lines.rows[at], _PROSE.match(lines.rows[at])
+    written, last = lines.as_written([lines.numbers[at], lines.numbers[-1]]).rows
+    if form.drawn_walls and len(written) == len(last) and not (form.separator and is_prose):
+        return True
+    cells = form.cells(title) if form.separator or form.width > 1 else [title]  # A column can hold words.
+    are_digits = all(map(is_cost, form.symbols - MARKERS))
+    is_phrase = is_prose and re.search("[ :]", title) and MARKERS.isdisjoint(title.split())
+    if len(cells) != form.width or (is_phrase and are_digits and not form.separator):
         return False
-    is_row = (abs(excess) <= 1 and "x-" in pattern) or (excess == 0 and bool(form.drawn_walls))
-    return bool(_COMMENT.match(line)) or not is_row
+    if form.wall is None and not are_digits and not form.are_costs:
+        # The user may have forgotten to name the walls, and have a row of keys such as `Sab.c`.
+        return not (is_phrase or (is_prose and set(title).isdisjoint(".#SG")))
+    return all(cell == SPACE or form.allows(symbol_of(cell)) for cell in cells)
 
 
-def _is_like_wordy_rows(line: str, form: Form) -> bool:
-    """The rows themselves can hold words, such as `tree rock`, or be all letters, such as `abqpon`."""
-    if not form.separator:
-        is_lettered = all(map(str.isalpha, form.symbols)) and could_be_title(form.sample[-1])
-        if is_lettered and line.isalpha() and len(line) == form.width:
-            return True
-    words = list(filter(could_be_title, form.symbols.union(form.wall or ())))
-    has_their_case = any(word.islower() == line.islower() for word in words)
-    return line in words or (has_their_case and len(form.cells(line)) > 1 and not _COMMENT.match(line))
+def _below_size(lines: Lines, form: Form) -> tuple[Lines, Size | None]:
+    """The size is `H W`, `HxW`, `H W K`, `n` for a square, or H and W on a line each."""
+    first = _SIZE.fullmatch(lines.rows[0])
+    if not first or (form.drawn_walls and not first[2] and not first[0].strip().isdigit()):
+        return lines, None  # In a drawing, the comma of `2,` is a cell.
+    budget = int(first[3]) if first[3] else None
+    size, taken = Size(lines.where(0), int(first[1]), int(first[2] or first[1]), budget), 1
+    if not first[2] and len(lines) > 2 and (second := _SIZE.fullmatch(lines.rows[1])) and not second[2]:
+        on_two_lines = size._replace(width=int(second[1]))
+        if on_two_lines.fits(len(lines) - 2, form.width) or len(form.cells(second[0])) != form.width:
+            size, taken = on_two_lines, 2
+    is_unlike_rows = first[2] and any(cell and not is_number(cell.strip()) for cell in form.cells(first[0]))
+    if is_unlike_rows or _is_size(size, lines[:taken], lines[taken:], form):
+        return lines[taken:], size
+    return lines, None
 
 
-def _are_names(line: str, form: Form) -> bool:
-    """Is it 0, 1, 2, 3 or A, B, C or words, above cells that are plainly of another kind?"""
-    if not form.separator or not len(set(cells := form.cells(line))) == len(cells) == form.width > 1:
+def _is_size(size: Size, top: Lines, rows: Lines, form: Form) -> bool:
+    """Are these numbers the size, though they are written as the rows are?"""
+    sides = size.height, size.width
+    is_likely = form.width in sides or (form.separator != PACKED and min(sides) > 1)
+    is_as_wide = all(len(form.cells(line)) == form.width for line in top.rows)
+    # Costs can also be as wide with their empty cells, or be one number of any length.
+    has_its_marks = (
+        not form.separator or len({row.count(form.separator) for row in top.rows + rows.rows[-1:]}) == 1
+    )
+    if not (is_as_wide or (form.are_costs and form.separator != SPACE and has_its_marks)):
+        return is_likely
+    marks = form.symbols_in(top.rows)
+    if (marks <= BITS and is_as_wide) or not all(map(str.isdigit, marks)):
         return False
-    names = list(map(symbol_of, cells))
-    below = form.symbols_in(row for row in form.sample if row != line) - MARKERS
-    if counts_up(names):
-        return len(names) >= max(SURE_RUN, 2 * len(below))
-    if not all(name[:1].isalpha() and name not in (form.wall or ()) for name in names):
-        return False
-    if max(map(len, names)) > 1:
-        return below <= {".", "#"} or all(map(is_number, below))
-    is_alphabet = "".join(names).upper() in ascii_uppercase or _TYPOS.isdisjoint(names)
-    return is_alphabet and all(map(is_number, below))
+    filled = list(filter(any, map(form.cells, rows.rows)))
+    if form.are_costs and form.separator and len(set(map(len, filled))) > 1:
+        return False  # The rows have walls at their ends, so this one can too.
+    # They have the shape of a row, so the numbers below them decide.
+    below = set(filter(is_number, form.symbols_in(rows.rows)))
+    if not below <= BITS:
+        if form.are_costs and is_as_wide and (size.budget is not None or form.separator != SPACE):
+            return False  # Costs have no K, and nobody gives their size between commas.
+    elif not form.allows("2") or (form.wall and rows and len(top) == 1 and (form.wall & BITS or not below)):
+        return is_likely
+    height = len(filled)
+    has_levels = size.height * size.width * (size.budget or 0) == height * form.width
+    if height and (
+        has_levels or size.fits(height, form.width) or (not form.separator and size.fits(height, 1))
+    ):
+        raise InputError(
+            f"{top.where(0)}: {brief(top.rows[0])} could be the size or the first row; write the size as "
+            f"{len(rows)}x{form.width}, or put {len(top) + len(rows)}x{form.width} above it if it is a row"
+        )
+    return False

@@ -1,96 +1,161 @@
-"""Row and column labels around a table of costs. Any number can be a cost, so those in doubt are refused."""
+"""What spreadsheets, pandas, R and Markdown write around a table: labels, empty margins and rules."""
 
 import re
+from string import ascii_uppercase
 
 import numpy as np
 
-from gridgraph._util.arrays import AnyArray
 from gridgraph.errors import InputError, brief
-from gridgraph.io.text import Lines
-from gridgraph.io.text.cells import SPACE
-from gridgraph.io.text.decimals import cells_of, is_name, is_numeric
-from gridgraph.io.text.tables import INDEX_NAMES, SURE_RUN, counts_up
+from gridgraph.grid.symbols import MARKERS
+from gridgraph.io.text.form import BITS, Form, NamedWalls
+from gridgraph.io.text.lines import Lines
+from gridgraph.io.text.table import Size, two_readings
+from gridgraph.io.text.tokens import SPACE, is_cost, is_number, split_row, symbol_of, unquoted
 
-_REMEDY = "save it without labels (header=False, index=False), or put the size above the costs as HxW"
+TYPOS = frozenset("OoIil") | MARKERS  # Letters that turn up in a row of 0 and 1.
+_SURE_RUN = 4  # Fewer numbers that count up could be a row with one slip in it.
+_SAMPLE = 20  # The labels are judged by so many rows and columns.
+_CORNERS = ("", "unnamed: 0", "index", "id", "row")
+_MARKDOWN = re.compile(r"(?m)(?P<head>.*+)\s++(?P<rule>\|?( *+:?-++:? *+\|)++( *+:?-++:?)?) *$")
+_REMEDY = "save the table without labels (header=False, index=False)"
 
 
-def without_labels(lines: Lines, names: list[str], separator: str) -> Lines:
-    """The lines less the numbers along the top, and the numbers or names down the side."""
-    top, last = cells_of(lines.rows[0], separator), cells_of(lines.rows[-1], separator)
-    if len(last) == 1:
-        _require_no_packed_digits(lines)
-        return lines
-    side = [(cells_of(row[:80], separator) or [""])[0] for row in lines.rows]
-    if separator == SPACE and len(top) == len(last) - 1 and counts_up(top):
-        top.insert(0, "")  # A printed DataFrame.
-    if len(lines) > 1 and top[0].lower() in INDEX_NAMES:
-        if counts_up(top[1:]) and (counts_up(side[1:]) or _are_names(side[1:])):
-            return _less_first_column(lines[1:], separator)
-        are_coordinates = _are_evenly_spaced(top[1:]) and _are_evenly_spaced(side[1:])
-        if are_coordinates or (top[1:3] == ["0", "1"] and counts_up(top[1:])):
-            raise InputError(
-                f"{lines.where(0)} and the first column could be labels, coordinates or costs; {_REMEDY}"
-            )
-    has_corner = len(names) == len(last) and names[0].lower() in INDEX_NAMES and all(names[1:])
-    # R leaves the corner out, and quotes its row numbers. So short a line of names could also be a title.
-    is_hanging = len(names) == len(last) - 1 > 1 < len(lines) and counts_up(side)
-    if has_corner or _are_names(side) or (is_hanging and lines.rows[0].startswith('"')):
-        return _less_first_column(lines, separator)
-    if is_hanging:
-        raise InputError(f"from {lines.where(0)} down, the first column could be labels or costs; {_REMEDY}")
-    if len(lines) > 1 and not names and _is_index(top, last, lines.where(0)):
-        return lines[1:]
-    if _is_index(side, last[1:] + top[1:], f"from {lines.where(0)} down, the first column"):
-        return _less_first_column(lines, separator)
+def without_labels(lines: Lines, form: Form) -> Lines:
+    """The lines less the labels along the top and down the side."""
+    if has_corner(lines, form):
+        return _without_first_column(lines[1:], form.separator)
+    top = _cells(lines.rows[0], form)
+    below = lines[1:], 0 if _counts_up(top) else 1  # Names can stand above a column of names.
+    widths = {len(split_row(row, form.separator)) for row in lines.rows[:2]}
+    if len(lines) > 1 and len(widths) == 1 and _are_labels(top, *below, form, lines.where(0)):
+        lines = lines[1:]
+    if _are_labels(_side(lines, form), lines, 1, form, f"from {lines.where(0)} down, the first column"):
+        return _without_first_column(lines, form.separator)
     return lines
 
 
-def require_no_points(costs: AnyArray) -> None:
-    """Refuse an XYZ file, which has a line for each cell: its two coordinates, and then its value."""
-    if costs.shape[1] != 3:
-        return
-    for slow, fast in (costs[:, :2].T, costs[:, 1::-1].T):
-        height, width = len(np.unique(slow)), len(np.unique(fast))
-        if min(height, width) < 2 or height * width != len(costs):
-            continue
-        if (slow == np.repeat(slow[::width], width)).all() and (fast == np.tile(fast[:width], height)).all():
-            raise InputError(
-                f"the three columns could be costs, or the x, y and value of {height} x {width} cells; save "
-                f"those as a TIFF or a table of values, or put {len(costs)}x3 above them if they are costs"
-            )
-
-
-def _is_index(cells: list[str], others: list[str], where: str) -> bool:
-    """Are they the 0, 1, 2... of pandas? They surely are only if all other numbers are written as reals."""
-    numbers = list(filter(is_numeric, others))
-    are_reals = bool(numbers) and not any(map(str.isdigit, numbers))
-    if len(cells) < 3 - are_reals or cells[0] != "0" or not counts_up(cells):
+def _are_labels(edge: list[str], lines: Lines, first_column: int, form: Form, where: str) -> bool:
+    """Labels count up, or are names beside cells of another kind. Those that could be cells are refused."""
+    if len(edge) < 2 or not (_counts_up(edge) or _are_names(edge, form)):
         return False
-    if len(cells) < SURE_RUN or not are_reals:
-        raise InputError(f"{where} could be labels or costs; {_REMEDY}")
-    return True
+    written = _some_cells(lines, first_column, form)
+    others, is_long = set(map(symbol_of, written)) - MARKERS, len(edge) >= _SURE_RUN
+    are_reals = any(map(is_number, written)) and not any(map(str.isdigit, written))
+    is_sure = not all(map(form.allows, edge))
+    if edge[0] == "0":  # As pandas counts.
+        stands_out = len(edge) > 2 or (are_reals and not others <= BITS)
+        is_sure = is_long and (is_sure or are_reals)
+    elif edge[0] == "1":  # As R counts, and as cells often do.
+        stands_out = is_long and len(edge) >= 2 * len(others)
+    elif max(map(len, edge)) > 1:
+        stands_out = all(map(is_cost, others)) or others <= {".", "#"}
+    else:
+        is_alphabet = "".join(edge).upper() in ascii_uppercase or TYPOS.isdisjoint(edge)
+        stands_out = is_alphabet and bool(others) and all(map(is_cost, others))
+    if stands_out and not is_sure:
+        raise two_readings(f"{where} could be labels or cells", _REMEDY)
+    return stands_out
 
 
-def _are_names(cells: list[str]) -> bool:
-    """Labels such as north or r1."""
-    return len(set(cells)) == len(cells) > 1 and all(map(is_name, cells))
+def has_corner(lines: Lines, form: Form) -> bool:
+    """Are there labels on both edges, with an empty cell or `id` where they meet?"""
+    if len(lines) < 2 or not form.separator:
+        return False
+    top, second = (split_row(row, form.separator) for row in lines.rows[:2])
+    is_hanging = len(top) == len(second) - 1  # R and a printed DataFrame leave the corner out.
+    if not (is_hanging or (len(top) == len(second) > 1 and unquoted(top.pop(0)).lower() in _CORNERS)):
+        return False
+    top = list(map(unquoted, top))
+    side, inner = _side(lines[1:], form), _some_cells(lines[1:], 1, form)
+    indents = [len(line) - len(line.lstrip()) for line in lines[:2].as_written().rows]
+    are_costs = all(map(is_cost, inner))
+    if is_hanging and indents[0] <= indents[1] and not lines.rows[0].startswith('"'):
+        if len(top) < 2 or not _counts_up(side) or BITS.issuperset(side) or not form.allows(side[-1]):
+            return False  # It is a title.
+    elif _are_names(top, form) and not MARKERS.issuperset(top):
+        return _counts_up(side) or (are_costs and not (is_hanging and len(top) == 1))
+    elif _counts_up(top) and (_counts_up(side) or (are_costs and _are_names(side, form))):
+        # A few 0s and 1s could be a map that has lost its first cell.
+        if not BITS.issuperset(top + side) or (len(top + side) > 2 and not inner <= BITS):
+            return True
+    elif not (top[:2] == ["0", "1"] and _counts_up(top)) and not all(map(_are_evenly_spaced, (top, side))):
+        return False
+    raise two_readings(
+        f"{lines.where(0)} and the first column could be labels, coordinates or cells", _REMEDY
+    )
+
+
+def _counts_up(cells: list[str]) -> bool:
+    """Are they 0, 1, 2... or 1, 2, 3...?"""
+    return cells[0] in BITS and all(cell == str(at) for at, cell in enumerate(cells, int(cells[0])))
+
+
+def _are_names(cells: list[str], form: Form) -> bool:
+    """Are they all different, and like `north`, `r1` or `B`?"""
+    is_worded = all(cell.lstrip("([")[:1].isalpha() and not is_cost(symbol_of(cell)) for cell in cells)
+    return is_worded and len(set(cells)) == len(cells) and set(cells).isdisjoint(form.wall or ())
 
 
 def _are_evenly_spaced(cells: list[str]) -> bool:
-    if len(cells) < 3 or not all(re.fullmatch(r"-?[0-9]+([.,][0-9]+)?", cell) for cell in cells):
+    if len(cells) < 3 or not all(re.fullmatch(r"-?[0-9]{1,18}([.,][0-9]+)?", cell) for cell in cells):
         return False
     steps = np.diff([float(cell.replace(",", ".")) for cell in cells])
     return bool(steps[0] != 0 and np.allclose(steps, steps[0], rtol=0.01, atol=0))
 
 
-def _less_first_column(lines: Lines, separator: str) -> Lines:
+def _cells(row: str, form: Form) -> list[str]:
+    return list(map(unquoted, split_row(row, form.separator)[:_SAMPLE]))
+
+
+def _side(lines: Lines, form: Form) -> list[str]:
+    return [unquoted((split_row(row[:80], form.separator) or [""])[0]) for row in lines.rows[:_SAMPLE]]
+
+
+def _some_cells(lines: Lines, first_column: int, form: Form) -> set[str]:
+    return {cell for row in lines.rows[-12:] for cell in _cells(row, form)[first_column:]}
+
+
+def _without_first_column(lines: Lines, separator: str) -> Lines:
     label = re.compile(r'\s*(".*?"|\S*)\s*' if separator == SPACE else rf'( *".*?" *|[^{separator}]*).?')
     return lines.rewritten([label.sub("", row, count=1) for row in lines.rows])
 
 
-def _require_no_packed_digits(lines: Lines) -> None:
-    if len(set(map(len, lines.rows))) == 1 < len(lines.rows[0]) and "".join(lines.rows).isdigit():
+def without_margins(lines: Lines, form: Form, size: Size | None) -> Lines:
+    """The lines less the empty rows and columns around them. If any other cell is empty, they all stay."""
+    mark = form.separator
+    if mark == "|" and all(row[0] == row[-1] == mark for row in lines.rows):
+        lines = lines.rewritten([row[1:-1] for row in lines.rows])
+    rows = [row.rstrip(mark + " ") for row in lines.rows]
+    if not (filled := [at for at, row in enumerate(rows) if row]):
+        raise InputError("there is no map: every cell is empty")
+    left = min(row[: -len(row.lstrip(mark + " "))].count(mark) for row in rows if row)
+    if mark == SPACE or (not left and all(rows) and rows == lines.rows):
+        return lines
+    inside = lines.rewritten([row.split(mark, left)[-1] for row in rows])[filled[0] : filled[-1] + 1]
+    if form.allows(""):
+        widths = {row.count(mark) + 1 for row in inside.rows}
+        has_gaps = re.search(rf"[\n{mark}] *[\n{mark}]", "\n".join(inside.rows))
+        if has_gaps or len(widths) > 1 or (size and not size.fits(len(inside), *widths)):
+            return lines
+        if (left or filled[0]) and not size:  # Skipping them would move every cell.
+            doubt = "the empty cells above the table or left of it could be a margin or walls"
+            raise two_readings(f"{lines.where(0)}: {doubt}", "delete them")
+    return inside
+
+
+def without_markdown_rule(text: str, wall: NamedWalls) -> str:
+    """The text less the `|---|---|` under the head of a Markdown table, and less an empty head."""
+    first_line = text.rfind("\n", 0, max(text.find("|"), 0)) + 1
+    if "|" not in text or "|" in (wall or ()) or not (table := _MARKDOWN.match(text, first_line)):
+        return text
+    head, rule = re.findall(r"[^|\s]+", table["head"]), table["rule"]
+    is_packed = len(table["head"].strip()) == len(rule) and re.search(r"\S\||\|\S", table["head"])
+    could_be_row = wall is not None and (is_packed or "-" in wall or not re.search("--|:", rule))
+    are_names = wall is not None and all(map(str.isalpha, head)) and len(set(head)) == len(head) > 1
+    if could_be_row or are_names or (head == ["0", "1"] and table["head"].count("|") <= 3):
         raise InputError(
-            f"{lines.where(0)}: {brief(lines.rows[0])} could be one cost or a row of digits; "
-            "separate the cells with commas, or put the size above a single column as Hx1"
+            f"{brief(rule)} looks like the rule of a Markdown table, and it or the line above could "
+            "be a row or not; delete the lines that are not rows, or separate the cells with commas"
         )
+    above = text[: table.start("rule")] if head else text[:first_line] + "\n"
+    return above + text[table.end("rule") :]

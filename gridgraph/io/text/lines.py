@@ -47,6 +47,11 @@ class Lines:
         chosen = list(numbers) or self.numbers
         return Lines([self.source[number - 1] for number in chosen], chosen, self.source)
 
+    def with_tabs(self) -> Lines:
+        """With the tabs at their ends, and with the lines of tabs alone. Those are empty cells and rows."""
+        kept = set(self.numbers)
+        return self.as_written(at for at, line in enumerate(self.source, 1) if at in kept or "\t" in line)
+
     def as_drawn(self) -> Lines:
         """As written, with the blank lines among them, and the rows of spaces above and below them."""
         blank, first, last = " " * max(map(len, self.as_written().rows)), self.numbers[0], self.numbers[-1]

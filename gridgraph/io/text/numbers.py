@@ -1,117 +1,141 @@
-"""A table of costs in text: find its separator, and set aside the titles and labels around it."""
+"""The numbers of a table in text, whichever mark they use for decimals."""
 
 import re
+from contextlib import suppress
 
 import numpy as np
 
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray
-from gridgraph._util.words import format_shape
 from gridgraph.errors import InputError, brief
-from gridgraph.io.text import Lines
-from gridgraph.io.text.cells import SPACE
-from gridgraph.io.text.decimals import cells_of, is_name, is_no_data, is_numeric, parse_numbers
-from gridgraph.io.text.header import SIZE, Header
-from gridgraph.io.text.labels import require_no_points, without_labels
+from gridgraph.io.text.layout import find_table
 from gridgraph.io.text.lines import tidy_text
+from gridgraph.io.text.table import Table, shape_of, two_readings
+from gridgraph.io.text.tokens import CODE, PACKED, SPACE, is_missing, split_row, unquoted
 
-_MOST_HEADINGS = 100
-_ESRI_SETTING = re.compile(r"(?i)(ncols|nrows|[xy]llc(?:orner|enter)|cellsize|d[xy]|nodata_value)\s+(\S+)")
-_NO_DATA_NOTE = re.compile(r"(?i)(\bno.?data(.?value)?|^null)[\s:=,;]+[0-9]")
+_NO_DATA_NOTE = r"(?i)(\bno.?data(.?value)?|\bnull(?= *[:=]))[ \t:=,;]+-?[0-9].*"
 
 
 def table_numbers(text: str) -> AnyArray:
-    """The numbers, with NaN where a cell has none."""
+    """int64 if the numbers are all written as whole ones, and else float64, with NaN for an empty cell."""
     limits.require_memory(12 * len(text), "the text", "use a .npy file or a TIFF")
-    lines = Lines.of(tidy_text(text))
-    esri = {line[1].lower(): line[2] for line in map(_ESRI_SETTING.fullmatch, lines.rows[:7]) if line}
-    lines = lines[len(esri) :]
-    if not any(row.strip(",;\t ") for row in lines.rows):
-        raise InputError("there are no costs: the input is empty")
-    separator = _separator_of(lines)
-    if separator == "\t":  # Stripping has taken the empty cells at the ends, and whole rows of them.
-        lines = lines.as_written(
-            at for at, line in enumerate(lines.source, 1) if "\t" in line or line.strip()
+    text = tidy_text(text)
+    _require_no_note(text[:4096])
+    table = find_table(text, are_costs=True)
+    if table.budget is not None:
+        raise InputError(
+            f"the text gives k = {table.budget}, which a table of numbers has no use for; delete it"
         )
-        lines = lines[len(esri) :]
-    lines, names = _below_headings(lines, separator)
-    header = None if esri else _size_header(lines, separator)
-    if header or esri:
-        costs = parse_numbers(lines[bool(header) :], separator)
-    else:
-        costs = parse_numbers(without_labels(_less_padding(lines, separator), names, separator), separator)
-        require_no_points(costs)
-    if header:
-        header.check(costs.shape)
-    return _as_esri_says(costs, esri) if esri else costs
+    numbers = _parse(_as_column(table) if table.separator == PACKED else table)
+    if table.size:
+        table.size.check(*numbers.shape)
+    elif numbers.shape[1] == 3 and not table.is_literal:
+        _require_no_points(numbers)
+    return numbers
 
 
-def _separator_of(lines: Lines) -> str:
-    """The last row that has a number shows it, since no title is so far down."""
-    ends = [row[:400] for row in lines[-12:].as_written().rows]
-    last = next((row for row in reversed(ends) if re.search(r"\d", row)), ends[-1])
-    is_spaced = re.search(r"(\d|nan|NaN|NA|inf) +(-?\d|nan|NaN|NA|inf)", last)
-    if ";" in last or is_spaced:
-        return ";" if ";" in last else SPACE
-    return "\t" if "\t" in last.strip(" ") else ","
+def _as_column(table: Table) -> Table:
+    if len(set(map(len, table.rows))) == 1 and len(table.rows[0]) > 1 and "".join(table.rows).isdigit():
+        raise InputError(
+            f"{table.where(0)}: {brief(table.rows[0])} could be one number or a row of digits; "
+            f"separate the cells with commas, or put {len(table.rows)}x1 above a single column"
+        )
+    return table._replace(separator=",")
 
 
-def _below_headings(lines: Lines, separator: str) -> tuple[Lines, list[str]]:
-    """The lines from the first that could hold costs, and the cells of the last heading above it."""
-    width, names = len(cells_of(lines.rows[-1], separator)), list[str]()
-    for at, row in enumerate(lines.rows[: min(_MOST_HEADINGS, len(lines) - 1)]):
-        cells = cells_of(row, separator)
-        filled = list(filter(None, cells))
-        if not filled and len(names) == width and not all(names):
-            continue  # A spreadsheet's empty row, below a title that it has padded too.
-        is_comment = re.match(r"(#+|//) .*[^\W\d]{2}|sep=", row) or re.fullmatch(r"[-=]{3,}", row)
-        are_names = filled and all(map(is_name, filled)) and len(set(filled)) == len(filled)
-        is_note = filled and is_name(filled[0]) and len(cells) != width and sum(map(is_numeric, filled)) <= 1
-        if not (is_comment or are_names or is_note) or SIZE.fullmatch(row):
-            return lines[at:], names
-        if _NO_DATA_NOTE.search(row):
-            raise InputError(
-                f"{lines.where(at)}: {brief(row)} gives a no-data value, which is read only from a TIFF or "
-                "an ESRI ASCII grid; save one of those, or delete the line and write those cells as NaN"
-            )
-        names = cells if are_names else []
-    return lines[min(_MOST_HEADINGS, len(lines) - 1) :], names
+def _parse(table: Table) -> AnyArray:
+    rows, separator, where = table[:3]
+    if separator == CODE or any('"' in row for row in rows):
+        rows, separator = ["\t".join(map(unquoted, split_row(row, separator))) for row in rows], "\t"
+    written = rows
+    if separator != SPACE and not all(map(str.isascii, rows)):  # No-break spaces group thousands.
+        rows = [re.sub(r"(?<=\d)[\xa0\u202f](?=\d{3}\b)", "", row) for row in rows]
+    if separator != ",":
+        rows = _with_decimal_points(table._replace(rows=rows))
+    if separator != SPACE:
+        shape_of([row.count(separator) + 1 for row in rows], where)
+    # NumPy before 2.3 would cut 1.5 down to a whole number.
+    dtypes = [np.float64] if any(mark in row for row in rows for mark in ".eEnN") else [np.int64, np.float64]
+    for dtype in dtypes if all(map(str.strip, rows)) else ():
+        with suppress(ValueError, OverflowError):
+            return np.loadtxt(rows, dtype, comments=None, delimiter=separator.strip(" ") or None, ndmin=2)
+    parsed = [_row_with_gaps(row, written[at], separator, where(at)) for at, row in enumerate(rows)]
+    shape_of(list(map(len, parsed)), where)
+    return np.stack(parsed)
 
 
-def _less_padding(lines: Lines, separator: str) -> Lines:
-    """The lines less a spreadsheet's empty cells below and to the right, unless others are empty too."""
-    rows = [row.rstrip(separator + " ") for row in lines.rows]
-    while len(rows) > 1 and not rows[-1]:
-        rows.pop()
-    if separator == SPACE or rows == lines.rows:
-        return lines
-    is_full = all(rows) and not any(row[0] == separator or 2 * separator in row for row in rows[1:])
-    is_even = len({row.count(separator) for row in rows}) == 1 and 2 * separator not in rows[0]
-    return lines[: len(rows)].rewritten(rows) if is_full and is_even else lines
+def _row_with_gaps(row: str, written: str, separator: str, where: str) -> AnyArray:
+    cells = split_row(row.replace("_", "?"), separator)  # Python alone reads 1_0 as 10.
+    with suppress(ValueError):
+        return np.array([cell or "nan" for cell in cells], np.float64)
+    numbers = np.full(len(cells), np.nan)
+    for col, cell in enumerate(cells):
+        try:
+            numbers[col] = float(cell)
+        except ValueError:
+            if not is_missing(cell.strip()):
+                raise InputError(
+                    f"{where}: cell {col + 1} is {brief(split_row(written, separator)[col].strip())}, "
+                    "not a number; write a wall as NaN, or leave its cell empty"
+                ) from None
+    return numbers
 
 
-def _size_header(lines: Lines, separator: str) -> Header | None:
-    """`HxW`, or `H W` where that cannot be a row."""
-    size = SIZE.fullmatch(lines.rows[0])
-    if not (size and size[2] and not size[3] and len(lines) > 1):
-        return None
-    header = Header(lines[:1], int(size[1]), int(size[2]))
-    width = len(cells_of(lines.rows[-1], separator))
-    top = cells_of(lines.rows[0], separator)
-    if re.search("[x\u00d7]", lines.rows[0]):
-        return header
-    if len(top) == width == 2 and separator == SPACE and header.fits((len(lines) - 1, width)):
-        raise InputError(f"{lines.where(0)} could be the size or a row; put the size above the costs as HxW")
-    return header if len(top) != width and header.fits((len(lines) - 1, width)) else None
+def _with_decimal_points(table: Table) -> list[str]:
+    """1,5 and 1,234.5 show what their commas are. 1,234 does not, nor does 1.234 among semicolons."""
+    has_commas, has_points = (any(mark in row for row in table.rows) for mark in ",.")
+    if not (has_commas or (table.separator == ";" and has_points)):
+        return table.rows
+    text = "\n".join(table.rows)
+    comma, point = _sign_of_decimal(text, ",", "."), _sign_of_decimal(text, ".", ",")
+
+    def quoted(at: int) -> str:
+        start = max(text.rfind(gap, 0, at) for gap in "; \t\n") + 1
+        cell, row = re.split(r"[;\s]", text[start : start + 60])[0], text.count("\n", 0, at)
+        return f"{brief(cell)} on {table.where(row)}"
+
+    if comma and point:
+        raise InputError(
+            f"{quoted(comma.start())} has a decimal comma and {quoted(point.start())} a decimal point"
+        )
+    if not (comma or point):
+        mark = "," if has_commas else "."
+        raise InputError(
+            f"in {quoted(text.index(mark))}, {mark!r} could mark decimals or thousands; write the numbers "
+            "with decimal points and no mark for thousands, and separate them with commas"
+        )
+    text = text.replace(".", "").replace(",", ".") if comma else text.replace(",", "")
+    return text.split("\n")
 
 
-def _as_esri_says(costs: AnyArray, settings: dict[str, str]) -> AnyArray:
-    """The header of an ESRI ASCII grid gives the size and the no-data value."""
-    promised = settings.get("nrows", "?"), settings.get("ncols", "?")
-    if promised != tuple(map(str, costs.shape)):
-        raise InputError(f"{brief(' x '.join(promised))} cells promised, {format_shape(costs.shape)} found")
-    no_data = settings.get("nodata_value", "-9999")
-    try:
-        return np.ma.MaskedArray(costs, is_no_data(costs, no_data))
-    except ValueError:
-        raise InputError(f"the no-data value is {brief(no_data)}, not a number") from None
+def _sign_of_decimal(text: str, mark: str, other: str) -> re.Match[str] | None:
+    """A place where `mark` cannot be grouping thousands."""
+    pattern = rf"""(?x) [{mark}] (?:
+        (?! [0-9]{{3}} (?![0-9eE]) )       # Not before three digits: 1,5
+        | (?<= [0-9]{{4}} . )              # After more than three: 1234,567
+        | (?<! [0-9] . )                   # After none, or after a lone zero: 0,125
+        | (?<= (?<![0-9.,]) 0 . )
+        | (?<= [{other}] [0-9]{{3}} . )    # After the other mark: 1.234,567
+    )"""
+    return re.search(pattern, text) if mark in text else None
+
+
+def _require_no_note(head: str) -> None:
+    """Skipping `nodata: 255` as a title would make costs of those cells."""
+    if re.search("(?i)data|null", head) and (note := re.search(_NO_DATA_NOTE, head)):
+        line = head.count("\n", 0, note.start()) + 1
+        raise InputError(
+            f"line {line}: {brief(note[0])} gives a no-data value, which is read only from a TIFF or an "
+            "ESRI ASCII grid; save one of those, or delete the line and write those cells as NaN"
+        )
+
+
+def _require_no_points(numbers: AnyArray) -> None:
+    """Refuse an XYZ file, which has a line for each cell: its two coordinates, and then its value."""
+    for slow, fast in (numbers[:, :2].T, numbers[:, 1::-1].T):
+        height, width = len(np.unique(slow)), len(np.unique(fast))
+        if min(height, width) < 2 or height * width != len(numbers):
+            continue
+        if (slow == np.repeat(slow[::width], width)).all() and (fast == np.tile(fast[:width], height)).all():
+            doubt = f"the three columns could be cells, or the x, y and value of {height} x {width} cells"
+            raise two_readings(doubt, "save those as a TIFF or a table of values")
