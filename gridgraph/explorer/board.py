@@ -24,6 +24,7 @@ from gridgraph.io.images import is_image
 from gridgraph.io.layers import read_costs
 from gridgraph.io.maps import map_from_text, read_map
 from gridgraph.io.npy import is_npy
+from gridgraph.io.rasters import is_raster
 
 MAX_CELLS = 2048 * 2048
 MAX_SIDE = 16_384  # A browser's canvas can be no wider.
@@ -124,7 +125,7 @@ def opened(content: bytes, wall: str, as_costs: bool) -> tuple[Board, int | None
     """The board in a file's bytes, and the K of its header."""
     if as_costs:
         return board_of(read_costs(io.BytesIO(content))), None
-    if is_image(content) or is_npy(content):
+    if is_raster(content) or is_image(content) or is_npy(content):
         grid, budget = read_map(io.BytesIO(content), wall or None)
     else:  # Unlike read_map, this never follows a ROS map's YAML to the path that it names.
         grid, budget = map_from_text(as_text(content), wall or None)

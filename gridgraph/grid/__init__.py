@@ -84,6 +84,8 @@ class Grid:
         if data is not None:
             arrays = {**arrays, **checked_data(data, codes.shape)}
         self._set(codes, symbols, wall_symbols, markers, mask, arrays, wrap)
+        if hasattr(cells, "_share_place"):  # A georeferenced raster or a ROS map.
+            cells._share_place(self)
 
     @classmethod
     def from_text(cls, text: str, wall: Walls | None = None, *, markers: bool = True) -> Grid:

@@ -7,7 +7,7 @@ import math
 import re
 import warnings
 from numbers import Real
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -22,49 +22,50 @@ from gridgraph.io.files import reader_library
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")  # The last two are BigTIFF.
-_FORMATS = ("PNG", "GIF", "BMP", "JPEG", "TIFF", "WEBP", "PPM")
+_FORMATS = ("PNG", "GIF", "BMP", "JPEG", "WEBP", "PPM")
 _SIGNATURE = rb"(?s)\x89PNG|GIF8[79]a|BM.{4}\0{4}|\xff\xd8\xff|RIFF.{4}WEBP|P[1-6]((\s|#[^\r\n]*+)++\d+){2}"
 _NOISE = 64  # How far, out of 255, lossy compression may have moved a black or a white pixel.
 _LUMINANCE = (0.299, 0.587, 0.114)  # Of red, green and blue, as Pillow weighs them.
-_BITS = frozenset("01")
-_SUBFILE_TYPE, _PHOTOMETRIC = 254, 262  # The numbers of TIFF tags.
-_REDUCED, _WHITE_IS_ZERO = 1, 0
-# The entries of a big-endian TIFF that say 16 bits, any compression, and WhiteIsZero in their last byte.
-_BIG_ENDIAN_NEGATIVE = rb"(?s)(\x01\x02\0\x03\0\0\0\x01\0\x10.{14}\x01\x06\0\x03\0\0\0\x01\0)\0"
+BIT_SYMBOLS = frozenset("01")
 
 
 class Picture(NamedTuple):
     pixels: AnyArray  # Grey values by [row, col], or bytes by [row, col, RGBA].
     is_lossy: bool
-    is_rounded: bool = False  # Pillow reads colours of 16 bits as 8.
+    is_rounded: bool = False  # Colours of 16 bits are read as 8.
 
 
 def is_image(content: bytes) -> bool:
-    return content.startswith(TIFF_SIGNATURES) or re.match(_SIGNATURE, content) is not None
+    """Is it for Pillow to read? A TIFF is not."""
+    return re.match(_SIGNATURE, content) is not None
 
 
-def image_map(content: bytes, wall: Walls | None, threshold: float | None, markers: bool) -> Grid:
+def wall_names(wall: Walls | None) -> Symbols | None:
+    """The symbols that `wall` names. A mask names none."""
+    return None if wall is None else parse_symbols(() if is_mask(wall) else wall)
+
+
+def image_map(picture: Picture, wall: Walls | None, threshold: float | None, markers: bool) -> Grid:
     """The map that a picture shows."""
-    named = None if wall is None else parse_symbols(() if is_mask(wall) else wall)
-    return Grid(_cells(content, named, threshold), wall if is_mask(wall) else named, markers=markers)
+    names = wall_names(wall)
+    return Grid(_cells(picture, names, threshold), wall if is_mask(wall) else names, markers=markers)
 
 
-def image_mask(content: bytes) -> Bools:
-    """The black pixels, or the 1s of an array of 0 and 1 that was saved as a picture."""
-    pixels, is_lossy, _ = read_picture(content)
-    black, white = _black_and_white(pixels, _NOISE * is_lossy)
-    if pixels.ndim == 2 and not is_lossy and (pixels == 1).any() and (black | (pixels == 1)).all():
-        return ~black
+def image_mask(picture: Picture) -> Bools:
+    """The black pixels."""
+    black, white = _black_and_white(picture.pixels, _NOISE * picture.is_lossy)
+    remedy = "save the mask as black on white, or as 1 among 0 in a GeoTIFF or a .npy file"
     if not (clear := black | white).all():
-        raise _unclear(pixels, first_position(~clear), "save the mask as black on white, or as 1 among 0")
+        raise _unclear(picture.pixels, first_position(~clear), remedy)
+    if black.all():
+        raise InputError(f"the picture is all black, or all 0, so the mask could be full or empty; {remedy}")
     return black
 
 
-def _cells(content: bytes, wall: Symbols | None, threshold: float | None) -> AnyArray:
+def _cells(picture: Picture, wall: Symbols | None, threshold: float | None) -> AnyArray:
     """1 for black and 0 for white, or else the grey values if the walls are named among them."""
-    pixels, is_lossy, is_rounded = read_picture(content)
-    names_greys = wall is not None and not wall <= _BITS
+    pixels, is_lossy, is_rounded = picture
+    names_greys = wall is not None and not wall <= BIT_SYMBOLS
     if threshold is not None:
         if names_greys:
             raise InputError("with a threshold the cells are 1 (darker) and 0; name grey walls without one")
@@ -92,17 +93,13 @@ def read_picture(content: bytes) -> Picture:
     reader_library("PIL", "an image")
     from PIL import Image, UnidentifiedImageError
 
-    if content.startswith(b"MM\0*") and re.search(_BIG_ENDIAN_NEGATIVE, content):
-        # Pillow opens such a file only as BlackIsZero.
-        negative = read_picture(re.sub(_BIG_ENDIAN_NEGATIVE, b"\\1\x01", content))
-        return negative._replace(pixels=np.invert(negative.pixels))
     try:
         with warnings.catch_warnings(action="ignore"):
             Image.open(io.BytesIO(content), formats=_FORMATS).verify()  # Decoding alone skips the checksums.
             image = Image.open(io.BytesIO(content), formats=_FORMATS)
             is_lossy = _is_lossy(image, content)
             is_rounded = any(re.search(";16|65535", str(tile[3])) for tile in image.tile)  # By its decoder.
-            return Picture(_grey_or_rgba(image), is_lossy, is_rounded)
+            return Picture(_pixels(image), is_lossy, is_rounded)
     except GridGraphError:
         raise
     except Image.DecompressionBombError:
@@ -110,11 +107,6 @@ def read_picture(content: bytes) -> Picture:
             f"the image is past Pillow's limit of {2 * (Image.MAX_IMAGE_PIXELS or 0):,} pixels; use .npy"
         ) from None
     except UnidentifiedImageError:
-        if content.startswith(TIFF_SIGNATURES):
-            raise InputError(
-                "the TIFF is damaged, or of a kind that Pillow does not read; "
-                "if it is a raster of costs, use read_costs or --costs"
-            ) from None
         raise InputError("the image is damaged: its header cannot be read") from None
     except Exception as error:  # Pillow's decoders raise many kinds.
         raise InputError(f"the image is damaged: {brief(str(error))}") from None
@@ -123,49 +115,27 @@ def read_picture(content: bytes) -> Picture:
 def _is_lossy(image: Image, content: bytes) -> bool:
     if image.format == "WEBP":
         return b"VP8L" not in content[:4096]  # The name of a lossless picture's chunk.
-    return image.format in ("JPEG", "MPO") or "jpeg" in str(image.info.get("compression"))
+    return image.format in ("JPEG", "MPO")
 
 
-def _grey_or_rgba(image: Image) -> AnyArray:
+def _pixels(image: Image) -> AnyArray:
     from PIL import ImageOps
 
     require_shape((image.height, image.width), bytes_per_cell=24)
-    if _has_several_frames(image):
+    if getattr(image, "is_animated", False) and image.format != "MPO":  # That is a photo and its preview.
         raise InputError("the image has several frames; save the one with the map on its own")
     ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith(("I", "F")):  # Converting would clip these to 8 bits.
-        return _wide_greys(image)
+        return np.asarray(image, np.uint16 if image.mode == "I" else None)
     if image.mode in ("1", "L") and not image.has_transparency_data:
         return np.asarray(image.convert("L"))
-    rgba = np.asarray(image.convert("RGBA"))
+    return grey_or_rgba(np.asarray(image.convert("RGBA")))
+
+
+def grey_or_rgba(rgba: AnyArray) -> AnyArray:
+    """One grey value for each pixel, if that says everything."""
     red, green, blue, alpha = np.moveaxis(rgba, 2, 0)
     return red if alpha.min() == 255 and np.array_equal(red, green) and np.array_equal(red, blue) else rgba
-
-
-def _has_several_frames(image: Any) -> bool:
-    """A camera's preview, or a TIFF's thumbnail or overviews, is only the main picture again."""
-    if image.format == "MPO" or not getattr(image, "is_animated", False):
-        return False
-    if image.format != "TIFF":
-        return True
-    for frame in range(1, image.n_frames):
-        image.seek(frame)
-        if not image.tag_v2.get(_SUBFILE_TYPE, 0) & _REDUCED:
-            return True
-    image.seek(0)
-    return False
-
-
-def _wide_greys(image: Any) -> AnyArray:
-    """Greys of more than 8 bits, with black as 0. Pillow turns a WhiteIsZero TIFF round only up to 8."""
-    greys: AnyArray = np.asarray(image)
-    if image.format == "PPM" and image.mode == "I":
-        return greys.astype(np.uint16)
-    if image.format != "TIFF" or image.tag_v2.get(_PHOTOMETRIC) != _WHITE_IS_ZERO:
-        return greys
-    if greys.dtype.kind != "u":
-        raise InputError("the TIFF has 0 as white, and no value that is black; save it in 8 or 16 bits")
-    return np.invert(greys)
 
 
 def _black_and_white(pixels: AnyArray, noise: int) -> tuple[Bools, Bools]:
@@ -200,7 +170,7 @@ def _unclear(pixels: AnyArray, where: tuple[int, ...], remedy: str) -> InputErro
 
 def _require_greys_meant(greys: AnyArray, wall: Symbols) -> None:
     """On an image that only looks black and white, 1 or 255 would name no pixel, and "0" the wrong ones."""
-    if not wall or not wall <= _BITS | {"255"}:
+    if not wall or not wall <= BIT_SYMBOLS | {"255"}:
         return
     values = np.unique(greys)
     has_no_walls = not np.isin(list(map(int, wall)), values).any()
@@ -222,21 +192,25 @@ def _with_named_greys(greys: AnyArray, wall: Symbols) -> AnyArray:
 
 
 def _darker_than(threshold: float, pixels: AnyArray) -> Bools:
-    if not isinstance(threshold, Real) or isinstance(threshold, bool) or not math.isfinite(threshold):
-        raise InputError(f"the threshold is a grey value, such as 128, not {brief(threshold)}")
     if pixels.ndim == 3:  # As it looks on white paper.
         darkness = 255 - pixels[..., :3] @ np.array(_LUMINANCE, np.float32)
         pixels = np.rint(255 - darkness * pixels[..., 3] / 255)
-    if np.isnan(pixels).any():
-        raise InputError(f"the pixel at {first_position(np.isnan(pixels))} is NaN; use read_costs or --costs")
-    is_narrowed = pixels.dtype.kind == "u" and threshold <= 255 < pixels.max()
-    if is_narrowed:  # 128 is mid-grey in 16 bits too.
-        pixels = np.rint(pixels / np.float32(257)).astype(np.uint8)
-    low, high = pixels.min().item(), pixels.max().item()
-    is_a_share = 0 < threshold < 1 < high and pixels.dtype.kind != "f"
+    if pixels.dtype.kind == "u" and isinstance(threshold, Real) and float(threshold) <= 255 < pixels.max():
+        narrowed = np.rint(pixels / np.float32(257)).astype(np.uint8)  # 128 is mid-grey in 16 bits too.
+        return below(threshold, narrowed, " out of 255; a threshold above 255 is taken in 16 bits")
+    return below(threshold, pixels)
+
+
+def below(threshold: float, values: AnyArray, scale: str = "") -> Bools:
+    """Which values are less than a threshold, which must lie among them."""
+    if not isinstance(threshold, Real) or isinstance(threshold, bool) or not math.isfinite(threshold):
+        raise InputError(f"the threshold is a grey value, such as 128, not {brief(threshold)}")
+    if np.isnan(values).any():
+        raise InputError(f"the pixel at {first_position(np.isnan(values))} is NaN; use read_costs or --costs")
+    low, high = values.min().item(), values.max().item()
+    is_a_share = 0 < threshold < 1 < high and values.dtype.kind != "f"
     if is_a_share or (low < high and not low < threshold <= high):
-        scale = " out of 255; a threshold above 255 is taken in 16 bits" if is_narrowed else ""
         raise InputError(
-            f"the threshold is {threshold:g}, and the grey values run from {low:g} to {high:g}{scale}"
+            f"the threshold is {threshold:g}, and the values run from {low:g} to {high:g}{scale}"
         )
-    return np.asarray(pixels < threshold)
+    return np.asarray(values < threshold)

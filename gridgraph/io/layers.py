@@ -13,17 +13,19 @@ from gridgraph.errors import InputError, InputTypeError, UnknownSymbolError, bri
 from gridgraph.grid import Grid
 from gridgraph.grid.data import widened
 from gridgraph.io.files import Source, as_text, path_of, read_content
-from gridgraph.io.images import image_mask, is_image
+from gridgraph.io.images import image_mask, is_image, read_picture
 from gridgraph.io.maps import map_from_text
 from gridgraph.io.npy import is_npy, npy_cells
-from gridgraph.io.placement import Placement, placed, placement_of
-from gridgraph.io.rasters import is_black_and_white, is_raster, read_raster
-from gridgraph.io.rasters.gdal import SeveralBandsError, is_same_system
+from gridgraph.io.placement import Placement, placed, placement_of, require_square_cells
+from gridgraph.io.rasters import is_raster, read_drawn, read_raster
+from gridgraph.io.rasters.gdal import SEVERAL_BANDS, is_same_system
+from gridgraph.io.rasters.pictures import is_picture, picture_of
 from gridgraph.io.ros import is_ros_yaml, read_ros_map
 from gridgraph.io.text.numbers import table_numbers
 
 _ALIGNED = 0.01  # Layers agree if their corners are within this share of a cell, since headers round them.
 _FOR_A_MASK = "a mask holds 0 and 1, or . and #, or is a black-and-white picture"
+_MASK_REMEDY = "save it with 1 inside and 0 outside, or choose its cells in Python, as in read_data(file) > 0"
 
 
 class Layer(NamedTuple):
@@ -58,6 +60,7 @@ def read_costs(source: Source) -> Grid:
     [[1.5, nan, 3.0], [2.0, 4.25, 1.0]]
     """
     costs, placement = _numbers(read_content(source), path_of(source))
+    require_square_cells(placement)
     return placed(Grid.from_costs(costs), placement)
 
 
@@ -93,9 +96,12 @@ def data_layer(source: Source) -> Layer:
 def mask_layer(source: Source) -> Layer:
     content, path = read_content(source), path_of(source)
     if is_raster(content):
-        return _raster_mask(content, path)
+        band = read_drawn(content, path)
+        if is_picture(band):
+            return Layer(image_mask(picture_of(band)), band.placement)
+        return Layer(_ones(np.where(band.missing, 0, band.values)), band.placement)
     if isinstance(content, bytes) and is_image(content):
-        return Layer(image_mask(content))
+        return Layer(image_mask(read_picture(content)))
     try:
         if isinstance(content, bytes) and is_npy(content):
             cells = npy_cells(content)
@@ -103,14 +109,16 @@ def mask_layer(source: Source) -> Layer:
         if is_ros_yaml(text := as_text(content)):
             room = read_ros_map(text, path and path.parent, None)
             return Layer(room.walls, room.placement)
-        return Layer(_text_mask(text))
-    except UnknownSymbolError as error:  # Its own remedy is to name the walls, which a mask cannot do.
-        raise InputError(f"{str(error).rpartition(';')[0]}; {_FOR_A_MASK}") from None
+        return Layer(map_from_text(text).grid.walls)
+    except UnknownSymbolError:  # Its own remedy is to name the walls, which a mask cannot do.
+        raise InputError(f"{_FOR_A_MASK}, and this file has other symbols; {_MASK_REMEDY}") from None
 
 
 def _numbers(content: bytes | str, path: Path | None) -> Layer:
     if is_raster(content):
         band = read_raster(content, path)
+        if band.is_colour:
+            raise InputError(SEVERAL_BANDS)
         return Layer(np.ma.MaskedArray(band.values, band.missing), band.placement)
     if isinstance(content, bytes) and is_npy(content):
         return Layer(npy_cells(content))
@@ -121,39 +129,11 @@ def _numbers(content: bytes | str, path: Path | None) -> Layer:
     return Layer(table_numbers(as_text(content)))
 
 
-def _raster_mask(content: bytes | str, path: Path | None) -> Layer:
-    try:
-        band = read_raster(content, path)
-    except SeveralBandsError as error:
-        assert isinstance(content, bytes)  # Only a TIFF can have several.
-        return Layer(image_mask(content), error.placement)
-    # In a GIS, 255 is more often inside a mask than outside, so a placed raster is never taken as a picture.
-    if isinstance(content, bytes) and not band.placement and is_black_and_white(band):
-        return Layer(image_mask(content))
-    return Layer(_ones(np.where(band.missing, 0, band.values)), band.placement)
-
-
-def _text_mask(text: str) -> Bools:
-    try:
-        return map_from_text(text).grid.walls
-    except InputError as error:
-        try:  # A table can have cells with no data, which a map cannot.
-            numbers = table_numbers(text)
-        except InputError:
-            raise error from None
-        if not np.isnan(numbers).any():
-            raise
-        return _ones(numbers)
-
-
 def _ones(numbers: AnyArray) -> Bools:
     ones: Bools = numbers == 1
     if (stray := ~ones & (numbers != 0) & ~np.isnan(numbers)).any():
         where = first_position(stray)
-        raise InputError(
-            f"the cell at {where} is {numbers[where]}, and {_FOR_A_MASK}; save it with 1 inside the mask "
-            "and 0 or no data outside, or choose its cells in Python, as in read_data(file) > 0"
-        )
+        raise InputError(f"the cell at {where} is {numbers[where]}, and {_FOR_A_MASK}; {_MASK_REMEDY}")
     return ones
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from gridgraph.errors import GridGraphError, InputError, InputTypeError, UnknownSymbolError
 from gridgraph.grid import Grid, Walls
 from gridgraph.grid.data import is_mask
-from gridgraph.grid.symbols import Symbols, default_wall, parse_symbols
+from gridgraph.grid.symbols import default_wall
 from gridgraph.io.files import Source, as_text, path_of, read_content
-from gridgraph.io.images import image_map, is_image
+from gridgraph.io.images import image_map, is_image, read_picture, wall_names
 from gridgraph.io.movingai import is_movingai, parse_movingai
 from gridgraph.io.npy import is_npy, npy_cells
 from gridgraph.io.rasters import is_raster, raster_map
@@ -48,7 +48,7 @@ def read_map(
     if is_raster(content):
         return MapFile(raster_map(content, path, wall, threshold, markers))
     if isinstance(content, bytes) and is_image(content):
-        return MapFile(image_map(content, wall, threshold, markers))
+        return MapFile(image_map(read_picture(content), wall, threshold, markers))
     if threshold is not None:
         raise InputError("a threshold is for an image, and this file is not one")
     if isinstance(content, bytes) and is_npy(content):
@@ -66,7 +66,7 @@ def map_from_text(text: str, wall: Walls | None = None, *, markers: bool = True)
         raise InputError(
             "this is the YAML of a ROS map, whose cells are in an image; give read_grid its path"
         )
-    named = _named(wall)
+    named = wall_names(wall)
     text = tidy_text(text, named)
     parsed = parse_movingai(text) if is_movingai(text) else parse_map(text, named)
     try:
@@ -90,8 +90,3 @@ def readable_text(grid: Grid, rows: str) -> str:
     import json
 
     return "[" + ",\n ".join(map(json.dumps, grid.to_array().tolist())) + "]"
-
-
-def _named(wall: Walls | None) -> Symbols | None:
-    """The symbols that `wall` names. A mask names none."""
-    return None if wall is None else parse_symbols(() if is_mask(wall) else wall)

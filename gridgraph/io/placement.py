@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from gridgraph.grid import Grid
 Pair = tuple[float, float]
 
 _ROUNDING = 1e-9  # Of a cell. A point on an edge is in the next cell, though 0.15 / 0.05 is a little below 3.
+
+_NEARLY_SQUARE = 1.1  # The most that one side of a cell may be of the other.
 
 
 class Placement(NamedTuple):
@@ -65,6 +67,8 @@ class PlacedGrid(Grid):
 
     placement: Placement
 
+    _PLACE: ClassVar[tuple[str, ...]] = ("placement",)  # The attributes that say where it is.
+
     def to_cell(self, x: Any, y: Any) -> tuple[Any, Any]:
         """The (row, col) of the cell that holds a point in the file's own coordinates. Arrays give arrays."""
         xs, ys = _as_numbers(x, y)
@@ -85,14 +89,14 @@ class PlacedGrid(Grid):
         return (xs, ys) if xs.ndim else (float(xs), float(ys))
 
     def to_metres(self, row: Any, col: Any) -> tuple[Any, Any]:
-        """The (x, y) of a cell's centre in metres. Arrays give arrays, as in `to_metres(*route.path.T)`."""
+        """The (x, y) of a cell's centre in metres of the map's projection. Arrays give arrays."""
         unit = self._unit()
         x, y = self.to_coordinates(row, col)
         return x * unit, y * unit
 
     @lazy
     def resolution(self) -> float:
-        """The side of a cell, in metres."""
+        """The side of a cell, in metres of the map's projection, which may stretch the ground."""
         width, height = (side * self._unit() for side in self.placement.sides)
         if not math.isclose(width, height, rel_tol=1e-6):
             raise InputError(f"the cells are not square: they are {width:g} m wide and {height:g} m high")
@@ -107,6 +111,12 @@ class PlacedGrid(Grid):
             else "the raster names no coordinate system, and its coordinates could be degrees; give it one"
         )
         raise InputError(f"{problem}, or use to_coordinates for the file's own coordinates")
+
+    def _share_place(self, copy: Grid) -> None:
+        """Make a grid of the same cells a map of this kind, at this place."""
+        if type(copy) is Grid:
+            object.__setattr__(copy, "__class__", type(self))
+        vars(copy).update({name: getattr(self, name) for name in self._PLACE})
 
     def __getstate__(self) -> tuple[Any, ...]:
         return super().__getstate__(), tuple(self.placement)
@@ -123,6 +133,20 @@ def placed(grid: Grid, placement: Placement | None) -> Grid:
     copy = PlacedGrid(grid)
     vars(copy)["placement"] = placement
     return copy
+
+
+def require_square_cells(placement: Placement | None) -> None:
+    """Rules measure a move in cells. Cells in degrees are never square on the ground, and are let be."""
+    if placement is None or (placement.crs and placement.unit is None):
+        return
+    width, height = placement.sides
+    if max(width, height) > _NEARLY_SQUARE * min(width, height):
+        side = f"{min(width, height):g}"
+        raise InputError(
+            f"the cells are not square: they are {width:g} wide and {height:g} high, and a rule would take "
+            f"each step as equally long; resample the raster, as with gdalwarp -tr {side} {side}, or give "
+            "read_data(file) to Grid and weigh the moves in a rule of your own"
+        )
 
 
 def placement_of(grid: Grid) -> Placement | None:

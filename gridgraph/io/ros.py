@@ -16,6 +16,9 @@ from gridgraph.grid import Grid, Walls
 from gridgraph.io.files import read_bytes, reader_library
 from gridgraph.io.images import is_image, read_picture
 from gridgraph.io.placement import PlacedGrid, Placement
+from gridgraph.io.rasters import read_raster
+from gridgraph.io.rasters.pictures import picture_of
+from gridgraph.io.rasters.tags import is_tiff
 
 FREE, OCCUPIED, UNKNOWN = ".", "#", "?"
 _MOST_CHARACTERS = 2**16  # The file is seven short lines.
@@ -31,6 +34,8 @@ class RosMap(PlacedGrid):
     resolution: float  # The side of a cell, in metres.
     origin: tuple[float, float, float]  # x and y of the bottom-left corner, and the yaw in radians.
     image: Path
+
+    _PLACE = ("placement", "resolution", "origin", "image")
 
     def _place(self, resolution: float, origin: tuple[float, ...], image: Path) -> None:
         x, y, yaw = origin
@@ -71,9 +76,10 @@ def read_ros_map(text: str, folder: Path | None, wall: Walls | None) -> RosMap:
             raise InputError(f"in the ROS map's YAML, {problem}")
     pose = tuple(_number(value, "origin") for value in origin)
     image = _image_path(settings["image"], folder)
-    if not is_image(content := read_bytes(image)):
+    if not (is_image(content := read_bytes(image)) or is_tiff(content)):
         raise InputError(f"the ROS map's image, {str(image)!r}, is not a PGM, a PNG or another picture")
-    occupancy = _occupancy(read_picture(content).pixels, mode, bool(negate))
+    picture = picture_of(read_raster(content, None)) if is_tiff(content) else read_picture(content)
+    occupancy = _occupancy(picture.pixels, mode, bool(negate))
     cells = np.full(occupancy.shape, UNKNOWN, "S1")
     cells[occupancy <= free], cells[occupancy >= occupied] = FREE, OCCUPIED
     walls = [OCCUPIED, UNKNOWN] if wall is None else wall

@@ -168,6 +168,24 @@ def test_black_and_white_in_wider_pixels(dtype, white):
     assert read(picture(Image.fromarray(np.where(WALLS, 0, white).astype(dtype)), "TIFF")) == gg.Grid(WALLS)
 
 
+@pytest.mark.parametrize("mode", ["1", "L", "P", "LA", "RGB", "RGBA"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_drawing_is_one_map_and_one_mask_as_tiff_and_as_png(mode, orientation):
+    image, exif = Image.fromarray(PIXELS), Image.Exif()
+    exif[274] = orientation
+    png, content = picture(image, exif=exif), picture(image.convert(mode), "TIFF", exif=exif)
+    assert read(content) == read(content, threshold=128) == read(png)
+    for file in (png, content):
+        assert np.array_equal(gg.read_mask(io.BytesIO(file)), read(png).walls)
+
+
+def test_a_cmyk_tiff_is_read_unless_it_is_stored_turned():
+    image = Image.fromarray(PIXELS).convert("CMYK")
+    assert read(picture(image, "TIFF")) == gg.Grid(WALLS)
+    with pytest.raises(gg.GridGraphError, match="turned"):
+        read(picture(image, "TIFF", tiffinfo={274: 3}))
+
+
 def test_big_tiff_and_comments_in_a_pgm():
     assert read(picture(Image.fromarray(PIXELS), "TIFF", big_tiff=True)) == gg.Grid(WALLS)
     header = b"P5 # one\n#" + b"x" * 500 + b"\n14\n# two\n9 # three\n255\n"
@@ -188,8 +206,11 @@ def test_big_tiff_and_comments_in_a_pgm():
 def test_grey_is_never_guessed_and_can_be_named(dtype, mode, kind, greys):
     pixels = np.random.default_rng(2).choice(greys, WALLS.shape)
     content = picture(Image.fromarray(pixels.astype(dtype)).convert(mode), kind)
-    with pytest.raises(gg.GridGraphError, match=r"neither black nor white.*--wall.*--threshold"):
-        read(content)
+    if (kind, greys) == ("TIFF", (0, 1)):
+        assert read(content) == gg.Grid(pixels)
+    else:
+        with pytest.raises(gg.GridGraphError, match=r"neither black nor white.*--wall.*--threshold"):
+            read(content)
     assert np.array_equal(read(content, greys[:-1]).walls, pixels < greys[-1])
     assert np.array_equal(read(content, str(greys[1])).walls, pixels == greys[1])
     assert read(content, threshold=greys[1]) == gg.Grid(pixels < greys[1])

@@ -22,6 +22,7 @@ from rasterio import Affine
 
 import gridgraph as gg
 from gridgraph.cli import main
+from gridgraph.explorer.board import opened
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore::rasterio.errors.NotGeoreferencedWarning", "ignore:Use `@` matmul:PendingDeprecationWarning"
@@ -195,8 +196,8 @@ def test_what_is_no_one_band_of_real_numbers_is_refused():
     page = Image.fromarray(RIVER)
     page.save(pages := io.BytesIO(), "TIFF", save_all=True, append_images=[page])
     for content, message in [
-        (tiff([RIVER] * 3), "3 bands or pages"),
-        (pages.getvalue(), "2 bands or pages"),
+        (tiff([RIVER] * 3), "several bands"),
+        (pages.getvalue(), "2 pages"),
         (tiff(RIVER.astype("c8")), "complex"),
     ]:
         with pytest.raises(gg.GridGraphError, match=message):
@@ -312,10 +313,11 @@ def test_a_pipe_beside_a_raster_is_never_opened():
 @pytest.mark.parametrize("seed", range(5))
 def test_cells_and_points_agree_with_rasterio_after_pickling(seed):
     rng = np.random.default_rng(seed)
+    sides = rng.uniform(38, 40, 2) * rng.choice([-1, 1], 2)
     turn = Affine.rotation(rng.choice([0, 25, -140]))
-    transform = Affine.translation(*rng.uniform(0, 1e6, 2)) * turn * Affine.scale(*rng.uniform(-40, 40, 2))
+    transform = Affine.translation(*rng.uniform(0, 1e6, 2)) * turn * Affine.scale(*sides)
     original = gg.read_costs(write("a.tif", COSTS, crs="EPSG:32633", transform=transform))
-    land = pickle.loads(pickle.dumps(original))
+    land = pickle.loads(pickle.dumps(gg.Grid(original)))
     assert land == original == gg.Grid.from_costs(COSTS)
     rows, cols = np.indices(land.shape).reshape(2, -1)
     assert_allclose(land.to_metres(rows, cols), rasterio.transform.xy(transform, rows, cols), rtol=1e-12)
@@ -359,9 +361,87 @@ def test_a_placed_raster_is_a_map_of_its_numbers_with_no_data_as_walls():
     land = gg.read_grid(io.StringIO(HEADER + "11 -9999 42\n42 42 11"), [11])
     assert (land.to_text(), land.walls.sum()) == ("11 ? 42\n42 42 11", 3)
     assert land.to_cell(500_040, 4_100_050) == (0, 1)
-    for picture in (255 - 255 * RIVER, [255 - 255 * RIVER] * 3):
-        scan = gg.read_grid(write("a.tif", picture, **UTM))
-        assert (scan, scan.resolution) == (gg.Grid(RIVER), 30)
+    scan = gg.read_grid(write("a.tif", [255 - 255 * RIVER] * 3, **UTM))
+    assert (scan, scan.resolution) == (gg.Grid(RIVER), 30)
+
+
+@pytest.mark.parametrize("place", [{}, UTM])
+@pytest.mark.parametrize(("dtype", "outside"), [("u1", 0), ("u1", 255), ("i2", -9999), ("f4", NAN)])
+def test_the_1s_among_no_data_are_the_mask_and_the_walls(place, dtype, outside):
+    write("a.tif", np.where(RIVER, 1.0, outside).astype(dtype), nodata=outside, **place)
+    assert gg.read_grid("a.tif") == gg.Grid(gg.read_mask("a.tif")) == gg.Grid(RIVER)
+    assert_array_equal(gg.read_grid("a.tif", wall="").walls, RIVER == 0)
+
+
+@pytest.mark.parametrize("no_data", [None, 0, 255])
+def test_a_drawing_keeps_its_black_whatever_its_no_data_value(no_data):
+    write("a.tif", 255 - 255 * RIVER, nodata=no_data)
+    assert gg.read_grid("a.tif") == gg.Grid(gg.read_mask("a.tif")) == gg.Grid(RIVER)
+
+
+@pytest.mark.parametrize("options", [UTM, UTM | {"nodata": 0}, UTM | {"nodata": 255}, {"nbits": 1}])
+def test_numbers_that_look_like_a_drawing_are_refused_with_both_readings(options):
+    write("a.tif", RIVER * (1 if "nbits" in options else 255), **options)
+    for wall in (None, "0", "1"):
+        with pytest.raises(gg.GridGraphError, match="could be a drawing"):
+            gg.read_grid("a.tif", wall)
+    assert_array_equal(gg.read_grid("a.tif", threshold=128).walls, RIVER == 0)
+    assert_array_equal(gg.read_grid("a.tif", "0", threshold=128).walls, RIVER == 1)
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.tif"])
+def test_a_picture_of_0s_is_no_mask(name):
+    Image.fromarray(0 * RIVER).save(name)
+    with pytest.raises(gg.GridGraphError, match="full or empty"):
+        gg.read_mask(name)
+    assert not gg.read_mask(write("b.tif", 0 * RIVER, **UTM)).any()
+
+
+@pytest.mark.parametrize(("driver", "name"), [("GTiff", "a.tif"), ("AAIGrid", "a.asc")])
+def test_a_threshold_cuts_a_placed_raster_at_its_real_values(driver, name):
+    write(name, np.array([[0, 150, 900, 7]], "u2"), driver=driver, nodata=7, **UTM)
+    assert gg.read_grid(name, threshold=200).to_text() == "110?"
+
+
+def test_cells_far_from_square_are_refused_unless_in_degrees():
+    for crs, width, height in [("EPSG:32633", 10, 100), ("EPSG:32633", 45, 30), (None, 1, 3)]:
+        write("a.tif", RIVER, crs=crs, transform=Affine(width, 0, 10, 0, -height, 50))
+        for read in (gg.read_costs, gg.read_grid):
+            with pytest.raises(gg.GridGraphError, match=r"not square.*gdalwarp"):
+                read("a.tif")
+        assert_array_equal(gg.read_data("a.tif"), RIVER)
+    for crs, width, height in [("EPSG:32633", 30, 30.9), ("EPSG:4326", 0.2, 0.1)]:
+        write("a.tif", RIVER, crs=crs, transform=Affine(width, 0, 10, 0, -height, 50))
+        assert gg.read_grid("a.tif") == gg.Grid(RIVER)
+
+
+@pytest.mark.parametrize("side", [0.5, 1, 2.5])
+def test_a_raster_with_no_system_that_fits_the_globe_has_no_metres(side):
+    land = gg.read_costs(io.StringIO(f"ncols 2\nnrows 1\nxllcorner -10\nyllcorner 40\ncellsize {side}\n1 2"))
+    with pytest.raises(gg.GridGraphError, match="could be degrees"):
+        land.to_metres(0, 0)
+
+
+def test_a_grid_with_more_data_keeps_its_place():
+    land = gg.Grid(gg.read_costs(write("a.tif", COSTS, **UTM)), data={"river": RIVER == 1})
+    write("far.tif", RIVER, **UTM | {"crs": "EPSG:32634"})
+    for grid in (land, pickle.loads(pickle.dumps(land))):
+        assert (grid.to_cell(500_075, 4_099_990), list(grid.data)) == ((0, 2), ["cost", "river"])
+        with pytest.raises(gg.GridGraphError, match="zone 34N"):
+            gg.read_mask("far.tif", like=grid)
+
+
+def test_the_explorer_opens_an_esri_grid_as_a_map():
+    board, _ = opened((HEADER + "0 1 0\n0 0 0").encode(), "", as_costs=False)
+    assert board.grid == gg.Grid(["010", "000"])
+
+
+def test_a_budget_of_walls_is_refused_where_they_have_no_cost():
+    write("land.tif", COSTS)
+    refusal = solve("land.tif --costs -k 1")
+    assert refusal.exit_code == 2 and "--entering" in refusal.stderr
+    write("ones.tif", np.ones((1, 3)))
+    assert cost("--data cost=ones.tif -k 1", "010") == 2
 
 
 def saved_masks():
@@ -371,13 +451,13 @@ def saved_masks():
     yield write("placed.tif", RIVER, nodata=0, **UTM)
     yield write("real.tif", np.where(RIVER, 1, NAN), **UTM)
     yield write("holes.asc", np.where(RIVER, 1, -9.0), driver="AAIGrid", nodata=-9, **UTM)
-    for name, pixels in [("ink.png", 255 - 255 * RIVER), ("ink.tif", 255 - 255 * RIVER), ("ones.png", RIVER)]:
+    for name, pixels in [("ink.png", 255 - 255 * RIVER), ("ink.tif", 255 - 255 * RIVER), ("ones.tif", RIVER)]:
         Image.fromarray(pixels).save(name)
         yield name
     np.save("gaps.npy", np.where(RIVER, 1, NAN))
     Path("drawn.txt").write_text(".#.\n.##\n..#\n...\n")
-    Path("gaps.csv").write_text("0,1,NA\n0,1,1\nNA,0,1\n0,0,0\n")
-    yield from ("gaps.npy", "drawn.txt", "gaps.csv")
+    Path("table.csv").write_text("0,1,0\n0,1,1\n0,0,1\n0,0,0\n")
+    yield from ("gaps.npy", "drawn.txt", "table.csv")
 
 
 def test_a_mask_is_the_same_in_every_form_and_to_the_command():
@@ -391,7 +471,14 @@ def test_a_mask_is_the_same_in_every_form_and_to_the_command():
 def test_a_mask_of_other_values_is_refused_with_a_remedy_that_it_can_follow():
     Image.fromarray(90 * RIVER).save("grey.png")
     Path("letters.txt").write_text(".R.\n.RR\n..R\n...\n")
-    for name in ("grey.png", "letters.txt", write("a.tif", 1.5 * RIVER), write("b.tif", 255 * RIVER, **UTM)):
+    Image.fromarray(RIVER).save("1s.png")
+    for name in (
+        "grey.png",
+        "1s.png",
+        "letters.txt",
+        write("a.tif", 1.5 * RIVER),
+        write("b.tif", 255 * RIVER, **UTM),
+    ):
         message = solve(f"--mask river={name}", "000\n" * 4).stderr
         assert name in message
         assert "mask holds" in message or "save the mask" in message
@@ -411,6 +498,8 @@ def test_heights_below_zero_reach_a_rule_in_python_and_by_the_command():
     for name in ("h.npy", "h.csv", write("h.tif", heights), write("h.asc", heights, driver="AAIGrid", **UTM)):
         assert_array_equal(gg.read_data(name), heights)
         assert cost(f"--data height={name} --rule climb.py:Climb", "000") == 1.5 + 2.5
+    write("gap.tif", np.array([[1, -9, 1], [1, 2, 1]], "i2"), nodata=-9)
+    assert cost("--data height=gap.tif --rule climb.py:Climb --goal 0,2", "000\n000") == 2
     Path("map.txt").write_text("000")
     assert cost("map.txt --data height=- --rule climb.py:Climb", tiff(heights)) == 4
     assert "only one" in solve("--data height=-", "000").stderr

@@ -148,3 +148,15 @@ def test_the_command_solves_it_and_spares_its_image(saved):
 
 def test_a_published_map(shared):
     assert gg.read_grid(shared / "data/ros/tb3_sandbox.yaml").data["unknown"].sum() == 138_683
+
+
+def test_a_map_of_a_tiff_keeps_its_place_when_data_is_added(tmp_path):
+    Image.fromarray(np.array([[254, 205, 0]], np.uint8)).save(tmp_path / "room.tif")
+    (tmp_path / "room.yaml").write_text(
+        "image: room.tif\nresolution: 0.5\norigin: [-1, 2, 0]\nnegate: 0\n"
+        "occupied_thresh: 0.65\nfree_thresh: 0.196\n"
+    )
+    room = gg.Grid(gg.read_grid(tmp_path / "room.yaml"), data={"slope": [[1, 2, 3]]})
+    for grid in (room, pickle.loads(pickle.dumps(room))):
+        assert (grid.to_text(), list(grid.data)) == (".?#", ["unknown", "slope"])
+        assert (grid.to_cell(0.4, 2.1), grid.resolution, grid.origin) == ((0, 2), 0.5, (-1, 2, 0))

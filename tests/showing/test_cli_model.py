@@ -105,7 +105,7 @@ def test_a_raster_with_a_mask_and_its_curve():
     assert [answer(f"solve {ON_LAND} -k {k}")["cost"] for k in (0, 1)] == [12, 5]
     assert len(answer(f"tradeoff {ON_LAND} --most 0")["points"]) == 1
     assert "save nothing" not in run(f"tradeoff {ON_LAND} --most 0").stdout
-    assert "never enters" in run("solve land.npy --costs -k 1").stderr
+    assert "never enters" in run("solve land.npy --costs -k 1", status=2).stderr
 
 
 def test_a_budget_opens_the_unknown_cells_of_a_ros_map_and_no_others():

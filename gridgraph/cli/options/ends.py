@@ -6,6 +6,7 @@ import click
 import numpy as np
 
 from gridgraph._util.arrays import Ints
+from gridgraph.cli.options.maps import has_costs
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.places import (
@@ -79,8 +80,7 @@ def places(grid: Grid, texts: tuple[str, ...], role: str) -> Places | None:
 
 def _place(grid: Grid, text: str, role: str) -> Position | Region | list[str]:
     place = Region.__members__.get(text) or _position(text)
-    # The cells of a raster have costs, and their symbols say only which are walls.
-    symbols = () if "cost" in grid.legend.numbers else grid.symbols
+    symbols = () if has_costs(grid) else grid.symbols
     if place is not None and text in symbols:
         raise InputError(
             f"--{role} {brief(text)} is also one of the map's symbols; write the position as (ROW,COL)"

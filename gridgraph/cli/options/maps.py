@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
+import numpy as np
 
 from gridgraph._util.arrays import AnyArray
+from gridgraph._util.words import count
 from gridgraph.cli import source_of
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
@@ -16,6 +18,11 @@ from gridgraph.io.layers import data_layer, mask_layer, read_costs
 from gridgraph.io.maps import MapFile, read_map
 from gridgraph.io.placement import placed, placement_of
 from gridgraph.io.ros import RosMap
+
+
+def has_costs(grid: Grid) -> bool:
+    """Is this a raster of costs, whose symbols say only which cells are walls?"""
+    return "cost" in grid.legend.numbers
 
 
 def _one_file(context: click.Context, argument: click.Parameter, names: tuple[str, ...]) -> str:
@@ -104,6 +111,11 @@ class MapOptions(NamedTuple):
             grid = Grid(grid, grid.walls & ~grid.data["unknown"])
         if layers or self.wrap or self.wrap_axes:
             grid = Grid(grid, data=layers, wrap=self._wraps(len(grid.shape)))
+        for name in self.data:  # As in a raster of costs, a cell with no number cannot be crossed.
+            if (gaps := np.isnan(grid.data[name]) & ~grid.walls).any():
+                cells = count(int(gaps.sum()), "open cell")
+                click.echo(f"Note: --data {name} has no number for {cells}, now walled off.", err=True)
+                grid = Grid(grid, grid.walls | gaps)
         return MapFile(grid, budget)
 
     def _read_layers(self, grid: Grid) -> dict[str, AnyArray]:

@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 import click
+import numpy as np
 
 from gridgraph._util.words import count, counted_noun
+from gridgraph.cli.options.maps import has_costs
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.io.rule_files import is_built_in, load_rule
@@ -58,7 +60,7 @@ class RuleOptions(NamedTuple):
     def with_budget(self, grid: Grid, header_k: int | None) -> tuple[Rule, str]:
         if self.fewest_walls:
             return FewestWalls(), "fewest walls"
-        if self.rule is None and "cost" not in grid.legend.numbers and self.entering == "wall":
+        if self.rule is None and not has_costs(grid) and self.entering == "wall":
             sources = (self.k, "from -k"), (header_k, "from the header"), (1, "the default")
             k, source = next((k, source) for k, source in sources if k is not None)
             return BreakWalls(k), f"break at most {count(k, 'wall')} ({source})"
@@ -85,7 +87,7 @@ class RuleOptions(NamedTuple):
 
     def _alone(self, grid: Grid) -> tuple[Rule, str]:
         if self.rule is None:
-            return (Raster(), "Raster") if "cost" in grid.legend.numbers else (BreakWalls(0), "side steps")
+            return (Raster(), "Raster") if has_costs(grid) else (BreakWalls(0), "side steps")
         rule = load_rule(self.rule)
         if isinstance(rule, Raster) and not grid.legend.numbers:
             raise InputError("Raster needs a raster of costs; read the file with --costs")
@@ -95,7 +97,7 @@ class RuleOptions(NamedTuple):
         return rule, self.rule.strip() if is_built_in(self.rule) else name
 
     def _require_use_for_walls(self, grid: Grid, rule: Rule) -> None:
-        """Speak up where a budget of walls would not do what it seems to."""
+        """Refuse a budget of walls that would not do what it seems to."""
         name = type(rule).__name__
         if self.rule in _WALL_BUDGETS:
             raise InputError(
@@ -106,9 +108,9 @@ class RuleOptions(NamedTuple):
                 f"-k could count jumps or walls; write --rule '{name}({self.k})' for jumps, "
                 f"or --rule '{name}(1)' -k {self.k} for one jump and walls"
             )
-        if type(rule) is Raster and self.k != 0:
-            click.echo(
-                "Note: a raster's walls have no cost, so Raster never enters them. "
-                "To count other cells, use --mask and --entering.",
-                err=True,
+        costs = grid.data.get(rule.name) if type(rule) is Raster else None
+        if costs is not None and self.k != 0 and not np.isfinite(costs[grid.walls]).any():
+            raise InputError(
+                "no wall of this raster has a cost, so Raster never enters one and a budget of walls "
+                "would do nothing; to count other cells, use --mask and --entering"
             )

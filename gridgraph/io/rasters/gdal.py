@@ -11,6 +11,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,8 +22,11 @@ from gridgraph.errors import GridGraphError, InputError, brief, printable
 from gridgraph.grid.encoding import require_shape
 from gridgraph.io.files import read_bytes, reader_library
 from gridgraph.io.placement import Placement
+from gridgraph.io.rasters.tags import Tags
 
+SEVERAL_BANDS = "the TIFF has several bands; save the one to read on its own"
 _STEM = "raster"
+_MOST_DEGREES = 5  # The side of a cell in the coarsest grids of the globe that are common.
 _SUFFIXES = {"GTiff": ".tif", "AAIGrid": ".asc"}
 # The user's environment could otherwise hide the sidecars, or turn unreadable cells into zeros.
 _SETTINGS = {
@@ -38,34 +42,36 @@ class Band(NamedTuple):
     values: AnyArray
     missing: Bools
     placement: Placement | None = None
-
-
-class SeveralBandsError(InputError):
-    """A TIFF is no single layer of numbers. It may still be a colour picture."""
-
-    placement: Placement | None = None
+    channels: AnyArray | None = None  # By [row, col, band], if there are more bands than that of `values`.
+    is_colour: bool = False  # Is one of those more than transparency?
+    palette: AnyArray | None = None  # By [value, RGBA].
+    tags: Tags = MappingProxyType({})  # Only a TIFF has any.
 
 
 def read_band(content: bytes, path: Path | None, driver: str, **options: str) -> Band:
     """The scaled numbers in a file of this driver's format, with the sidecars of `path` applied."""
     with _opened(content, _sidecars(path), driver, options) as dataset:
         placement = _placement(dataset)
+        if pages := len(dataset.subdatasets):
+            raise InputError(f"the TIFF has {pages} pages or frames; save the one to read on its own")
         has_alpha = dataset.count == 2 and dataset.colorinterp[1].name == "alpha"
-        if (bands := (dataset.count - has_alpha) * max(1, len(dataset.subdatasets))) != 1:
-            error = SeveralBandsError(f"the TIFF has {bands} bands or pages; save the one to read on its own")
-            error.placement = placement
-            raise error
-        values = _cells(dataset, 1)
+        is_colour = dataset.count > 1 and not has_alpha
+        if is_colour and (dataset.count not in (3, 4) or dataset.dtypes[0] not in ("uint8", "uint16")):
+            raise InputError(SEVERAL_BANDS)
+        values, *others = (_cells(dataset, band) for band in dataset.indexes)
         missing = _missing(dataset, values)
         if has_alpha:
-            missing |= _cells(dataset, 2) == 0
+            missing |= others[0] == 0
+        channels = np.dstack([values, *others]) if others else None
+        has_palette = dataset.colorinterp[0].name == "palette"
+        palette = np.array(list(dataset.colormap(1).values()), np.uint8) if has_palette else None
         scale, offset = dataset.scales[0], dataset.offsets[0]
     if path and (mask_file := _beside(path, f"{path.name}.msk")):
         missing |= _masked_by(mask_file, values.shape)
     if (scale, offset) != (1, 0):
         with np.errstate(all="ignore"):  # A no-data value can overflow.
-            values = values.astype(np.float64) * scale + offset
-    return Band(values, missing, placement)
+            values, palette = values.astype(np.float64) * scale + offset, None
+    return Band(values, missing, placement, channels, is_colour, palette)
 
 
 def is_same_system(first: str, second: str) -> bool:
@@ -88,15 +94,12 @@ def _opened(
     content: bytes, sidecars: dict[str, bytes], driver: str, options: dict[str, str]
 ) -> Iterator[Any]:
     """A rasterio dataset. Whatever goes wrong while it is open becomes our own error."""
-    from gridgraph.io.rasters.losses import refusing_losses  # Its logging would slow every command's start.
-
     rasterio = reader_library("rasterio", "a TIFF or an ESRI grid")
     folder, name = os.urandom(16).hex(), _STEM + _SUFFIXES[driver]
     try:
         with ExitStack() as stack:
             stack.enter_context(warnings.catch_warnings(action="ignore"))  # Such as that it has no place.
             stack.enter_context(rasterio.Env(**_SETTINGS))
-            stack.enter_context(refusing_losses())
             for pattern, sidecar in sidecars.items():
                 copy = pattern.format(name=name, stem=_STEM)
                 stack.enter_context(rasterio.MemoryFile(sidecar, dirname=folder, filename=copy))
@@ -188,4 +191,8 @@ def _placement(dataset: Any) -> Placement | None:
     if crs:
         return placement._replace(unit=None if crs.is_geographic else crs.units_factor[1], crs=crs.to_wkt())
     fits_the_globe = (np.abs(placement.corners(dataset.shape)) <= (361, 91)).all()
-    return placement._replace(unit=None) if fits_the_globe and max(placement.sides) < 1 else placement
+    return (
+        placement._replace(unit=None)
+        if fits_the_globe and max(placement.sides) <= _MOST_DEGREES
+        else placement
+    )
