@@ -73,8 +73,6 @@ def map_from_text(text: str, wall: Walls | None = None, *, markers: bool = True)
         walls = wall if is_mask(wall) else parsed.wall if wall is None else named
         grid = Grid(parsed.cells, walls, markers=markers and parsed.markers)
     except UnknownSymbolError as error:
-        if parsed.where is None:
-            raise
         raise UnknownSymbolError(f"{parsed.where(error.row)}: {error}") from None
     return MapFile(grid, parsed.budget)
 

@@ -116,7 +116,7 @@ def test_whole_costs_stay_exact():
     ("text", "message"),
     [
         ("", "empty"),
-        ("1;2\n3;1,234", "'1,234' on line 2, ',' could mark decimals or thousands"),
+        ("1;2\n3;1,234", "'1,234' on line 2 could be for decimals or thousands"),
         ("950;1.200", "decimals or thousands"),
         ("1,5;2\n3;2.5", "'1,5' on line 1 has a decimal comma and '2.5' on line 2"),
         ("1,2\n3,4\n5", "line 3 has 1 cell"),

@@ -15,7 +15,8 @@ from gridgraph.grid.encoding import characters
 from gridgraph.io.text import tokens
 from gridgraph.io.text.table import Where, shape_of
 
-# It is taken as it is. A longer string with brackets or commas in it has probably lost a quote.
+_GROUP_THEM = f"group them{tokens.FOR_COSTS}"
+# A string is a symbol just as it is. A longer one with brackets or commas in it has probably lost a quote.
 _WHOLE_STRING = r"""(["'])(\\?.|[^\[\](){},;]+)\1"""
 
 
@@ -23,7 +24,7 @@ class ParsedMap(NamedTuple):
     """What a text says about its map."""
 
     cells: AnyArray
-    where: Where | None = None
+    where: Where
     budget: int | None = None
     wall: frozenset[str] | None = None  # The walls, where the format defines them.
     markers: bool = True
@@ -36,15 +37,14 @@ def packed_cells(rows: Sequence[str], where: Where) -> AnyArray:
 
 def separated_cells(rows: Sequence[str], separator: str, where: Where) -> AnyArray:
     """Rows with a separator between their cells. Each distinct token is interpreted once."""
-    if separator != tokens.CODE and (cells := _evenly_spaced(rows, separator)) is not None:
+    if (cells := _evenly_spaced(rows, separator)) is not None:
         return cells
     code_of: dict[str, int] = defaultdict(itertools.count().__next__)
     coded = []
     for row in rows:
         split = tokens.split_row(row, separator)
         coded.append(np.fromiter(map(code_of.__getitem__, split), np.uint32, len(split)))
-        if len(code_of) > limits.MAX_SYMBOLS:
-            break
+        limits.require_at_most(len(code_of), limits.MAX_SYMBOLS, "distinct symbols", _GROUP_THEM)
     symbols = []
     for token, code in code_of.items():
         symbol, problem = _interpreted(token, separator)
@@ -52,9 +52,6 @@ def separated_cells(rows: Sequence[str], separator: str, where: Where) -> AnyArr
         if problem:
             at = next(at for at, codes in enumerate(coded) if code in codes)
             raise InputError(f"{where(at)}: cell {np.argmax(coded[at] == code) + 1} {problem}")
-        limits.require_at_most(
-            code + 1, limits.MAX_SYMBOLS, "distinct symbols", f"group them{tokens.FOR_COSTS}"
-        )
     shape, table = shape_of(list(map(len, coded)), where), _narrowest(symbols)
     limits.require_memory(shape[0] * shape[1] * (12 + table.itemsize), "the grid", "use a .npy file")
     return table.take(np.concatenate(coded)).reshape(shape)
@@ -79,16 +76,19 @@ def _narrowest(symbols: list[str]) -> AnyArray:
 
 
 def _evenly_spaced(rows: Sequence[str], separator: str) -> AnyArray | None:
-    """The cells, if each is one character and the same gap follows each: they are then a slice."""
-    gap = re.match(rf"[^\s{separator}](\s{{0,8}}[{separator}]\s{{0,8}})", rows[0]) if rows else None
-    if gap is None or len(set(map(len, rows))) > 1:
+    """The cells, if each is one character and the same text is around each: they are then a slice."""
+    mark = "," if separator == tokens.CODE else separator
+    quote = """["']""" if separator == tokens.CODE else '"?'
+    first = re.match(rf"({quote})\S\1(\s{{0,8}}[{mark}]\s{{0,8}})", rows[0]) if rows else None
+    if first is None or len(set(map(len, rows))) > 1:
         return None
-    stride = gap.end()
-    width, remainder = divmod(len(rows[0]) - 1 + stride, stride)
-    text = gap[1].join(rows) + gap[1]
-    cells = text[::stride]
-    if remainder or any(text[at::stride] != mark * len(cells) for at, mark in enumerate(gap[1], 1)):
+    quote, gap, stride = first[1], first[2], first.end()
+    width, remainder = divmod(len(rows[0]) + len(gap), stride)
+    text = gap.join(rows) + gap
+    cells = text[len(quote) :: stride]
+    around = ((at, each) for at, each in enumerate(first[0]) if at != len(quote))
+    if remainder or any(text[at::stride] != each * len(cells) for at, each in around):
         return None
-    if cells.split(maxsplit=1) != [cells] or any(mark in cells for mark in separator + '"\0…'):
+    if cells.split(maxsplit=1) != [cells] or any(each in cells for each in mark + "\"'\\\0…"):
         return None
     return characters(cells, (len(rows), width))

@@ -2,21 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
 
+from gridgraph._util.lazy import lazy
 from gridgraph.grid.symbols import ALPHABETS, MARKERS
-from gridgraph.io.text.tokens import (
-    PACKED,
-    SPACE,
-    is_cost,
-    is_number,
-    problem_with,
-    split_row,
-    symbol_of,
-    unquoted,
-)
-
-NamedWalls = frozenset[str] | None  # The symbols that the user named as walls, if any.
+from gridgraph.io.text import tokens
+from gridgraph.io.text.tokens import PACKED, SPACE, NamedWalls, is_number, problem_with, split_row, symbol_of
 
 BITS = frozenset("01")
 _USUAL_SYMBOLS = MARKERS.union(*ALPHABETS)
@@ -39,20 +29,20 @@ class Form:
     def allows(self, symbol: str) -> bool:
         """Could it be a cell? Naming the walls lets in any symbol."""
         if self.are_costs:
-            return is_cost(symbol)
+            return tokens.is_cost(symbol)
         return symbol in _USUAL_SYMBOLS if self.wall is None else not problem_with(symbol)
 
     def cells(self, row: str) -> list[str]:
         """The tokens of one row, without the empty ones at its ends."""
         if self.separator:
             return split_row(row.strip(self.separator + " "), self.separator)
-        return list(unquoted(row.removesuffix(",")) if self.is_quoted else row)
+        return list(tokens.unquoted(row.removesuffix(",")) if self.is_quoted else row)
 
     def symbols_in(self, rows: Iterable[str]) -> set[str]:
-        tokens = set[str]().union(*map(self.cells, rows))
-        return set(map(symbol_of, tokens)) - {""} if self.separator else tokens
+        cells = set[str]().union(*map(self.cells, rows))
+        return set(map(symbol_of, cells)) - {""} if self.separator else cells
 
-    @cached_property
+    @lazy
     def symbols(self) -> set[str]:
         return self.symbols_in(self.sample)
 

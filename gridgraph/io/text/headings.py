@@ -44,22 +44,19 @@ def below_headings(lines: Lines, form: Form) -> tuple[Lines, Size | None]:
     # No row can stand above a size that is not itself like a row.
     if not (numbers and numbers[2] and ("x" in numbers[0] or len(form.cells(numbers[0])) != form.width)):
         titles = len(list(takewhile(lambda line: _is_title(line, form), top)))
-        last = lines[titles - 1 :]
-        if (
-            titles
-            and form.separator
-            and could_be_title(last.rows[0])
-            and len(form.cells(last.rows[0])) == form.width - 1
-        ):
-            titles -= has_corner(without_margins(last, form, None), form)  # It may name the columns.
+        last = top[titles - 1] if titles and form.separator else ""
+        could_name_columns = could_be_title(last) and len(form.cells(last)) == form.width - 1
+        if could_name_columns and has_corner(without_margins(lines[titles - 1 :], form, None), form):
+            titles -= 1
     rows, size = _below_size(lines[titles:], form)
-    if not (size or any(map(could_be_title, top[:titles]))):
-        return lines, None  # Empty rows alone are a margin.
-    for at in range(0 if size else titles):
-        if _fits_as_row(lines, at, form):
+    if size:
+        return rows, size
+    for at in range(titles):
+        if could_be_title(top[at]) and _fits_as_row(lines, at, form):
             doubt = f"{lines.where(at)}: {brief(top[at])} could be a title, column labels or a row"
             raise two_readings(doubt, "delete it")
-    return rows, size
+    is_margin = not any(row.strip(form.separator + " ") for row in top[:titles])
+    return lines if is_margin else rows, None
 
 
 def could_be_title(line: str) -> bool:
@@ -73,6 +70,8 @@ def could_be_title(line: str) -> bool:
 
 def _is_title(line: str, form: Form) -> bool:
     """A title has words, and is not a row with slips in it or with a note beside it."""
+    if form.are_costs and line.startswith("# "):
+        return True  # A comment, such as the header of numpy.savetxt. No cost starts that way.
     if not (line := line.strip(form.separator + " ")) or not could_be_title(line):
         return not line  # A spreadsheet's empty row.
     alphabet = form.symbols.union(form.wall or (), *(pair for pair in ALPHABETS if form.symbols & set(pair)))

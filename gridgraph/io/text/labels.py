@@ -7,10 +7,10 @@ import numpy as np
 
 from gridgraph.errors import InputError, brief
 from gridgraph.grid.symbols import MARKERS
-from gridgraph.io.text.form import BITS, Form, NamedWalls
+from gridgraph.io.text.form import BITS, Form
 from gridgraph.io.text.lines import Lines
 from gridgraph.io.text.table import Size, two_readings
-from gridgraph.io.text.tokens import SPACE, is_cost, is_number, split_row, symbol_of, unquoted
+from gridgraph.io.text.tokens import SPACE, NamedWalls, is_cost, is_number, split_row, symbol_of, unquoted
 
 TYPOS = frozenset("OoIil") | MARKERS  # Letters that turn up in a row of 0 and 1.
 _SURE_RUN = 4  # Fewer numbers that count up could be a row with one slip in it.

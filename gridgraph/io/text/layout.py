@@ -5,14 +5,17 @@ import re
 from gridgraph.errors import InputError, brief
 from gridgraph.io.text.cells import ParsedMap, packed_cells, separated_cells
 from gridgraph.io.text.drawings import packed_rows, require_no_drawing
-from gridgraph.io.text.form import Form, NamedWalls
+from gridgraph.io.text.form import Form
 from gridgraph.io.text.headings import below_headings, last_rows
 from gridgraph.io.text.labels import without_labels, without_margins, without_markdown_rule
 from gridgraph.io.text.lines import Lines
-from gridgraph.io.text.literals import find_literal, require_no_code
-from gridgraph.io.text.table import Size, Table
-from gridgraph.io.text.tokens import PACKED, SPACE, unquoted
+from gridgraph.io.text.literals import find_literal
+from gridgraph.io.text.table import Size, Table, two_readings
+from gridgraph.io.text.tokens import PACKED, SPACE, NamedWalls, unquoted
 
+# What is left of a damaged literal. A bracket by itself can be a cell only in a drawing.
+_CODE = r"""[\[\](){}]|= *["']"""
+_CODE_IN_A_DRAWING = r"""["'] *[\])}]|[\])}], *[\[({]|\w *= *\S{0,6}["'\[({]"""
 _LONE_VALUE = re.compile(r"(?i)[-+]?\d{1,30}([.,]\d{1,30})?(e[-+]?\d+)?|true|false|nan|inf")
 
 
@@ -39,7 +42,13 @@ def find_table(text: str, wall: NamedWalls = None, *, are_costs: bool = False) -
         size.check(0, 0)
     lines, separator = _rows(lines, form, size)
     if not size and not (separator and form.drawn_walls):
-        require_no_code(lines, is_drawing=bool(form.drawn_walls))
+        code = _CODE_IN_A_DRAWING if form.drawn_walls else _CODE
+        for at in (0, -1):
+            if re.search(code, lines.rows[at][:200] + lines.rows[at][-200:]):
+                doubt = (
+                    f"{lines.where(at)}: {brief(lines.rows[at])} looks like code, but is not a list of rows"
+                )
+                raise two_readings(doubt, "write one such as [[0, 1], [0, 0]]")
     return Table(lines.rows, separator, lines.where, size, size.budget if size else None)
 
 
@@ -76,7 +85,5 @@ def _is_column(lines: Lines, form: Form, size: Size | None) -> bool:
         )
     if not _LONE_VALUE.fullmatch(lines.rows[0]) or all(map(str.isdigit, lines.rows)):
         return False
-    marks = (
-        form.drawn_walls if form.separator else form.drawn_walls | {","}
-    )  # They show rows of several cells.
-    return all(_LONE_VALUE.fullmatch(row) and marks.isdisjoint(row) for row in lines.rows)
+    separators = form.drawn_walls if form.separator else form.drawn_walls | {","}
+    return all(_LONE_VALUE.fullmatch(row) and separators.isdisjoint(row) for row in lines.rows)

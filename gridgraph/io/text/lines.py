@@ -10,7 +10,6 @@ from itertools import compress, count
 from gridgraph._util import limits
 
 _BYTES_PER_LINE = 160  # A few lists of short strings.
-_FEW_LINES = 100_000  # So many are split off before the memory is checked.
 _INVISIBLE = "\ufeff\u200b\ufe0e\ufe0f"  # Byte-order mark, zero-width space, and the two styles of emoji.
 _FENCE = re.compile(r'(?m)^ *(?:\w+ *= *)?(?:```\w*|"""\)?) *$')
 
@@ -23,10 +22,10 @@ class Lines:
 
     @classmethod
     def of(cls, text: str) -> Lines:
-        source = text.split("\n", _FEW_LINES)
-        size = (len(source) + source[-1].count("\n")) * _BYTES_PER_LINE + 4 * len(text)
-        limits.require_memory(size, "the text", "use a .npy file")
-        source += source.pop().split("\n")
+        limits.require_memory(
+            text.count("\n") * _BYTES_PER_LINE + 4 * len(text), "the text", "use a .npy file"
+        )
+        source = text.split("\n")
         stripped = list(map(str.strip, source))
         return cls(list(filter(None, stripped)), list(compress(count(1), stripped)), source)
 

@@ -2,8 +2,11 @@
 
 import csv
 import re
+from contextlib import suppress
 
 from gridgraph.errors import InputError, brief
+
+NamedWalls = frozenset[str] | None  # The symbols that the user named as walls, if any.
 
 # As separators: none, any run of white space, and the commas and quotes of source code.
 PACKED, SPACE, CODE = "", " ", "code"
@@ -17,15 +20,13 @@ _TRUTHS = {"false": "0", "true": "1"}
 
 
 def split_row(row: str, separator: str) -> list[str]:
-    if separator in (PACKED, SPACE):
-        return row.split() if separator else list(row)
+    if separator == SPACE:
+        return row.split()
     if separator == CODE:
-        return re.findall(rf"(?:[bru](?=[\"']))?({STRING}|[^\s,]+)", row)
-    try:
-        if '"' in row:
+        return re.findall(rf"(?:[bru](?=[\"']))?({STRING}|[^\s,]+|(?<=,)(?=\s*,))", row)
+    if '"' in row:
+        with suppress(csv.Error):
             return next(csv.reader([row], delimiter=separator, skipinitialspace=True))
-    except csv.Error:
-        return [row]  # To be refused as one overlong cell.
     return row.split(separator)
 
 
