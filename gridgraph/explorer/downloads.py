@@ -130,7 +130,7 @@ def python_file(shown: Sequence[Formulation], view: str, given: gg.Rule | RuleFi
 def _grid(grid: gg.Grid) -> str:
     cells = grid.to_array()
     has_plain_rows = len(grid.shape) == 2 and all(len(s) == 1 and s not in " \t\r\n,;" for s in grid.symbols)
-    rows = grid.to_text().split("\n") if has_plain_rows else cells.tolist()
+    rows = list(map("".join, cells.tolist())) if has_plain_rows else cells.tolist()
     symbols_tell_walls = np.array_equal(grid.mask(list(grid.wall_symbols)), grid.walls)
     arguments = [_listed(list(map(repr, rows)))]
     arguments.append(f"wall={list(grid.wall_symbols) if symbols_tell_walls else _array(grid.walls)}")

@@ -13,8 +13,8 @@ from gridgraph.io.movingai import is_movingai, parse_movingai
 from gridgraph.io.npy import is_npy, npy_cells
 from gridgraph.io.rasters import is_raster, raster_map
 from gridgraph.io.ros import is_ros_yaml, read_ros_map
-from gridgraph.io.text import tidy_text
 from gridgraph.io.text.layout import parse_map
+from gridgraph.io.text.lines import tidy_text
 
 
 class MapFile(NamedTuple):

@@ -9,9 +9,8 @@ from gridgraph._util.arrays import AnyArray
 from gridgraph._util.words import count
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Position
-from gridgraph.io.text import Lines, tidy_text
-from gridgraph.io.text.cells import ParsedMap, packed_cells, separated_cells
-from gridgraph.io.text.table import Where, shape_of
+from gridgraph.io.text.cells import ParsedMap, Where, packed_cells, separated_cells, shape_of
+from gridgraph.io.text.lines import Lines, tidy_text
 from gridgraph.io.text.tokens import SPACE
 from gridgraph.problems.template import ENDS, SIDES, InputTemplate, names_in
 

@@ -59,6 +59,12 @@ def test_a_map_comes_back_from_the_page_and_from_its_python(name):
     assert (names["start"], names["goal"]) == (EVERY[name].start, EVERY[name].goal)
 
 
+@pytest.mark.parametrize("rows", [["a|b", "#|."], ["[[#", ".]]"], ['"#"', '"."'], ["Maze", "#..."]])
+def test_the_python_has_rows_that_would_be_misread_as_text(rows):
+    grid = gg.Grid(list(map(list, rows)), wall="#")
+    assert run(python_of(Conversation(grid)))["grid"] == grid
+
+
 @pytest.mark.parametrize("moves_ends", [False, True])
 @pytest.mark.parametrize("name", PLAIN)
 def test_a_saved_map_opens_with_the_command_that_is_given(name, moves_ends, tmp_path, monkeypatch):

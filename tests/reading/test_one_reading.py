@@ -88,11 +88,13 @@ def test_an_edge_that_counts_is_labels_only_where_it_cannot_be_cells(edge):
 
 @pytest.mark.parametrize("separator", ["\t", " ", ","])
 @pytest.mark.parametrize("style", ["%.3f", "%9.3f", '"%.3f"', "%.3e", "%g"])
-def test_costs_as_savetxt_writes_them(style, separator):
+@pytest.mark.parametrize(("names", "line_end"), [(None, "\n"), ("c{}", "\r\n"), ("depth{}", "\n")])
+def test_costs_as_savetxt_writes_them(style, separator, names, line_end):
     rng = np.random.default_rng(0)
     for scale in (1, 10, 1000) * 5:
         costs = rng.integers(1, 80, rng.integers(1, 6, 2)) * scale / 8 + 0.125
-        np.savetxt(file := io.StringIO(), costs, style, separator)
+        header = separator.join(map(names.format, range(costs.shape[1]))) if names else ""
+        np.savetxt(file := io.StringIO(), costs, style, separator, line_end, header)
         np.testing.assert_allclose(as_costs(file.getvalue()), costs, rtol=1e-3)
 
 

@@ -99,6 +99,10 @@ def test_characters_are_a_map(language):
         assert gg.Grid.from_text(text, "#") == gg.Grid(cells, "#"), text
 
 
+def test_a_line_end_ends_a_row_of_matlab():
+    assert gg.Grid.from_text("m = [0 1\n1 1; 0 0;\n1 0];") == gg.Grid(["01", "11", "00", "10"])
+
+
 def damaged(text, rng):
     """The text cut short, or with a mark of its syntax lost, or with a stray one."""
     for at, mark in enumerate(text):
@@ -165,6 +169,15 @@ def test_a_cost_can_be_missing(text):
         ("grid <- matrix(c(0, 1, 0, 0), nrow = 2)", "out of place"),
         ("grid <- cbind(c(0, 1), c(0, 0))", "'cbind' could change the rows"),
         ("np.flipud([[0, 1], [0, 0]])", "could change the rows"),
+        ("np.meshgrid([0, 1], [0, 0])", "could change the rows"),
+        ("shuffleArray([[0, 1], [0, 0]])", "could change the rows"),
+        ("auto m = flip({{0, 1}, {0, 0}});", "could change the rows"),
+        ("[np.sign(2), np.sign(0)]", "could change the rows"),
+        ('["01".toUpperCase(), "00"]', "out of place"),
+        ("m = 1 - np.array([[0, 1], [0, 0]])", "nothing is evaluated"),
+        ("m = ~np.array([[True, False]])", "nothing is evaluated"),
+        ("m = 2 * [[0, 1]]", "nothing is evaluated"),
+        ("[['0', '1'], ['0',, '0']]", "cell 2 is empty"),
         ("int[][] m = new int[3][3];", "looks like code"),
         ('grid = "010 000"', "looks like code"),
         ("grid = (0, 1),\n(0, 0),\n(1, 1)", "outside the map's brackets"),

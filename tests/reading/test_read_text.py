@@ -79,6 +79,7 @@ TABLE_FORMS = {
     "pandas csv": labelled(","),
     "pandas tsv": labelled("\t"),
     "pandas print": labelled("  "),
+    "spaced with a named index": labelled("  ", "id", "column{}"),
     "r csv": labelled(",", '""', '"V{}"', first=1),
     "named index": labelled(";", "id", "col{}"),
 }
@@ -96,6 +97,8 @@ TITLES = [
     "Example input 1",
     "Maze",
     "Mazes",
+    "Input:",
+    "Solve me!",
     "Level 10 (hard)",
     "# my maze",
     "예제 입력 1",
@@ -139,7 +142,7 @@ def test_a_title_and_a_header_go_with_any_rows(form, cells, header, title, wall)
 
 
 @pytest.mark.parametrize("title", TITLES)
-@pytest.mark.parametrize("form", ["packed", "spaced", "commas", "tabs", "json", "numpy str"])
+@pytest.mark.parametrize("form", ["packed", "spaced", "commas", "tabs", "json", "json object", "numpy str"])
 def test_titles_are_skipped(form, title):
     assert Grid.from_text(f"{title}\n{FORMS[form](MAP)}") == Grid(MAP)
 

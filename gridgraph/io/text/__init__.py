@@ -3,7 +3,3 @@
 Maps and costs are laid out by the same code, under one rule. What looks like a title, a size or labels is
 skipped if it cannot be cells, and refused with the remedy if it can.
 """
-
-from gridgraph.io.text.lines import Lines, tidy_text
-
-__all__ = ["Lines", "tidy_text"]

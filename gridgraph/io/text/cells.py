@@ -1,23 +1,56 @@
-"""The symbols of a map in text. Each pass over the cells runs in C."""
+"""Rows of text with nothing around them, and the array of their symbols. Each pass over cells runs in C."""
 
 import itertools
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray
+from gridgraph._util.words import count
 from gridgraph.errors import InputError, brief
-from gridgraph.grid.encoding import characters
+from gridgraph.grid.encoding import characters, require_shape
 from gridgraph.io.text import tokens
-from gridgraph.io.text.table import Where, shape_of
+
+Where = Callable[[int], str]  # Names a row for a message: "line 7".
 
 _GROUP_THEM = f"group them{tokens.FOR_COSTS}"
 # A string is a symbol just as it is. A longer one with brackets or commas in it has probably lost a quote.
 _WHOLE_STRING = r"""(["'])(\\?.|[^\[\](){},;]+)\1"""
+
+
+class Size(NamedTuple):
+    where: str
+    height: int
+    width: int
+    budget: int | None = None
+
+    def fits(self, *shape: int) -> bool:
+        return shape in ((self.height, self.width), (self.width, self.height))
+
+    def check(self, *shape: int) -> None:
+        """Refuse rows of another shape."""
+        if self.fits(*shape):
+            return
+        height, width = (self.width, self.height) if shape[1] == self.height else (self.height, self.width)
+        problem = f"{count(height, 'row')} promised, {shape[0]} found"
+        if shape[0] and shape[1] != width:
+            problem = f"{height} x {width} cells promised, {shape[0]} x {shape[1]} found"
+        raise InputError(f"{self.where}: the size header disagrees with the rows: {problem}")
+
+
+class Table(NamedTuple):
+    """Rows with nothing around them. They are not split yet, so that a whole table can be read in C."""
+
+    rows: list[str]
+    separator: str
+    where: Where
+    budget: int | None = None
+    size: Size | None = None
+    has_own_shape: bool = False  # Brackets or a size say that all of it is cells.
 
 
 class ParsedMap(NamedTuple):
@@ -28,6 +61,24 @@ class ParsedMap(NamedTuple):
     budget: int | None = None
     wall: frozenset[str] | None = None  # The walls, where the format defines them.
     markers: bool = True
+
+
+def shape_of(widths: list[int], where: Where, advice: str = "") -> tuple[int, int]:
+    """The shape of rows of these widths, which must all be the same."""
+    if widths and widths.count(widths[0]) != len(widths):
+        [(usual, _)] = Counter(widths).most_common(1)
+        row = next(row for row, width in enumerate(widths) if width != usual)
+        raise InputError(
+            f"{where(row)} has {count(widths[row], 'cell')}, not {usual} "
+            f"as {where(widths.index(usual))} has; the rows differ in length{advice}"
+        )
+    require_shape(shape := (len(widths), widths[0] if widths else 0))
+    return shape
+
+
+def two_readings(doubt: str, remedy: str) -> InputError:
+    """The refusal of text that may or may not be cells. A size above it always says that it is."""
+    return InputError(f"{doubt}; {remedy}, or put the size above the rows as HxW to read them all as cells")
 
 
 def packed_cells(rows: Sequence[str], where: Where) -> AnyArray:
@@ -47,24 +98,18 @@ def separated_cells(rows: Sequence[str], separator: str, where: Where) -> AnyArr
         limits.require_at_most(len(code_of), limits.MAX_SYMBOLS, "distinct symbols", _GROUP_THEM)
     symbols = []
     for token, code in code_of.items():
-        symbol, problem = _interpreted(token, separator)
-        symbols.append(symbol)
+        is_string = separator == tokens.CODE and re.fullmatch(_WHOLE_STRING, token)
+        symbol = tokens.string_value(token) if is_string else tokens.symbol_of(token)
+        problem = None if is_string and not tokens.is_missing(symbol) else tokens.problem_with(symbol)
+        if separator == tokens.CODE and not (is_string or tokens.is_cost(symbol)):
+            problem = f"is {brief(token)}, not a number or a plain string"
         if problem:
             at = next(at for at, codes in enumerate(coded) if code in codes)
             raise InputError(f"{where(at)}: cell {np.argmax(coded[at] == code) + 1} {problem}")
+        symbols.append(symbol)
     shape, table = shape_of(list(map(len, coded)), where), _narrowest(symbols)
     limits.require_memory(shape[0] * shape[1] * (12 + table.itemsize), "the grid", "use a .npy file")
     return table.take(np.concatenate(coded)).reshape(shape)
-
-
-def _interpreted(token: str, separator: str) -> tuple[str, str | None]:
-    """A token's symbol, and why that cannot be a cell if it cannot."""
-    if separator == tokens.CODE and re.fullmatch(_WHOLE_STRING, token) and not tokens.is_missing(token[1:-1]):
-        return tokens.string_value(token), None
-    symbol = tokens.symbol_of(token)
-    if separator == tokens.CODE and not tokens.is_cost(symbol):
-        return symbol, f"is {brief(token)}, not a number or a plain string"
-    return symbol, tokens.problem_with(symbol)
 
 
 def _narrowest(symbols: list[str]) -> AnyArray:

@@ -4,9 +4,9 @@ import re
 
 from gridgraph.errors import InputError, brief
 from gridgraph.grid.symbols import MARKERS
+from gridgraph.io.text.cells import Size, shape_of, two_readings
 from gridgraph.io.text.form import Form, is_usual_floor
 from gridgraph.io.text.lines import Lines
-from gridgraph.io.text.table import Size, shape_of, two_readings
 from gridgraph.io.text.tokens import SPACE, is_number, problem_with
 
 _SURE_GAPS = 8  # Fewer separators than this could fall into a pattern by chance.
@@ -18,8 +18,9 @@ def packed_rows(lines: Lines, form: Form, size: Size | None) -> Lines:
     has_blank_lines = lines.numbers[-1] - lines.numbers[0] >= len(lines)
     if not (form.drawn_walls or (has_blank_lines and not size)):
         return lines
-    is_drawing = SPACE in form.drawn_walls or any(SPACE in row for row in lines.rows)
-    is_drawing |= not (size.fits(len(lines), max(map(len, lines.rows))) if size else _has_floor(form))
+    has_spaces = SPACE in form.drawn_walls or any(SPACE in row for row in lines.rows)
+    is_whole_without = size.fits(len(lines), max(map(len, lines.rows))) if size else _has_floor(form)
+    is_drawing = has_spaces or not is_whole_without
     if form.drawn_walls and not size and any(SPACE in line for line in lines.source):
         _require_clear_margins(lines.as_drawn(), is_drawing)
     if is_drawing:
@@ -35,7 +36,7 @@ def require_no_drawing(lines: Lines, form: Form) -> None:
         return
     written = list(filter(None, lines.as_drawn().rows))
     is_rectangle = len(set(map(len, written))) == 1
-    if any(cell[1:] and not (is_number(cell) or problem_with(cell)) for cell in form.symbols):
+    if any(len(cell) > 1 and not (is_number(cell) or problem_with(cell)) for cell in form.symbols):
         is_in_doubt = is_rectangle or form.separator == SPACE  # A word could be a run of cells.
     elif form.separator == SPACE and not any(map(is_usual_floor, form.symbols)):
         is_in_doubt = form.symbols <= MARKERS | form.drawn_walls or not _are_regular(written, SPACE)

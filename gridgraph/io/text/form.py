@@ -20,9 +20,8 @@ class Form:
         self.separator = next(filter(self._separates, _likely_separators(sample)), PACKED)
         quote = sample[0][0]  # Packed rows are quoted in a list of strings, and in a CSV of one column.
         can_quote = quote in "\"'" and self.drawn_walls.isdisjoint(quote + ",")
-        self.is_quoted = can_quote and all(
-            re.fullmatch(f"{quote}[^{quote}]+{quote},?", row) for row in sample
-        )
+        quoted_row = f"{quote}[^{quote}]+{quote},?"
+        self.is_quoted = can_quote and all(re.fullmatch(quoted_row, row) for row in sample)
         # A row of costs can end in empty cells.
         self.width = max(len(self.cells(row)) for row in (sample if are_costs else sample[-1:]))
 

@@ -6,10 +6,10 @@ from string import ascii_lowercase
 
 from gridgraph.errors import InputError, brief
 from gridgraph.grid.symbols import ALPHABETS, MARKERS
+from gridgraph.io.text.cells import Size, two_readings
 from gridgraph.io.text.form import BITS, Form
 from gridgraph.io.text.labels import TYPOS, has_corner, without_margins
 from gridgraph.io.text.lines import Lines
-from gridgraph.io.text.table import Size, two_readings
 from gridgraph.io.text.tokens import PACKED, SPACE, is_cost, is_number, symbol_of
 
 _MOST_TITLES = 100
@@ -31,8 +31,10 @@ def last_rows(lines: Lines) -> list[str]:
     """The last dozen rows, with nothing that could be a title or a size if that can be helped."""
     last = [row for row in lines.rows[-12:] if row.strip(",;|\t ")] or lines.rows[-1:]
     rows = list(dropwhile(could_be_title, last)) or last[len(last) // 2 :]
-    for _ in ("H", "W") if rows[0].isdigit() else ("H W",):
-        rows = rows[1:] if len(rows) > 1 and _SIZE.fullmatch(rows[0]) else rows
+    size_lines = 2 if rows[0].isdigit() else 1  # H and W can have a line each.
+    for _ in range(size_lines):
+        if len(rows) > 1 and _SIZE.fullmatch(rows[0]):
+            rows = rows[1:]
     return rows
 
 
@@ -45,7 +47,7 @@ def below_headings(lines: Lines, form: Form) -> tuple[Lines, Size | None]:
     if not (numbers and numbers[2] and ("x" in numbers[0] or len(form.cells(numbers[0])) != form.width)):
         titles = len(list(takewhile(lambda line: _is_title(line, form), top)))
         last = top[titles - 1] if titles and form.separator else ""
-        could_name_columns = could_be_title(last) and len(form.cells(last)) == form.width - 1
+        could_name_columns = could_be_title(last) and len(form.cells(last)) in (form.width - 1, form.width)
         if could_name_columns and has_corner(without_margins(lines[titles - 1 :], form, None), form):
             titles -= 1
     rows, size = _below_size(lines[titles:], form)
@@ -92,7 +94,8 @@ def _is_title(line: str, form: Form) -> bool:
     # A bare word can be a row that has gained or lost a cell, or lost the spaces at its end.
     is_near = not is_prose and (SPACE in alphabet or (abs(excess) <= 1 and "x-" in pattern))
     is_pair = excess == 0 and pattern == "-x" and line.islower()
-    return not (pattern.startswith("xx") or is_near or is_pair) or bool(re.match("[A-Z][a-z]+ ", line))
+    starts_as_sentence = re.match("[A-Z][a-z]+ ", line) is not None
+    return starts_as_sentence or not (pattern.startswith("xx") or is_near or is_pair)
 
 
 def _fits_as_row(lines: Lines, at: int, form: Form) -> bool:
@@ -134,9 +137,8 @@ def _is_size(size: Size, top: Lines, rows: Lines, form: Form) -> bool:
     is_likely = form.width in sides or (form.separator != PACKED and min(sides) > 1)
     is_as_wide = all(len(form.cells(line)) == form.width for line in top.rows)
     # Costs can also be as wide with their empty cells, or be one number of any length.
-    has_its_marks = (
-        not form.separator or len({row.count(form.separator) for row in top.rows + rows.rows[-1:]}) == 1
-    )
+    mark_counts = {row.count(form.separator) for row in top.rows + rows.rows[-1:]}
+    has_its_marks = not form.separator or len(mark_counts) == 1
     if not (is_as_wide or (form.are_costs and form.separator != SPACE and has_its_marks)):
         return is_likely
     marks = form.symbols_in(top.rows)
@@ -153,10 +155,9 @@ def _is_size(size: Size, top: Lines, rows: Lines, form: Form) -> bool:
     elif not form.allows("2") or (form.wall and rows and len(top) == 1 and (form.wall & BITS or not below)):
         return is_likely
     height = len(filled)
-    has_levels = size.height * size.width * (size.budget or 0) == height * form.width
-    if height and (
-        has_levels or size.fits(height, form.width) or (not form.separator and size.fits(height, 1))
-    ):
+    fits_as_levels = size.height * size.width * (size.budget or 0) == height * form.width
+    fits_as_column = not form.separator and size.fits(height, 1)
+    if height and (size.fits(height, form.width) or fits_as_levels or fits_as_column):
         raise InputError(
             f"{top.where(0)}: {brief(top.rows[0])} could be the size or the first row; write the size as "
             f"{len(rows)}x{form.width}, or put {len(top) + len(rows)}x{form.width} above it if it is a row"

@@ -7,9 +7,9 @@ import numpy as np
 
 from gridgraph.errors import InputError, brief
 from gridgraph.grid.symbols import MARKERS
+from gridgraph.io.text.cells import Size, two_readings
 from gridgraph.io.text.form import BITS, Form
 from gridgraph.io.text.lines import Lines
-from gridgraph.io.text.table import Size, two_readings
 from gridgraph.io.text.tokens import SPACE, NamedWalls, is_cost, is_number, split_row, symbol_of, unquoted
 
 TYPOS = frozenset("OoIil") | MARKERS  # Letters that turn up in a row of 0 and 1.
@@ -24,25 +24,25 @@ def without_labels(lines: Lines, form: Form) -> Lines:
     """The lines less the labels along the top and down the side."""
     if has_corner(lines, form):
         return _without_first_column(lines[1:], form.separator)
-    top = _cells(lines.rows[0], form)
-    below = lines[1:], 0 if _counts_up(top) else 1  # Names can stand above a column of names.
-    widths = {len(split_row(row, form.separator)) for row in lines.rows[:2]}
-    if len(lines) > 1 and len(widths) == 1 and _are_labels(top, *below, form, lines.where(0)):
+    top, *below = _top_left(lines, form)
+    # Names can stand above a column of names, so that column says nothing about the cells.
+    inner = {cell for row in below for cell in (row if _counts_up(top) else row[1:])}
+    if below and len(top) == len(below[0]) and _are_labels(top, inner, form, lines.where(0)):
         lines = lines[1:]
-    if _are_labels(_side(lines, form), lines, 1, form, f"from {lines.where(0)} down, the first column"):
+    side, inner = _side_and_rest(lines, form)
+    if _are_labels(side, inner, form, f"from {lines.where(0)} down, the first column"):
         return _without_first_column(lines, form.separator)
     return lines
 
 
-def _are_labels(edge: list[str], lines: Lines, first_column: int, form: Form, where: str) -> bool:
+def _are_labels(edge: list[str], inner: set[str], form: Form, where: str) -> bool:
     """Labels count up, or are names beside cells of another kind. Those that could be cells are refused."""
     if len(edge) < 2 or not (_counts_up(edge) or _are_names(edge, form)):
         return False
-    written = _some_cells(lines, first_column, form)
-    others, is_long = set(map(symbol_of, written)) - MARKERS, len(edge) >= _SURE_RUN
-    are_reals = any(map(is_number, written)) and not any(map(str.isdigit, written))
+    others, is_long = set(map(symbol_of, inner)) - MARKERS, len(edge) >= _SURE_RUN
     is_sure = not all(map(form.allows, edge))
     if edge[0] == "0":  # As pandas counts.
+        are_reals = any(map(is_number, inner)) and not any(map(str.isdigit, inner))
         stands_out = len(edge) > 2 or (are_reals and not others <= BITS)
         is_sure = is_long and (is_sure or are_reals)
     elif edge[0] == "1":  # As R counts, and as cells often do.
@@ -66,10 +66,10 @@ def has_corner(lines: Lines, form: Form) -> bool:
     if not (is_hanging or (len(top) == len(second) > 1 and unquoted(top.pop(0)).lower() in _CORNERS)):
         return False
     top = list(map(unquoted, top))
-    side, inner = _side(lines[1:], form), _some_cells(lines[1:], 1, form)
-    indents = [len(line) - len(line.lstrip()) for line in lines[:2].as_written().rows]
+    side, inner = _side_and_rest(lines[1:], form)
+    top_indent, side_indent = (len(line) - len(line.lstrip()) for line in lines[:2].as_written().rows)
     are_costs = all(map(is_cost, inner))
-    if is_hanging and indents[0] <= indents[1] and not lines.rows[0].startswith('"'):
+    if is_hanging and top_indent <= side_indent and not lines.rows[0].startswith('"'):
         if len(top) < 2 or not _counts_up(side) or BITS.issuperset(side) or not form.allows(side[-1]):
             return False  # It is a title.
     elif _are_names(top, form) and not MARKERS.issuperset(top):
@@ -78,11 +78,9 @@ def has_corner(lines: Lines, form: Form) -> bool:
         # A few 0s and 1s could be a map that has lost its first cell.
         if not BITS.issuperset(top + side) or (len(top + side) > 2 and not inner <= BITS):
             return True
-    elif not (top[:2] == ["0", "1"] and _counts_up(top)) and not all(map(_are_evenly_spaced, (top, side))):
+    elif not (len(top) > 1 and top[0] == "0" and _counts_up(top)) and not _are_coordinates(top, side):
         return False
-    raise two_readings(
-        f"{lines.where(0)} and the first column could be labels, coordinates or cells", _REMEDY
-    )
+    raise two_readings(f"{lines.where(0)} and the first column could be labels or coordinates", _REMEDY)
 
 
 def _counts_up(cells: list[str]) -> bool:
@@ -96,23 +94,22 @@ def _are_names(cells: list[str], form: Form) -> bool:
     return is_worded and len(set(cells)) == len(cells) and set(cells).isdisjoint(form.wall or ())
 
 
-def _are_evenly_spaced(cells: list[str]) -> bool:
-    if len(cells) < 3 or not all(re.fullmatch(r"-?[0-9]{1,18}([.,][0-9]+)?", cell) for cell in cells):
+def _are_coordinates(*edges: list[str]) -> bool:
+    """Is each edge three or more numbers that are evenly spaced?"""
+    if not all(re.fullmatch(r"-?[0-9]{1,18}([.,][0-9]+)?", cell) for edge in edges for cell in edge):
         return False
-    steps = np.diff([float(cell.replace(",", ".")) for cell in cells])
-    return bool(steps[0] != 0 and np.allclose(steps, steps[0], rtol=0.01, atol=0))
+    steps = [np.diff([float(cell.replace(",", ".")) for cell in edge]) for edge in edges]
+    return all(len(each) > 1 and each[0] and np.allclose(each, each[0], rtol=0.01, atol=0) for each in steps)
 
 
-def _cells(row: str, form: Form) -> list[str]:
-    return list(map(unquoted, split_row(row, form.separator)[:_SAMPLE]))
+def _top_left(lines: Lines, form: Form) -> list[list[str]]:
+    rows = (split_row(row[:1000], form.separator)[:_SAMPLE] for row in lines.rows[:_SAMPLE])
+    return [list(map(unquoted, row)) or [""] for row in rows]
 
 
-def _side(lines: Lines, form: Form) -> list[str]:
-    return [unquoted((split_row(row[:80], form.separator) or [""])[0]) for row in lines.rows[:_SAMPLE]]
-
-
-def _some_cells(lines: Lines, first_column: int, form: Form) -> set[str]:
-    return {cell for row in lines.rows[-12:] for cell in _cells(row, form)[first_column:]}
+def _side_and_rest(lines: Lines, form: Form) -> tuple[list[str], set[str]]:
+    rows = _top_left(lines, form)
+    return [row[0] for row in rows], {cell for row in rows for cell in row[1:]}
 
 
 def _without_first_column(lines: Lines, separator: str) -> Lines:

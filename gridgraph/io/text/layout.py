@@ -3,14 +3,13 @@
 import re
 
 from gridgraph.errors import InputError, brief
-from gridgraph.io.text.cells import ParsedMap, packed_cells, separated_cells
+from gridgraph.io.text.cells import ParsedMap, Size, Table, packed_cells, separated_cells, two_readings
 from gridgraph.io.text.drawings import packed_rows, require_no_drawing
 from gridgraph.io.text.form import Form
 from gridgraph.io.text.headings import below_headings, last_rows
 from gridgraph.io.text.labels import without_labels, without_margins, without_markdown_rule
 from gridgraph.io.text.lines import Lines
 from gridgraph.io.text.literals import find_literal
-from gridgraph.io.text.table import Size, Table, two_readings
 from gridgraph.io.text.tokens import PACKED, SPACE, NamedWalls, unquoted
 
 # What is left of a damaged literal. A bracket by itself can be a cell only in a drawing.
@@ -21,7 +20,7 @@ _LONE_VALUE = re.compile(r"(?i)[-+]?\d{1,30}([.,]\d{1,30})?(e[-+]?\d+)?|true|fal
 
 def parse_map(text: str, wall: NamedWalls = None) -> ParsedMap:
     """The map in a tidy text of any form. `wall` only helps to tell cells from what is around them."""
-    rows, separator, where, size, budget, _ = find_table(text, wall)
+    rows, separator, where, budget, size, _ = find_table(text, wall)
     cells = separated_cells(rows, separator, where) if separator else packed_cells(rows, where)
     if size:
         size.check(*cells.shape)
@@ -49,7 +48,7 @@ def find_table(text: str, wall: NamedWalls = None, *, are_costs: bool = False) -
                     f"{lines.where(at)}: {brief(lines.rows[at])} looks like code, but is not a list of rows"
                 )
                 raise two_readings(doubt, "write one such as [[0, 1], [0, 0]]")
-    return Table(lines.rows, separator, lines.where, size, size.budget if size else None)
+    return Table(lines.rows, separator, lines.where, size.budget if size else None, size, bool(size))
 
 
 def _rows(lines: Lines, form: Form, size: Size | None) -> tuple[Lines, str]:

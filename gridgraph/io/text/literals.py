@@ -3,15 +3,16 @@
 Text in which a literal opens is read as one or refused. It is never tried as another form.
 """
 
+import json
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from gridgraph._util import limits
 from gridgraph.errors import InputError, LimitError, brief
 from gridgraph.grid.symbols import MARKERS
-from gridgraph.io.text import tokens
-from gridgraph.io.text.table import Table
-from gridgraph.io.text.tokens import CODE, PACKED, SPACE, STRING, NamedWalls, is_cost, symbol_of
+from gridgraph.io.text.cells import Table
+from gridgraph.io.text.tokens import CODE, PACKED, SPACE, STRING, NamedWalls, is_cost, string_value, symbol_of
 
 _HEAD = 4096  # A literal starts within this many characters.
 _BYTES_PER_CHARACTER, _BYTES_PER_LIST = 12, 400
@@ -21,7 +22,7 @@ _TOO_DEEP = "brackets are nested past the limit of 2; a map in text is a list of
 
 # The patterns are compiled when they are first used, since most maps have no brackets.
 _COMMENT = rf"""((?:[^"'#/]++|{STRING})++)|#(?![,\]]).*|//.*|/\*(?s:.*?)(?:\*/|\Z)"""  # The group is code.
-_TYPE = r"(?:[A-Za-z_][\w.:]{0,60}+(?:<[\w:<>,\[\]\ ]{0,80}>)?)"
+_TYPE = r"(?:[A-Za-z_][\w.:]{0,60}+(?<!:)(?:<[\w:<>,\[\]\ ]{0,80}>)?)"
 _OPENER = rf"""(?:
     (?:&|vec!\ ?)? \[ (?![\w.]*\] (?:\[[\w.]*\])? \w+\{{ )  # [ or vec![, but not Go's [2]int
     | (?:new\ )? {_TYPE}? \((?!\))                          # ( or listOf( or new ArrayList<>(
@@ -31,7 +32,7 @@ _KEY = r"""(?:"[^"\n]*"|'\w+'|\b[A-Za-z_]\w*) \s*:(?!:)"""
 _K = r"""(?:[a-z]+\ ){0,2} ["']?\b[kK]\b["']? \s*(?::?=|:)\s* ["']?(?P<k>[0-9]{1,18})(?:\.0)?(?![\w.])["']?"""
 _START = rf"""(?mx)
     :\ *[&\[]*[A-Za-z][^=\n]*(?==) | (?<=\w\ )(?<!return\ )\(  # A type or an aside is passed over.
-    | (?<![\w\]]) (?P<literal>
+    | (?<![\w\]]) (?!\n) (?P<literal>
         {_OPENER} \s*+ (?: {_OPENER} | [bru]?["'] )  # Lists or strings in a list,
         | \{{ \s* {_KEY} \s* [\[\d]                  # an object,
         | (?:(?<==)|(?<==\ )) [\[{{] \s* [-\d]       # a list with a name, or a row to a line.
@@ -40,10 +41,10 @@ _START = rf"""(?mx)
 _TOKEN = rf"""(?x)
     (?: \s | as\ const | ,\s*(?:dtype=[\w.'"<>|]+|shape=\([0-9,\ ]+\)) )*+
     (?: {_K} | (?P<key>{_KEY}) | (?P<opener>{_OPENER}) (?:  # An innermost list is a single token.
-        (?P<row> [a-zA-Z0-9,.\ \n]*+  # The usual characters are matched three times as fast.
+        (?P<row> [a-zA-Z0-9,.\ \n]*+ (?:"[^"\\\n]",\ ?)*+  # The usual cells are matched much faster.
         (?: [^\[\](){{}}"':]++ | {STRING} | :: )*+ ) (?P<end>[\])}}])
     )? | (?P<other> -?\w+ | \S | \Z ) )"""
-_CONSTRUCTOR = r"""(?xi) new\ | (?<=>\ ) \w+\(\s*\{  # Java's `new`, C++'s `vector<...> grid({`, or a known name.
+_CONSTRUCTOR = r"""(?xi) new\ | (?<=>\ ) \w+\(\s*\{  # `new`, `vector<...> grid({`, or a known name.
     | (?:\w+(?:\.|::))* (?:as|mutable|array|int|long|double|float|byte|short|char|boolean)?
       (?:array|list|vector|seq|tuple|matrix|tensor|dataframe|grid|rbind|c) (?:\.?of)? [(<]"""
 # Calls that leave a cell or a row as it is, such as np.int64(1), list("01") and "01".toCharArray().
@@ -85,7 +86,11 @@ def find_literal(text: str, wall: NamedWalls) -> Table | None:
     lists = sum(text.count(bracket) for bracket in _CLOSERS if bracket in text)
     size = len(text) * _BYTES_PER_CHARACTER + lists * _BYTES_PER_LIST
     limits.require_memory(size, "the text", "use packed rows or a .npy file")
-    before = re.sub(r"=\s+", "=", head[:start])
+    if re.match(r'\[\s*"', text):  # JSON's own parser is several times as fast on long strings.
+        with suppress(ValueError, RecursionError):
+            if set(map(type, rows := json.loads(text))) == {str}:
+                return Table(rows, PACKED, "row {}".format)
+    before = re.sub(r"=\s+", "= ", head[:start])
     if stray := re.search(_NO_DECLARATION, before):
         raise InputError(f"{brief(stray[0].strip())} is outside the map's brackets; nothing is evaluated")
     code = re.sub(_COMMENT, r"\1", text) if "#" in text or "/" in text else text
@@ -96,8 +101,7 @@ def find_literal(text: str, wall: NamedWalls) -> Table | None:
     if len(budgets) > 1:
         raise InputError("k is given more than once")
     rows, separator = _rows_of(outer, wall)
-    budget = int(budgets[0]) if budgets else None
-    return Table(rows, separator, "row {}".format, budget=budget, is_literal=True)
+    return Table(rows, separator, "row {}".format, int(budgets[0]) if budgets else None, has_own_shape=True)
 
 
 def _are_cells(text: str, wall: NamedWalls) -> bool:
@@ -113,8 +117,6 @@ def _parse(code: str, start: int) -> tuple[_List, list[str]]:
     keys, budgets, takes_comma = list[str](), list[str](), False
     for token in re.compile(_TOKEN).finditer(code, start):
         opener, other, is_outside = token["opener"] or "", token["other"] or "", len(stack) == 1
-        if other == "." and code.startswith("...", token.start("other")):
-            raise InputError(f"a row {tokens.problem_with('...')}")
         if re.search(r"\w\($", opener) and not re.compile(_CONSTRUCTOR).match(code, token.start("opener")):
             raise InputError(f"{brief(opener[:-1])} could change the rows, and nothing is evaluated")
         if token["k"] or (is_outside and re.fullmatch("-?[0-9]{1,18}", other)):
@@ -134,6 +136,8 @@ def _parse(code: str, start: int) -> tuple[_List, list[str]]:
             stack[-1].lists.append(closed.without_copy())
         elif not ((other == "," and takes_comma) or (is_outside and token["other"] in (";", ""))):
             line, rest = code[: token.end()].rstrip().count("\n") + 1, code[token.start() :].strip()
+            if rest.startswith("..."):
+                raise InputError(f"line {line}: rows were left out in printing; save the map with numpy.save")
             if not (is_outside or re.search(r"[\])}]", rest)):
                 raise InputError(f"line {line}: a bracket is never closed; is the map cut short?")
             raise InputError(f"line {line}: not a list of rows: {brief(rest[:20])} is out of place")
@@ -151,7 +155,7 @@ def _rows_of(outer: _List, wall: NamedWalls) -> tuple[list[str], str]:
             raise LimitError(_TOO_DEEP)
         rows = [row.text or "" for row in lists]
     elif re.fullmatch(rf"(?:\s*+[bru]?{STRING}\s*+,?)++\s*", outer.text):
-        return list(map(tokens.string_value, re.findall(STRING, outer.text))), PACKED
+        return list(map(string_value, re.findall(STRING, outer.text))), PACKED
     elif outer.opener == "[" and re.fullmatch(r"""[^"']*;[^"']*""", outer.text):  # MATLAB and Julia.
         rows = list(filter(str.strip, re.split("[;\n]", outer.text)))
     else:

@@ -8,9 +8,9 @@ import numpy as np
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray
 from gridgraph.errors import InputError, brief
+from gridgraph.io.text.cells import Where, shape_of, two_readings
 from gridgraph.io.text.layout import find_table
 from gridgraph.io.text.lines import tidy_text
-from gridgraph.io.text.table import Where, shape_of, two_readings
 from gridgraph.io.text.tokens import CODE, PACKED, SPACE, is_missing, split_row, unquoted
 
 _NO_DATA_NOTE = r"(?i)(\bno.?data(.?value)?|\bnull(?= *[:=]))[ \t:=,;]+-?[0-9].*"
@@ -32,7 +32,7 @@ def table_numbers(text: str) -> AnyArray:
             f"line {line}: {brief(note[0])} gives a no-data value, which is read only from a TIFF or an "
             "ESRI ASCII grid; save one of those, or delete the line and write those cells as NaN"
         )
-    rows, separator, where, size, budget, is_literal = find_table(text, are_costs=True)
+    rows, separator, where, budget, size, has_own_shape = find_table(text, are_costs=True)
     if budget is not None:
         raise InputError(f"the text gives k = {budget}, which a table of numbers has no use for; delete it")
     if separator == PACKED and len(set(map(len, rows))) == 1 and len(rows[0]) > 1 and "".join(rows).isdigit():
@@ -43,7 +43,7 @@ def table_numbers(text: str) -> AnyArray:
     numbers = _parse(rows, separator or ",", where)
     if size:
         size.check(*numbers.shape)
-    elif numbers.shape[1] == 3 and not is_literal:
+    if numbers.shape[1] == 3 and not has_own_shape:
         _require_no_points(numbers)
     return numbers
 

@@ -1,6 +1,7 @@
 """The tokenizer that maps and costs share: a row to its tokens, and what a token stands for."""
 
 import csv
+import json
 import re
 from contextlib import suppress
 
@@ -39,8 +40,6 @@ def string_value(token: str) -> str:
     """What a string in source code holds."""
     if "\\" not in token:
         return token[1:-1]
-    import json
-
     as_json = {"\\'": "'", '"': '\\"'}
     try:
         inside = re.sub(r'\\.|"', lambda mark: as_json.get(mark[0], mark[0]), token[1:-1])
