@@ -38,6 +38,7 @@ from gridgraph.move import SIXTEEN as SIXTEEN
 from gridgraph.move import WAIT as WAIT
 from gridgraph.move import Move as Move
 from gridgraph.move import Portal as Portal
+from gridgraph.prepared import transition_table as transition_table
 from gridgraph.problems import Problem as Problem
 from gridgraph.route import Route as Route
 from gridgraph.rule import Cell as Cell
@@ -59,6 +60,5 @@ from gridgraph.solve import distance_field as distance_field
 from gridgraph.solve import shortest_path as shortest_path
 from gridgraph.solve import state_fields as state_fields
 from gridgraph.solve import state_graph as state_graph
-from gridgraph.tables.tabulate import transition_table as transition_table
 from gridgraph.validate.cross import Validation as Validation
 from gridgraph.validate.cross import cross_validate as cross_validate

@@ -2,43 +2,34 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Any, NamedTuple
 
-from gridgraph._util.arrays import Ints
 from gridgraph._util.memory import guarded
+from gridgraph.best.choice import chosen_route
 from gridgraph.engines import engine_for
-from gridgraph.engines.query import query_for
+from gridgraph.engines.native.tolls import least_spending
+from gridgraph.engines.query import Query, query_for
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
-from gridgraph.grid.places import FlatCells, Places
+from gridgraph.grid.places import Places
 from gridgraph.grid.symbols import SymbolSet, parse_symbols
+from gridgraph.machines.table import Table, snapshot
+from gridgraph.machines.tabulate import Tabulator
+from gridgraph.prepared import Rules, as_source, prepare
 from gridgraph.route import Route
-from gridgraph.rule import Cost, Rule
+from gridgraph.rule import Cost, Rule, defines
 from gridgraph.rules import AtMost, BreakWalls
 from gridgraph.rules.budget import checked_budget
-from gridgraph.solve import shortest_path
-from gridgraph.tables.tabulate import Rules, as_tabulator, tabulator_for
 
 _ANY_COUNT = 2**62
-_WALK = BreakWalls(0)
 
 
 class _Asked(NamedTuple):
-    """What a point needs to find its route."""
+    """What the points of a curve share."""
 
-    grid: Grid
-    rule: Rule | None
+    query: Query  # With the highest budget.
     entering: str
-    unbreakable: SymbolSet
-    max_states: int | None = None
-    ends: tuple[Ints, ...] = ()  # The starts and the goals, as flat cells.
-
-    def within(self, count: int) -> Rule:
-        if self.rule is not None:
-            return AtMost(count, self.rule, self.entering)
-        walk = partial(BreakWalls, unbreakable=self.unbreakable)
-        return walk(count) if self.entering == "wall" else AtMost(count, walk(0), self.entering)
+    in_steps: bool
 
 
 class TradeoffPoint(tuple[int, Cost]):
@@ -73,16 +64,12 @@ class TradeoffPoint(tuple[int, Cost]):
     @property
     def in_steps(self) -> bool:
         """Is the cost a number of steps, because no rule was given?"""
-        return self._asked.rule is None
+        return self._asked.in_steps
 
     @guarded
     def route(self) -> Route:
         """A route with this cost that enters this many cells."""
-        asked = self._asked
-        starts, goals = map(FlatCells, asked.ends)
-        route = shortest_path(
-            asked.grid, asked.within(self.entered), starts, goals, max_states=asked.max_states
-        )
+        route = chosen_route("native", self._asked.query.with_k(self.entered))
         assert route is not None
         return route
 
@@ -116,9 +103,29 @@ def tradeoff(
     unbreakable = parse_symbols(unbreakable)
     if rule is not None and unbreakable:
         raise InputError("give either a rule or unbreakable; a rule says for itself what cannot be entered")
-    inner = tabulator_for(grid, _WALK if rule is None else rule).source.rule  # This checks the grid too.
-    asked = _Asked(grid, None if rule is None else inner, entering, unbreakable, max_states)
-    limited = asked.within(_ANY_COUNT if most is None else checked_budget(most, "most"))
-    query = query_for(grid, as_tabulator(limited, own_budget=True), start, goal, max_states=max_states)
-    asked = asked._replace(ends=(query.starts, query.goals))
+    k = _ANY_COUNT if most is None else checked_budget(most, "most")
+    if rule is None and entering == "wall":
+        limited: Rule = BreakWalls(k, unbreakable=unbreakable)
+    else:
+        limited = AtMost(
+            k, BreakWalls(0, unbreakable=unbreakable) if rule is None else _frozen(grid, rule), entering
+        )
+    query = query_for(grid, Tabulator.of(limited, own_budget=True), start, goal, max_states=max_states)
+    asked = _Asked(query, entering, in_steps=rule is None)
     return [TradeoffPoint(entered, cost, asked) for entered, cost in engine_for("native", query).curve()]
+
+
+def least_budget(
+    grid: Grid, rule: Rule, entering: str, start: Places | None, goal: Places | None
+) -> Cost | None:
+    """Where the curve of a rule with `step` or `weight` begins, found without the rest of it."""
+    query = query_for(grid, Tabulator.of(AtMost(_ANY_COUNT, rule, entering), own_budget=True), start, goal)
+    return engine_for("native", least_spending(query.needing_machine("so only its curve tells"))).distance()
+
+
+def _frozen(grid: Grid, rule: Rules) -> Rule:
+    """A point's route is found later. A machine stays as it is till then, but `successors` need a copy."""
+    if isinstance(rule, Table):
+        prepare(grid, rule)  # This refuses a grid that the table is not for.
+    given = as_source(rule).rule
+    return snapshot(given) if defines(given, "successors") else given

@@ -67,6 +67,11 @@ class Move:
         return not (self.dz or self.dr or self.dc)
 
     @lazy
+    def is_long(self) -> bool:
+        """Does it go further than to a cell that touches this one?"""
+        return max(abs(self.dz), abs(self.dr), abs(self.dc)) > 1
+
+    @lazy
     def looks_away(self) -> bool:
         """Is its `there` another cell than the one that it lands on?"""
         return self.look is not None and with_level(self.look) != (self.dz, self.dr, self.dc)
@@ -164,8 +169,7 @@ def _passed_over(dr: int, dc: int) -> tuple[Offset, ...]:
     return ((dr // 2, 0), (dr // 2, dc)) if abs(dr) == 2 else ((0, dc // 2), (dr, dc // 2))
 
 
-CLEAR_KNIGHT = tuple(Move(dr, dc, clear=_passed_over(dr, dc)) for dr, dc in KNIGHT)
-SIXTEEN = EIGHT + CLEAR_KNIGHT
+SIXTEEN = EIGHT + tuple(Move(dr, dc, clear=_passed_over(dr, dc)) for dr, dc in KNIGHT)
 
 MOVE_SETS = {"FOUR": FOUR, "SIX": SIX, "EIGHT": EIGHT, "OCTILE": OCTILE, "KNIGHT": KNIGHT, "SIXTEEN": SIXTEEN}
 

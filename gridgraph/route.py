@@ -13,11 +13,11 @@ from gridgraph._util.arrays import AnyArray, Bools, Ints, frozen
 from gridgraph._util.lazy import lazy
 from gridgraph._util.words import count, count_entered, rounded
 from gridgraph.grid import Grid
+from gridgraph.machines.machine import Machine
 from gridgraph.move import Move, Portal
-from gridgraph.rule import Budget, Cost, Rule
+from gridgraph.rule import Cost
 
-# A pickle of format 1 left out the states where they were the number of walls entered.
-_WALLS_ENTERED = Budget(0, "wall", Rule(), lambda entered, _: entered)
+_LONGEST = 2**62  # A rule may have a move that no int64 holds.
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,12 +42,10 @@ class Route:
     _layers: AnyArray | None = None  # None if there is only one state.
     _move_list: Sequence[Move] = ()
     _move_indices: AnyArray | None = None  # None if the offsets tell the moves.
-    _budget: Budget | None = None  # One that the listed states leave out.
+    _machine: Machine | None = None  # If there is one, it gives the states, by following the moves.
 
     def __post_init__(self) -> None:
         vars(self)["path"] = frozen(self.path)
-        if not self._state_list:
-            vars(self).update(_state_list=(None,), _budget=_WALLS_ENTERED)
 
     @property
     def steps(self) -> int:
@@ -57,29 +55,51 @@ class Route:
     @lazy
     def states(self) -> tuple[Hashable, ...]:
         """The traveller's state at each cell of the path."""
+        if self._machine is not None:
+            cells = np.ravel_multi_index(tuple(self.path.T), self.grid.shape)
+            return tuple(
+                self._machine.states_along(self.grid, cells, self._indices_among(self._machine.moves))
+            )
+        if not self._state_list:  # A pickle of format 1 leaves them out if they count the walls entered.
+            return tuple(self.enters(self.grid.walls).cumsum().tolist())
         layers = [0] * len(self.path) if self._layers is None else self._layers.tolist()
-        states = map(self._state_list.__getitem__, layers)
-        if self._budget is None:
-            return tuple(states)
-        spent = np.append(0, self.spending(self._budget).cumsum())
-        return tuple(map(self._budget.state, spent.tolist(), states))
+        return tuple(map(self._state_list.__getitem__, layers))
 
     @lazy
     def moves(self) -> tuple[Move, ...]:
         """The rule's moves that lead from each cell of the path to the next."""
+        listed, indices = self._listed_moves
+        return tuple(map(listed.__getitem__, indices.tolist()))
+
+    def spending(self, machine: Machine) -> Bools:
+        """For each move, does it spend from this machine's budget?"""
+        entered = self.grid.kinds[tuple(self.path[1:].T)]
+        spends: Bools = machine.spends[self._indices_among(machine.moves), entered]
+        return spends
+
+    def _indices_among(self, moves: Sequence[Move]) -> Ints:
+        """For each of the route's moves, its index in a list that has them all."""
+        listed, indices = self._listed_moves
+        renumbered: Ints = np.array([moves.index(move) for move in listed], np.int64)[indices]
+        return renumbered
+
+    @lazy
+    def _listed_moves(self) -> tuple[Sequence[Move], AnyArray]:
+        """Some moves, and the index among them of each that the route makes."""
         if self._move_indices is not None:
-            return tuple(map(self._move_list.__getitem__, self._move_indices.tolist()))
-        offsets = list(map(tuple, self.offsets.tolist()))
-        by_offset = {tuple(move): move for move in self._move_list}
-        by_offset |= {offset: Move(offset[-2], offset[-1]) for offset in set(offsets) - by_offset.keys()}
-        return tuple(map(by_offset.__getitem__, offsets))
+            return self._move_list, self._move_indices
+        keys = self.offsets[:, -2] * 2 * self.grid.shape[-1] + self.offsets[:, -1]
+        _, firsts, indices = np.unique(keys, return_index=True, return_inverse=True)
+        known = {tuple(move): move for move in self._move_list}
+        return [known.get((dr, dc)) or Move(dr, dc) for dr, dc in self.offsets[firsts, -2:].tolist()], indices
 
     @lazy
     def offsets(self) -> Ints:
         """A row for each move, with its own offset: one cell for a step that wraps, and 0 for a portal."""
         if self._move_indices is None:
             return frozen(np.diff(self.path, axis=0))
-        listed = np.array([(move.dz, move.dr, move.dc) for move in self._move_list], np.int64).reshape(-1, 3)
+        offsets = np.array([(move.dz, move.dr, move.dc) for move in self._move_list], object).reshape(-1, 3)
+        listed = offsets.clip(-_LONGEST, _LONGEST).astype(np.int64)
         return frozen(listed[self._move_indices, -self.path.shape[1] :])
 
     @lazy
@@ -110,14 +130,6 @@ class Route:
         """The end of a sentence, with the masks' cells and the walls that are entered, if there are any."""
         counts = {name: len(cells) for name, cells in self.entered.items()} | {"wall": len(self.broken)}
         return "".join(f", {count_entered(number, name)}" for name, number in counts.items() if number)
-
-    def spending(self, budget: Budget) -> Bools:
-        """For each move, does it spend from the budget of the route's table?"""
-        if budget.spends is None:
-            return self.enters(self.grid.walls)[1:]
-        moves = 0 if self._move_indices is None else self._move_indices
-        spends: Bools = budget.spends[moves, self.grid.kinds[tuple(self.path[1:].T)]]
-        return spends
 
     def enters(self, mask: Bools) -> Bools:
         """For each cell of the path, did a move enter it and is it in the mask? Waiting enters nothing."""

@@ -93,11 +93,11 @@ class Rule:
         """The masks on whose cells it has a budget."""
         return ()
 
-    def _split_budget(self) -> Budget | None:
+    def _split_budget(self) -> Split | None:
         """The rule's budget, if the native engine can keep it apart from the rest of the state."""
         return None
 
-    def _own_budget(self) -> Budget | None:
+    def _own_budget(self) -> Split | None:
         """The budget that the rule itself sets, even if it is 0 or one of its parts has a larger."""
         return None
 
@@ -114,13 +114,30 @@ class Rule:
 
 
 class Budget(NamedTuple):
-    """A rule, taken apart into a limit on the cells of a mask that are entered, and the rest."""
+    """A limit on the moves that enter a mask, and where a rule's state holds their count."""
 
     k: int
     entering: str  # "wall", or the name of a mask.
-    rest: Rule  # The same moves at the same costs, with nothing counted.
-    state: Callable[[int, Any], Hashable]  # The whole rule's state, from the count and the rest's state.
-    spends: Any = None  # [move, there]: the entries of a table that spend one.
+    is_whole_state: bool = False  # Otherwise the state is the pair (count, the state of the rest).
+    place: tuple[int, ...] = ()  # In a rule made from rules, the indices that lead to that state.
+
+    def state(self, spent: int, rest: Any) -> Hashable:
+        """The whole rule's state, from the count and the state of the rest."""
+        if not self.place:
+            return spent if self.is_whole_state else (spent, rest)
+        index, inner = self.place[0], self._replace(place=self.place[1:])
+        return (*rest[:index], inner.state(spent, rest[index]), *rest[index + 1 :])
+
+    def within(self, index: int) -> Budget:
+        """The same budget, in a rule whose state holds its rule's at this index."""
+        return self._replace(place=(index, *self.place))
+
+
+class Split(NamedTuple):
+    """A rule, taken apart into its budget and the same moves at the same costs with nothing counted."""
+
+    budget: Budget
+    rest: Rule
 
 
 def spends(entering: str, move: Move, there: Cell) -> bool:

@@ -15,14 +15,14 @@ from collections.abc import Hashable
 from gridgraph._util.arrays import Floats, frozen
 from gridgraph.best.choice import chosen_route
 from gridgraph.engines import engine_for
-from gridgraph.engines.query import query_for
-from gridgraph.errors import InputError, RuleError
+from gridgraph.engines.query import NOWHERE, query_for
+from gridgraph.errors import InputError
 from gridgraph.graph.base import Graph
 from gridgraph.grid import Grid
-from gridgraph.grid.places import Places, start_cells
+from gridgraph.grid.places import Places
+from gridgraph.prepared import Rules, as_source
 from gridgraph.route import Route
-from gridgraph.rule import Cost
-from gridgraph.tables.tabulate import Rules
+from gridgraph.rule import Cost, defines
 
 
 def distance(
@@ -42,7 +42,7 @@ def distance(
     >>> gg.distance(grid, gg.BreakWalls(2)), gg.distance(grid, gg.BreakWalls(1))
     (3, None)
     """
-    return engine_for(engine, query_for(grid, rule, start, goal, limit, max_states=max_states)).distance()
+    return engine_for(engine, query_for(grid, rule, start, goal, limit, max_states)).distance()
 
 
 def shortest_path(
@@ -61,7 +61,7 @@ def shortest_path(
     >>> gg.shortest_path(gg.Grid(["01", "00"]), gg.FewestWalls()).path.tolist()
     [[0, 0], [1, 0], [1, 1]]
     """
-    return chosen_route(engine, query_for(grid, rule, start, goal, limit, max_states=max_states))
+    return chosen_route(engine, query_for(grid, rule, start, goal, limit, max_states))
 
 
 def distance_field(
@@ -79,7 +79,7 @@ def distance_field(
     >>> gg.distance_field(gg.Grid(["0110"]), gg.BreakWalls(1))
     array([[ 0.,  1., inf, inf]])
     """
-    return frozen(engine_for(engine, query_for(grid, rule, start, (), limit, max_states=max_states)).field())
+    return frozen(engine_for(engine, query_for(grid, rule, start, NOWHERE, limit, max_states)).field())
 
 
 def state_fields(
@@ -97,7 +97,7 @@ def state_fields(
     >>> gg.state_fields(gg.Grid(["010"]), gg.BreakWalls(1))
     {0: array([[ 0., inf, inf]]), 1: array([[2., 1., 2.]])}
     """
-    query = query_for(grid, rule, start, None, limit, every_state=True, max_states=max_states)
+    query = query_for(grid, rule, start, NOWHERE, limit, max_states).with_every_state()
     fields = frozen(engine_for(engine, query).state_fields())
     return dict(zip(query.states, fields, strict=True))
 
@@ -126,15 +126,14 @@ def state_graph(
     >>> list(graph.to_networkx().successors((0, 0, 0)))
     [(0, 1, 1)]
     """
-    query = query_for(grid, rule, start, None, limit, every_state=True, max_states=max_states)
-    if limit is not None and not query.tabulator.has_successors:
-        raise InputError(
-            "limit is for a rule with successors, since any other's graph has every node; "
-            "for the nodes within a cost, use state_fields(grid, rule, start, limit=...)"
-        )
-    if start is not None:
-        start_cells(grid, start)  # Such a graph serves any start, but a wrong one is still a mistake.
-    return query.graph
+    if not defines(as_source(rule).rule, "successors"):
+        if limit is not None:
+            raise InputError(
+                "limit is for a rule with successors, since any other's graph has every node; "
+                "for the nodes within a cost, use state_fields(grid, rule, start, limit=...)"
+            )
+        start = NOWHERE if start is None else start  # It serves any start, but a wrong one is still refused.
+    return query_for(grid, rule, start, NOWHERE, limit, max_states).with_every_state().graph
 
 
 def cost_to_go(
@@ -148,10 +147,8 @@ def cost_to_go(
     >>> gg.cost_to_go(gg.Grid(["010"]), gg.BreakWalls(1))
     {0: array([[ 2., inf,  0.]]), 1: array([[inf,  1.,  0.]])}
     """
-    query = query_for(grid, rule, (), goal, limit, every_state=True)
-    if query.tabulator.has_successors:
-        raise RuleError(
-            f"with the successors of {query.tabulator.name}, the cost onward can depend on the cost so far, "
-            "and only the states reached from a start are known; write step, or use distance from each start"
-        )
-    return dict(zip(query.table.states, frozen(engine_for(engine, query).cost_to_go()), strict=True))
+    query = query_for(grid, rule, NOWHERE, goal, limit).with_every_state()
+    query = query.needing_machine(
+        "so the cost onward can depend on the cost so far; write step, or use distance from each start"
+    )
+    return dict(zip(query.states, frozen(engine_for(engine, query).cost_to_go()), strict=True))

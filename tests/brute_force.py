@@ -232,7 +232,8 @@ def random_model(draw, world, moves, depth=2):
     luck = draw.random() if depth else 1
     if luck < 0.4 and can_count:
         k = draw.choice([0, 1, 1, 2, 3, 5, 40 if depth == 2 else 4])
-        return at_most(k, random_model(draw, world, moves, depth - 1), draw.choice(["wall", "wet"]))
+        masks = ["wall"] if any(move.name == "peek" for move in moves) else ["wall", "wet"]
+        return at_most(k, random_model(draw, world, moves, depth - 1), draw.choice(masks))
     if luck < 0.55:
         parts = [random_model(draw, world, moves, depth - 1) for _ in range(2)]
         agree = enters_walls(parts[0], world, moves) == enters_walls(parts[1], world, moves)

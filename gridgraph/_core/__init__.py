@@ -12,7 +12,6 @@ MODULES = (
     "bands",
     "flat.board",
     "flat.general",
-    "flat.waves",
     "octile.jumps",
     "octile.lines",
     "queue",

@@ -1,6 +1,7 @@
 """The array types that modules hand to one another."""
 
 import math
+import mmap
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,6 +16,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
 _CELLS_PER_FILL = 2**22
+_HUGE_PAGE = 2**21
 
 _Array = TypeVar("_Array", bound=AnyArray)
 
@@ -39,3 +41,11 @@ def unreached_field(shape: tuple[int, ...]) -> Floats:
     for first in range(0, field.size, _CELLS_PER_FILL):
         field.reshape(-1)[first : first + _CELLS_PER_FILL] = np.inf
     return field
+
+
+def sparse_zeros(count: int, dtype: type) -> AnyArray:
+    """Zeros of which few will be touched. NumPy's come in huge pages, each of which is slow to clear."""
+    size = count * np.dtype(dtype).itemsize
+    if size < _HUGE_PAGE:
+        return np.zeros(count, dtype)
+    return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), dtype)

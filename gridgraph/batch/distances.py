@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence, Sized
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,17 +20,17 @@ import numpy as np
 from gridgraph._util import interrupts
 from gridgraph._util.arrays import AnyArray, Floats, Ints, frozen
 from gridgraph.batch.parallel import Answer, Piece, run_pieces
+from gridgraph.batch.shared_ends import by_fields, groups_sharing_an_end
+from gridgraph.batch.stacks import Ends, stack_distances
 from gridgraph.engines import engine_for
-from gridgraph.engines.native.stacked import Ends, pair_distances, stack_distances
-from gridgraph.engines.query import Query, query_for
+from gridgraph.engines.query import NOWHERE, Query, query_for
 from gridgraph.errors import GridGraphError, InputError, InputTypeError, brief
 from gridgraph.grid import Grid, Walls
 from gridgraph.grid.data import is_mask
-from gridgraph.grid.places import Places, as_positions
+from gridgraph.grid.places import Places, as_positions, start_cells
 from gridgraph.grid.symbols import parse_symbols
+from gridgraph.prepared import Rules, as_source, prepare
 from gridgraph.rule import Cost
-from gridgraph.tables.table import Table
-from gridgraph.tables.tabulate import Rules, as_tabulator
 
 GridGroup = Sequence[Any] | AnyArray  # Some of a batch's grids, which one worker solves together.
 
@@ -78,7 +78,7 @@ def distance_many(
     >>> gg.distance_many([["010"], ["0110"]], gg.BreakWalls(1), goals=[(0, 2), (0, 1)])
     array([2., 1.])
     """
-    rule = rule if isinstance(rule, Table) else as_tabulator(rule)  # All the grids share its tables.
+    rule = as_source(rule)  # All the grids share its machines.
     if _is_one_grid(grids) or not isinstance(grids, Iterable):
         raise InputTypeError("expected a 3-D array or an iterable of grids; for one grid, use gg.distance")
     wall = wall if wall is None or is_mask(wall) else parse_symbols(wall)  # An iterator reads once.
@@ -108,17 +108,35 @@ def distance_pairs(
     >>> gg.distance_pairs(gg.Grid(["0110"]), gg.BreakWalls(1), [(0, 0), (0, 3)], [(0, 3), (0, 2)])
     array([inf,  1.])
     """
-    query = query_for(grid, rule, limit=limit, max_states=max_states)
+    query = query_for(grid, rule, NOWHERE, NOWHERE, limit, max_states)
+    pairs = query.between(*_paired_cells(grid, starts, goals))
+    groups = groups_sharing_an_end(pairs)
+    is_alone = np.ones(len(pairs.starts), np.bool_)
+    for group in groups:
+        is_alone[group] = False
+    alone, size = np.flatnonzero(is_alone), _items_per_piece(grid.codes.size // 4)
+    parts = (alone[first : first + size] for first in range(0, len(alone), size))
+    pieces: Iterator[Piece] = chain(
+        (partial(by_fields, _some(pairs, group), engine) for group in groups),
+        (partial(_solve_pairs, part, _some(pairs, part), engine) for part in parts),
+    )
+    costs = np.empty(len(is_alone))
+    costs[np.concatenate([*groups, alone])] = run_pieces(pieces, len(costs), workers, executor, progress)
+    return frozen(costs)
+
+
+def _paired_cells(grid: Grid, starts: Places, goals: Places) -> tuple[Ints, Ints]:
     starts, goals = as_positions(starts, grid.shape, "start"), as_positions(goals, grid.shape, "goal")
     if len(starts) != len(goals):
         raise InputError(f"there are {len(starts)} starts and {len(goals)} goals; each start needs one goal")
-    pairs, size = np.stack((starts, goals), axis=1), _items_per_piece(grid.codes.size // 4)
-    query.prepare()
-    pieces = (
-        partial(_solve_pairs, first, pairs[first : first + size], query, engine)
-        for first in range(0, len(pairs), size)
-    )
-    return frozen(run_pieces(pieces, len(pairs), workers, executor, progress))
+    for index in np.flatnonzero(grid.walls[tuple(starts.T)])[:1]:
+        with _naming("pair", index):
+            start_cells(grid, tuple(starts[index].tolist()))  # This refuses it.
+    return np.ravel_multi_index(tuple(starts.T), grid.shape), np.ravel_multi_index(tuple(goals.T), grid.shape)
+
+
+def _some(pairs: Query, indices: Ints) -> Query:
+    return pairs.between(pairs.starts[indices], pairs.goals[indices])
 
 
 def _is_one_grid(grids: object) -> bool:
@@ -161,7 +179,7 @@ def _grid_pieces(
 def _tabulate_ahead(group: GridGroup, shared: _Shared) -> None:
     """Ask the rule about the first grid now. Otherwise every worker would begin by asking the same."""
     with _naming("grid", 0):
-        query_for(group[0] if isinstance(group[0], Grid) else Grid(group[0], shared.wall), shared.rule)
+        prepare(group[0] if isinstance(group[0], Grid) else Grid(group[0], shared.wall), shared.rule)
 
 
 def _groups(grids: Iterable[Any], wall: Any) -> Iterator[tuple[int, GridGroup]]:
@@ -211,19 +229,18 @@ def _solve_grids(
     return one_by_one if small else one_by_one()
 
 
-def _solve_pairs(first: int, pairs: Ints, query: Query, engine: str) -> Answer:
-    starts, goals = (np.ravel_multi_index(tuple(ends.T), query.grid.shape) for ends in pairs.swapaxes(0, 1))
-    if engine == "native" and (costs := pair_distances(query, starts, goals)) is not None:
+def _solve_pairs(indices: Ints, pairs: Query, engine: str) -> Answer:
+    if (costs := engine_for(engine, pairs).distances()) is not None:
         return costs
 
     def one_by_one() -> Floats:
-        costs = np.empty(len(pairs))
-        for index, (start, goal) in enumerate(pairs.tolist()):
-            with _naming("pair", first + index):
-                costs[index] = _cost(query.between(tuple(start), tuple(goal)), engine)
+        costs = np.empty(len(indices))
+        for at, index in enumerate(indices.tolist()):
+            with _naming("pair", index):
+                costs[at] = _cost(pairs.between(pairs.starts[at : at + 1], pairs.goals[at : at + 1]), engine)
         return costs
 
-    return one_by_one if query.grid.codes.size <= _SMALL_CELLS else one_by_one()
+    return one_by_one if pairs.grid.codes.size <= _SMALL_CELLS else one_by_one()
 
 
 def _cost(query: Query, engine: str) -> Cost:

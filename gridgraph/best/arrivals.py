@@ -23,12 +23,12 @@ from gridgraph._util.arrays import Ints
 from gridgraph._util.collector import collector_paused
 from gridgraph.best.network import Network, as_rows
 from gridgraph.engines.query import SuccessorsQuery
-from gridgraph.engines.rounding import NEGLIGIBLE
 from gridgraph.errors import RuleError, brief, describe_failure
 from gridgraph.graph.reached import route_through
 from gridgraph.graph.search import Scope
 from gridgraph.grid import Position
 from gridgraph.grid.places import as_position, cell_at, position_of
+from gridgraph.machines.rounding import NEGLIGIBLE
 from gridgraph.route import Route
 from gridgraph.rule import Cost, checked_cost
 
@@ -96,7 +96,7 @@ class _Exploration:
             else:
                 self._follow_up(node, arrival)
         if not self.targets:
-            raise RuleError(f"{scope.tabulator.name} has changed since its least cost was found")
+            raise RuleError(f"{scope.name} has changed since its least cost was found")
 
         size, kept = len(self.totals), np.frombuffer(self.is_on_route, np.bool_)
         rows = as_rows(np.array(self.tails), np.array(self.heads), size)
@@ -108,7 +108,7 @@ class _Exploration:
 
     def _follow_up(self, node: _NodeArrivals, arrival: int) -> None:
         node.doubt = arrival
-        leads_on = node.cell in self.goals and self.scope.tabulator.transcript.accepts(node.state)
+        leads_on = node.cell in self.goals and self.scope.accepting([node.state]).item()
         if leads_on:
             self.targets.append(arrival)
         for next_node, total in self._successors(node, self.totals[arrival]).items():
@@ -161,7 +161,7 @@ class _Exploration:
                     least[next_node] = min(total, least.get(next_node, total))
         except Exception as error:
             raise RuleError(
-                f"{self.scope.tabulator.name}.successors, at {node.position} in state {brief(node.state)} "
+                f"{self.scope.name}.successors, at {node.position} in state {brief(node.state)} "
                 f"with cost {brief(cost)}, failed: {describe_failure(error)}"
             ) from error
         return least

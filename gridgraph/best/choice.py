@@ -1,7 +1,7 @@
 """Choose one of the cheapest routes, on any engine.
 
 An engine returns whichever it finds first. That will do unless moves of different lengths tie, or the cost is
-so large that rounding could hide a move. For the first, a second search charges a slight toll for length:
+so large that rounding could hide a move. For the first, a search charges a slight toll for length:
 if what it finds is still a cheapest route, it is the shortest of them. For the second, or if the toll buys a
 dearer route, the choice is made in the network of all best routes, which is exact but covers the whole grid.
 """
@@ -16,34 +16,45 @@ from typing import Any
 import numpy as np
 
 from gridgraph._util import limits
-from gridgraph.best.lengths import TolledQuery, length_of, lengths_can_tie
+from gridgraph.best.lengths import length_of, lengths_can_tie
 from gridgraph.engines import engine_for
-from gridgraph.engines.query import Query, SuccessorsQuery
-from gridgraph.engines.rounding import NEGLIGIBLE, adds_up_exactly, cheapest_move, margin_of
+from gridgraph.engines.query import MachineQuery, Query, SuccessorsQuery
 from gridgraph.engines.successors import goal_search
 from gridgraph.errors import LimitError
 from gridgraph.graph.reached import route_through
 from gridgraph.graph.search import SuccessorsSearch
 from gridgraph.grid import Grid, Position
+from gridgraph.machines.rounding import NEGLIGIBLE, adds_up_exactly, cheapest_move, margin_of
+from gridgraph.machines.transforms import with_length_tolls
+from gridgraph.prepared import Prepared
 from gridgraph.route import Route
 from gridgraph.rule import Cost
 
 _TOLL_PER_ROUNDING = 2**10  # So routes are told apart whose lengths differ by a thousandth of a cell.
+_SLIGHT_TOLL, _MOST_TOLLS = 2.0**-18, 0.25  # For a unit of length, and for a whole route.
+_LONGEST_TOLLED, _DEAREST_TOLLED = 3, 256  # The length and the cost of a move.
 
 
 def chosen_route(engine: str, query: Query) -> Route | None:
     """A cheapest route. Of those, it has the fewest moves if moves can be free, and then the least length."""
+    if isinstance(query, MachineQuery) and (tolled := query.prepared.derived(_with_slight_tolls)):
+        # One search usually does it: whole costs that differ, differ by more than all the tolls.
+        limit = None if query.cutoff is None else min(query.cutoff, limits.MAX_FLOAT_COST) + _MOST_TOLLS
+        found = engine_for(engine, query.on(tolled, limit)).route()
+        most_moves = found.cost if found else limit or 0
+        if most_moves * _SLIGHT_TOLL * _LONGEST_TOLLED < _MOST_TOLLS:
+            return found and replace(found, cost=round(found.cost))
     route = engine_for(engine, query).route()
     if route is None:
         return None
     try:
         if isinstance(query, SuccessorsQuery):
             return _by_successors(query, route)
-        can_tie = lengths_can_tie(query)
+        can_tie = lengths_can_tie(query.prepared)
         if not query.whole and _could_hide_a_move(query, route):
             # Counting moves or charging tolls allows for rounding even where there is none.
-            is_exact = adds_up_exactly(route.cost, query.rest_table, query.weights)
-            if can_tie or query.has_free_moves or query.has_layers or not is_exact:
+            is_exact = adds_up_exactly(route.cost, query.prepared.machine, query.prepared.weights)
+            if can_tie or query.has_free_moves or query.prepared.needs_layers or not is_exact:
                 return _from_network(engine, query, route)
         if can_tie:
             return _by_tolls(engine, query, route) or _from_network(engine, query, route)
@@ -52,24 +63,40 @@ def chosen_route(engine: str, query: Query) -> Route | None:
     return route
 
 
-def _could_hide_a_move(query: Query, route: Route) -> bool:
-    cells = np.ravel_multi_index(tuple(route.path.T), query.grid.shape) if query.weights else slice(0)
-    least = cheapest_move(query.rest_table, query.weights, cells)
+def _with_slight_tolls(prepared: Prepared) -> Prepared | None:
+    """The same with a toll on length, if lengths can tie and each move costs a small whole number."""
+    machine = prepared.machine
+    if not prepared.whole or prepared.weights or prepared.has_free_moves or not lengths_can_tie(prepared):
+        return None
+    if machine.costs[-1] > _DEAREST_TOLLED or max(move.length for move in machine.moves) > _LONGEST_TOLLED:
+        return None
+    return prepared.under(machine.derived(with_length_tolls, 0, _SLIGHT_TOLL))
+
+
+def _could_hide_a_move(query: MachineQuery, route: Route) -> bool:
+    cells = (
+        np.ravel_multi_index(tuple(route.path.T), query.grid.shape) if query.prepared.weights else slice(0)
+    )
+    least = cheapest_move(query.prepared.machine, query.prepared.weights, cells)
     return margin_of(route.cost, route.steps) > NEGLIGIBLE * least
 
 
-def _by_tolls(engine: str, query: Query, route: Route) -> Route | None:
+def _by_tolls(engine: str, query: MachineQuery, route: Route) -> Route | None:
     """The shortest route of the same cost, or None if tolls cannot find it."""
     if (length := length_of(route)) == 0:
         return route
-    rounding = (route.cost or min(cheapest_move(query.rest_table, None), 1)) * limits.rounding(route.steps)
+    rounding = (route.cost or min(cheapest_move(query.prepared.machine, None), 1)) * limits.rounding(
+        route.steps
+    )
     if query.whole and rounding > NEGLIGIBLE:
         return None
+    # The toll for length must stand out from rounding, and that for a move must outweigh any length.
     per_length = _round_up(_TOLL_PER_ROUNDING * rounding)
     per_move = per_length * _round_up(length + 1) if query.has_free_moves else 0
 
     limit = route.cost + per_move * route.steps + per_length * (length + 1)
-    found = engine_for(engine, TolledQuery(query, per_move, per_length, limit)).route()
+    tolled = query.prepared.under(query.prepared.machine.derived(with_length_tolls, per_move, per_length))
+    found = engine_for(engine, query.on(tolled, limit)).route()
     if found is None:
         return None
     untolled = found.cost - per_move * found.steps - per_length * length_of(found)
@@ -81,7 +108,7 @@ def _round_up(number: float) -> float:
     return 4.0 ** math.ceil(math.log(max(number, 1e-300), 4))
 
 
-def _from_network(engine: str, query: Query, route: Route) -> Route:
+def _from_network(engine: str, query: MachineQuery, route: Route) -> Route:
     from gridgraph.best.tabled import tabled_ties
     from gridgraph.best.tight import preferred
 

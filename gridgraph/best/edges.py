@@ -2,61 +2,52 @@
 
 import numpy as np
 
-from gridgraph._core.tables.space import Space
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Floats, Ints
 from gridgraph.best.network import Network
-from gridgraph.engines.query import Query
-from gridgraph.graph.layout import lay_out
-from gridgraph.tables.cell_arrays import shifted
+from gridgraph.engines.query import MachineQuery
+from gridgraph.graph.layout import space_of
 
 _BYTES_PER_EDGE = 80  # With the search that compares them.
 _EDGES_AT_ONCE = 2**20
 
 
-def space_of(query: Query) -> Space:
-    return Space(lay_out(query.grid, query.table, query.weights))
-
-
-def edge_moves(query: Query, tails: AnyArray, heads: AnyArray) -> AnyArray:
-    """For each pair of nodes, the index in the table of the cheapest move between them."""
-    space, moves = space_of(query), np.empty(len(tails), np.int16)
+def edge_moves(query: MachineQuery, tails: AnyArray, heads: AnyArray) -> AnyArray:
+    """For each pair of nodes, the index in the machine of the cheapest move between them."""
+    space, moves = space_of(query.prepared, query.prepared.explicit), np.empty(len(tails), np.int16)
     for first in range(0, len(moves), _EDGES_AT_ONCE):
         part = slice(first, first + _EDGES_AT_ONCE)
         moves[part] = space.moves_between(tails[part].astype(np.int64), heads[part].astype(np.int64))
     return moves
 
 
-def edge_lengths(query: Query, network: Network, nodes: Ints | None) -> Floats:
+def edge_lengths(query: MachineQuery, network: Network, nodes: Ints | None) -> Floats:
     """`nodes` has the network's nodes in the state graph's numbers, if they have been numbered anew."""
     require_room_for_edges(len(network.heads))
     tails, heads = network.tails(), network.heads
     lengths = (tails < network.first_hub).astype(np.float64)  # A portal's length is on the edge to its hub.
     direct = (tails < network.first_hub) & (heads < network.first_hub)
     tails, heads = (ends[direct] if nodes is None else nodes[ends[direct]] for ends in (tails, heads))
-    lengths[direct] = np.array([move.length for move in query.table.moves])[edge_moves(query, tails, heads)]
+    lengths[direct] = np.array([move.length for move in query.prepared.explicit.moves])[
+        edge_moves(query, tails, heads)
+    ]
     return lengths
 
 
-def edge_costs(query: Query, network: Network) -> Floats:
+def edge_costs(query: MachineQuery, network: Network) -> Floats:
     """The network must have no hubs."""
     require_room_for_edges(len(network.heads))
-    grid, table, weights = query.grid, query.table, query.weights
-    tails, kinds = network.tails(), grid.kinds.reshape(-1)
-    moves, costs = edge_moves(query, tails, network.heads), np.empty(len(tails))
-    for index, (move, footprint) in enumerate(zip(table.moves, table.footprints, strict=True)):
-        edges = np.flatnonzero(moves == index)
-        left, states = np.divmod(tails[edges], len(table.states))
-        entered = network.heads[edges] // len(table.states)
-        here, there = kinds[left] if table.next_state.shape[1] > 1 else 0, kinds[entered]
-        if move.looks_away:
-            seen = shifted(grid, grid.kinds.astype(np.uint16), footprint.there, outside=len(table.cells))
-            there = seen.reshape(-1)[left]
-        costs[edges] = np.array(table.costs, np.float64)[table.cost_index[states, here, index, there]]
-        if weights:
+    machine, weights, tails = query.prepared.explicit, query.prepared.weights, network.tails()
+    moves, entered = edge_moves(query, tails, network.heads), network.heads // len(machine.states)
+    left, states = np.divmod(tails, len(machine.states))
+    cost_index = machine.cost_index[(states, *machine.letters(query.grid, left, moves, entered))]
+    costs: Floats = np.array(machine.costs, np.float64)[cost_index]
+    if weights:
+        for index, move in enumerate(machine.moves):
+            edges = np.flatnonzero(moves == index)
             column, *are_entered, share = weights.terms[move]
-            values = (weights.values[entered if is_entered else left, column] for is_entered in are_entered)
-            costs[edges] += share * sum(values)
+            cells = [entered[edges] if is_entered else left[edges] for is_entered in are_entered]
+            costs[edges] += share * weights.values[cells, column].sum(axis=0)
     return costs
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable, ItemsView, Iterable, Iterator, KeysView
 from copy import copy
-from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -17,12 +16,14 @@ from gridgraph.best.edges import edge_moves
 from gridgraph.best.lengths import lengths_can_tie
 from gridgraph.best.network import Network
 from gridgraph.best.tight import Rounding, costs_to_go, preferred, tight_network
-from gridgraph.engines.query import Query, query_for
-from gridgraph.errors import InputError, LimitError, RuleError, brief
+from gridgraph.engines.query import NOWHERE, MachineQuery, query_for
+from gridgraph.errors import InputError, LimitError, brief
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.places import Places, as_position, cell_at, position_of
+from gridgraph.machines.transforms import without_budget
+from gridgraph.move import moves_on
+from gridgraph.prepared import Rules
 from gridgraph.rule import Budget, Cost
-from gridgraph.tables.tabulate import Rules
 
 NO_MOVE = -1
 
@@ -41,23 +42,18 @@ def policy(grid: Grid, rule: Rules, goal: Places | None = None, *, limit: Cost |
     >>> best.after((0, 1), 0)
     ((1, 1), 0)
     """
-    query = query_for(grid, rule, (), goal, limit, every_state=True)
-    if query.tabulator.has_successors:
-        raise RuleError(
-            f"a policy gives an index in rule.moves, and {query.tabulator.name} has successors in place of "
-            "moves; call shortest_path from where the traveller is, or write step"
-        )
-    budget = query.rest_table.budget
+    query = query_for(grid, rule, NOWHERE, goal, limit).needing_machine(
+        "so no list of moves for a policy to index; call shortest_path from where the traveller is, or write step"
+    )
+    machine = query.prepared.machine
     try:
-        return Policy(_best_moves(query))
+        return Policy(_best_moves(query.with_every_state()))
     except LimitError:
-        if budget is None:
+        if (budget := machine.budget) is None:
             raise
         # A layer for each amount spent is too much. One serves them all, as long as plenty is left.
-        unlimited = query_for(grid, query.tabulator, (), goal, limit, every_state=True)
-        unlimited.rest_table, unlimited.weights = replace(query.rest_table, budget=None), query.weights
-        best = _best_moves(unlimited)
-        spends = _spends(unlimited, best, budget)
+        best = _best_moves(query.on(query.prepared.under(machine.derived(without_budget)), query.limit))
+        spends = _spends(query, best)
         if 2 * (needed := _most_spent(best, spends)) > budget.k:
             raise
         return _AmplePolicy(best, budget, spends, budget.k - needed)
@@ -161,20 +157,21 @@ def _counts_in(state: object) -> list[int]:
     return [int(state)] if isinstance(state, int | np.integer) else []
 
 
-def _best_moves(query: Query) -> _BestMoves:
+def _best_moves(query: MachineQuery) -> _BestMoves:
     rounding = Rounding(share=0 if query.whole else limits.ROUNDING)
     network = tight_network(query, costs_to_go(query), np.empty(0, np.int64), rounding)
-    if lengths_can_tie(query):
+    if lengths_can_tie(query.prepared):
         network = preferred(query, network)
     next_nodes = network.ways_to_target()[1][: network.first_hub].copy()
     del network
     by_state = np.moveaxis(_moves_to(query, next_nodes).reshape(*query.grid.shape, -1), -1, 0)
-    return _BestMoves(query.table.states, frozen(by_state.copy()), next_nodes)
+    return _BestMoves(query.prepared.explicit.states, frozen(by_state.copy()), next_nodes)
 
 
-def _spends(query: Query, best: _BestMoves, budget: Budget) -> Bools:
+def _spends(query: MachineQuery, best: _BestMoves) -> Bools:
     """For each node, does its move spend the budget?"""
-    by_own_move = budget.spends[[query.table.moves.index(move) for move in query.tabulator.moves]]
+    machine = query.prepared.machine
+    by_own_move = machine.spends[list(map(machine.moves.index, moves_on(query.rule.moves, query.grid.shape)))]
     entered = query.grid.kinds.reshape(-1)[best.next_nodes // len(best.states)]
     spends: Bools = by_own_move[np.moveaxis(best.moves, 0, -1).ravel(), entered] & (best.next_nodes >= 0)
     return spends
@@ -188,9 +185,10 @@ def _most_spent(best: _BestMoves, spends: Bools) -> int:
     return Network(*edges, len(spends), nowhere, nowhere).most_entered(spends)
 
 
-def _moves_to(query: Query, next_nodes: AnyArray) -> AnyArray:
+def _moves_to(query: MachineQuery, next_nodes: AnyArray) -> AnyArray:
     """For each node, the index in the rule's own moves of the one that leads to its next node."""
-    own_index = np.array([query.tabulator.moves.index(move) for move in query.table.moves], np.int16)
+    own_moves = moves_on(query.rule.moves, query.grid.shape)
+    own_index = np.array(list(map(own_moves.index, query.prepared.machine.moves)), np.int16)
     moves, has_move = np.full(len(next_nodes), NO_MOVE, np.int16), next_nodes >= 0
     moves[has_move] = own_index[edge_moves(query, np.flatnonzero(has_move), next_nodes[has_move])]
     return moves

@@ -16,13 +16,13 @@ from gridgraph.best.arrivals import ArrivalTies, arrival_ties
 from gridgraph.best.tabled import TabledTies, tabled_ties
 from gridgraph.engines import engine_for
 from gridgraph.engines.query import Query, SuccessorsQuery, query_for
-from gridgraph.engines.rounding import margin_of
 from gridgraph.errors import LimitError
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
+from gridgraph.machines.rounding import margin_of
+from gridgraph.prepared import Rules
 from gridgraph.route import Route
 from gridgraph.rule import Cost
-from gridgraph.tables.tabulate import Rules
 
 _MOST_SPELLED_OUT = 10**18
 
@@ -46,7 +46,6 @@ def best_routes(
     <Route: cost 4, 4 steps from (0, 0) to (2, 2)>
     """
     query = query_for(grid, rule, start, goal, limit, max_states=max_states)
-    query.prepare()  # A later change to the rule then leaves its table and weights as they were.
     cost = engine_for("native", query).distance()
     return None if cost is None else BestRoutes(query, cost)
 

@@ -1,4 +1,4 @@
-"""The best routes of a rule that has a table."""
+"""The best routes of a rule that has a machine."""
 
 from __future__ import annotations
 
@@ -9,70 +9,64 @@ from typing import NamedTuple
 import numpy as np
 
 from gridgraph._util.arrays import Bools, Ints
-from gridgraph.best.edges import space_of
 from gridgraph.best.network import Network
 from gridgraph.best.tight import Rounding, at_nodes, costs_to_go, tight_network
-from gridgraph.engines.query import Query
-from gridgraph.graph.product import start_nodes
+from gridgraph.engines.query import MachineQuery
 from gridgraph.grid.axes import shortest_shift, sides_and_wraps
-from gridgraph.grid.places import positions_of
+from gridgraph.machines.machine import Machine
+from gridgraph.machines.transforms import without_budget
 from gridgraph.route import Route
-from gridgraph.rule import Budget, Cost
+from gridgraph.rule import Cost
 
 
 class TabledTies(NamedTuple):
     """A network of only the nodes that are on a best route."""
 
-    query: Query
+    query: MachineQuery
     network: Network
-    nodes: Ints  # For each of the network's nodes but the hubs, its number in the graph of the query's table.
-    budget: Budget | None = None  # One that the table's states leave out.
+    nodes: Ints  # For each of the network's nodes but the hubs, its number in the query's graph.
+    budgeted: Machine | None = None  # The machine whose budget the query leaves out, if it does.
 
     @property
     def cells(self) -> Ints:
-        return self.nodes // len(self.query.table.states)
+        return self.nodes // len(self.query.prepared.machine.states)
 
     def routes(self, cost: Cost) -> Iterator[Route]:
-        grid, table, space = self.query.grid, self.query.table, space_of(self.query)
         for walk in self.network.walks():
-            nodes = self.nodes[walk]
-            cells, layers = np.divmod(nodes, len(table.states))
-            if self.budget:
-                spends = self._spends(cells[1:]) & (np.diff(cells) != 0)
-                if np.count_nonzero(spends) > self.budget.k:
-                    continue
-            path, moves = positions_of(grid.shape, cells), space.moves_between(nodes[:-1], nodes[1:])
-            yield Route(grid, cost, path, table.states, layers, table.moves, moves, self.budget)
+            route = self.query.graph.route(cost, self.nodes[walk])
+            if self.budgeted is None or self.budgeted.budget is None:
+                yield route
+            elif np.count_nonzero(route.spending(self.budgeted)) <= self.budgeted.budget.k:
+                yield replace(route, _machine=self.budgeted)
 
-    def budget_is_idle(self) -> bool:
-        """Are the count and the cells the same as they would be with the budget in the states?"""
-        assert self.budget is not None
+    def budget_is_idle(self, k: int, spent_on: Bools) -> bool:
+        """Are the count and the cells the same as they would be with the budget in the states?
+
+        `spent_on` tells for each kind of cell whether entering it spends.
+        """
         spends = np.zeros(len(self.network.firsts) - 1, np.bool_)
-        spends[: len(self.nodes)] = self._spends(self.cells)
+        spends[: len(self.nodes)] = spent_on[self.query.grid.kinds.reshape(-1)[self.cells]]
         if not self.network.has_cycle:
-            return self.network.most_entered(spends) <= self.budget.k
+            return self.network.most_entered(spends) <= k
         # The way to a node, and the way on from it, each need to enter a node once at most.
-        return 2 * int(spends.sum()) <= self.budget.k and self.network.only(~spends).has_cycle
-
-    def _spends(self, cells: Ints) -> Bools:
-        assert self.budget is not None
-        return self.query.grid.named_mask(self.budget.entering).reshape(-1)[cells]
+        return 2 * int(spends.sum()) <= k and self.network.only(~spends).has_cycle
 
 
-def tabled_ties(query: Query, cost: Cost, margin: float) -> TabledTies:
+def tabled_ties(query: MachineQuery, cost: Cost, margin: float) -> TabledTies:
     """The routes that cost at most `margin` more than `cost`, which is the least."""
+    prepared, machine = query.prepared, query.prepared.machine
     # A layer of states for each amount spent is dear, and needless if the budget is more than enough.
-    if (budget := query.rest_table.budget) and _spends_by_entering(query):
-        unlimited = query.with_table(replace(query.rest_table, budget=None), cost + margin, every_state=True)
-        ties = _search(unlimited, margin)._replace(budget=budget)
-        if ties.budget_is_idle():
+    if machine.budget and _spends_by_entering(query):
+        unlimited = query.on(prepared.under(machine.derived(without_budget)), cost + margin)
+        ties = _search(unlimited, margin)._replace(budgeted=machine)
+        if ties.budget_is_idle(machine.budget.k, np.any(machine.spends, axis=0)):
             return ties
-    return _search(query.with_table(query.rest_table, cost + margin, every_state=True), margin)
+    return _search(query.on(prepared.with_every_state(), cost + margin), margin)
 
 
-def _search(query: Query, margin: float) -> TabledTies:
+def _search(query: MachineQuery, margin: float) -> TabledTies:
     to_go = costs_to_go(query)
-    starts = start_nodes(query.grid, query.table, np.unique(query.starts))
+    starts = query.graph.start_nodes(np.unique(query.starts))
     sources = starts[at_nodes(to_go, starts) <= at_nodes(to_go, starts).min() + margin]
     network = tight_network(query, to_go, sources, Rounding(margin=margin))
     del to_go
@@ -80,9 +74,10 @@ def _search(query: Query, margin: float) -> TabledTies:
     return TabledTies(query, network.only(reached), np.flatnonzero(reached[: network.first_hub]))
 
 
-def _spends_by_entering(query: Query) -> bool:
-    """Do a route's cells tell what it spends? Not if a move can pass over the mask, or go right round."""
-    sides, wraps = sides_and_wraps(query.grid)
-    landings = [footprint.landing for footprint in query.rest_table.footprints if any(footprint.landing)]
+def _spends_by_entering(query: MachineQuery) -> bool:
+    """Do a route's cells tell what it spends? Not if that depends on the move, or one can go right round."""
+    machine, (sides, wraps) = query.prepared.machine, sides_and_wraps(query.grid)
+    landings = [footprint.landing for footprint in machine.footprints if any(footprint.landing)]
     goes_round = any(not any(map(shortest_shift, landing, sides, wraps)) for landing in landings)
-    return not (goes_round or query.tabulator.table.passed)
+    by_entering = np.outer([not move.stays for move in machine.moves], machine.spends.any(axis=0))
+    return not goes_round and np.array_equal(machine.spends, by_entering)

@@ -1,4 +1,4 @@
-"""The tight edges of a rule's table: those that give up nothing on the way to the goal.
+"""The tight edges of a rule's machine: those that give up nothing on the way to the goal.
 
 A walk is a best route exactly if it begins at a best start, and all of its edges are tight.
 """
@@ -13,15 +13,16 @@ import numpy as np
 from gridgraph._core.ties.tight import tight_edges
 from gridgraph._util import limits
 from gridgraph._util.arrays import Floats, Ints
-from gridgraph.best.edges import edge_costs, edge_lengths, require_room_for_edges, space_of
+from gridgraph.best.edges import edge_costs, edge_lengths, require_room_for_edges
 from gridgraph.best.lengths import lengths_can_tie
 from gridgraph.best.network import Network, as_rows
-from gridgraph.engines.native.choose import NativeEngine
-from gridgraph.engines.query import Query
-from gridgraph.engines.rounding import NEGLIGIBLE, cheapest_move
+from gridgraph.engines.native.engine import NativeEngine
+from gridgraph.engines.query import MachineQuery
 from gridgraph.errors import LimitError
-from gridgraph.graph.product import goal_nodes
-from gridgraph.tables.table import NOT_ALLOWED
+from gridgraph.graph.layout import space_of
+from gridgraph.graph.portals import Chain, weights_into
+from gridgraph.machines.machine import NOT_ALLOWED
+from gridgraph.machines.rounding import NEGLIGIBLE, cheapest_move
 
 _BYTES_PER_NODE = 40  # The cost to go, about two edges, and the passes over them.
 _BYTES_PER_PORTAL_EDGE = 48
@@ -39,12 +40,12 @@ class Rounding(NamedTuple):
         return costs * (1 + self.share) + self.margin
 
 
-def costs_to_go(query: Query) -> Floats:
+def costs_to_go(query: MachineQuery) -> Floats:
     """The cost to go, indexed [state, flat cell]."""
-    nodes = query.grid.codes.size * len(query.table.states)
+    nodes = query.grid.codes.size * len(query.prepared.explicit.states)
     limits.require_at_most(nodes, limits.MAX_GRAPH_SIZE, "nodes (cells x states)", _ADVICE)
     limits.require_memory(_BYTES_PER_NODE * nodes, "finding every best move", _ADVICE)
-    to_go = NativeEngine(query).cost_to_go().reshape(len(query.table.states), -1)
+    to_go = NativeEngine(query).cost_to_go().reshape(len(query.prepared.explicit.states), -1)
     if query.whole and to_go.max(initial=0, where=to_go < np.inf) > limits.MAX_FLOAT_COST:
         raise LimitError(
             f"a cost is past {limits.MAX_FLOAT_COST:,}, where ties can no longer be told exactly; "
@@ -58,19 +59,20 @@ def at_nodes(to_go: Floats, nodes: Ints) -> Floats:
     return to_go[states, cells]
 
 
-def tight_network(query: Query, to_go: Floats, sources: Ints, rounding: Rounding) -> Network:
+def tight_network(query: MachineQuery, to_go: Floats, sources: Ints, rounding: Rounding) -> Network:
     """All the tight edges. Nodes are numbered as in the state graph, and then come the portals' hubs.
 
     Beside a huge cost, what is allowed for rounding could let in a whole detour. The edges that pass are
     then only candidates, and their costs are added up again with more digits.
     """
-    firsts, heads = tight_edges(space_of(query), to_go, 1 + rounding.share, rounding.margin)
-    targets = goal_nodes(query.table, np.unique(query.goals))
+    machine = query.prepared.explicit
+    firsts, heads = tight_edges(space_of(query.prepared, machine), to_go, 1 + rounding.share, rounding.margin)
+    targets = machine.goal_nodes(np.unique(query.goals))
     network = Network(firsts, heads, to_go.size, sources, targets[at_nodes(to_go, targets) == 0])
     highest = to_go.max(initial=0, where=to_go < np.inf) if rounding.share else 0
     margin = rounding.margin + rounding.share * highest
-    could_hide_a_move = margin > 0 and margin > NEGLIGIBLE * cheapest_move(query.table, query.weights)
-    if query.table.portal_count:
+    could_hide_a_move = margin > 0 and margin > NEGLIGIBLE * cheapest_move(machine, query.prepared.weights)
+    if machine.has_portals:
         add_jumps = _with_each_jump if could_hide_a_move else _with_jumps
         network = add_jumps(network, _tight_jumps(query, to_go, rounding), len(to_go))
     if not could_hide_a_move:
@@ -81,14 +83,14 @@ def tight_network(query: Query, to_go: Floats, sources: Ints, rounding: Rounding
     return network.cheapest(costs, min(margin, NEGLIGIBLE**2 * costs.min(initial=np.inf, where=costs > 0)))
 
 
-def preferred(query: Query, network: Network, nodes: Ints | None = None) -> Network:
+def preferred(query: MachineQuery, network: Network, nodes: Ints | None = None) -> Network:
     """The best routes that have the fewest moves if moves can be free, and then the least length.
 
     `nodes` has the network's nodes in the state graph's numbers, if they have been numbered anew.
     """
     if query.has_free_moves:
         network = network.with_fewest_moves()
-    if not lengths_can_tie(query):
+    if not lengths_can_tie(query.prepared):
         return network
     return network.cheapest(edge_lengths(query, network, nodes), _SAME_LENGTH)
 
@@ -100,24 +102,24 @@ class _Jumps(NamedTuple):
     heads: Ints  # Rising.
 
 
-def _tight_jumps(query: Query, to_go: Floats, rounding: Rounding) -> Iterator[_Jumps]:
+def _tight_jumps(query: MachineQuery, to_go: Floats, rounding: Rounding) -> Iterator[_Jumps]:
     """The tight moves through portals. No pair of nodes comes twice."""
-    table, states = query.table, len(to_go)
-    first_move = len(table.moves) - table.portal_count
+    machine, states = query.prepared.explicit, len(to_go)
+    first_move = machine.first_portal
     kinds = query.grid.kinds.reshape(-1)
     cells_of = np.split(kinds.argsort(kind="stable"), np.bincount(kinds).cumsum())
     alike: dict[tuple[int, int, int, int], list[int]] = {}
-    allowed = table.next_state[:, :, first_move:] != NOT_ALLOWED
+    allowed = machine.next_state[:, :, first_move:] != NOT_ALLOWED
     for state, here, portal, there in np.argwhere(allowed).tolist():
-        next_state = table.next_state.item(state, here, first_move + portal, there)
+        next_state = machine.next_state.item(state, here, first_move + portal, there)
         alike.setdefault((state, here, next_state, there), []).append(first_move + portal)
 
     for (state, here, next_state, there), moves in alike.items():
         entrances, exits = cells_of[here], cells_of[there]
         fares = np.full(len(exits), np.inf)
         for move in moves:
-            cost = float(table.costs[table.cost_index[state, here, move, there]])
-            fares = np.fmin(fares, cost + _weights_into(query, move, exits))
+            cost = float(machine.costs[machine.cost_index[state, here, move, there]])
+            fares = np.fmin(fares, cost + weights_into(query.prepared.weights, machine.moves[move], exits))
         offers = fares + to_go[next_state, exits]
         # The cell with the best offer cannot take it, so it gets a turn of its own.
         best = exits[offers.argmin()]
@@ -130,13 +132,6 @@ def _tight_jumps(query: Query, to_go: Floats, rounding: Rounding) -> Iterator[_J
             if len(tails):
                 heads = exits[open_offers <= rounding.above(least)]
                 yield _Jumps(tails * states + state, heads * states + next_state)
-
-
-def _weights_into(query: Query, move: int, cells: Ints) -> Floats | float:
-    if (weights := query.weights) is None:
-        return 0.0
-    values: Floats = weights.values[cells, weights.terms[query.table.moves[move]].column]
-    return np.where(np.isfinite(values), values, np.inf)
 
 
 def _with_each_jump(network: Network, all_jumps: Iterator[_Jumps], states: int) -> Network:
@@ -153,10 +148,7 @@ def _with_each_jump(network: Network, all_jumps: Iterator[_Jumps], states: int) 
 
 
 def _with_jumps(network: Network, all_jumps: Iterator[_Jumps], states: int) -> Network:
-    """An edge for each pair would be too many, so the heads hang on two chains of hubs.
-
-    One chain passes them in rising order and one in falling order. A tail joins each just past its own cell.
-    """
+    """An edge for each pair would be too many, so the heads hang on a Chain of hubs."""
     firsts, size = network.firsts, network.first_hub
     plain_tails = network.tails()
     is_repeat = np.zeros(len(plain_tails), np.bool_)
@@ -165,14 +157,10 @@ def _with_jumps(network: Network, all_jumps: Iterator[_Jumps], states: int) -> N
     for tails, heads in all_jumps:
         edge_count += 2 * len(tails) + 4 * len(heads)
         limits.require_memory(_BYTES_PER_PORTAL_EDGE * edge_count, "finding every best move", _ADVICE)
-        rising = size + np.arange(len(heads))
-        falling = rising + len(heads)
+        chain = Chain(heads // states, size)
         size += 2 * len(heads)
-        edges += [(rising, heads), (falling, heads), (rising[:-1], rising[1:]), (falling[1:], falling[:-1])]
-        above = (heads // states).searchsorted(tails // states, "right")
-        below = (heads // states).searchsorted(tails // states, "left") - 1
-        edges += [(tails[above < len(heads)], rising[above[above < len(heads)]])]
-        edges += [(tails[below >= 0], falling[below[below >= 0]])]
+        joining, joined = chain.entrances(tails // states)
+        edges += [(chain.nodes, np.tile(heads, 2)), chain.links(), (tails[joining], joined)]
         # A plain move that does the same as a jump makes no second route.
         plain = _ranges(firsts[tails], firsts[tails + 1])
         landings = network.heads[plain]

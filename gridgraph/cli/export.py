@@ -7,11 +7,11 @@ import click
 from gridgraph._util.arrays import Ints
 from gridgraph.cli.options import Job, limit_option, map_and_rule_options
 from gridgraph.cli.output import echo
-from gridgraph.engines.query import query_for
 from gridgraph.errors import InputError
 from gridgraph.grid.places import FlatCells
 from gridgraph.io.graph_files import COUNTING_FROM_ONE, graph_suffix
-from gridgraph.rule import Cost
+from gridgraph.rule import Cost, defines
+from gridgraph.solve import state_graph
 
 _MOST_NODES_LISTED = 12
 
@@ -32,14 +32,13 @@ def command(job: Job, out: Path, reachable: bool, limit: Cost | None) -> None:
     The suffix of OUT chooses the format: .graphml, .gexf, .dot, .mtx (Matrix Market), .npz (scipy) or
     .gr (DIMACS).
     """
-    query = query_for(*job.question, limit, every_state=True, max_states=job.max_states)
-    if limit is not None and not query.tabulator.has_successors:
+    if limit is not None and not defines(job.rule, "successors"):
         raise InputError("--limit is for a rule with successors; to leave nodes out, use --reachable")
-    graph = query.graph
+    graph = state_graph(job.grid, job.rule, job.start, limit=limit, max_states=job.max_states)
     first = out.suffix.lower() in COUNTING_FROM_ONE
-    starts = graph.start_nodes(query.starts) + first
-    goals = graph.goal_nodes(query.goals) + first
-    nodes, edges = graph.write(out, reachable_from=FlatCells(query.starts) if reachable else None)
+    starts = graph.start_nodes(job.ends.starts) + first
+    goals = graph.goal_nodes(job.ends.goals) + first
+    nodes, edges = graph.write(out, reachable_from=FlatCells(job.ends.starts) if reachable else None)
     echo(job.heading)
     echo(f"Wrote {out}: {nodes:,} nodes{' reachable' * reachable}, {edges:,} edges")
     echo(f"Start: {_listed(starts)}. Goal: {_listed(goals)}.")

@@ -9,8 +9,8 @@ import numpy as np
 
 from gridgraph.comparison import textbook
 from gridgraph.engines import engine_for
-from gridgraph.engines.native.choose import forced_kernels
-from gridgraph.engines.query import Query
+from gridgraph.engines.native.engine import forced_kernels
+from gridgraph.engines.query import MachineQuery, Query
 from gridgraph.graph.base import Graph
 from gridgraph.grid.places import position_of
 from gridgraph.move import FOUR, Move
@@ -40,7 +40,7 @@ class Approach(NamedTuple):
 def approaches(query: Query, max_work: float) -> Iterator[Approach]:
     """The textbook approaches that fit the question, and then the engines."""
     graph = query.graph
-    if _is_textbook_question(query):
+    if isinstance(query, MachineQuery) and _is_textbook_question(query):
         if isinstance(query.rule, BreakWalls):
             yield from _for_budget(query, query.rule)
         else:
@@ -48,8 +48,8 @@ def approaches(query: Query, max_work: float) -> Iterator[Approach]:
     for name, pace in _LIBRARY_PACE.items():
         size = graph.node_count + graph.edge_bound
         yield Approach(name, partial(_on_engine, name, query), graph, size, pace, exhaustive=True)
-    for kernel in () if query.tabulator.has_successors else forced_kernels(query, "distance"):
-        yield Approach(f"{kernel.name} kernel", partial(getattr, kernel, "distance"), graph)
+    for name, forced in forced_kernels(query, "distance"):
+        yield Approach(f"{name} kernel", partial(getattr, forced, "distance"), graph)
     yield Approach("native", partial(_on_engine, "native", query), graph)
 
 
@@ -57,21 +57,21 @@ def _on_engine(name: str, query: Query) -> Callable[[], Cost | None]:
     return engine_for(name, query).distance
 
 
-def _is_textbook_question(query: Query) -> bool:
+def _is_textbook_question(query: MachineQuery) -> bool:
     rule = query.rule
     return (
         isinstance(rule, WallRule)
         and (behaves_as(rule, BreakWalls) or behaves_as(rule, FewestWalls))
-        and query.is_flat
-        and set(query.tabulator.moves) == set(FOUR)
+        and query.prepared.is_flat
+        and set(query.prepared.machine.moves) == set(FOUR)
         and rule.unbreakable.isdisjoint(query.grid.symbols)
         and query.is_one_pair
     )
 
 
-def _for_budget(query: Query, rule: BreakWalls) -> Iterator[Approach]:
+def _for_budget(query: MachineQuery, rule: BreakWalls) -> Iterator[Approach]:
     grid, solver = query.grid, partial(_solver, query)
-    k, wall_count = min(query.budget, sum(grid.shape) - 2), int(np.count_nonzero(grid.walls))
+    k, wall_count = min(query.prepared.budget, sum(grid.shape) - 2), int(np.count_nonzero(grid.walls))
     yield Approach(
         "BFS per wall" if rule.k == 1 else "BFS per wall set",
         solver(textbook.bfs_per_wall, k=rule.k),
@@ -81,7 +81,7 @@ def _for_budget(query: Query, rule: BreakWalls) -> Iterator[Approach]:
     if rule.k == 1:
         graph = state_graph(grid, _OneWallThick())
         yield Approach("two phases", solver(textbook.two_phases), graph, 2 * grid.codes.size)
-    layers = state_graph(grid, BreakWalls(k)) if query.has_layers or not k else None
+    layers = state_graph(grid, BreakWalls(k)) if query.prepared.needs_layers or not k else None
     yield Approach(
         "BFS over layers", solver(textbook.bfs_over_layers, k=k), layers, grid.codes.size * (k + 1)
     )

@@ -20,13 +20,13 @@ from gridgraph.comparison.approaches import LARGEST_ESTIMATE, Approach, approach
 from gridgraph.comparison.textbook import Result
 from gridgraph.draw import html
 from gridgraph.engines import engine_for
-from gridgraph.engines.query import query_for
+from gridgraph.engines.query import SuccessorsQuery, query_for
 from gridgraph.errors import InputError, LimitError, brief, printable
 from gridgraph.graph.base import Graph
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
+from gridgraph.prepared import Rules
 from gridgraph.rule import Cost
-from gridgraph.tables.tabulate import Rules
 
 MAX_WORK = 5_000_000  # States that a textbook solver expands in a few seconds.
 
@@ -47,6 +47,7 @@ class Measurement(NamedTuple):
     peak_queue: int | None = None
     seconds: float | None = None
     refusal: str | None = None  # The limit that an engine ran into.
+    chosen: bool = False  # Is it the kernel that the native engine used?
 
 
 @dataclass(frozen=True)
@@ -126,11 +127,12 @@ def compare(
     if not (isinstance(max_work, Real) and max_work >= 0):
         raise InputError(f"max_work must be a number that is not negative, not {brief(max_work)}")
     query = query_for(grid, rule, start, goal, max_states=max_states)
-    engine_for("native", query).distance()  # A bad question is refused here, before any long work.
+    native = engine_for("native", query)
+    native.distance()  # A bad question is refused here, before any long work.
 
     @cache
     def reachable_nodes() -> int:
-        if query.tabulator.has_successors:
+        if isinstance(query, SuccessorsQuery):
             return query.graph.node_count
         return int(np.count_nonzero(np.isfinite(engine_for("native", query).state_fields())))
 
@@ -140,6 +142,7 @@ def compare(
             trial = _measure(approach, max_work)
             if approach.exhaustive and trial.status == "finished":
                 trial = trial._replace(work=reachable_nodes())
+            trial = trial._replace(chosen=trial.name == f"{native.kernel} kernel")
             trials.append(trial._replace(nodes=_nodes(approach.graph), edges=_edges(approach.graph)))
             advance(1)
     return Comparison(printable(f"{query.rule!r} on {format_shape(grid.shape)} cells"), tuple(trials))
@@ -194,7 +197,7 @@ def _cells(trial: Measurement) -> list[str]:
         work = f"{'>' if trial.work >= LARGEST_ESTIMATE else '~'}{trial.work:.1e}"
     ms = None if trial.seconds is None else trial.seconds * 1000
     return [
-        trial.name,
+        trial.name + " (chosen)" * trial.chosen,
         answer,
         nodes,
         edges,

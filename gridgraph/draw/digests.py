@@ -15,8 +15,8 @@ from gridgraph.draw import html
 from gridgraph.draw.names import move_title, state_titles
 from gridgraph.errors import brief, printable
 from gridgraph.grid.kinds import Legend
-from gridgraph.rule import defines
-from gridgraph.tables.table import NOT_ALLOWED, Table
+from gridgraph.machines.machine import NOT_ALLOWED
+from gridgraph.machines.table import Table
 
 if TYPE_CHECKING:
     from gridgraph.graph.base import Graph
@@ -109,7 +109,7 @@ def table_digest(table: Table) -> Digest:
     ]
     if any(move.clear for move in table.moves):
         notes.append("A move also needs the cells in its `clear` to be open.")
-    if defines(table.rule, "weight"):
+    if table.fitted.has_weight:
         notes.append("Each move also costs its weight.")
     if not table.accepting.all():
         ends = state_titles(table.rule, [table.states[state] for state in np.flatnonzero(table.accepting)])

@@ -15,6 +15,7 @@ from gridgraph.move import Move
 from gridgraph.rule import Rule, behaves_as
 from gridgraph.rules import AtMost, BreakWalls, DayAndNight, KeysAndDoors, LimitedJumps, TurnCosts
 from gridgraph.rules.composed import Combined
+from gridgraph.rules.opened import Opened
 
 _LONGEST_NAME = 40
 
@@ -58,6 +59,8 @@ def move_title(move: Move) -> str:
 
 
 def _titles(rule: Rule, states: Sequence[Any]) -> list[str]:
+    if isinstance(rule, Opened):
+        return _titles(rule.rule, states)
     if isinstance(rule, AtMost) and behaves_as(rule, AtMost):
         counts = [_spent(entered, rule.k, rule.entering) for entered, _ in states]
         return _joined(counts, _titles(rule.rule, [inner for _, inner in states]))

@@ -1,7 +1,7 @@
 """The three engines, behind one small interface. They are independent on purpose."""
 
 from gridgraph.engines.base import Engine
-from gridgraph.engines.native.choose import NativeEngine
+from gridgraph.engines.native.engine import NativeEngine
 from gridgraph.engines.query import Query, SuccessorsQuery
 from gridgraph.engines.successors import SuccessorsEngine
 from gridgraph.errors import InputError, brief
@@ -11,7 +11,7 @@ __all__ = ["ENGINES", "Engine", "engine_for"]
 ENGINES = ("native", "scipy", "networkx")
 
 
-def engine_for(name: str, query: Query) -> Engine:
+def engine_for(name: str, query: Query) -> Engine[Query]:
     """The engine of this name, set to work on one query."""
     if name == "native":
         return SuccessorsEngine(query) if isinstance(query, SuccessorsQuery) else NativeEngine(query)

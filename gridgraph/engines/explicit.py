@@ -4,15 +4,14 @@ import numpy as np
 
 from gridgraph._util import limits
 from gridgraph._util.arrays import Floats, Ints
-from gridgraph.engines.base import Engine
-from gridgraph.engines.query import SuccessorsQuery
+from gridgraph.engines.base import Engine, without_impossible
+from gridgraph.engines.query import MachineQuery, Query, SuccessorsQuery
 from gridgraph.engines.successors import shortened
-from gridgraph.graph.reached import ReachedGraph
 from gridgraph.route import Route
 from gridgraph.rule import Cost
 
 
-class ExplicitEngine(Engine):
+class ExplicitEngine(Engine[Query]):
     """An engine that runs a library's Dijkstra on the explicit graph.
 
     Where moves can be free, a route takes a second search. That one keeps to the tight edges, which are
@@ -48,16 +47,16 @@ class ExplicitEngine(Engine):
         return self._from_or_to(self.query.graph.start_nodes(self.query.starts), backward=False)
 
     def field(self) -> Floats:
-        graph = self.query.graph
-        return graph.least_by_cell(self.node_costs()) if isinstance(graph, ReachedGraph) else super().field()
+        return self.query.graph.least_by_cell(self.node_costs())
 
     def state_fields(self) -> Floats:
         return self.query.graph.fields(self.node_costs())
 
     def cost_to_go(self) -> Floats:
+        assert isinstance(self.query, MachineQuery)
         graph = self.query.graph
         costs = self._from_or_to(graph.goal_nodes(self.query.goals), backward=True)
-        return self._without_impossible(graph.fields(costs))
+        return without_impossible(self.query, graph.fields(costs))
 
     def _from_or_to(self, sources: Ints, backward: bool) -> Floats:
         if len(sources) == 0:

@@ -8,6 +8,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from gridgraph._util import limits
 from gridgraph._util.arrays import Floats, Ints
+from gridgraph.engines.base import exact_cost
 from gridgraph.engines.explicit import ExplicitEngine
 from gridgraph.rule import Cost
 
@@ -31,7 +32,7 @@ class ScipyEngine(ExplicitEngine):
         least = float(distances[node])
         if least == np.inf:
             return None
-        cost = self._from_real(least)
+        cost = exact_cost(self.query, least)
         if fewest_moves:
             tight = self._tight_edges(matrix, distances)
             moves, predecessors, _ = dijkstra(tight, indices=sources, min_only=True, return_predecessors=True)

@@ -21,9 +21,7 @@ from gridgraph.rule import Cost, behaves_as
 from gridgraph.rules import AtMost
 
 
-class SuccessorsEngine(Engine):
-    query: SuccessorsQuery
-
+class SuccessorsEngine(Engine[SuccessorsQuery]):
     def distance(self) -> Cost | None:
         return _first_cost(goal_search(self.query))
 

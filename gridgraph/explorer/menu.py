@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-import copy
 import inspect
 import os
 from collections.abc import Callable
@@ -173,9 +172,7 @@ def rule_to_compare(grid: Grid, first: Message) -> Rule:
 def with_k(rule: Rule, k: int) -> Rule:
     """A copy of a rule that has a budget of its own, with another."""
     assert isinstance(rule, Budgeted)
-    other = copy.copy(rule)
-    other.k = k
-    return other
+    return rule.with_k(k)
 
 
 def choice_of(rule: Rule) -> Message | None:

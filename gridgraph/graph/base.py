@@ -110,6 +110,10 @@ class Graph:
         """One value for each node, as a field for each state; inf where there is no node."""
         raise NotImplementedError
 
+    def least_by_cell(self, values: Floats) -> Floats:
+        """One value for each node, as one field of the least over the accepted states."""
+        raise NotImplementedError
+
     def node(self, *place: Any, **named: Any) -> int:
         """The matrix index of the node (row, col, state), or (level, row, col, state)."""
         parts = (*COORDINATES[-len(self.grid.shape) :], "state")

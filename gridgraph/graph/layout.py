@@ -1,19 +1,19 @@
-"""Layout: a grid, a table and any weights, as the flat arrays that a kernel's Space reads."""
+"""Layout: a grid, a machine and any weights, as the flat arrays that a kernel's Space reads."""
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from gridgraph._core.tables.space import sort_by_kind
+from gridgraph._core.tables.space import Space, sort_by_kind
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Bools, Floats, Ints
 from gridgraph.grid import Grid
 from gridgraph.grid.axes import shortest_shift, sides_and_wraps
-from gridgraph.tables.table import NOT_ALLOWED, Footprint, Table
-from gridgraph.tables.weights import Term, Weights
+from gridgraph.machines.machine import NOT_ALLOWED, Machine
+from gridgraph.machines.weights import Term
+from gridgraph.prepared import Prepared
 
 _ARC = np.dtype(
     [("cost", np.int64), ("state", np.int32), ("allowed", np.uint8), ("spends", np.uint8)], align=True
@@ -52,15 +52,20 @@ class Layout(NamedTuple):
     first_members: Ints | None = None  # [kind]: where its cells begin in `members`.
 
 
-def lay_out(grid: Grid, table: Table, weights: Weights | None, costs: str = "real") -> Layout:
-    """`costs` is how the arcs hold the table's costs: as "real" or "whole" numbers, or by "rank"."""
+def space_of(prepared: Prepared, machine: Machine, costs: str = "real") -> Space:
+    """For one search. `costs` is how the arcs hold costs: as "real" or "whole" numbers, or by "rank"."""
+    return Space(prepared.derived(_lay_out, machine, costs))
+
+
+def _lay_out(prepared: Prepared, machine: Machine, costs: str) -> Layout:
+    grid, weights = prepared.grid, prepared.weights
     sides, wraps = sides_and_wraps(grid)
-    footprints, clear_counts, lines, reach = _footprints(table.footprints, sides, wraps)
-    terms = [weights.terms[move] if weights else Term(0, 0, 0, 0) for move in table.moves]
+    footprints, clear_counts, lines, reach = machine.derived(_footprints, sides, wraps)
+    terms = [weights.terms[move] if weights else Term(0, 0, 0, 0) for move in machine.moves]
     places = np.array([term[:3] for term in terms], np.int64)
-    if table.backward:
+    if machine.backward:
         places[:, 1:] ^= 1
-    simple_costs = _simple_costs(table)
+    simple_costs = machine.derived(_simple_costs)
     reads_walls = simple_costs is not None or clear_counts.any()
     layout = Layout(
         sides,
@@ -69,70 +74,68 @@ def lay_out(grid: Grid, table: Table, weights: Weights | None, costs: str = "rea
         footprints,
         clear_counts,
         lines,
-        move_ranges=_move_ranges(table),
-        plain_count=len(table.moves) - table.portal_count,
+        move_ranges=machine.derived(_move_ranges),
+        plain_count=machine.first_portal,
         kinds=grid.kinds,
-        kind_count=len(table.cells),
+        kind_count=len(machine.cells),
         walls=grid.walls if reads_walls else grid.kinds,  # Any array will do where it is not read.
         has_walls=any(grid.legend.walls),
-        arcs=_arcs(table, costs),
+        arcs=machine.derived(_arcs, costs),
         weights=weights.values if weights else _NO_WEIGHTS,
         layer_count=weights.values.shape[1] if weights else 0,
         weight_places=places,
         shares=np.array([term.share for term in terms], np.float64),
-        looks_back=table.backward and any(move.looks_away for move in table.moves),
+        looks_back=machine.backward and any(move.looks_away for move in machine.moves),
         simple_costs=simple_costs,
     )
-    if not table.portal_count:
+    if not machine.has_portals:
         return layout
-    members, first_members = portal_members(grid, table)
-    symbols = np.array([grid.symbols.index(cell.symbol) for cell in table.cells])  # They never fall.
+    members, first_members = portal_members(grid, machine)
+    symbols = np.array([grid.symbols.index(cell.symbol) for cell in machine.cells])  # They never fall.
     twins = np.stack((symbols.searchsorted(symbols), symbols.searchsorted(symbols, "right")), axis=1)
-    is_portal = (table.next_state[:, :, layout.plain_count :] != NOT_ALLOWED).any(axis=(0, 2, 3))
+    is_portal = (machine.next_state[:, :, layout.plain_count :] != NOT_ALLOWED).any(axis=(0, 2, 3))
     return layout._replace(
         is_portal=is_portal.view(np.uint8), twins=twins, members=members, first_members=first_members
     )
 
 
-def portal_members(grid: Grid, table: Table) -> tuple[AnyArray, Ints]:
+def portal_members(grid: Grid, machine: Machine) -> tuple[AnyArray, Ints]:
     """The cells that a portal can enter, in order of kind, and where each kind begins among them."""
-    allowed = table.next_state[:, :, len(table.moves) - table.portal_count :] != NOT_ALLOWED
-    entered: Bools = allowed.any(axis=(0, 1, 2))[: len(table.cells)]
+    allowed = machine.next_state[:, :, machine.first_portal :] != NOT_ALLOWED
+    entered: Bools = allowed.any(axis=(0, 1, 2))[: len(machine.cells)]
     return sort_by_kind(
         grid.kinds.reshape(-1).view(np.uint8), grid.kinds.itemsize == 2, entered.view(np.uint8)
     )
 
 
-@lru_cache(maxsize=16)
-def _move_ranges(table: Table) -> Ints:
-    plain = len(table.moves) - table.portal_count
-    usable = (table.next_state[:, :, :plain] != NOT_ALLOWED).any(axis=(1, 3))
+def _move_ranges(machine: Machine) -> Ints:
+    plain = machine.first_portal
+    usable = (machine.next_state[:, :, :plain] != NOT_ALLOWED).any(axis=(1, 3))
     moves = np.broadcast_to(np.arange(plain), usable.shape)
     ends = (moves + 1).max(axis=1, where=usable, initial=0)
     return np.stack((np.minimum(moves.min(axis=1, where=usable, initial=plain), ends), ends), axis=1)
 
 
-@lru_cache(maxsize=16)
-def _simple_costs(table: Table) -> Floats | None:
+def _simple_costs(machine: Machine) -> Floats | None:
     """Each move's cost, if there is one state, only walls block, and nothing else depends on the cells."""
-    plain = len(table.moves) - table.portal_count
-    is_open = ~np.array(table.legend.walls)
-    if len(table.states) > 1 or table.backward or table.budget or not is_open.any():
+    plain = machine.first_portal
+    is_open = ~np.array(machine.legend.walls)
+    if len(machine.states) > 1 or machine.backward or machine.budget or not is_open.any():
         return None
-    if any(move.clear or move.looks_away or move.stays for move in table.moves):
+    if any(move.clear or move.looks_away or move.stays for move in machine.moves):
         return None
-    rows = table.cost_index[0, is_open if table.next_state.shape[1] > 1 else slice(None)]
+    rows = machine.cost_index[0, is_open if machine.reads_here else slice(None)]
     first = rows[0, :, is_open.argmax()]
     is_simple = (rows[:, :plain] == np.where(is_open, first[:plain, None], NOT_ALLOWED)).all()
-    if not is_simple or (first[:plain] == NOT_ALLOWED).any() or table.possible[0, ~is_open].any():
+    if not is_simple or (first[:plain] == NOT_ALLOWED).any() or machine.possible[0, ~is_open].any():
         return None
-    return np.array([*table.costs, 0], np.float64)[first]
+    return np.array([*machine.costs, 0], np.float64)[first]
 
 
-@lru_cache(maxsize=128)
 def _footprints(
-    footprints: tuple[Footprint, ...], sides: tuple[int, ...], wraps: tuple[bool, ...]
+    machine: Machine, sides: tuple[int, ...], wraps: tuple[bool, ...]
 ) -> tuple[Ints, Ints, Ints, tuple[int, ...]]:
+    footprints = machine.footprints
     clear_counts = np.array([len(footprint.clear) for footprint in footprints], np.int64)
     shifts = np.zeros((len(footprints), 3 + clear_counts.max(), 3), np.int64)
     for slots, (landing, here, there, clear) in zip(shifts, footprints, strict=True):
@@ -143,18 +146,16 @@ def _footprints(
     return shifts, clear_counts, np.array(lines), tuple(abs(shifts).max(axis=(0, 1)).tolist())
 
 
-@lru_cache(maxsize=16)
-def _arcs(table: Table, costs: str) -> AnyArray:
+def _arcs(machine: Machine, costs: str) -> AnyArray:
     # NOT_ALLOWED indexes the last of these. A clamped whole cost is past every limit, as the true one is.
     if costs == "whole":
-        values = np.array([*(min(cost, limits.MAX_NATIVE_COST + 1) for cost in table.costs), 0], np.int64)
+        values = np.array([*(min(cost, limits.MAX_NATIVE_COST + 1) for cost in machine.costs), 0], np.int64)
     else:
         values = np.array(
-            [*(range(len(table.costs)) if costs == "rank" else table.costs), np.inf], np.float64
+            [*(range(len(machine.costs)) if costs == "rank" else machine.costs), np.inf], np.float64
         )
-    arcs = np.zeros(table.next_state.shape, _ARC)
-    arcs["cost"] = values.view(np.int64)[table.cost_index]
-    arcs["state"], arcs["allowed"] = table.next_state.clip(0), table.next_state != NOT_ALLOWED
-    if table.budget:
-        arcs["spends"] = table.spends
+    arcs = np.zeros(machine.next_state.shape, _ARC)
+    arcs["cost"] = values.view(np.int64)[machine.cost_index]
+    arcs["state"], arcs["allowed"] = machine.next_state.clip(0), machine.next_state != NOT_ALLOWED
+    arcs["spends"] = machine.spends
     return arcs

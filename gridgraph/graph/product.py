@@ -4,29 +4,24 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
 from itertools import chain, product
 
 import numpy as np
 
 from gridgraph._core.tables.edges import write_edges
-from gridgraph._core.tables.space import Space
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Floats, Ints
 from gridgraph._util.lazy import lazy
 from gridgraph._util.words import count, format_shape
 from gridgraph.graph.base import ADVICE, PORTAL, Graph, NamedNode
-from gridgraph.graph.layout import lay_out
+from gridgraph.graph.layout import space_of
 from gridgraph.graph.portals import Chains
-from gridgraph.grid import Grid
 from gridgraph.grid.places import positions_of
+from gridgraph.prepared import Prepared
 from gridgraph.route import Route
 from gridgraph.rule import Cost, Rule
-from gridgraph.tables.table import NOT_ALLOWED, Table
-from gridgraph.tables.weights import Weights
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class StateGraph(Graph):
     """Every cell has a node for every state, numbered flat cell * len(states) + the state's index.
 
@@ -34,24 +29,22 @@ class StateGraph(Graph):
     nodes of portals follow those of the cells.
     """
 
-    grid: Grid
-    table: Table
-    weights: Weights | None = None
-
-    def __post_init__(self) -> None:
+    def __init__(self, prepared: Prepared) -> None:
+        self._prepared, self.grid = prepared, prepared.grid
+        self.machine, self.weights = prepared.explicit, prepared.weights
         limits.require_at_most(self.node_count, limits.MAX_GRAPH_SIZE, "nodes", ADVICE)
 
     @property
     def states(self) -> tuple[Hashable, ...]:
-        return self.table.states
+        return self.machine.states
 
     @property
     def rule(self) -> Rule:
-        return self.table.rule
+        return self._prepared.rule
 
     @property
     def whole(self) -> bool:
-        return self.table.whole and (self.weights is None or self.weights.whole)
+        return self._prepared.whole
 
     @property
     def cell_node_count(self) -> int:
@@ -64,9 +57,9 @@ class StateGraph(Graph):
     @lazy
     def edge_bound(self) -> int:
         """At least the number of edges, found without compiling the graph."""
-        table = self.table
-        allowed = table.next_state[:, :, : len(table.moves) - table.portal_count] != NOT_ALLOWED
-        moves_by_kind = (allowed.any(axis=3).sum(axis=2) * table.possible).sum(axis=0)
+        machine = self.machine
+        allowed = machine.allowed[:, :, : machine.first_portal]
+        moves_by_kind = (allowed.any(axis=3).sum(axis=2) * machine.possible).sum(axis=0)
         portal_edges = self._chains.edge_bound if self._chains else 0
         return int(moves_by_kind.max()) * self.grid.codes.size + portal_edges
 
@@ -74,28 +67,33 @@ class StateGraph(Graph):
         return nodes
 
     def start_nodes(self, cells: Ints) -> Ints:
-        return start_nodes(self.grid, self.table, cells)
+        return self.machine.start_nodes(self.grid, cells)
 
     def goal_nodes(self, cells: Ints) -> Ints:
-        return goal_nodes(self.table, cells)
+        return self.machine.goal_nodes(cells)
 
     def route(self, cost: Cost, nodes: Ints) -> Route:
-        table, nodes = self.table, nodes[nodes < self.cell_node_count]
-        cells, layers = np.divmod(nodes, len(self.states))
-        path, moves = positions_of(self.grid.shape, cells), self.moves_between(nodes[:-1], nodes[1:])
-        return Route(self.grid, cost, path, self.states, layers, table.moves, moves, table.budget)
+        nodes = nodes[nodes < self.cell_node_count]
+        path = positions_of(self.grid.shape, nodes // len(self.states))
+        return self._prepared.route(cost, path, self.moves_between(nodes[:-1], nodes[1:]))
 
     def fields(self, values: Floats) -> Floats:
         return np.moveaxis(values[: self.cell_node_count].reshape(self.shape), -1, 0)
 
+    def least_by_cell(self, values: Floats) -> Floats:
+        least: Floats = self.fields(values)[self.machine.accepting].min(axis=0, initial=np.inf)
+        return least
+
     def moves_between(self, tails: Ints, heads: Ints) -> Ints:
-        """For each pair of cells' nodes, the index in `table.moves` of the cheapest move between them."""
-        layout = lay_out(self.grid, self.table, self.weights, "real" if self.weights else "rank")
-        return Space(layout).moves_between(np.ascontiguousarray(tails), np.ascontiguousarray(heads))
+        """For each pair of cells' nodes, the index in `machine.moves` of the cheapest move between them."""
+        space = space_of(self._prepared, self.machine, "real" if self.weights else "rank")
+        return space.moves_between(
+            np.ascontiguousarray(tails, np.int64), np.ascontiguousarray(heads, np.int64)
+        )
 
     @property
     def _costs(self) -> Sequence[Cost]:
-        return self.table.costs
+        return self.machine.costs
 
     def _node_at(self, cell: int, layer: int) -> int:
         return cell * len(self.states) + layer
@@ -108,33 +106,33 @@ class StateGraph(Graph):
         # Where it can, the matrix carries each cost's rank, so that whole costs stay exact Python ints.
         values, targets, first_edges = self._compile(by_rank=self.weights is None)
         if self.weights is None:
-            costs = np.array([*self.table.costs, 0], object)[values.astype(np.intp)].tolist()
+            costs = np.array([*self.machine.costs, 0], object)[values.astype(np.intp)].tolist()
         else:
             costs = list(map(int, values)) if self.whole else values.tolist()
         return costs, targets, first_edges
 
     @lazy
     def _chains(self) -> Chains | None:
-        return Chains(self.grid, self.table, self.weights) if self.table.portal_count else None
+        return Chains(self.grid, self.machine, self.weights) if self.machine.has_portals else None
 
     def _compile(self, by_rank: bool = False) -> tuple[Floats, AnyArray, AnyArray]:
         """The CSR arrays (data, indices, indptr). `by_rank` gives each cost as its index, and -1 for none."""
-        table = self.table
+        machine = self.machine
         limits.require_at_most(self.edge_bound, limits.MAX_GRAPH_SIZE, "possible edges", ADVICE)
-        room = self.edge_bound + len(table.moves)
+        room = self.edge_bound + len(machine.moves)
         bytes_per_edge = 75 if self._chains else 12  # With portals, all the edges are sorted afresh.
         limits.require_memory(bytes_per_edge * room + 4 * self.node_count, "the state graph", ADVICE)
-        space = Space(lay_out(self.grid, table, self.weights, "rank" if by_rank else "real"))
-        landings = {footprint.landing for footprint in table.footprints}
-        must_sort = any(self.grid.wrap) or len(landings) < len(table.moves)
+        space = space_of(self._prepared, machine, "rank" if by_rank else "real")
+        landings = {footprint.landing for footprint in machine.footprints}
+        must_sort = any(self.grid.wrap) or len(landings) < len(machine.moves)
         data, indices = np.empty(room), np.empty(room, np.int32)
         indptr = np.empty(self.cell_node_count + 1, np.int32)
-        edges = write_edges(space, table.possible.view(np.uint8), must_sort, indptr, indices, data)
+        edges = write_edges(space, machine.possible.view(np.uint8), must_sort, indptr, indices, data)
         data.resize(edges, refcheck=False)
         indices.resize(edges, refcheck=False)
         if self._chains is None:
             return data, indices, indptr
-        costs = np.arange(len(table.costs)) if by_rank else table.costs
+        costs = np.arange(len(machine.costs)) if by_rank else machine.costs
         plain = np.arange(self.cell_node_count).repeat(np.diff(indptr)), indices, data
         parts = plain, *self._chains.edges(np.array(costs, np.float64), -1.0 if by_rank else 0.0)
         tails, heads, values = map(np.concatenate, zip(*parts, strict=True))
@@ -146,14 +144,3 @@ class StateGraph(Graph):
         extra = f" + {self._chains.node_count:,} for portals" if self._chains else ""
         size = f"{format_shape(self.grid.shape)} cells x {count(len(self.states), 'state')}{extra}"
         return f"{size} = {count(self.node_count, 'node')}"
-
-
-def start_nodes(grid: Grid, table: Table, cells: Ints) -> Ints:
-    """The node on which a traveller starts, for each of these cells."""
-    nodes: Ints = cells * len(table.states) + table.first_states[grid.kinds.reshape(-1)[cells]]
-    return nodes
-
-
-def goal_nodes(table: Table, cells: Ints) -> Ints:
-    """These cells' nodes in each state in which a route may end."""
-    return np.add.outer(cells * len(table.states), np.flatnonzero(table.accepting)).ravel()

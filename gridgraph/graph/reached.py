@@ -16,7 +16,7 @@ from gridgraph.graph.search import Scope, SuccessorsSearch
 from gridgraph.grid import Grid
 from gridgraph.grid.axes import shortest_shift, sides_and_wraps, with_level
 from gridgraph.grid.places import position_of, positions_of
-from gridgraph.move import WAIT, Move, Offset
+from gridgraph.move import WAIT, Move, Offset, moves_on
 from gridgraph.route import Route
 from gridgraph.rule import Cost, Rule
 
@@ -70,7 +70,7 @@ class ReachedGraph(Graph):
 
     @property
     def rule(self) -> Rule:
-        return self._scope.tabulator.rule
+        return self._scope.rule
 
     @property
     def whole(self) -> bool:
@@ -161,7 +161,7 @@ def route_through(scope: Scope, cost: Cost, cells: Ints, states: Sequence[Hashab
     offsets = zip(*(path[1:] - path[:-1]).T.tolist(), strict=True)
     numbers: dict[Offset, int] = {}
     indices = np.array([numbers.setdefault(offset, len(numbers)) for offset in offsets], np.int64)
-    moves = _moves_by(numbers, scope.grid, scope.tabulator.moves)
+    moves = _moves_by(numbers, scope.grid, moves_on(scope.rule.moves, scope.grid.shape))
     return Route(scope.grid, cost, path, visited, np.arange(len(path)), moves, indices)
 
 

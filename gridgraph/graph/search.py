@@ -16,8 +16,8 @@ from gridgraph._util.arrays import Bools, Ints
 from gridgraph.errors import GridGraphError, LimitError, OutOfMemoryError, RuleError, brief, describe_failure
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.places import as_position
-from gridgraph.rule import Cost, Rule, checked_cost, defines, may_end_in
-from gridgraph.tables.tabulate import Tabulator
+from gridgraph.machines.transcript import first_state, initial_state, is_accepted
+from gridgraph.rule import Cost, Rule, checked_cost, defines
 
 Successors = Callable[[Grid, Position, Any, Cost], Iterable[Any]]
 
@@ -29,14 +29,14 @@ class Scope(NamedTuple):
     """Where a search begins, and how far it may go."""
 
     grid: Grid
-    tabulator: Tabulator
+    rule: Rule
     starts: Ints
     limit: Cost | None = None
     max_states: int | None = None
 
     @property
-    def rule(self) -> Rule:
-        return self.tabulator.rule
+    def name(self) -> str:
+        return type(self.rule).__name__
 
     @property
     def most_states(self) -> int:
@@ -47,13 +47,14 @@ class Scope(NamedTuple):
     def first_states(self, starts: Ints) -> list[Hashable]:
         """The state of a traveller who starts on each of these cells."""
         if not defines(self.rule, "initial_at"):
-            return [self.tabulator.transcript.initial] * len(starts)
-        cells, kinds = self.grid.legend.cells(), self.grid.kinds
-        return [self.tabulator.transcript.initial_at(cells[kinds.item(cell)]) for cell in starts.tolist()]
+            return [initial_state(self.rule, self.name)] * len(starts)
+        cells, kinds = self.grid.legend.cells(), self.grid.kinds.reshape(-1)[starts].tolist()
+        states = {kind: first_state(self.rule, self.name, cells[kind]) for kind in dict.fromkeys(kinds)}
+        return list(map(states.__getitem__, kinds))
 
     def accepting(self, states: Sequence[Hashable]) -> Bools:
         """May a route end in each of these states?"""
-        return np.fromiter(map(self.tabulator.transcript.accepts, states), np.bool_, len(states))
+        return np.array([is_accepted(self.rule, self.name, state) for state in states], np.bool_)
 
 
 class SuccessorsSearch:
@@ -71,8 +72,9 @@ class SuccessorsSearch:
         self._driver = _Driver(scope)
         is_goal = np.zeros(grid.codes.size, np.uint8)
         is_goal[goals] = 1
+        seen = grid.derived(Grid._for_successors)
         self.kernel = Dijkstra(
-            self._driver, successors or scope.rule.successors, grid, is_goal, self._driver.most, keep_edges
+            self._driver, successors or scope.rule.successors, seen, is_goal, self._driver.most, keep_edges
         )
         self._real_limit = math.inf
         if scope.limit is not None:
@@ -144,7 +146,7 @@ class _Driver:
     """
 
     def __init__(self, scope: Scope) -> None:
-        self.name, self._rule, self._shape = scope.tabulator.name, scope.rule, scope.grid.shape
+        self.name, self._rule, self._shape = scope.name, scope.rule, scope.grid.shape
         self.most = scope.most_states
         self.refusal: Exception | None = None  # An error whose message needs nothing added.
         self._next_check = time.monotonic() + _SECONDS_PER_MEMORY_CHECK
@@ -152,10 +154,10 @@ class _Driver:
 
     def accepts(self, state: Hashable) -> bool:
         try:
-            return may_end_in(self._rule, state)
-        except Exception as error:
-            self.refusal = RuleError(f"{self.name}.accepts({brief(state)}) failed: {describe_failure(error)}")
-            raise self.refusal from error
+            return is_accepted(self._rule, self.name, state)
+        except RuleError as error:
+            self.refusal = error
+            raise
 
     def position(self, there: object) -> Position:
         return as_position(there, self._shape, "the position")

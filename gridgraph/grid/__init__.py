@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 import numpy as np
 
 from gridgraph._core.reach.neighbours import Box
 from gridgraph._util.arrays import AnyArray, Bools, first_position, frozen
 from gridgraph._util.lazy import lazy
+from gridgraph._util.memo import Derives
 from gridgraph._util.memory import guarded_methods
 from gridgraph._util.words import format_shape
 from gridgraph.errors import InputError, brief
-from gridgraph.grid.data import Summary, as_wrap, checked_data, widened
+from gridgraph.grid.data import as_wrap, checked_data, widened
 from gridgraph.grid.encoding import cells_with, encode
 from gridgraph.grid.kinds import Legend, for_rules, split_kinds
 from gridgraph.grid.markers import default_end
@@ -25,11 +26,10 @@ Position = tuple[int, ...]  # (row, col), or (level, row, col).
 Walls = SymbolSet | Bools  # What a user may give as wall=.
 
 _NO_DATA: Mapping[str, AnyArray] = MappingProxyType({})
-_Derived = TypeVar("_Derived")
 
 
 @guarded_methods(but=("neighbours", "symbol", "named_mask", "summarise", "derived"))
-class Grid:
+class Grid(Derives):
     """An immutable map.
 
     `cells` is a 2-D or 3-D array of bools, whole numbers or strings, nested lists, or a list of strings.
@@ -48,6 +48,10 @@ class Grid:
     array([[0, 1, 0],
            [0, 0, 0]])
     """
+
+    # `_prepared` has the grid's Prepared forms. It is a slot, so that `_twin` does not share it.
+    __slots__ = ("_prepared",)
+    _prepared: dict[object, Any]
 
     shape: tuple[int, ...]
     symbols: tuple[str, ...]  # Those present.
@@ -149,12 +153,6 @@ class Grid:
         """For each cell, the index of its kind in `legend`."""
         return self._split_kinds[0] if self.data or self._wall_mask is not None else self.codes
 
-    def with_kinds(self, kinds: AnyArray, legend: Legend) -> Grid:
-        """An equal grid whose kinds are finer than they need be. The grid must have a mask."""
-        other = object.__new__(type(self))
-        vars(other).update(vars(self), _split_kinds=(frozen(kinds), legend), legend=legend, _derived={})
-        return other
-
     def mask(self, symbols: SymbolSet) -> Bools:
         """Which cells hold one of these symbols. It can be passed as `start` or `goal`."""
         named = parse_symbols(symbols)
@@ -165,26 +163,12 @@ class Grid:
         """The mask of this name in the data, or the walls if the name is "wall"."""
         return self.walls if name == "wall" else self.data[name]
 
-    def summarise(self, name: str) -> Summary:
-        """A few facts about the numbers in data[name]. They are found once."""
-        summaries: dict[str, Summary] = vars(self).setdefault("_summaries", {})
-        if name not in summaries:
-            summaries[name] = Summary.of(self.data[name])
-        return summaries[name]
-
-    def derived(self, make: Callable[..., _Derived], *arguments: Hashable) -> _Derived:
-        """`make(grid, *arguments)`. It is made once, and lasts as long as the grid."""
-        made: dict[object, _Derived] = vars(self).setdefault("_derived", {})
-        if (key := (make, *arguments)) not in made:
-            made[key] = make(self, *arguments)
-        return made[key]
-
     def symbol(self, *position: int) -> str:
         """The symbol of the cell at (row, col), or at (level, row, col)."""
         try:
             if len(position) == len(self.shape) and min(position) >= 0:
                 code: int = self.codes.item(position)
-                return self._symbols_for_rules[code]
+                return self._symbols_given[code]
         except (IndexError, OverflowError, TypeError, ValueError):
             pass
         raise self._no_cell(position)
@@ -223,12 +207,40 @@ class Grid:
 
         return readable_text(self, text)
 
+    def _twin(self) -> Grid:
+        """The same grid, for a Prepared to hold. A cycle back to this one would delay freeing its arrays."""
+        twin = object.__new__(type(self))
+        object.__setattr__(twin, "__dict__", vars(self))
+        object.__setattr__(twin, "_prepared", {})
+        return twin
+
+    def _with_kinds(self, kinds: AnyArray, legend: Legend) -> Grid:
+        """An equal grid whose kinds are finer than they need be. The grid must have a mask."""
+        return self._copy(_split_kinds=(frozen(kinds), legend), legend=legend)
+
+    def _for_successors(self) -> Grid:
+        """An equal grid, whose `symbol` refuses to be compared with a number, as a cell's does."""
+        return self._copy(_symbols_given=tuple(map(for_rules, self.symbols)))
+
+    def _copy(self, **changes: object) -> Grid:
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), _derived={}, **changes)
+        object.__setattr__(other, "_prepared", {})
+        return other
+
+    def _only_level(self) -> Grid:
+        """A 3-D grid of one level, as a flat grid with the same kinds."""
+        flat, mask = object.__new__(Grid), None if self._wall_mask is None else self._wall_mask[0]
+        data = {name: array[0] for name, array in self.data.items()}
+        flat._set(self.codes[0], self.symbols, self.wall_symbols, self.markers, mask, data, self.wrap[1:])
+        return flat._with_kinds(self.kinds[0], self.legend)
+
     def _no_cell(self, position: object) -> InputError:
         return InputError(f"{brief(position)} is not a cell of the {format_shape(self.shape)} grid")
 
     @lazy
-    def _symbols_for_rules(self) -> tuple[str, ...]:
-        return tuple(map(for_rules, self.symbols))
+    def _symbols_given(self) -> tuple[str, ...]:
+        return self.symbols
 
     @lazy
     def _box(self) -> Box:
@@ -248,6 +260,7 @@ class Grid:
         data: Mapping[str, AnyArray] = _NO_DATA,
         wrap: object = None,
     ) -> None:
+        object.__setattr__(self, "_prepared", {})
         vars(self).update(
             codes=frozen(codes),
             shape=codes.shape,
@@ -274,7 +287,7 @@ class Grid:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Grid):
             return NotImplemented
-        if self is other:
+        if vars(self) is vars(other):
             return True
         if self._outline() != other._outline():
             return False

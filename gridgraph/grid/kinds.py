@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ class _Numeral(str):
     __hash__ = str.__hash__
 
     def __eq__(self, other: object) -> bool:
-        if type(other) is not bool and isinstance(other, int | float) and other == int(self):
+        if type(other) is not str and isinstance(other, Real) and other == int(self):
             raise RuleError(
                 f'a symbol is a string, so it never equals the number {other}; compare it with "{self}"'
             )

@@ -179,11 +179,19 @@ def _open_places(grid: Grid, mask: Bools) -> list[Ints]:
     return sorted(groups, key=operator.itemgetter(0))
 
 
+def end_cells(grid: Grid, start: Places | None, goal: Places | None) -> tuple[Ints, Ints]:
+    """The cells of `start=` and `goal=`."""
+    start, goal = apart(grid, start, goal)
+    return start_cells(grid, start), goal_cells(grid, goal)
+
+
 def start_cells(grid: Grid, places: Places | None) -> Ints:
     """The cells of `start=`, none of which may be a wall."""
     cells = _one_cell(grid.shape, grid.start) if places is None else as_cells(grid, places, "the start")
     if len(cells) == 1 and not grid.legend.walls[grid.kinds.item(cells.item())]:
         return cells  # This does not need the whole mask of walls.
+    if len(cells) == 0:
+        return cells
     in_wall = grid.walls.reshape(-1)[cells]
     if isinstance(places, Region) or not in_wall.any():
         return np.extract(~in_wall, cells)

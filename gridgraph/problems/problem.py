@@ -15,6 +15,9 @@ from gridgraph._util.words import count
 from gridgraph.errors import InputError, InputTypeError, LimitError, brief, describe_failure
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.places import position_of, positions_of
+from gridgraph.machines.machine import Machine
+from gridgraph.machines.tabulate import Tabulator
+from gridgraph.machines.transforms import in_layers
 from gridgraph.problems import validity
 from gridgraph.problems.case import VALUES, Case
 from gridgraph.problems.declaration import Declaration
@@ -22,8 +25,6 @@ from gridgraph.problems.reader import Reader
 from gridgraph.route import Route
 from gridgraph.rule import Cost, Rule
 from gridgraph.solve import distance, shortest_path
-from gridgraph.tables.table import Table
-from gridgraph.tables.tabulate import Tabulators, as_tabulator
 
 _MOST_TABULATORS = 256
 
@@ -44,7 +45,7 @@ class Problem(Declaration):
     """
 
     answer_function: Callable[[Case], Any] | None  # What was given as answer=, which is also a method's name.
-    _tabulators: dict[object, Tabulators] | None = None
+    _tabulators: dict[object, Tabulator] | None = None
 
     def __post_init__(self) -> None:
         if isinstance(original := getattr(self.answer, "__self__", None), Problem):
@@ -255,25 +256,27 @@ class Problem(Declaration):
         vars(keeping)["_tabulators"] = {}
         return keeping
 
-    def table_for(self, case: Case) -> Table:
-        """The transition table of a case's rule and symbols."""
-        return self._tabulator_for(case).on(case.grid).full_table
+    def table_for(self, case: Case) -> Machine:
+        """The machine of a case's rule and symbols, with every state. The rule has no `successors`."""
+        machine = self.source_for(case).on(case.grid).machine
+        assert machine is not None
+        return machine.derived(in_layers)
 
-    def _tabulator_for(self, case: Case) -> Tabulators:
+    def source_for(self, case: Case) -> Tabulator:
         """What to pass to a solver in place of `rule_for(case)`."""
         rule = self.rule_for(case)
         if self._tabulators is None:
-            return as_tabulator(rule)
+            return Tabulator.of(rule)
         key: object = None if rule is self.rule else case.k
         if not isinstance(self.rule, Rule | type):  # A function may make its rule from any part of the case.
             try:
                 key = case.k, type(rule), pickle.dumps(rule.__getstate__())
             except (pickle.PicklingError, TypeError, AttributeError):
-                return as_tabulator(rule)
+                return Tabulator.of(rule)
         if key not in self._tabulators:
             if len(self._tabulators) >= _MOST_TABULATORS:
                 self._tabulators.clear()
-            self._tabulators[key] = as_tabulator(rule)
+            self._tabulators[key] = Tabulator.of(rule)
         return self._tabulators[key]
 
     def ends(self, case: Case) -> tuple[Position, list[Position]]:
@@ -304,7 +307,7 @@ class Problem(Declaration):
         question, limit = self.question(case), self.limit_for(case)
         if question is None or (limit or 0) < 0:
             return None
-        return distance(case.grid, rule or self._tabulator_for(case), *question, limit=limit)
+        return distance(case.grid, rule or self.source_for(case), *question, limit=limit)
 
     def route(self, case: Case) -> Route | None:
         question, limit = self.question(case), self.limit_for(case)

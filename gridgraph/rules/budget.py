@@ -1,7 +1,9 @@
 """The base of the rules that may do something at most k times."""
 
+import copy
 from numbers import Integral
 from types import EllipsisType
+from typing import Self
 
 from gridgraph.errors import InputError, brief
 from gridgraph.rule import Rule
@@ -15,6 +17,12 @@ class Budgeted(Rule):
 
     def __init__(self, k: int | EllipsisType = ...) -> None:
         self.k = type(self).k if k is ... else k
+
+    def with_k(self, k: int) -> Self:
+        """A copy with another budget."""
+        other = copy.copy(self)
+        other.k = k
+        return other
 
     def __setattr__(self, name: str, value: object) -> None:
         super().__setattr__(name, checked_budget(value) if name == "k" else value)

@@ -20,6 +20,7 @@ from gridgraph.rule import (
     Cost,
     Outcome,
     Rule,
+    Split,
     behaves_as,
     checked_outcome,
     defines,
@@ -29,7 +30,7 @@ from gridgraph.rule import (
 )
 from gridgraph.rules.budget import Budgeted
 from gridgraph.rules.opened import Opened, Wrapper, opened_if_shut_out
-from gridgraph.rules.wall_terms import WallTerms, wall_terms
+from gridgraph.rules.wall_terms import WallTerms, require_no_stop_at, wall_terms
 from gridgraph.rules.what_if import Malformed, require_same_landings, successors_of, with_mask_as_walls
 
 
@@ -44,7 +45,7 @@ class AtMost(Wrapper, Budgeted):
     14
     """
 
-    _fitted: Rule | None = None  # `rule` as it applies on one grid. Only the copy that `_on` makes has it.
+    _is_fitted = False  # Have the walls been opened for `rule`, if it needs that? See `_on`.
 
     def __init__(self, k: int, rule: Rule, entering: str = "wall") -> None:
         Budgeted.__init__(self, k)
@@ -57,10 +58,10 @@ class AtMost(Wrapper, Budgeted):
 
     @property
     def initial(self) -> Hashable:  # type: ignore[override]
-        return 0, self._part.initial
+        return 0, self.rule.initial
 
     def initial_at(self, here: Cell) -> Hashable:
-        return 0, self._part.initial_at(here)
+        return 0, self.rule.initial_at(here)
 
     def step(self, state: tuple[int, Any], move: Move, here: Cell, there: Cell) -> Outcome:
         spent = state[0] + spends(self.entering, move, there)
@@ -94,44 +95,40 @@ class AtMost(Wrapper, Budgeted):
                 yield there, (spent, next_state), total
 
     def accepts(self, state: tuple[int, Any]) -> bool:
-        return may_end_in(self._part, state[1])
+        return may_end_in(self.rule, state[1])
 
     def _inner(self, grid: Grid | None = None) -> Rule:
-        """A rule that calls these methods itself has not fitted this one to a grid."""
-        return self._fit_inner(grid or _ONE_WALL, None) if self._fitted is None else self._fitted
+        """The library asks only a fitted copy, but a user's rule may call these methods on any."""
+        inner: Rule = self.rule if self._is_fitted else self._on(grid or _ONE_WALL).rule
+        return inner
 
-    @property
-    def _part(self) -> Rule:
-        return self.rule if self._fitted is None else self._fitted
-
-    def _parts(self) -> tuple[Rule, ...]:
-        return (self._part,)
-
-    def _on(self, grid: Grid, fit_part: Callable[[Rule], Rule] | None = None) -> Rule:
-        fitted = self._around(self._fit_inner(grid, fit_part))
-        return Opened(fitted) if fit_part and self.entering == "wall" and self.k == 0 else fitted
-
-    def _fit_inner(self, grid: Grid, fit_part: Callable[[Rule], Rule] | None) -> Rule:
-        return self.rule._on(grid, partial(opened_if_shut_out, grid) if self.entering == "wall" else fit_part)
+    def _on(self, grid: Grid, fit_part: Callable[[Rule], Rule] | None = None) -> Any:
+        if self.entering != "wall":
+            fitted = self._around(self.rule._on(grid, fit_part))
+            require_no_stop_at(self.entering, fitted.rule, grid)
+            return fitted
+        fitted = self._around(self.rule._on(grid, partial(opened_if_shut_out, grid)))
+        # With no budget it cannot enter walls itself, so a budget around it opens them.
+        return Opened(fitted) if fit_part and self.k == 0 else fitted
 
     def _around(self, fitted: Rule) -> Self:
         other = copy.copy(self)
-        other._fitted = fitted
+        other.rule, other._is_fitted = fitted, True
         return other
 
     def _counted_masks(self) -> tuple[str, ...]:
         return () if self.entering == "wall" else (self.entering,)
 
-    def _split_budget(self) -> Budget | None:
+    def _split_budget(self) -> Split | None:
         if not behaves_as(self, AtMost):
             return None
-        inner = self._inner()._split_budget()
-        if inner and inner.k > self.k:  # Only one budget can be kept apart, so it should be the larger.
-            return inner._replace(rest=self._around(inner.rest), state=partial(_in_place, 1, inner.state))
+        inner = self.rule._split_budget()
+        if inner and inner.budget.k > self.k:  # Only one can be kept apart, so it should be the larger.
+            return Split(inner.budget.within(1), self._around(inner.rest))
         return self._own_budget() if self.k else None
 
-    def _own_budget(self) -> Budget:
-        return Budget(self.k, self.entering, self._inner(), _pair)
+    def _own_budget(self) -> Split:
+        return Split(Budget(self.k, self.entering), self.rule)
 
     def _require_fit(self, legend: Legend) -> None:
         masks = [name for name, _ in legend.masks]
@@ -209,15 +206,13 @@ class Combined(Rule):
             fitted._require_agreement_on_walls(grid)
         return fitted
 
-    def _split_budget(self) -> Budget | None:
-        budgets = [
-            (budget, index) for index, rule in enumerate(self.rules) if (budget := rule._split_budget())
-        ]
-        if not budgets:
+    def _split_budget(self) -> Split | None:
+        splits = {index: split for index, rule in enumerate(self.rules) if (split := rule._split_budget())}
+        if not splits:
             return None
-        budget, index = max(budgets, key=lambda pair: pair[0].k)
-        rest = Combined(*self.rules[:index], budget.rest, *self.rules[index + 1 :])
-        return budget._replace(rest=rest, state=partial(_in_place, index, budget.state))
+        index = max(splits, key=lambda index: splits[index].budget.k)
+        budget, rest = splits[index]
+        return Split(budget.within(index), Combined(*self.rules[:index], rest, *self.rules[index + 1 :]))
 
     def _require_agreement_on_walls(self, grid: Grid) -> None:
         """A part's budget or price for walls would be idle beside a part that keeps out of them."""
@@ -259,14 +254,5 @@ def combine(*rules: Rule) -> Rule:
 
 def _allows_no_walls(rule: Rule) -> bool:
     """A budget of 0 walls says that none is to be entered, and so is no slip."""
-    budget = rule._own_budget()
-    return budget is not None and (budget.k, budget.entering) == (0, "wall")
-
-
-def _pair(entered: int, state: Hashable) -> Hashable:
-    return entered, state
-
-
-def _in_place(index: int, whole_state: Callable[[int, Any], Hashable], count: int, state: Any) -> Hashable:
-    """A tuple of states, with the count put back into one of them."""
-    return (*state[:index], whole_state(count, state[index]), *state[index + 1 :])
+    split = rule._own_budget()
+    return split is not None and (split.budget.k, split.budget.entering) == (0, "wall")

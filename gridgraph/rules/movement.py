@@ -123,7 +123,10 @@ class Terrain(Rule):
         try:
             return state, int(there.symbol) if self.costs is None else self.costs[there.symbol]
         except (KeyError, ValueError):
-            raise RuleError("that symbol has no cost; give it one in costs, or make it a wall") from None
+            raise RuleError(
+                "that symbol has no cost; give it one in costs, or make it a wall. "
+                "A wall needs a cost too, if a budget lets it be broken"
+            ) from None
 
     def _require_fit(self, legend: Legend) -> None:
         open_symbols = {symbol for symbol, wall in zip(legend.symbols, legend.walls, strict=True) if not wall}

@@ -7,9 +7,10 @@ from typing import Any
 
 from gridgraph.errors import RuleError
 from gridgraph.grid import Grid, Position
+from gridgraph.machines.weights.cell_arrays import OpenCells
 from gridgraph.move import Move
 from gridgraph.rule import Cell, Cost, Outcome, Rule, defines, may_end_in
-from gridgraph.rules.wall_terms import WallTerms, wall_terms
+from gridgraph.rules.wall_terms import WallTerms, goes_by_symbols, wall_terms
 from gridgraph.rules.what_if import require_same_landings, successors_of, with_own_walls, without_walls
 
 
@@ -28,7 +29,14 @@ class Wrapper(Rule):
 
 def opened_if_shut_out(grid: Grid, rule: Rule) -> Rule:
     """A rule that can enter walls by itself keeps its own terms."""
-    return Opened(rule) if wall_terms(rule, grid) is WallTerms.KEEPS_OUT else rule
+    if wall_terms(rule, grid) is not WallTerms.KEEPS_OUT:
+        return rule
+    if goes_by_symbols(rule, grid) and wall_terms(Opened(rule), grid) is WallTerms.KEEPS_OUT:
+        raise RuleError(
+            f"{type(rule).__name__} keeps out of walls by their symbol, so AtMost cannot open them; "
+            "test there.wall in its place"
+        )
+    return Opened(rule)
 
 
 class Opened(Wrapper):
@@ -53,7 +61,7 @@ class Opened(Wrapper):
     def weight(self, move: Move, here: Any, there: Any) -> Any:
         if not defines(self.rule, "weight"):
             return 0
-        return self.rule.weight(move, _OpenCells(here), there if move.looks_away else _OpenCells(there))
+        return self.rule.weight(move, OpenCells(here), there if move.looks_away else OpenCells(there))
 
     def successors(self, grid: Grid, here: Position, state: Any, cost: Cost) -> Iterator[tuple[Any, ...]]:
         walled, walls, rule = with_own_walls(grid), grid.walls, self.rule
@@ -79,13 +87,3 @@ class Opened(Wrapper):
 
     def __repr__(self) -> str:
         return repr(self.rule)
-
-
-class _OpenCells:
-    """The cells that `weight` is given, with none of them a wall."""
-
-    def __init__(self, cells: Any) -> None:
-        self._cells = cells
-
-    def __getattr__(self, name: str) -> Any:
-        return self._cells.wall & False if name == "wall" else getattr(self._cells, name)

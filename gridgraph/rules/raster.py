@@ -8,15 +8,15 @@ import numpy as np
 
 from gridgraph.errors import InputError, brief
 from gridgraph.grid.kinds import Legend
-from gridgraph.move import CLEAR_KNIGHT, EVERY_AXIS, Move, Portal, as_moves
+from gridgraph.move import EVERY_AXIS, Move, Portal, as_moves
 from gridgraph.rule import Rule
 
 _CHARGES = ("mean", "entered")
 
 
 class Raster(Rule):
-    """A move costs its length times the mean of its two cells in the grid's `data[name]`. A knight's
-    move of SIXTEEN also passes over two cells, and pays the mean of all four.
+    """A move costs its length times the mean of its two cells in the grid's `data[name]`. A longer
+    move, such as a knight's of SIXTEEN, counts the cells that it needs clear in that mean too.
 
     With `charge="entered"` it costs the cell entered, whatever its length. Walls block, and a NaN or
     infinite cell is never entered.
@@ -35,7 +35,7 @@ class Raster(Rule):
         entered = getattr(there, self.name)
         if self.charge == "entered":
             return np.where(np.isfinite(entered), entered, np.inf)
-        passed = map(here._beside, move.clear) if move in CLEAR_KNIGHT else ()
+        passed = map(here._beside, move.clear) if move.is_long else ()
         costs = [entered, *(getattr(cells, self.name) for cells in (here, *passed))]
         mean, least = reduce(np.add, costs) / len(costs), reduce(np.minimum, costs)
         # A negative cell is passed on as it is, to be refused, where the mean could hide it.
@@ -52,7 +52,7 @@ class Raster(Rule):
         for move in self.moves if self.charge == "mean" else ():
             if isinstance(move, Portal):
                 raise InputError('a Portal can pay only for the cell that it enters; use charge="entered"')
-            if max(abs(move.dz), abs(move.dr), abs(move.dc)) > 1 and not move.clear:
+            if move.is_long and not move.clear:
                 raise InputError(
                     f"{move} would jump over walls and dear cells for the mean of its two ends; for "
                     "knight's moves that pay for what they cross use moves=SIXTEEN, and for a real jump "

@@ -1,22 +1,19 @@
 """How a rule treats walls when it is left to itself. It is found out by asking the rule."""
 
-from collections.abc import Hashable
 from contextlib import suppress
+from dataclasses import replace
 from enum import Enum, auto
-from itertools import islice
 
 import numpy as np
 
-from gridgraph.errors import GridGraphError
-from gridgraph.grid import Grid, Position
-from gridgraph.grid.places import position_of
+from gridgraph.errors import GridGraphError, RuleError
+from gridgraph.grid import Grid
+from gridgraph.machines.closure import Closure, with_or_without_here
+from gridgraph.machines.probe import first_moves
+from gridgraph.machines.transcript import Transcript
+from gridgraph.machines.weights.cell_arrays import OpenCells, ends_of
 from gridgraph.move import moves_on
-from gridgraph.rule import Cost, Rule, defines
-from gridgraph.tables.cell_arrays import ends_of
-from gridgraph.tables.closure import Closure, with_or_without_here
-from gridgraph.tables.transcript import Transcript
-
-_PROBED_STARTS, _PROBED_NODES = 16, 512
+from gridgraph.rule import Rule, defines
 
 
 class WallTerms(Enum):
@@ -30,13 +27,54 @@ def wall_terms(rule: Rule, grid: Grid) -> WallTerms:
     if not any(grid.legend.walls):
         return WallTerms.KEEPS_OUT
     if defines(rule, "successors"):
-        return WallTerms.HANDLES if _successors_enter_wall(rule, grid) else WallTerms.KEEPS_OUT
-    transcript = Transcript(rule, type(rule).__name__, moves_on(rule.moves, grid.shape))
+        return _terms_of_successors(rule, grid)
+    transcript, terms = _transcript(rule, grid), WallTerms.KEEPS_OUT
     with suppress(GridGraphError):
         terms = with_or_without_here(transcript, lambda: _terms_of_step(transcript, grid))
-        if terms is WallTerms.KEEPS_OUT or not defines(rule, "weight") or _weight_enters_wall(rule, grid):
-            return terms
-    return WallTerms.KEEPS_OUT
+    if terms is WallTerms.KEEPS_OUT or not defines(rule, "weight"):
+        return terms
+    by_weight = _terms_of_weight(rule, grid)
+    return terms if by_weight is WallTerms.IGNORES else by_weight
+
+
+def goes_by_symbols(rule: Rule, grid: Grid) -> bool:
+    """Would a rule with `step` alone enter an open cell even if that were a wall?"""
+    if not any(grid.legend.walls) or defines(rule, "successors") or defines(rule, "weight"):
+        return False
+    floor = next((cell for cell in grid.legend.cells() if not cell.wall), None)
+    with suppress(GridGraphError):
+        transcript = _transcript(rule, grid)
+        if floor is not None:
+            outcomes = transcript.outcomes(transcript.initial, floor, replace(floor, wall=True))
+            return any(
+                outcome
+                for outcome, move in zip(outcomes, transcript.moves, strict=True)
+                if not move.looks_away
+            )
+    return False
+
+
+def require_no_stop_at(mask: str, rule: Rule, grid: Grid) -> None:
+    """Refuse a move that a mask's cells would allow only as walls. No budget could then stand for walls."""
+    if defines(rule, "successors") or not any(move.looks_away for move in moves_on(rule.moves, grid.shape)):
+        return
+    transcript = _transcript(rule, grid)
+    counted = [cell for cell in grid.legend.cells() if getattr(cell, mask)]
+    for state, here in Closure(transcript, grid.legend, advice="use fewer states").visits():
+        for cell in counted:
+            as_it_is, as_wall = (
+                transcript.outcomes(state, here, seen) for seen in (cell, replace(cell, wall=True))
+            )
+            for move, own, walled in zip(transcript.moves, as_it_is, as_wall, strict=True):
+                if move.looks_away and walled and not own:
+                    raise RuleError(
+                        f"{transcript.name} makes {move} only if it sees a wall, so AtMost cannot tell "
+                        f"whether it may stop at {mask}; keep the count in the rule's own state"
+                    )
+
+
+def _transcript(rule: Rule, grid: Grid) -> Transcript:
+    return Transcript(rule, type(rule).__name__, moves_on(rule.moves, grid.shape))
 
 
 def _terms_of_step(transcript: Transcript, grid: Grid) -> WallTerms:
@@ -53,32 +91,23 @@ def _terms_of_step(transcript: Transcript, grid: Grid) -> WallTerms:
     return WallTerms.IGNORES if enters else WallTerms.KEEPS_OUT
 
 
-def _weight_enters_wall(rule: Rule, grid: Grid) -> bool:
+def _terms_of_weight(rule: Rule, grid: Grid) -> WallTerms:
+    terms = WallTerms.KEEPS_OUT
     for move in moves_on(rule.moves, grid.shape):
         tails, here, there = ends_of(grid, move)
         if grid.walls[tails].size and not (move.stays or move.looks_away):
             with suppress(Exception), np.errstate(all="ignore"):  # Weighing in earnest reports any failure.
-                if (np.isfinite(rule.weight(move, here, there)) & there.wall).any():
-                    return True
-    return False
+                weights = rule.weight(move, here, there)
+                enters = np.isfinite(weights) & there.wall
+                if (enters & (weights != rule.weight(move, here, OpenCells(there)))).any():
+                    return WallTerms.HANDLES
+                terms = WallTerms.IGNORES if enters.any() else terms
+    return terms
 
 
-def _successors_enter_wall(rule: Rule, grid: Grid) -> bool:
-    """Their states may never end, so this is a short search from some cells that are beside a wall."""
-    walls, cells = grid.walls.reshape(-1), grid.legend.cells()
+def _terms_of_successors(rule: Rule, grid: Grid) -> WallTerms:
+    walls = grid.walls.reshape(-1)
     edges = np.flatnonzero(walls[1:] != walls[:-1])
-    beside_walls = (edges + walls[edges])[:: len(edges) // _PROBED_STARTS + 1].tolist()
-    with suppress(Exception):  # The search in earnest reports any failure, if it comes to the same place.
-        costs: dict[tuple[Position, Hashable], Cost] = {
-            (position_of(grid.shape, cell), rule.initial_at(cells[grid.kinds.item(cell)])): 0
-            for cell in beside_walls
-        }
-        pending = list(costs)
-        for node in islice(pending, _PROBED_NODES):
-            for there, state, total in rule.successors(grid, *node, costs[node]):
-                if total < np.inf and (arrival := (tuple(there), state)) not in costs:
-                    if grid.walls[arrival[0]]:
-                        return True
-                    costs[arrival] = total
-                    pending.append(arrival)
-    return False
+    beside_walls = edges + walls[edges]
+    enters = any(grid.walls[there] for _, there in first_moves(rule, grid, beside_walls))
+    return WallTerms.HANDLES if enters else WallTerms.KEEPS_OUT

@@ -7,7 +7,7 @@ from typing import Any
 from gridgraph.grid.kinds import Legend
 from gridgraph.grid.symbols import SymbolSet, parse_symbols
 from gridgraph.move import Move, as_moves
-from gridgraph.rule import Budget, Cell, Outcome, Rule, behaves_as
+from gridgraph.rule import Budget, Cell, Outcome, Rule, Split, behaves_as
 from gridgraph.rules.budget import Budgeted
 
 _CHECKS: dict[str, Any] = {"moves": as_moves, "unbreakable": parse_symbols}
@@ -59,12 +59,13 @@ class BreakWalls(WallRule, Budgeted):
             return None
         return broken, 1
 
-    def _split_budget(self) -> Budget | None:
+    def _split_budget(self) -> Split | None:
         counts_landings = all(move.stays or not move.looks_away for move in as_moves(self.moves))
         return self._own_budget() if self.k and counts_landings and behaves_as(self, BreakWalls) else None
 
-    def _own_budget(self) -> Budget:
-        return Budget(self.k, "wall", AnyWalls(moves=self.moves, unbreakable=self.unbreakable), _count_alone)
+    def _own_budget(self) -> Split:
+        rest = AnyWalls(moves=self.moves, unbreakable=self.unbreakable)
+        return Split(Budget(self.k, "wall", is_whole_state=True), rest)
 
 
 class FewestWalls(WallRule):
@@ -107,7 +108,3 @@ class AnyWalls(WallRule):
 
     def step(self, state: int, move: Move, here: Cell, there: Cell) -> Outcome:
         return None if there.symbol in self.unbreakable else (state, 1)
-
-
-def _count_alone(entered: int, state: int) -> int:
-    return entered

@@ -10,13 +10,13 @@ from gridgraph._util import limits
 from gridgraph._util.columns import text_table
 from gridgraph._util.words import count, format_cost, format_shape
 from gridgraph.engines import engine_for
-from gridgraph.engines.native.choose import forced_kernels
+from gridgraph.engines.native.engine import forced_kernels
 from gridgraph.engines.query import SuccessorsQuery, query_for
 from gridgraph.errors import LimitError
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
+from gridgraph.prepared import Rules
 from gridgraph.rule import Cost
-from gridgraph.tables.tabulate import Rules
 from gridgraph.validate.reached import Audit
 from gridgraph.validate.referees import SuccessorsReferee, TableReferee
 
@@ -33,6 +33,7 @@ class EngineRun(NamedTuple):
     answer: Cost | None = None
     seconds: float = 0  # For the answer alone, with any graph that it needed.
     left_out: str | None = None
+    chosen: bool = False  # Is it the kernel that the native engine used?
 
 
 @dataclass(frozen=True)
@@ -72,11 +73,14 @@ class Validation:
 
     def _rows(self) -> list[tuple[str, ...]]:
         ran = (run for run in self.runs if not run.left_out)
-        return [(run.name, format_cost(run.answer), f"{run.seconds * 1000:.2f}") for run in ran]
+        return [
+            (run.name + " (chosen)" * run.chosen, format_cost(run.answer), f"{run.seconds * 1000:.2f}")
+            for run in ran
+        ]
 
     def _notes(self) -> list[str]:
         left_out = [f"{run.name.strip()} was left out: {run.left_out}" for run in self.runs if run.left_out]
-        return [*left_out, *self.caveats * self.ok, *self._verdict()]
+        return [*left_out, *(self.caveats if self.ok else ()), *self._verdict()]
 
     def _verdict(self) -> list[str]:
         if self.ok:
@@ -105,7 +109,7 @@ def cross_validate(
     (True, 4)
     """
     query = query_for(grid, rule, start, goal, limit, max_states=max_states)
-    by_successors = query.tabulator.has_successors
+    by_successors = isinstance(query, SuccessorsQuery)
     if by_successors and (fault := Audit(grid, query.rule, query.starts, query.goals).repeat_fault()):
         unsolved = EngineRun("native", left_out="such a rule has no answer")
         return Validation(repr(query.rule), (*grid.shape, 1), (unsolved,), (f"certificate: {fault}",))
@@ -116,24 +120,24 @@ def cross_validate(
     runs, faults = [], list(referee.certificate_faults())
 
     engines = {"native": engine_for("native", query)}
-    if not by_successors:
-        engines |= {f"  {kernel.name} kernel": kernel for kernel in forced_kernels(query, "distance")}
+    engines |= {f"  {name} kernel": forced for name, forced in forced_kernels(query, "distance")}
     engines["scipy"] = engine_for("scipy", query)
     if insist or graph.node_count + graph.edge_bound <= NETWORKX_SIZE:
         engines["networkx"] = engine_for("networkx", query)
 
+    chosen = None
     for name, engine in engines.items():
         try:
             began = time.perf_counter()
             answer = engine.distance()
-            seconds = time.perf_counter() - began
+            seconds, chosen = time.perf_counter() - began, chosen or engine.kernel
             faults += [f"{name.strip()}: {fault}" for fault in referee.engine_faults(engine, answer)]
         except LimitError as refusal:
             if name == "native":
                 raise
             runs.append(EngineRun(name, left_out=str(refusal)))
         else:
-            runs.append(EngineRun(name, answer, seconds))
+            runs.append(EngineRun(name, answer, seconds, chosen=name.strip() == f"{chosen} kernel"))
     if "networkx" not in engines:
         reason = f"{graph.node_count:,} nodes would take too long (insist=True or --insist runs it)"
         runs.append(EngineRun("networkx", left_out=reason))

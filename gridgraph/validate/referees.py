@@ -11,9 +11,11 @@ from gridgraph._util import limits
 from gridgraph._util.arrays import Floats, first_position
 from gridgraph._util.words import count
 from gridgraph.engines import engine_for
-from gridgraph.engines.base import Engine, Kernel, Question
+from gridgraph.engines.base import Engine
 from gridgraph.engines.explicit import ExplicitEngine
-from gridgraph.engines.query import Query, SuccessorsQuery
+from gridgraph.engines.native.engine import NativeEngine
+from gridgraph.engines.native.kernel import Question
+from gridgraph.engines.query import MachineQuery, Query, SuccessorsQuery
 from gridgraph.route import Route
 from gridgraph.rule import Cost
 from gridgraph.validate.certificate import field_fault, route_fault
@@ -34,7 +36,7 @@ class Referee:
     def certificate_faults(self) -> Iterator[str]:
         raise NotImplementedError
 
-    def engine_faults(self, engine: Engine, answer: Cost | None) -> Iterator[str]:
+    def engine_faults(self, engine: Engine[Query], answer: Cost | None) -> Iterator[str]:
         raise NotImplementedError
 
     def caveats(self) -> tuple[str, ...]:
@@ -64,11 +66,12 @@ class Referee:
 class TableReferee(Referee):
     """Holds the native engine's field of each state, which the certificate checks and all must match."""
 
-    def __init__(self, query: Query) -> None:
+    def __init__(self, query: MachineQuery) -> None:
         super().__init__(query)
-        self.states = query.table.states
+        self.states = query.states
         # A budget that cannot run out is not in the states, so the fields are those of the rest of the rule.
-        self.rule = query.table.budget.rest if query.table.budget else query.rule
+        split = query.prepared.explicit.budget and query.rule._split_budget()
+        self.rule = split.rest if split else query.rule
         self.fields = engine_for("native", query).state_fields()
         accepted = [bool(self.rule.accepts(state)) for state in self.states]
         self.field = self.fields[accepted].min(axis=0, initial=np.inf)
@@ -85,9 +88,9 @@ class TableReferee(Referee):
         ):
             yield f"certificate: {fault}"
 
-    def engine_faults(self, engine: Engine, answer: Cost | None) -> Iterator[str]:
+    def engine_faults(self, engine: Engine[Query], answer: Cost | None) -> Iterator[str]:
         def takes(question: Question) -> bool:
-            return not isinstance(engine, Kernel) or engine.takes(self.query, question)
+            return not isinstance(engine, NativeEngine) or engine.takes(question)
 
         if not _close(math.inf if answer is None else float(answer), self.best, self.field_tolerance):
             yield f"its answer is {answer}, and the certified field has {self.best:.15g} at the goal"
@@ -119,7 +122,8 @@ class SuccessorsReferee(Referee):
 
     def __init__(self, query: SuccessorsQuery) -> None:
         super().__init__(query)
-        self.graph, self.audit = query.graph, Audit(query.grid, query.rule, query.starts, query.goals)
+        self.scope, self.graph = query.scope, query.graph
+        self.audit = Audit(query.grid, query.rule, query.starts, query.goals)
         nodes = ((node[:-1], node[-1]) for node in self.graph.named_nodes())
         self.costs = dict(zip(nodes, self.graph.costs.tolist(), strict=True))
         self.best = self.audit.best(self.costs)
@@ -134,7 +138,7 @@ class SuccessorsReferee(Referee):
         if limit is not None and highest > limit and highest / (1 + limits.rounding(math.inf)) > limit:
             yield f"certificate: a cost of {highest} is past the limit of {limit}"
 
-    def engine_faults(self, engine: Engine, answer: Cost | None) -> Iterator[str]:
+    def engine_faults(self, engine: Engine[Query], answer: Cost | None) -> Iterator[str]:
         query, graph, best = self.query, self.graph, self.best
         if answer != best and (
             answer is None or best is None or abs(answer - best) > self.cost_tolerance * best
@@ -151,7 +155,8 @@ class SuccessorsReferee(Referee):
                 node = wrong[expected[wrong].argmin()]
                 yield f"it has {graph.locate(node)} at {found[node]:.15g}, and not {expected[node]:.15g}"
         else:
-            field = engine_for("native", query.within(self.bound)).field()
+            within = SuccessorsQuery(self.scope._replace(limit=self.bound), query.goals)
+            field = engine_for("native", within).field()
             if (differs := ~_close(field, graph.least_by_cell(expected), tolerance)).any():
                 yield f"its field differs from the certified costs at {first_position(differs)}"
         yield from self._route_faults(engine.route(), answer)

@@ -88,6 +88,8 @@ def test_no_budget_on_a_mask_is_walls_there_and_a_huge_one_is_the_rule_alone(rul
     walled = gg.Grid(grid, wall=grid.walls | grid.data["river"])
     for k, expected in ((0, gg.distance_field(walled, rule)), (10**9, gg.distance_field(grid, rule))):
         np.testing.assert_allclose(gg.distance_field(grid, gg.AtMost(k, rule, "river")), expected)
+        route = gg.shortest_path(grid, gg.AtMost(k, rule, "river"))
+        assert (route.cost if route else np.inf) == pytest.approx(expected[grid.goal])
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -172,3 +174,28 @@ def test_combine_refuses_a_part_that_could_never_enter_its_walls(entering):
 
 def test_combine_takes_a_part_that_leaves_walls_to_the_others():
     assert gg.distance(gg.Grid(["010", "000"]), gg.combine(CountsCells(), Flat(1)), goal=(0, 2)) == 8
+
+
+def test_combine_sees_a_price_for_walls_in_a_weight():
+    priced = type("Priced", (CountsCells,), {"weight": lambda self, move, here, there: 9 * there.wall})()
+    with pytest.raises(gg.GridGraphError, match="could never enter a wall"):
+        gg.distance(gg.Grid(["010"]), gg.combine(priced, gg.TurnCosts()))
+
+
+def test_a_budget_that_could_not_mean_what_it_says_is_refused():
+    class BySymbol(gg.Rule):
+        def step(self, state, move, here, there):
+            return None if there.symbol == "#" else (state, 1)
+
+    class Leans(gg.Rule):
+        moves = (*gg.FOUR, gg.Move(0, 0, name="lean", look=(0, 1)))
+
+        def step(self, state, move, here, there):
+            return (state, 1) if there.wall == (move.name == "lean") else None
+
+    grid = gg.Grid([".#."], data={"river": [[False, False, True]]})
+    with pytest.raises(gg.GridGraphError, match=r"test there\.wall"):
+        gg.tradeoff(grid, rule=BySymbol())
+    with pytest.raises(gg.GridGraphError, match="whether it may stop at river"):
+        gg.distance(grid, gg.AtMost(0, Leans(), "river"))
+    assert gg.distance(grid, gg.AtMost(1, gg.BreakWalls(0, unbreakable="#"))) is None

@@ -74,6 +74,18 @@ def test_what_only_looks_like_a_slip_is_solved():
         def successors(self, grid, here, state, cost):
             yield from [((dr, dc), state, 1) for dr, dc in gg.KNIGHT if here == (0, 0) and (dr, dc) == (1, 2)]
 
+    def around(rule, grid, here):
+        landings = [(here[0] + dr, here[1] + dc) for dr, dc in rule.moves]
+        return [there for there in landings if there in np.ndindex(grid.shape)]
+
+    class Delegating(gg.Rule):
+        moves = gg.EIGHT
+
+        def successors(self, grid, here, state, cost):
+            return [(there, state, cost + 1) for there in around(self, grid, here)]
+
+    assert (gg.distance(GRID, Delegating()), gg.distance(gg.Grid(["000"]), Delegating())) == (2, 2)
+    assert type(GRID.symbol(0, 0)) is str
     route = gg.shortest_path(GRID, Helped())
     assert (route.cost, pickle.loads(pickle.dumps(route)).states) == (3, (-1, "0", "0", "0"))
     assert gg.distance(GRID, Knight()) == 1

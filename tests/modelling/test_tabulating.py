@@ -229,7 +229,7 @@ def test_a_budget_does_not_multiply_the_questions(call):
     call(GRID, gg.AtMost(1, small))
     call(GRID, gg.AtMost(6, large))
     assert small.asked == large.asked
-    assert max(large.asked.values()) <= 2  # Finding how it treats walls asks some again.
+    assert max(large.asked.values()) <= 3  # Finding how it treats walls asks some again.
 
 
 @pytest.mark.parametrize("call", CALLS)

@@ -13,9 +13,8 @@ from sample_rules import ENGINES, drawn_rules, maps, noise
 import gridgraph as gg
 from gridgraph.engines import engine_for
 from gridgraph.engines.native import general
-from gridgraph.engines.native.choose import forced_kernels
+from gridgraph.engines.native.engine import forced_kernels
 from gridgraph.engines.native.plans.dominance import leads_needed
-from gridgraph.engines.native.waves import WaveKernel
 from gridgraph.engines.query import query_for
 from gridgraph.families import make_map
 
@@ -94,7 +93,7 @@ rules_with_needless_states = st.one_of(
 def test_pruning_needless_states_changes_no_answer(rule, seed, density):
     grid = gg.Grid(noise((13, 15), density, seed))
     expected = gg.distance_field(grid, rule, engine="scipy")
-    with mock.patch.object(general, "worth_pruning", return_value=True):
+    with mock.patch.object(general, "_is_worth_pruning", return_value=True):
         np.testing.assert_allclose(gg.distance_field(grid, rule), expected, rtol=1e-12)
         for goal in [(12, 14), (12, 3), (5, 9)]:
             route, cost = gg.shortest_path(grid, rule, goal=goal), gg.distance(grid, rule, goal=goal)
@@ -143,7 +142,7 @@ class Sideways(gg.Rule):
     st.sampled_from([1, 8, 17, 33]),
     st.integers(1, 2),
 )
-def test_every_kernel_gives_every_field_across_tiles(seed, rows, cols, ends):
+def test_every_kernel_gives_every_field(seed, rows, cols, ends):
     numbers = np.random.default_rng(seed)
     cells, rule = numbers.choice(3, (rows, cols), p=(0.75, 0.2, 0.05)), Sideways(seed)
     starts, goals = numbers.integers(0, (rows, cols), (2, ends, 2))
@@ -151,14 +150,13 @@ def test_every_kernel_gives_every_field_across_tiles(seed, rows, cols, ends):
     query = query_for(gg.Grid(cells, wall="1"), rule, starts, goals, limit=[None, 25][seed % 2])
     for question in ("distance", "field", "state_fields", "cost_to_go"):
         expected = getattr(engine_for("scipy", query), question)()
-        for kernel in forced_kernels(query, question):
-            np.testing.assert_array_equal(getattr(kernel, question)(), expected, f"{kernel.name} {question}")
+        for name, kernel in forced_kernels(query, question):
+            np.testing.assert_array_equal(getattr(kernel, question)(), expected, f"{name} {question}")
 
 
 @pytest.mark.parametrize("family", ["empty", "noise", "rooms", "maze"])
 @pytest.mark.parametrize("rule", [gg.TurnCosts(0, 1), gg.DayAndNight(2), gg.Terrain({0: 2, 1: 5})], ids=repr)
-def test_maps_on_which_the_wave_kernel_is_chosen_and_may_give_up(family, rule):
+def test_larger_maps_of_each_family(family, rule):
     grid = gg.Grid(make_map(family, (141, 150), seed=1))
-    assert WaveKernel.takes(query_for(grid, rule), "field")
     for call in (gg.distance, gg.distance_field, gg.state_fields, gg.cost_to_go):
         np.testing.assert_equal(call(grid, rule), call(grid, rule, engine="scipy"))

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 import gridgraph as gg
 from gridgraph.engines import engine_for
-from gridgraph.engines.native import labels
-from gridgraph.engines.native.choose import forced_kernels
+from gridgraph.engines.native import labels, thresholds
+from gridgraph.engines.native.engine import NativeEngine, forced_kernels
 from gridgraph.engines.query import query_for
 
 puzzles = st.builds(brute_force.random_puzzle, st.integers(0, 2**32), st.booleans())
@@ -21,7 +21,7 @@ puzzles = st.builds(brute_force.random_puzzle, st.integers(0, 2**32), st.boolean
 
 def everyone(query, question):
     return [
-        *forced_kernels(query, question),
+        *(forced for _, forced in forced_kernels(query, question)),
         *(engine_for(name, query) for name in ("native", "scipy", "networkx")),
     ]
 
@@ -61,8 +61,8 @@ def replayed_cost(puzzle, route):
 @given(puzzles)
 def test_the_fields_of_each_state_in_both_directions(puzzle):
     grid, reached = puzzle.world.grid(), puzzle.reached()
-    query = query_for(grid, puzzle.model.rule, puzzle.starts, puzzle.goals, every_state=True)
-    states = query.table.states
+    query = query_for(grid, puzzle.model.rule, puzzle.starts, puzzle.goals).with_every_state()
+    states = query.states
     fields = np.full((len(states), *grid.shape), np.inf)
     for (position, state), (cost, _) in reached.items():
         fields[states.index(state)][position] = cost
@@ -112,13 +112,14 @@ def test_the_curve_has_each_budget_that_helps(puzzle, entering, most):
 def test_tolls_never_change_the_answer(seed, k, entering, limit):
     """A budget's search turns to tolls only when it is long, so here it is made to at once."""
     puzzle = brute_force.random_puzzle(seed, plain=seed % 2, sides=(8, 12), depth=0)
-    assume(not any(move.name == "slide" for move in puzzle.moves))
+    assume(not any(move.name in ("slide", "peek") for move in puzzle.moves))
     puzzle = puzzle._replace(model=brute_force.at_most(k, puzzle.model, entering))
     best = puzzle.best(puzzle.reached())
     best = best if best and (limit is None or best[0] <= limit) else None
     query = query_for(puzzle.world.grid(), puzzle.model.rule, puzzle.starts, puzzle.goals, limit)
-    with mock.patch.multiple(labels, _FIRST_LABELS=0, _NODES_PER_FIRST_LABEL=10**9):
-        cost, route = labels.LabelKernel(query).distance(), labels.LabelKernel(query).route()
+    with mock.patch.multiple(thresholds, FIRST_LABELS=0, NODES_PER_FIRST_LABEL=10**9):
+        engine = NativeEngine(query, forced=labels.LabelKernel)
+        cost, route = engine.distance(), engine.route()
     assert cost == (route and route.cost) == (best and pytest.approx(best[0], rel=1e-12))
     if route:
         assert replayed_cost(puzzle, route) == best[0]

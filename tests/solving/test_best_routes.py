@@ -377,7 +377,7 @@ def test_successors_that_add_up_are_asked_about_each_node_only_a_few_times():
 
 def test_what_successors_cannot_do_is_refused():
     grid = gg.Grid(["0000"], data={"number": [[0, 0, 0, 500]]})
-    with pytest.raises(gg.GridGraphError, match="has successors in place of moves"):
+    with pytest.raises(gg.GridGraphError, match="has successors, and so no list of moves"):
         gg.policy(grid, Timed(max))
     with pytest.raises(gg.GridGraphError, match=r"arrivals.*max_states="):
         _ = gg.best_routes(grid, Timed(ARRIVING["waiting"]), max_states=100).count

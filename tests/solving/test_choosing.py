@@ -60,7 +60,7 @@ def following(policy, node):
 def assert_best_is_chosen(puzzle):
     grid, rule = puzzle.world.grid(), puzzle.model.rule
     query = query_for(grid, rule)
-    counts_moves, parts = query.has_free_moves, 3 if lengths_can_tie(query) else 2
+    counts_moves, parts = query.has_free_moves, 3 if lengths_can_tie(query.prepared) else 2
     expected = best_of(puzzle, puzzle.starts, counts_moves)
     for engine in ENGINES:
         route = gg.shortest_path(grid, rule, puzzle.starts, puzzle.goals, engine=engine)
@@ -186,7 +186,7 @@ def test_open_ground_is_crossed_in_a_straight_line(engine, rule):
     ids=repr,
 )
 def test_a_rule_that_pays_by_length_needs_one_search(rule, monkeypatch):
-    monkeypatch.delattr(choice, "TolledQuery")
+    monkeypatch.delattr(choice, "with_length_tolls")
     monkeypatch.delattr(choice, "_from_network")
     assert gg.shortest_path(gg.Grid.from_costs(np.full((5, 8), 1.5)), rule).steps >= 7
 

@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from sample_rules import maps, noise
 
 import gridgraph as gg
-from gridgraph.engines.native.choose import NativeEngine, forced_kernels
+from gridgraph.engines.native.engine import NativeEngine, forced_kernels
 from gridgraph.engines.native.labels import LabelKernel
 from gridgraph.engines.native.walls import FrontierKernel
 from gridgraph.engines.query import query_for
 from gridgraph.families import FAMILIES, make_map
-from gridgraph.tables.tabulate import as_tabulator
+from gridgraph.machines.tabulate import Tabulator
 from gridgraph.validate.certificate import route_fault
 
 SIDES = (7, 8, 9, 31, 32, 33, 63, 64, 65)
@@ -26,7 +26,7 @@ def assert_kernels_match_scipy(grid, rule, start, goals, limit=None):
     expected = gg.distance_field(grid, rule, start, limit=limit, engine="scipy")
     for index, goal in enumerate(goals):
         query = query_for(grid, rule, start, goal, limit)
-        kernels = {kernel.name: kernel for kernel in forced_kernels(query, "route")}
+        kernels = dict(forced_kernels(query, "route"))
         assert kernels.keys() & {"detour", "flood"}
         for name, kernel in {**kernels, "chosen": NativeEngine(query)}.items():
             if index == 0:
@@ -103,8 +103,8 @@ def test_budgets_too_wide_for_an_explicit_graph(walls):
     assert gg.distance(grid, gg.BreakWalls(walls - 1)) is None
     assert len(gg.shortest_path(grid, gg.BreakWalls(walls)).broken) == walls
     assert gg.tradeoff(grid) == [(walls, walls + 3)]
-    assert FrontierKernel(query_for(grid, gg.BreakWalls(walls - 1))).distance() is None
-    assert len(FrontierKernel(query_for(grid, gg.BreakWalls(walls))).route().broken) == walls
+    assert NativeEngine(query_for(grid, gg.BreakWalls(walls - 1)), FrontierKernel).distance() is None
+    assert len(NativeEngine(query_for(grid, gg.BreakWalls(walls)), FrontierKernel).route().broken) == walls
 
 
 @pytest.mark.parametrize("k", [2**31 - 1, 2**31, 2**32, 10**12, 2**63, 2**64, 10**30])
@@ -163,10 +163,10 @@ def test_every_kernel_finds_the_same_curve(seed, density, most, ends):
     cells = random.choice(3, (14, 19), p=(0.95 - density, density, 0.05))
     starts, goals = random.integers(0, (14, 19), (2, ends, 2))
     cells[tuple(starts.T)] = 0
-    rule = as_tabulator(gg.BreakWalls(most, unbreakable="2"), own_budget=True)
+    rule = Tabulator(gg.BreakWalls(most, unbreakable="2"), own_budget=True)
     query = query_for(gg.Grid(cells, wall="1,2"), rule, starts, goals)
-    curves = {kernel.name: kernel.curve() for kernel in forced_kernels(query, "curve")}
-    assert curves["frontier"] == curves["label"] == curves.get("detour", curves["label"])
+    curves = {name: kernel.curve() for name, kernel in forced_kernels(query, "curve")}
+    assert curves["frontier"] == curves["label"] == curves["detour"]
 
 
 @pytest.mark.parametrize("family", ["noise", *map(slow, ["maze", "rooms", "serpentine"])])
@@ -179,12 +179,12 @@ def test_any_number_of_ends_on_a_map_large_enough_to_try_them_in_pairs(family, r
     grid, random = gg.Grid(make_map(family, (70, 90), seed=2)), np.random.default_rng(2)
     opens = np.argwhere(~grid.walls)
     left = opens[opens[:, 1] < 12]
-    for counts in ((1, 2), (3, 1), (5, 9), (40, 40)):
+    for counts in ((1, 2), (3, 1), (5, 9), (40, 40), (1, 700), (3, 400)):
         starts, goals = random.choice(left, counts[0]), random.integers((0, 76), grid.shape, (counts[1], 2))
-        expected = LabelKernel(query_for(grid, rule, starts)).field()
+        expected = NativeEngine(query_for(grid, rule, starts), LabelKernel).field()
         np.testing.assert_allclose(gg.distance_field(grid, rule, starts), expected, rtol=1e-12)
         query, best = query_for(grid, rule, starts, goals), expected[tuple(goals.T)].min()
-        for engine in (NativeEngine(query), *forced_kernels(query, "route")):
+        for engine in (NativeEngine(query), *dict(forced_kernels(query, "route")).values()):
             route = engine.route()
             assert (route.cost if route else np.inf) == pytest.approx(best, rel=1e-12)
             assert route is None or route_fault(grid, rule, query.starts, query.goals, route) is None

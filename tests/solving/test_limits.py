@@ -8,6 +8,9 @@ import pytest
 
 import gridgraph as gg
 from gridgraph._util import cgroups, limits
+from gridgraph.engines.native.engine import NativeEngine
+from gridgraph.engines.native.walls import FrontierKernel
+from gridgraph.engines.query import query_for
 
 LARGE = "gg.Grid(np.eye(5000, dtype=np.uint8)[::-1])"
 
@@ -37,7 +40,7 @@ def test_the_kernels_check_before_they_allocate(monkeypatch):
     grid = gg.Grid(np.zeros((8200, 8200), np.uint8))
     monkeypatch.setattr(limits, "available_memory", lambda: 10**6)
     with pytest.raises(MemoryError, match=r"the search needs about 0\.13 GB of memory and 0\.00 GB"):
-        gg.distance(grid, gg.BreakWalls(1), gg.BORDER, gg.BORDER.mask(grid))
+        NativeEngine(query_for(grid, gg.BreakWalls(1)), forced=FrontierKernel).distance()
 
 
 V1, V2 = "memory/{}memory.limit_in_bytes", "{}memory.max"

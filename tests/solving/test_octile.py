@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from sample_rules import noise
 
 import gridgraph as gg
+from gridgraph.engines.native.engine import NativeEngine
 from gridgraph.engines.native.octile import JumpKernel
 from gridgraph.engines.query import query_for
 from gridgraph.families import FAMILIES, make_map
@@ -32,9 +33,11 @@ def assert_matches_scipy(grid, rule, start, goals, limit=None):
     wanted = [expected[goal] for goal in goals]
     found = gg.distance_pairs(grid, rule_table, [start] * len(goals), goals, limit=limit)
     np.testing.assert_allclose(found, wanted, rtol=1e-12)
+    pairs = query_for(grid, rule_table, [start] * len(goals), list(map(tuple, goals)), limit)
+    np.testing.assert_allclose(NativeEngine(pairs, forced=JumpKernel).distances(), wanted, rtol=1e-12)
     for goal, cost in list(zip(goals, wanted, strict=True))[:: len(goals) // 12 + 1]:
         query = query_for(grid, rule_table, start, goal, limit)
-        route = JumpKernel(query, alone=True).route()
+        route = NativeEngine(query, forced=JumpKernel).route()
         assert (route.cost if route else np.inf) == pytest.approx(cost, rel=1e-12)
         assert route is None or route_fault(grid, rule, query.starts, query.goals, route) is None
 

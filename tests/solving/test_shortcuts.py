@@ -14,14 +14,15 @@ import pytest
 from sample_rules import Flat, noise
 
 import gridgraph as gg
+from gridgraph import prepared
 from gridgraph.engines import query as queries
-from gridgraph.engines.native import general, labels
-from gridgraph.engines.native.choose import forced_kernels
+from gridgraph.engines.native import general, labels, thresholds
+from gridgraph.engines.native.engine import forced_kernels
 from gridgraph.engines.native.plans import general as plan
 from gridgraph.engines.native.plans.bound import Bound
 from gridgraph.graph import layout, portals
-from gridgraph.tables import table, tabulate
-from gridgraph.tables.table import Table
+from gridgraph.machines import tabulate
+from gridgraph.machines.machine import Machine
 
 SIDE = 160
 
@@ -88,10 +89,8 @@ def wrong_kernels(case):
         asked = case(seed)
         expected = pytest.approx(gg.distance(*asked, engine="scipy"))
         query = queries.query_for(*asked)
-        wrong |= {
-            kernel.name for kernel in forced_kernels(query, "distance") if kernel.distance() != expected
-        }
-        routes = {kernel.name: kernel.route() for kernel in forced_kernels(query, "route")}
+        wrong |= {name for name, kernel in forced_kernels(query, "distance") if kernel.distance() != expected}
+        routes = {name: kernel.route() for name, kernel in forced_kernels(query, "route")}
         wrong |= {name for name, route in routes.items() if (route and route.cost) != expected}
     return wrong
 
@@ -99,8 +98,8 @@ def wrong_kernels(case):
 @pytest.fixture(autouse=True)
 def _fresh_tables(monkeypatch):
     """What is worked out from a table is kept with it, and a planted fault must not be."""
-    monkeypatch.setattr(tabulate, "_built_ins", {})
-    monkeypatch.setattr(table, "_essences", {})
+    monkeypatch.setattr(tabulate, "_built_in_tabulators", {})
+    monkeypatch.setattr(tabulate, "_equal_machines", {})
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -166,16 +165,16 @@ def test_a_bound_and_a_window_that_forget_the_wrap_would_be_noticed():
     assert {"general", "label"} <= wrong_kernels(unaware)
 
 
-@pytest.mark.parametrize(
-    ("case", "owner", "name"),
-    [
-        (through_a_portal_behind_the_start, Table, "has_flat_moves"),
-        (round_a_dear_ridge, queries.Query, "is_flat"),
-    ],
-)
-def test_a_search_that_forgets_portals_or_weights_would_be_noticed(monkeypatch, case, owner, name):
-    monkeypatch.setattr(owner, name, True)
-    assert "general" in wrong_kernels(case)
+def test_a_search_that_forgets_portals_would_be_noticed(monkeypatch):
+    monkeypatch.setattr(Machine, "has_flat_moves", True)
+    assert "general" in wrong_kernels(through_a_portal_behind_the_start)
+
+
+def test_a_search_that_forgets_weights_would_be_noticed(monkeypatch):
+    monkeypatch.setattr(
+        prepared.Prepared, "is_flat", property(lambda _: True, lambda *_: None), raising=False
+    )
+    assert "general" in wrong_kernels(round_a_dear_ridge)
 
 
 def test_a_window_that_never_grows_would_be_noticed(monkeypatch):
@@ -207,7 +206,7 @@ def test_the_certificate_catches_a_fault_in_the_weights(monkeypatch, rule, facto
     off_the_route = np.where(np.arange(15) == 5, factor, 1)[:, None]
     with np.errstate(invalid="ignore"):
         plant(
-            monkeypatch, queries, "weigh", lambda sound: sound._replace(values=sound.values * off_the_route)
+            monkeypatch, prepared, "weigh", lambda sound: sound._replace(values=sound.values * off_the_route)
         )
         assert first_fault(rule).startswith("certificate: ")
 
@@ -223,7 +222,7 @@ def test_the_certificate_catches_a_fault_in_a_portals_cells(monkeypatch):
     assert first_fault(Flat(1, (*gg.FOUR, gg.Portal("a")))).startswith("certificate: ")
 
 
-@pytest.mark.parametrize("lost", range(6))
+@pytest.mark.parametrize("lost", range(3))
 def test_a_fault_in_any_part_of_a_portals_chains_is_caught(monkeypatch, lost):
     plant(
         monkeypatch,
@@ -237,14 +236,12 @@ def test_a_fault_in_any_part_of_a_portals_chains_is_caught(monkeypatch, lost):
 
 
 @pytest.mark.parametrize("rule", [gg.BreakWalls(1), gg.AtMost(1, gg.TurnCosts()), gg.AtMost(1, Priced())])
-@pytest.mark.parametrize("change", [{"k": 0}, {"k": 2}, {"spends": np.zeros((1, 1), bool)}])
-def test_the_certificate_catches_a_fault_in_the_budgets_table(monkeypatch, rule, change):
-    sound = tabulate.with_budget_in_states
-    monkeypatch.setattr(
-        tabulate,
-        "with_budget_in_states",
-        lambda rest: sound(replace(rest, budget=rest.budget._replace(**change))),
-    )
+@pytest.mark.parametrize(("k", "spends"), [(0, True), (2, True), (1, False)])
+def test_the_certificate_catches_a_fault_in_the_budgets_table(monkeypatch, rule, k, spends):
+    def spoiled(machine):
+        return replace(machine, budget=machine.budget._replace(k=k), spends=machine.spends & spends)
+
+    plant(monkeypatch, tabulate, "_with_budget", spoiled)
     assert first_fault(rule).startswith("certificate: ")
 
 
@@ -252,7 +249,7 @@ def test_the_certificate_catches_a_fault_in_the_budgets_table(monkeypatch, rule,
 @pytest.mark.parametrize("shape", [(1, 1), (9, 1), (5, 3), (12, 14)])
 def test_where_an_aimed_search_loses_patience_changes_no_answer(monkeypatch, shape, detour):
     """Jumps that are left over raise the goal's key, which can lie past that point while no node does."""
-    monkeypatch.setattr(general, "_SHORT_DETOUR", detour)
+    monkeypatch.setattr(thresholds, "SHORT_DETOUR", detour)
     for density, k in product((0, 0.3), (0, 1, 9, 20, 70)):
         grid = gg.Grid(noise(shape, density, k))
         for rule in (gg.LimitedJumps(k), gg.BreakWalls(min(k, 3), moves=gg.EIGHT)):

@@ -10,8 +10,9 @@ import gridgraph as gg
 from gridgraph.engines.native import buckets, general, labels, walls
 from gridgraph.engines.networkx_engine import NetworkxEngine
 from gridgraph.engines.scipy_engine import ScipyEngine
+from gridgraph.graph import layout
 from gridgraph.graph import product as graph
-from gridgraph.tables.tabulate import Tabulator
+from gridgraph.machines.tabulate import Tabulator
 from gridgraph.validate import cross as validate
 from gridgraph.validate.certificate import field_fault, route_fault
 
@@ -32,7 +33,6 @@ def test_the_report_gives_each_answer_and_time():
         "native",
         "detour kernel",
         "frontier kernel",
-        "wave kernel",
         "general kernel",
         "bucket kernel",
         "label kernel",
@@ -59,8 +59,8 @@ def test_a_fault_in_the_table_is_caught_though_every_engine_shares_it(monkeypatc
     elif change == "other state":
         next_state[0, ..., 1] = 0
     costs = {"dearer": (1, 6), "cheaper": (1, 4)}.get(change, table.costs)
-    wrong = replace(table, next_state=next_state, cost_index=cost_index, costs=costs)
-    monkeypatch.setattr(Tabulator, "table", wrong)
+    wrong = replace(table.fitted.machine, next_state=next_state, cost_index=cost_index, costs=costs)
+    monkeypatch.setattr(Tabulator, "_tabulate", lambda *_: wrong)
     assert faults(Tolls()).startswith("certificate: ")
 
 
@@ -111,10 +111,10 @@ def test_a_fault_in_the_flood_kernel_is_caught(monkeypatch):
 
 @pytest.mark.parametrize(("adapter", "name"), [(buckets, "bucket"), (labels, "label")])
 def test_a_fault_in_a_kernel_that_takes_any_table_is_caught(monkeypatch, adapter, name):
-    lay_out = adapter.lay_out
-    monkeypatch.setattr(
-        adapter, "lay_out", lambda *given: lay_out(*given)._replace(wraps=(False, True, True))
-    )
+    def wrapping(prepared, machine, costs="real"):
+        return layout.Space(layout._lay_out(prepared, machine, costs)._replace(wraps=(False, True, True)))
+
+    monkeypatch.setattr(adapter, "space_of", wrapping)
     assert f"{name} kernel: its field first differs at" in faults(Tolls())
 
 

@@ -1,1 +1,1 @@
-"""The kernels for any table on a flat grid: general.py with its board.py, and waves.py."""
+"""The general kernel, for any machine on a flat grid, and the board that it searches."""

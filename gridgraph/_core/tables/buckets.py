@@ -171,12 +171,13 @@ class BucketSearch:
     useful: int64_t  # The work of the whole search: nodes expanded for the first time, and all the rest.
     wasted: int64_t
 
-    def __init__(self, space: Space, width: cython.double, limit: cython.double, tracing: cython.bint):
+    def __init__(self, space: Space, width: cython.double, limit: cython.double, tracing: cython.bint, zeros):
+        """`zeros` makes its arrays, as np.zeros would."""
         self.space, self.buckets_per_cost, self.limit = space, 1 / width, limit
-        self.mark_array = np.zeros(space.cells * space.view.states, np.uint64)
+        self.mark_array = zeros(space.cells * space.view.states, np.uint64)
         self.marks = cython.address(self.mark_array[0])
         if tracing:
-            self.parent_array = np.empty(space.cells * space.view.states, np.uint32)
+            self.parent_array = zeros(space.cells * space.view.states, np.uint32)
             self.parents = cython.address(self.parent_array[0])
         self.cost, self.end, self.goal = INFINITY, -1, -1
         self.blocks = [Block() for _ in range(LISTS + 1)]

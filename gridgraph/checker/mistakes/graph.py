@@ -8,11 +8,11 @@ import numpy as np
 
 from gridgraph._util.lazy import lazy
 from gridgraph.checker.trial import Trial
-from gridgraph.engines.query import Query, query_for
+from gridgraph.engines.query import Query, SuccessorsQuery, query_for
 from gridgraph.grid import Position
 from gridgraph.grid.axes import with_level
 from gridgraph.move import Offset, Portal, moves_on
-from gridgraph.rule import Cost, Rule, defines
+from gridgraph.rule import Cost, Rule
 
 Vertex = tuple[Position, Hashable]  # A cell and a state.
 Arrival = tuple[Vertex, Cost]  # With the total cost so far.
@@ -71,7 +71,7 @@ class TrialGraph:
             grid = self.problem.redrawn(self.case, np.tile(self.case.cells, (2,) * len(shape))).grid
             starts = [tuple(np.add(cell, shape)) for cell, _ in self.starts]
             goals = [tuple(np.add(cell, shape)) for cell in self.goals]
-            wider._edges = _Edges(query_for(grid, self.problem.table_for(self.case), starts, goals))
+            wider._edges = _Edges(query_for(grid, self.problem.source_for(self.case), starts, goals))
         return wider
 
     @lazy
@@ -105,21 +105,21 @@ class TrialGraph:
     def _edges(self) -> "_Edges | None":
         if not (question := self.problem.question(self.case)):
             return None
-        rule = self.rule if defines(self.rule, "successors") else self.problem.table_for(self.case)
-        return _Edges(query_for(self.case.grid, rule, *question))
+        return _Edges(query_for(self.case.grid, self.problem.source_for(self.case), *question))
 
 
 class _Edges:
     """The moves out of each node, from the explicit graph or from the rule's `successors`."""
 
     def __init__(self, query: Query) -> None:
-        self.query, self.offsets = query, set(offsets_of(query.rule, query.grid.shape))
+        self.query = query if isinstance(query, SuccessorsQuery) else query.with_every_state()
+        self.offsets = set(offsets_of(query.rule, query.grid.shape))
         self.positions: list[Position] = list(np.ndindex(query.grid.shape))
         self.known: dict[Vertex, Exits] = {}
 
     def first_vertex(self, cell: int) -> Vertex:
         grid = self.query.grid
-        if self.query.tabulator.has_successors:
+        if isinstance(self.query, SuccessorsQuery):
             return self.positions[cell], self.query.rule.initial_at(
                 grid.legend.cells()[grid.kinds.item(cell)]
             )
@@ -127,7 +127,7 @@ class _Edges:
 
     def exits(self, node: Vertex, cost: Cost) -> tuple[Exits, Cost]:
         """The moves by offset, and what to add to each one's cost to get the total."""
-        if self.query.tabulator.has_successors:
+        if isinstance(self.query, SuccessorsQuery):
             found = self.query.rule.successors(self.query.grid, *node, cost)
             return self._by_offset(node, (((tuple(there), state), total) for there, state, total in found)), 0
         if node not in self.known:

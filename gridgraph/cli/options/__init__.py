@@ -13,10 +13,9 @@ from gridgraph._util.lazy import lazy
 from gridgraph._util.words import format_shape
 from gridgraph.cli.options import ends, maps, rules
 from gridgraph.draw.plot.canvas import require_matplotlib
-from gridgraph.engines.query import query_for
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
-from gridgraph.grid.places import Places, apart
+from gridgraph.grid.places import Places, apart, end_cells
 from gridgraph.io.atomic import checked_suffix
 from gridgraph.rule import Cost, Rule
 
@@ -55,8 +54,7 @@ class Job:
 
     @lazy
     def ends(self) -> ends.Ends:
-        query = query_for(*self.question)
-        return ends.Ends(self.grid.shape, query.starts, query.goals)
+        return ends.Ends(self.grid.shape, *end_cells(self.grid, self.start, self.goal))
 
     @property
     def heading(self) -> str:

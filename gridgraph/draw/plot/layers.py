@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import math
 from collections.abc import Callable, Hashable, Sequence
 from functools import reduce
@@ -20,14 +19,14 @@ from gridgraph.draw.plot import maps
 from gridgraph.draw.plot.canvas import require_matplotlib
 from gridgraph.draw.plot.panels import Layers, Panel, Panels
 from gridgraph.draw.trail import MOST_PANELS
-from gridgraph.engines.query import Query, query_for
+from gridgraph.engines.query import NOWHERE, Query, query_for
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
+from gridgraph.prepared import Rules, as_source
 from gridgraph.route import Route
-from gridgraph.rule import Cost, Rule, behaves_as
+from gridgraph.rule import Cost, Rule, behaves_as, defines
 from gridgraph.rules import AtMost, BreakWalls
-from gridgraph.rules.budget import Budgeted
 from gridgraph.solve import state_fields
 
 if TYPE_CHECKING:
@@ -68,14 +67,14 @@ def plot_layers(
 
 def limit_for(grid: Grid, rule: Rule, route: Route | None) -> Cost | None:
     """The states of successors may never end, and a route says where to stop."""
-    return route.cost if isinstance(route, Route) and query_for(grid, rule).tabulator.has_successors else None
+    return route.cost if isinstance(route, Route) and defines(as_source(rule).rule, "successors") else None
 
 
 def layers_to_show(
     grid: Grid,
     rule: Rule,
     start: Places | None,
-    goal: Places | None = None,
+    goal: Places | None = NOWHERE,
     *,
     states: Sequence[Hashable] | None,
     levels: Sequence[int] | None,
@@ -85,9 +84,10 @@ def layers_to_show(
     """The fields of the `states` asked for, or else of as many layers as a page can hold."""
     require_matplotlib()
     maps.require_route_on(grid, route)
-    query = query_for(grid, rule, start, goal, every_state=True)
+    source = as_source(rule)  # The searches share its machine.
+    query = query_for(grid, source, start, goal)
     chosen_levels = None if levels is None else trail.checked_levels(grid, levels)
-    found = _search(query, start, states, route, limit)
+    found = _search(query, source, start, states, route, limit)
     layers = list(found.fields) if states is None else _checked_states(states, list(found.fields))
     slots = [(layer, level) for layer in layers for level in chosen_levels or range(trail.level_count(grid))]
     most = max(MOST_PANELS, 0 if states is None else len(layers), len(chosen_levels or ()))
@@ -115,11 +115,11 @@ class _SearchedLayers(NamedTuple):
 
 
 def _search(
-    query: Query, start: Places | None, states: object, route: Route | None, limit: Cost | None
+    query: Query, source: Rules, start: Places | None, states: object, route: Route | None, limit: Cost | None
 ) -> _SearchedLayers:
     rule: Any = query.rule
     k = _lower_budget(query.grid, rule, states, route)
-    searched = query.tabulator if k is None else _with_budget(rule, k)
+    searched = source if k is None else rule.with_k(k)
     fields: dict[Any, Floats] = state_fields(query.grid, searched, start, limit=limit)
     if behaves_as(rule, AtMost):
         fields = {state: fields[state] for state in sorted(fields, key=itemgetter(0))}
@@ -152,12 +152,6 @@ def _lower_budget(grid: Grid, rule: Any, states: object, route: Route | None) ->
     if highest is None or (states is None and highest > affordable):
         highest = MOST_PANELS - 1
     return max(highest, 0) if highest < rule.k else None
-
-
-def _with_budget(rule: Budgeted, k: int) -> Rule:
-    rule = copy.copy(rule)
-    rule.k = k
-    return rule
 
 
 def _least_by_count(fields: dict[Any, Floats]) -> dict[Any, Floats]:

@@ -26,13 +26,15 @@ from gridgraph.draw.plot.edges import SHEET_COLORS, Edges
 from gridgraph.draw.plot.layers import limit_for, panel_title
 from gridgraph.draw.plot.sheets import Sheets
 from gridgraph.draw.trail import Mark, Trail
-from gridgraph.engines.query import Query, query_for
+from gridgraph.engines.query import NOWHERE, Query, query_for
 from gridgraph.errors import LimitError
 from gridgraph.graph.product import StateGraph
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
+from gridgraph.move import moves_on
+from gridgraph.prepared import as_source
 from gridgraph.route import Route
-from gridgraph.rule import Rule
+from gridgraph.rule import Rule, defines
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -66,7 +68,7 @@ def plot_state_graph(
         for title in state_titles(query.rule, query.graph.states)
         for level in range(sheets.levels)
     ]
-    edges = Edges(sheets, query.tabulator.moves, titles)
+    edges = Edges(sheets, moves_on(query.rule.moves, grid.shape), titles)
     ax = axes_or_new(ax, _figure_inches(sheets, titles, bool(edges.labelled)))
     cell = points_per_unit(ax, sheets.width, sheets.height)
 
@@ -92,10 +94,12 @@ def _drawable_query(grid: Grid, rule: Rule, start: Places | None, route: Route |
     limit = limit_for(grid, rule, route)
     if start is None and route is not None:
         start = route.path[:1]
-    query = query_for(grid, rule, start, None, limit, every_state=True, max_states=10 * MOST_NODES)
+    if start is None and not defines(as_source(rule).rule, "successors"):
+        start = NOWHERE
+    query = query_for(grid, rule, start, NOWHERE, limit, max_states=10 * MOST_NODES)
     limits.require_at_most(max(grid.shape[-2:]), LONGEST_SIDE, "cells on a side of a drawing", _ADVICE)
     try:
-        graph = query.graph
+        graph = (query := query.with_every_state()).graph
     except LimitError:
         raise LimitError(f"the state graph is far too large to draw; {_ADVICE}") from None
     limits.require_at_most(graph.cell_node_count, MOST_NODES, "nodes in a drawing", _ADVICE)
@@ -147,7 +151,7 @@ def _draw_titles(ax: Axes, sheets: Sheets, titles: Sequence[str], cell: float) -
 def _draw_nodes(ax: Axes, sheets: Sheets, cell: float) -> None:
     """A dot wherever a traveller could be, and a portal's symbol beside each of its ends."""
     graph, grid, points, ends = sheets.graph, sheets.grid, sheets.points, sheets.portal_ends
-    possible = graph.table.possible.T[grid.kinds].ravel() if isinstance(graph, StateGraph) else slice(None)
+    possible = graph.machine.possible.T[grid.kinds].ravel() if isinstance(graph, StateGraph) else slice(None)
     ax.plot(*points[possible].T, "o", color=sketch.INK_COLOR, markersize=min(cell / 7, 5), zorder=2.5)
     cells.draw_marks(ax, [Mark(trail.PORTAL, trail.PORTAL, points[ends, ::-1])], cell / 3)
     for (x, y), code in zip(points[ends], grid.codes.ravel()[sheets.cell_of[ends]], strict=True):

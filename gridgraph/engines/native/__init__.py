@@ -1,1 +1,1 @@
-"""The native engine: the list of kernels, and an adapter for each."""
+"""The native engine: the chooser, and an adapter for each compiled kernel."""

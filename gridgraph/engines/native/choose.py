@@ -1,73 +1,94 @@
-"""The native engine: one list of kernels, and the gate that puts a question to the first that will do."""
+"""The chooser: which kernels to try for a question, and in what order. thresholds.py has its numbers."""
 
-from collections.abc import Iterator
-from typing import Any
+import math
+from collections.abc import Callable, Iterator
 
-from gridgraph._util.arrays import Floats
-from gridgraph.engines.base import Curve, Engine, GaveUp, Kernel, Question
+import numpy as np
+
+from gridgraph._util import limits
+from gridgraph.engines.native import thresholds
 from gridgraph.engines.native.buckets import BucketKernel
 from gridgraph.engines.native.general import GeneralKernel
+from gridgraph.engines.native.kernel import Kernel, Question
 from gridgraph.engines.native.labels import LabelKernel
 from gridgraph.engines.native.octile import JumpKernel
-from gridgraph.engines.native.walls import DetourKernel, FloodKernel, FrontierKernel
-from gridgraph.engines.native.waves import WaveKernel
-from gridgraph.engines.query import Query
-from gridgraph.route import Route
-from gridgraph.rule import Cost
-
-# From the most specialised to the most general. The last takes everything, and never gives up.
-KERNELS: tuple[type[Kernel], ...] = (
-    DetourKernel,
-    FrontierKernel,
-    FloodKernel,
-    JumpKernel,
-    WaveKernel,
-    GeneralKernel,
-    BucketKernel,
-    LabelKernel,
-)
+from gridgraph.engines.native.plans.dominance import MOST_STATES
+from gridgraph.engines.native.walls import DetourKernel, FloodKernel, FrontierKernel, wall_budget
+from gridgraph.engines.query import MachineQuery
+from gridgraph.machines.machine import Machine
 
 
-def forced_kernels(query: Query, question: Question) -> Iterator[Kernel]:
-    """Each kernel that can answer, forced on. Cross-validation, `compare` and the tests run these."""
-    return (kernel(query, alone=True) for kernel in KERNELS if kernel.takes(query, question))
+def kernels_for(query: MachineQuery, question: Question) -> Iterator[type[Kernel]]:
+    """The kernels that can answer and are likely to be fast, from the most specialised on."""
+    for kernel, is_worth_trying in KERNELS.items():
+        if kernel.takes(query, question) and is_worth_trying(query, question):
+            yield kernel
 
 
-class NativeEngine(Engine):
-    def distance(self) -> Cost | None:
-        cost: Cost | None = self._ask("distance")
-        return cost
+def _always(query: MachineQuery, question: Question) -> bool:
+    return True
 
-    def route(self) -> Route | None:
-        route: Route | None = self._ask("route")
-        return route
 
-    def field(self) -> Floats:
-        field: Floats = self._ask("field")
-        return field
+def _detour_pays(query: MachineQuery, question: Question) -> bool:
+    if question == "field":
+        # It floods a whole level however low the limit is. The frontier kernel's work grows with the budget.
+        is_quick = query.limit is None and len(query.starts) <= wall_budget(query.prepared) + 2
+    else:
+        is_quick = query.is_one_pair or query.grid.codes.size > thresholds.SMALL_GRID
+    return is_quick or not FrontierKernel.takes(query, question)
 
-    def state_fields(self) -> Floats:
-        fields: Floats = self._ask("state_fields")
-        return fields
 
-    def cost_to_go(self) -> Floats:
-        fields: Floats = self._ask("cost_to_go")
-        return fields
+def _jumps_pay(query: MachineQuery, question: Question) -> bool:
+    """The packed map is kept for later calls, so only a huge one needs a long way to pay for it."""
+    cells, cols = query.grid.codes.size, query.grid.shape[1]
+    if cells <= thresholds.QUICK_TO_PACK:
+        return True
+    count = len(query.starts) if question == "pairs" else 1
+    pairs = zip(query.starts[:count].tolist(), query.goals[:count].tolist(), strict=True)
+    area = sum(math.dist(divmod(start, cols), divmod(goal, cols)) ** 2 for start, goal in pairs)
+    return area * thresholds.CELLS_PACKED_PER_SEARCHED >= cells
 
-    def curve(self) -> Curve:
-        curve: Curve = self._ask("curve")
-        return curve
 
-    def _ask(self, question: Question) -> Any:
-        query, cells = self.query, self.query.grid.codes.size
-        for kernel in KERNELS:
-            if (
-                cells >= kernel.fewest_cells
-                and kernel.takes(query, question)
-                and kernel.suits(query, question)
-            ):
-                try:
-                    return getattr(kernel(query), question)()
-                except GaveUp:
-                    continue
-        raise AssertionError(f"no kernel took the question {question!r}")
+def _general_pays(query: MachineQuery, question: Question) -> bool:
+    prepared, machine = query.prepared, query.prepared.machine
+    if question == "pairs" and query.grid.codes.size > thresholds.FEW_CELLS_TO_AIM:
+        return False
+    if question in ("pairs", "stack"):
+        return machine.budget is None or _is_small_in_layers(machine, machine.budget.k)
+    if not prepared.needs_layers or question in ("state_fields", "cost_to_go"):
+        return len(machine.costs) <= thresholds.MOST_COSTS
+    most_layers = thresholds.MOST_LAYERS_IN_FIELD if question == "field" else thresholds.MOST_LAYERS
+    return prepared.budget <= most_layers and _is_small_in_layers(machine, prepared.budget)
+
+
+def _buckets_pay(query: MachineQuery, question: Question) -> bool:
+    return not query.prepared.needs_layers or question in ("state_fields", "cost_to_go")
+
+
+def _is_small_in_layers(machine: Machine, budget: int) -> bool:
+    layers = budget + 1
+    has_few_states = layers * len(machine.states) <= MOST_STATES
+    return has_few_states and layers * machine.next_state.size <= limits.MAX_TABLE_ENTRIES
+
+
+# Each kernel, and the test of whether it is worth trying. The last never gives up.
+KERNELS: dict[type[Kernel], Callable[[MachineQuery, Question], bool]] = {
+    DetourKernel: _detour_pays,
+    FrontierKernel: _always,
+    FloodKernel: _always,
+    JumpKernel: _jumps_pay,
+    GeneralKernel: _general_pays,
+    BucketKernel: _buckets_pay,
+    LabelKernel: _always,
+}
+
+
+def one_field_pays(query: MachineQuery) -> bool:
+    """Would a search for each of these pairs, which share an end, take longer than one of the whole grid?"""
+    grid = query.grid
+    starts, goals = (np.array(np.unravel_index(ends, grid.shape)) for ends in (query.starts, query.goals))
+    # A search that does not aim covers about the box around its start that reaches to the goal.
+    sides = np.minimum(2 * abs(starts - goals).max(axis=0), np.array(grid.shape)[:, None])
+    share = thresholds.AIMED_SHARE if query.prepared.is_flat else 1
+    work = (thresholds.PAIR_SETUP + share * sides.prod(axis=0)).sum()
+    return bool(work >= grid.codes.size + thresholds.FIELD_SETUP)

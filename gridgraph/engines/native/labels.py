@@ -10,27 +10,26 @@ from contextlib import ExitStack
 import numpy as np
 
 from gridgraph._core.tables.labels import EXHAUSTED, FOUND, PAUSED, LabelSearch
-from gridgraph._core.tables.space import Space
 from gridgraph._util import limits
 from gridgraph._util.arrays import Floats, Ints, unreached_field
 from gridgraph._util.progress import progress_bar
-from gridgraph.engines.base import Curve, Kernel, Question
-from gridgraph.engines.native.buckets import goal_arguments, real_limit, require_room
+from gridgraph.engines.base import Curve, exact_cost
+from gridgraph.engines.native import thresholds
+from gridgraph.engines.native.buckets import goal_arguments, least_accepted, real_limit, require_room
+from gridgraph.engines.native.kernel import Kernel, Question
 from gridgraph.engines.native.plans.bound import find_bound
 from gridgraph.engines.native.tolls import Tolls
-from gridgraph.engines.query import Query
-from gridgraph.engines.rounding import NEGLIGIBLE, cheapest_move
+from gridgraph.engines.query import MachineQuery
 from gridgraph.errors import LimitError
-from gridgraph.graph.layout import lay_out
-from gridgraph.graph.product import goal_nodes, start_nodes
+from gridgraph.graph.layout import space_of
 from gridgraph.grid.places import positions_of
+from gridgraph.machines.machine import Machine
+from gridgraph.machines.rounding import NEGLIGIBLE, cheapest_move
+from gridgraph.machines.transforms import backward
 from gridgraph.route import Route
 from gridgraph.rule import Cost
-from gridgraph.tables.table import Table
 
 _TO_THE_END = 2**62
-# A search that needs more labels than this, which is a small part of one layer's work, looks for a toll.
-_FIRST_LABELS, _NODES_PER_FIRST_LABEL = 5000, 32
 _DEAREST_TO_TOLL = 2**24  # Tolled costs must stay exact in float64.
 _MOST_SLACK = 2**20
 _QUIET_SECONDS, _LABELS_PER_UPDATE = 1, 2**18
@@ -41,8 +40,8 @@ class LabelKernel(Kernel):
     name = "label"
 
     @classmethod
-    def takes(cls, query: Query, question: Question) -> bool:
-        return True
+    def takes(cls, query: MachineQuery, question: Question) -> bool:
+        return question not in ("pairs", "stack")
 
     def distance(self) -> Cost | None:
         found = self._reach_goal(tracing=False)
@@ -53,25 +52,25 @@ class LabelKernel(Kernel):
         return found if isinstance(found, Route) else None
 
     def field(self) -> Floats:
-        query, table = self.query, self.query.rest_table
-        fields = self._fill(table, start_nodes(query.grid, table, query.starts))
-        is_accepted = table.accepting.reshape(-1, *[1] * (fields.ndim - 1))
-        best: Floats = fields.min(axis=0, initial=np.inf, where=is_accepted)
-        return best
+        query, machine = self.query, self.prepared.machine
+        return least_accepted(machine, self._fill(machine, machine.start_nodes(query.grid, query.starts)))
 
     def state_fields(self) -> Floats:
-        query = self.query
-        return self._fill(query.table, start_nodes(query.grid, query.table, query.starts))
+        machine = self.prepared.explicit
+        return self._fill(machine, machine.start_nodes(self.query.grid, self.query.starts))
 
     def cost_to_go(self) -> Floats:
-        table = self.query.table
-        return self._without_impossible(self._fill(table.reversed, goal_nodes(table, self.query.goals)))
+        machine = self.prepared.explicit
+        return self._fill(machine.derived(backward), machine.goal_nodes(self.query.goals))
 
     def curve(self) -> Curve:
         search, points = self._aimed(tracing=False), Curve()
         # Costs that differ only by rounding are one point, unless that could hide a move.
-        query = self.query
-        most_ignored = 0 if query.whole else NEGLIGIBLE * cheapest_move(query.rest_table, query.weights)
+        most_ignored = (
+            0
+            if self.query.whole
+            else NEGLIGIBLE * cheapest_move(self.prepared.machine, self.prepared.weights)
+        )
         self._begin(search)
         for _ in _arrivals(search):
             cost = self._cost(search)
@@ -90,21 +89,24 @@ class LabelKernel(Kernel):
 
     @property
     def _is_real(self) -> bool:
-        return self.query.weights is not None or not self.query.whole
+        return self.prepared.weights is not None or not self.query.whole
 
     def _cost(self, search: LabelSearch) -> Cost:
         if not self._is_real:
             return search.cost
-        return self._from_real(np.int64(search.cost).view(np.float64).item())  # It holds the float's bits.
+        return exact_cost(self.query, np.int64(search.cost).view(np.float64).item())  # It is a float's bits.
 
     def _reach_goal(self, tracing: bool) -> Route | Cost | None:
         """The best route, or if not `tracing` perhaps only its cost. Most searches end at the first try."""
         query = self.query
         search = self._aimed(tracing)
         self._begin(search)
-        nodes = query.grid.codes.size * len(query.rest_table.states)
-        can_toll = query.has_layers and max(query.rest_table.costs, default=0) <= _DEAREST_TO_TOLL
-        outcome = search.run(_FIRST_LABELS + nodes // _NODES_PER_FIRST_LABEL if can_toll else _TO_THE_END)
+        nodes = query.grid.codes.size * len(self.prepared.machine.states)
+        can_toll = (
+            self.prepared.needs_layers and max(self.prepared.machine.costs, default=0) <= _DEAREST_TO_TOLL
+        )
+        first_labels = thresholds.FIRST_LABELS + nodes // thresholds.NODES_PER_FIRST_LABEL
+        outcome = search.run(first_labels if can_toll else _TO_THE_END)
         if outcome == PAUSED:
             del search
             return self._by_tolls(tracing)
@@ -112,14 +114,14 @@ class LabelKernel(Kernel):
 
     def _by_tolls(self, tracing: bool) -> Route | Cost | None:
         """Search only where a route could cost less than a ceiling, and raise that until one is found."""
-        query, tolls = self.query, Tolls(self.query)
+        query, tolls = self.query, Tolls(self.query, self.ask)
         if not tolls.has_route:
             return None
         known = tolls.within.route if tolls.within else None
         must_count_moves = tracing and query.has_free_moves
         most = min(known.cost if known else math.inf, math.inf if query.cutoff is None else query.cutoff)
         if must_count_moves or not tolls.is_solved:
-            paid = tolls.toll * query.budget
+            paid = tolls.toll * self.prepared.budget
             ahead = tolls.cost_ahead(_loosened(most + paid))
             for ceiling in _ceilings(tolls.bound, most, first_slack=tolls.toll / 2):
                 search = self._aimed(tracing, _loosened(ceiling))
@@ -136,17 +138,20 @@ class LabelKernel(Kernel):
             self._require_no_overflow(search)
             return None
         cost = self._cost(search)
-        return self._route(self.query.rest_table, cost, *search.trace()) if tracing else cost
+        if not tracing:
+            return cost
+        nodes, moves = search.trace()
+        return self._route_through(cost, nodes // len(self.prepared.machine.states), moves)
 
     def _aimed(self, tracing: bool, ceiling: float = math.inf) -> LabelSearch:
-        query, table = self.query, self.query.rest_table
-        search = self._new_search(table, tracing, ceiling)
-        search.aim_at(*goal_arguments(query.grid, query.goals), table.accepting.view(np.uint8))
+        query, machine = self.query, self.prepared.machine
+        search = self._new_search(machine, tracing, ceiling)
+        search.aim_at(*goal_arguments(query.grid, query.goals), machine.accepting.view(np.uint8))
         if tracing and query.has_free_moves:
             search.count_moves(0 if query.whole else limits.ROUNDING_BITS)
-        # Weights only add to the table's costs, so its bound holds. Across a wrap or a portal it would not.
-        is_flat = query.grid.wrap == (False, False) and not table.portal_count
-        if is_flat and len(query.goals) and (bound := find_bound(table.essence)):
+        # Weights only add to the machine's costs, so its bound holds. Across a wrap or a portal it would not.
+        is_flat = query.grid.wrap == (False, False) and not machine.has_portals
+        if is_flat and len(query.goals) and (bound := machine.derived(find_bound)):
             goals = positions_of(query.grid.shape, query.goals)
             box = (*goals.min(axis=0).tolist(), *goals.max(axis=0).tolist())
             search.steer(box, tuple(bound.slopes.tolist()), bound.credit.astype(np.float64))
@@ -155,26 +160,26 @@ class LabelKernel(Kernel):
     def _begin(self, search: LabelSearch) -> None:
         query = self.query
         if len(query.goals):
-            search.begin(start_nodes(query.grid, query.rest_table, query.starts))
+            search.begin(self.prepared.machine.start_nodes(query.grid, query.starts))
 
-    def _fill(self, table: Table, origins: Ints) -> Floats:
-        search = self._new_search(table, tracing=False)
-        search.fill(costs := unreached_field((self.query.grid.codes.size * len(table.states),)))
+    def _fill(self, machine: Machine, origins: Ints) -> Floats:
+        search = self._new_search(machine, tracing=False)
+        search.fill(costs := unreached_field((self.query.grid.codes.size * len(machine.states),)))
         search.begin(origins)
         search.run(_TO_THE_END)
         self._require_no_overflow(search)
         return self._by_state(costs)
 
-    def _new_search(self, table: Table, tracing: bool, ceiling: float = math.inf) -> LabelSearch:
+    def _new_search(self, machine: Machine, tracing: bool, ceiling: float = math.inf) -> LabelSearch:
         query = self.query
         cutoff = min(ceiling, math.inf if query.cutoff is None else query.cutoff)
-        require_room(query.grid, table, bytes_per_node=16)
-        space = Space(lay_out(query.grid, table, query.weights, "real" if self._is_real else "whole"))
+        require_room(query.grid, machine, bytes_per_node=16)
+        space = space_of(self.prepared, machine, "real" if self._is_real else "whole")
         if self._is_real:
             limit = np.float64(real_limit(cutoff)).view(np.int64).item()
         else:
             limit = int(min(limits.MAX_NATIVE_COST, cutoff))
-        budget = min(query.budget, _MOST_BUDGET) if table.budget else 0
+        budget = min(self.prepared.budget, _MOST_BUDGET) if machine.budget else 0
         return LabelSearch(space, budget, limit, self._is_real, tracing)
 
     def _require_no_overflow(self, search: LabelSearch) -> None:

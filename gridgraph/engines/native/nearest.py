@@ -6,68 +6,98 @@ The pairs are tried nearest first, each under the best cost so far, and most are
 import math
 import sys
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from gridgraph._util.arrays import AnyArray, Ints
-from gridgraph.engines.base import GaveUp
-from gridgraph.engines.query import Query
-from gridgraph.grid import Grid
-from gridgraph.grid.places import positions_of
+from gridgraph.engines.native import thresholds
+from gridgraph.engines.native.kernel import TooSlow
+from gridgraph.engines.query import MachineQuery
 from gridgraph.rule import Cost
 
 Found = TypeVar("Found")
-
-_CELLS_PER_PAIR = 32  # Ranking a pair takes about as long as laying out so many cells for another search.
-_FEW_PAIRS = 64
-_CELLS_PER_SQUARE = 16  # Packing so many cells takes as long as searching one of the square between the ends.
+Heuristic = Callable[[Ints, Ints], AnyArray]  # The least cost of covering so many rows and columns.
 
 
-# What one search gives: its cost or None, its work as a share of what a search from all the ends at once
-# would take, and whatever else it found.
-Attempt = tuple[Cost | None, float, Found]
+class Attempt(NamedTuple, Generic[Found]):
+    """What the search between one pair gives."""
+
+    cost: Cost | None
+    share: float  # Its work, as a share of what one search from all the ends at once would take.
+    found: Found
 
 
-def has_few_pairs(query: Query) -> bool:
-    """Is ranking the pairs quick beside a search of the whole grid?"""
-    pairs = len(query.starts) * len(query.goals)
-    return 1 <= pairs <= _FEW_PAIRS or 1 <= pairs <= query.grid.codes.size // _CELLS_PER_PAIR
-
-
-def is_far_apart(grid: Grid, starts: Ints, goals: Ints) -> bool:
-    """Are these pairs worth packing the whole grid into bits for? A short way needs only a window."""
-    cols, pairs = grid.shape[1], zip(starts.tolist(), goals.tolist(), strict=True)
-    area = sum(math.dist(divmod(start, cols), divmod(goal, cols)) ** 2 for start, goal in pairs)
-    return area * _CELLS_PER_SQUARE >= grid.codes.size
+def can_rank_ends(query: MachineQuery) -> bool:
+    """Are there both a start and a goal, and is going through them quick beside a search of the grid?"""
+    most = thresholds.FEW_ENDS + query.grid.codes.size // thresholds.CELLS_PER_RANKED_END
+    starts, goals = len(query.starts), len(query.goals)
+    return starts > 0 and goals > 0 and starts + goals <= most
 
 
 def nearest_first(
-    query: Query,
-    least_costs: Callable[[Ints], AnyArray],
+    query: MachineQuery,
+    heuristic: Heuristic,
     search: Callable[[int, int, Cost], Attempt[Found]],
     limit: Cost,
     may_give_up: bool,
 ) -> Found | None:
     """What the best search found, or None. It gives up once the pairs that are left would take too long.
 
-    `least_costs` gives a lower bound for each (rows, columns) from a goal to a start, and `search` takes a
-    start, a goal and the highest cost of interest.
+    `search` takes a start, a goal and the highest cost of interest.
     """
-    starts, goals = query.starts, query.goals
-    if len(starts) == len(goals) == 1:
-        cost, _, found = search(starts.item(), goals.item(), limit)
+    if query.is_one_pair:
+        cost, _, found = search(query.starts.item(), query.goals.item(), limit)
         return None if cost is None else found
-    offsets = positions_of(query.grid.shape, starts)[:, None] - positions_of(query.grid.shape, goals)
-    bounds = least_costs(offsets).reshape(-1).astype(float)
-    best, spent, tried, limit = None, 0.0, 0, min(limit, sys.float_info.max)
-    while bounds[pair := int(bounds.argmin())] <= limit:
-        bounds[pair] = math.inf
-        cost, share, found = search(starts.item(pair // len(goals)), goals.item(pair % len(goals)), limit)
-        if cost is not None:
-            best, limit = found, cost - 1 if query.whole else math.nextafter(cost, -1)
-        spent, tried = spent + share, tried + 1
-        left = np.count_nonzero(bounds <= limit)
-        if may_give_up and left and max(spent / tried * left, spent) > 1:
-            raise GaveUp
+    starts, goals, cols = query.starts, query.goals, query.grid.shape[1]
+    best, work, limit = None, 0.0, min(limit, sys.float_info.max)
+    tried: set[tuple[int, int]] = set()
+
+    def try_pair(start: int, goal: int, most: Cost) -> None:
+        nonlocal best, work, limit
+        if (start, goal) not in tried:
+            tried.add((start, goal))
+            cost, share, found = search(start, goal, most)
+            work += share
+            if cost is not None:
+                best, limit = found, cost - 1 if query.whole else math.nextafter(cost, -1)
+
+    most_pairs = thresholds.FEW_ENDS + query.grid.codes.size // thresholds.CELLS_PER_RANKED_PAIR
+    if len(starts) * len(goals) > most_pairs:
+        # A nearly straight route between one likely pair rules out most of the ends. No other would.
+        from_starts = _least_to_any(heuristic, starts, goals, cols)
+        start = starts[from_starts.argmin()][None]
+        to_goals = _least_to_any(heuristic, goals, start, cols)
+        straight = to_goals.min().item() * thresholds.NEARLY_STRAIGHT + thresholds.SLIGHT_DETOUR
+        hoped = min(straight, limit) if may_give_up else limit
+        try_pair(start.item(), goals.item(to_goals.argmin()), hoped)
+        if limit > hoped:
+            raise TooSlow
+        starts = starts[from_starts <= limit]
+        if len(starts) == 0:
+            return best
+        goals = goals[_least_to_any(heuristic, goals, starts, cols) <= limit]
+        if may_give_up and len(starts) * len(goals) > most_pairs:
+            raise TooSlow
+
+    rows_apart, cols_apart = (
+        abs(own[:, None] - other)
+        for own, other in zip(divmod(starts, cols), divmod(goals, cols), strict=True)
+    )
+    least = heuristic(rows_apart, cols_apart).reshape(-1).astype(float)
+    while left := np.count_nonzero(least <= limit):
+        if may_give_up and tried and max(work / len(tried) * left, work) > 1:
+            raise TooSlow
+        pair = int(least.argmin())
+        least[pair] = math.inf
+        try_pair(starts.item(pair // len(goals)), goals.item(pair % len(goals)), limit)
     return best
+
+
+def _least_to_any(heuristic: Heuristic, cells: Ints, others: Ints, cols: int) -> AnyArray:
+    """For each cell, the heuristic to the box around the others."""
+    coordinates = (divmod(ends.astype(np.int32), cols) for ends in (cells, others))  # 32 bits divide faster.
+    rows_apart, cols_apart = (
+        abs(own - own.clip(other.min(), other.max())) for own, other in zip(*coordinates, strict=True)
+    )
+    return heuristic(rows_apart, cols_apart)

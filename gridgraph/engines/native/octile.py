@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,20 +10,19 @@ from gridgraph._core.octile.jumps import JumpSearch
 from gridgraph._core.octile.lines import Lines
 from gridgraph._core.walls.tiles import Tiles
 from gridgraph._util.arrays import AnyArray, Floats, Ints
-from gridgraph.engines.base import Kernel, Question
+from gridgraph.engines.native import thresholds
 from gridgraph.engines.native.buckets import real_limit
-from gridgraph.engines.native.nearest import Attempt, has_few_pairs, is_far_apart, nearest_first
-from gridgraph.engines.query import Query
+from gridgraph.engines.native.kernel import Kernel, Question
+from gridgraph.engines.native.nearest import Attempt, can_rank_ends, nearest_first
+from gridgraph.engines.query import MachineQuery
 from gridgraph.grid import Grid
+from gridgraph.machines.machine import NOT_ALLOWED, Footprint, Machine
 from gridgraph.move import OCTILE
 from gridgraph.route import Route
 from gridgraph.rule import Cost
-from gridgraph.tables.table import NOT_ALLOWED, Footprint, Table
 
 _LONGEST_SIDE = 2**30  # The kernel's lengths then fit in 64 bits.
 _DEAREST_WHOLE = 2**22  # No sum of these is too large to be exact in float64.
-_QUICK_TO_PACK = 2**20  # Cells.
-_READS_PER_SETUP = 500
 
 _CostAndPath = tuple[Cost, Ints | None]
 
@@ -37,87 +35,67 @@ class _Lengths(NamedTuple):
     whole_side: int
     whole_diagonal: int
 
+    def least_cost(self, rows: Ints, cols: Ints) -> AnyArray:
+        """The octile distance."""
+        costs: AnyArray = abs(rows - cols) * float(self.side) + np.minimum(rows, cols) * float(self.diagonal)
+        return costs
+
 
 class JumpKernel(Kernel):
     name = "jump"
 
-    def __init__(self, query: Query, alone: bool = False) -> None:
-        self.query, self.alone = query, alone
-        lengths = lengths_of(query)
-        assert lengths is not None
-        self.lengths = lengths
-        self.search = JumpSearch(query.grid.derived(_lines), lengths)
-
     @classmethod
-    def takes(cls, query: Query, question: Question) -> bool:
-        return question in ("distance", "route") and lengths_of(query) is not None and has_few_pairs(query)
-
-    @classmethod
-    def suits(cls, query: Query, question: Question) -> bool:
-        return is_worth_packing(query.grid, query.starts[:1], query.goals[:1])
+    def takes(cls, query: MachineQuery, question: Question) -> bool:
+        if not query.prepared.is_flat or query.prepared.machine.derived(_lengths) is None:
+            return False
+        return question == "pairs" or (question in ("distance", "route") and can_rank_ends(query))
 
     def distance(self) -> Cost | None:
         found = self._reach_goal(tracing=False)
         return found and found[0]
 
     def route(self) -> Route | None:
-        found, table = self._reach_goal(tracing=True), self.query.rest_table
-        if found is None or found[1] is None:
-            return None
-        return Route(self.query.grid, found[0], found[1], table.states, None, table.moves)
+        found = self._reach_goal(tracing=True)
+        return None if found is None or found[1] is None else self.prepared.route(found[0], found[1])
 
-    def distances(self, starts: Ints, goals: Ints) -> Floats:
-        """The distance between each pair of cells, or inf."""
-        return self.search.distances(starts, goals, real_limit(self.query.cutoff))
+    def pairs(self) -> Floats:
+        query = self.query
+        return self._new_search()[0].distances(query.starts, query.goals, real_limit(query.cutoff))
 
     def _reach_goal(self, tracing: bool) -> _CostAndPath | None:
-        attempt, limit = partial(self._attempt, tracing), real_limit(self.query.cutoff)
-        return nearest_first(self.query, self._least_costs, attempt, limit, not self.alone)
+        query, (search, lengths) = self.query, self._new_search()
 
-    def _attempt(self, tracing: bool, start: int, goal: int, most: Cost) -> Attempt[_CostAndPath | None]:
-        search = self.search
-        before = search.work
-        cost = search.distance(start, goal, most)
-        share = (search.work - before + _READS_PER_SETUP) / self.query.grid.codes.size
-        if cost == math.inf:
-            return None, share, None
-        return cost, share, (type(self.lengths.side)(cost), search.path() if tracing else None)
+        def attempt(start: int, goal: int, most: Cost) -> Attempt[_CostAndPath | None]:
+            before = search.work
+            cost = search.distance(start, goal, most)
+            share = (search.work - before + thresholds.JUMP_SETUP) / query.grid.codes.size
+            if cost == math.inf:
+                return Attempt(None, share, None)
+            return Attempt(
+                cost, share, (int(cost) if query.whole else cost, search.path() if tracing else None)
+            )
 
-    def _least_costs(self, offsets: Ints) -> AnyArray:
-        short, long = abs(offsets).min(axis=-1), abs(offsets).max(axis=-1)
-        costs: AnyArray = (long - short) * self.lengths.side + short * self.lengths.diagonal
-        return costs
+        return nearest_first(query, lengths.least_cost, attempt, real_limit(query.cutoff), not self.alone)
 
-
-def is_worth_packing(grid: Grid, starts: Ints, goals: Ints) -> bool:
-    """The packed map is kept for later calls, so only a huge one needs a long way to pay for it."""
-    return grid.codes.size <= _QUICK_TO_PACK or is_far_apart(grid, starts, goals)
+    def _new_search(self) -> tuple[JumpSearch, _Lengths]:
+        lengths = self.prepared.machine.derived(_lengths)
+        assert lengths is not None
+        return JumpSearch(self.query.grid.derived(_lines), lengths), lengths
 
 
-def lengths_of(query: Query) -> _Lengths | None:
-    """The rule's two costs, if the jump kernel can answer for it."""
-    return _read(query.rest_table.essence) if query.is_flat else None
-
-
-@lru_cache(maxsize=64)
-def _read(table: Table) -> _Lengths | None:
-    if (
-        table.next_state.shape[:3] != (1, 1, 8)
-        or len(table.costs) != 2
-        or table.budget
-        or not table.accepting[0]
-    ):
+def _lengths(machine: Machine) -> _Lengths | None:
+    """The machine's two costs, if the jump kernel can answer for it."""
+    is_plain = machine.next_state.shape[:3] == (1, 1, 8) and machine.budget is None and machine.accepting[0]
+    if not is_plain or len(machine.costs) != 2:
         return None
-    side, diagonal = table.costs
-    expected = [
-        [NOT_ALLOWED if wall else int(move.length > 1) for wall in table.legend.walls] for move in table.moves
-    ]
-    if (
-        _as_set(table.footprints) != _as_set(map(Footprint.of, OCTILE))
-        or table.cost_index[0, 0].tolist() != expected
-    ):
+    if _as_set(machine.footprints) != _as_set(map(Footprint.of, OCTILE)):
         return None
-    if not side < diagonal < 2 * side or (table.whole and diagonal > _DEAREST_WHOLE):
+    walls = machine.legend.walls
+    expected = [[NOT_ALLOWED if wall else int(move.length > 1) for wall in walls] for move in machine.moves]
+    side, diagonal = machine.costs
+    if machine.cost_index[0, 0].tolist() != expected or not side < diagonal < 2 * side:
+        return None
+    if machine.whole and diagonal > _DEAREST_WHOLE:
         return None
     from fractions import Fraction  # It takes a few milliseconds to import.
 

@@ -15,14 +15,15 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from gridgraph._util.arrays import Floats
-from gridgraph.engines.native.buckets import BucketKernel, bucket_search
-from gridgraph.engines.native.general import GeneralKernel
-from gridgraph.engines.query import Query
-from gridgraph.graph.product import goal_nodes
+from gridgraph.engines.native.buckets import bucket_search
+from gridgraph.engines.native.kernel import Ask
+from gridgraph.engines.query import MachineQuery
+from gridgraph.machines.transforms import backward, with_toll
+from gridgraph.prepared import Prepared
 from gridgraph.route import Route
-from gridgraph.rule import Cost
-from gridgraph.tables.budgets import with_toll
 
 _MOST_PROBES = 24
 _PROBES_BEFORE_DOUBT = 3
@@ -41,8 +42,8 @@ class TolledRoute(NamedTuple):
 class Tolls:
     """The search for a good toll, by trying a few."""
 
-    def __init__(self, query: Query) -> None:
-        self.query, self.budget = query, query.budget
+    def __init__(self, query: MachineQuery, ask: Ask) -> None:
+        self.query, self.ask, self.budget = query, ask, query.prepared.budget
         self.within: TolledRoute | None = None  # The last probe that kept to the budget,
         self.over: TolledRoute | None = None  # and the last that did not.
         self.toll: float = 0  # The one that has given the highest bound,
@@ -56,15 +57,17 @@ class Tolls:
 
     def cost_ahead(self, most: float) -> Floats:
         """For each node, the least tolled cost on to a goal, or inf if that is past `most`."""
-        query, table = self.query, with_toll(self.query.rest_table, float(self.toll))
-        search = bucket_search(query.grid, table.reversed, query.weights, most, tracing=False)
-        search.run(goal_nodes(table, query.goals), False)
+        prepared = self.query.prepared
+        tolled = prepared.machine.derived(with_toll, float(self.toll))
+        search = bucket_search(prepared.under(tolled), tolled.derived(backward), most, tracing=False)
+        search.run(tolled.goal_nodes(self.query.goals), False)
         return search.costs()
 
     def _try_tolls(self) -> bool:
         toll: float | None = 0
         for probes in range(_MOST_PROBES):
-            if probes == _PROBES_BEFORE_DOUBT and self.within is None and least_spent(self.query) is None:
+            is_in_doubt = probes == _PROBES_BEFORE_DOUBT and self.within is None
+            if is_in_doubt and self.ask(least_spending(self.query), "distance") is None:
                 return False
             if toll is None:
                 break
@@ -106,32 +109,26 @@ class Tolls:
         return math.ldexp(round(mantissa * 64) / 64, exponent)
 
     def _probe(self, toll: float) -> TolledRoute | None:
-        query, table = self.query, self.query.rest_table
-        scale = _FRACTIONS if query.whole and not query.weights else 1
+        query, prepared, machine = self.query, self.query.prepared, self.query.prepared.machine
+        scale = _FRACTIONS if query.whole and not prepared.weights else 1
         limit = None if query.cutoff is None else (min(query.cutoff, 1e300) + toll * self.budget) * scale
-        tolled = query.with_table(
-            with_toll(table, round(toll * scale) if scale > 1 else float(toll), scale), limit
-        )
-        route = _kernel_for(tolled).any_route()
+        tolled = machine.derived(with_toll, round(toll * scale) if scale > 1 else float(toll), scale)
+        route: Route | None = self.ask(query.on(prepared.under(tolled), limit), "any_route")
         if route is None:
             return None
-        assert table.budget is not None
-        spent = int(route.spending(table.budget).sum())
+        spent = int(np.count_nonzero(route.spending(machine)))
         cost = route.cost / scale - toll * spent
-        route = replace(route, cost=round(cost) if query.whole else cost, _budget=table.budget)
-        return TolledRoute(toll, route, spent)
+        return TolledRoute(
+            toll, replace(route, cost=round(cost) if query.whole else cost, _machine=machine), spent
+        )
 
 
-def least_spent(query: Query) -> Cost | None:
-    """The least that any route spends, whatever it costs, or None if none keeps to the budget."""
-    counting = query.with_table(with_toll(query.rest_table, 1, scale=0), query.budget)
-    if weights := query.weights:
+def least_spending(query: MachineQuery) -> MachineQuery:
+    """The query whose distance is the least that any route within the budget spends, whatever it costs."""
+    prepared, weights = query.prepared, query.prepared.weights
+    if weights:
         # With a share of 0, a finite weight adds nothing, and any other still forbids its move.
         terms = {move: term._replace(share=0) for move, term in weights.terms.items()}
-        counting.weights = weights._replace(terms=terms, whole=True)
-    return _kernel_for(counting).distance()
-
-
-def _kernel_for(query: Query) -> GeneralKernel | BucketKernel:
-    is_general = GeneralKernel.takes(query, "distance") and GeneralKernel.suits(query, "distance")
-    return (GeneralKernel if is_general else BucketKernel)(query, alone=True)
+        weights = weights._replace(terms=terms, whole=True)
+    counting = prepared.machine.derived(with_toll, 1, 0)
+    return query.on(Prepared(prepared.grid, prepared.rule, counting, weights), prepared.budget)

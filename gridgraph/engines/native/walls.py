@@ -3,45 +3,38 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from contextlib import suppress
 
 import numpy as np
 
-from gridgraph._core.support import BREAKABLE, GAVE_UP, NO_ROUTE, OPEN, PAST_LIMIT, SOLID
+from gridgraph._core.support import GAVE_UP, NO_ROUTE, OPEN, PAST_LIMIT, SOLID
 from gridgraph._core.walls.detour import CELLS_PER_VISIT, DetourSearch
 from gridgraph._core.walls.flood import FloodSearch
 from gridgraph._core.walls.frontier import MOST_BUDGET, MOST_CELLS, FrontierSearch
 from gridgraph._core.walls.tiles import Tiles
-from gridgraph._util.arrays import Bytes, Floats, Ints, unreached_field
-from gridgraph.engines.base import Curve, GaveUp, Kernel, Question
-from gridgraph.engines.native.nearest import Attempt, has_few_pairs, nearest_first
-from gridgraph.engines.native.plans.terrain import NO_LIMIT, ground_of, whole_limit
-from gridgraph.engines.query import Query
+from gridgraph._util.arrays import AnyArray, Bytes, Floats, Ints, unreached_field
+from gridgraph.engines.base import Curve
+from gridgraph.engines.native import thresholds
+from gridgraph.engines.native.kernel import Ask, Kernel, Question, TooSlow
+from gridgraph.engines.native.nearest import Attempt, nearest_first
+from gridgraph.engines.native.plans.terrain import ground_of, read_ground, whole_limit
+from gridgraph.engines.query import MachineQuery
 from gridgraph.grid import Position
 from gridgraph.grid.places import positions_of
 from gridgraph.grid.windows import Window, around, windows_around, windows_holding
+from gridgraph.machines.transforms import with_costs_as_budget
+from gridgraph.prepared import Prepared
 from gridgraph.route import Route
 from gridgraph.rule import Cost
 
 StepsAndPath = tuple[int, Ints | None]  # Steps, negative if there is no route, and the path if it was traced.
 
-_FAR, _LOOK = 100, 48  # Ends this far apart are first checked for being shut in, within this many cells.
-_WORTH_A_LOOK = 20_000  # Cells.
-_FEW_CELLS = 1024  # On so small a grid, a second kernel could not make up for its start.
-_MOST_FIELDS = 16  # The detour kernel takes one start at a time.
-# Setting it up takes as long as the frontier kernel needs for so many cells, and for such a part of the grid.
-_CELLS_PER_SETUP, _SETUPS_PER_SEARCH = 4000, 32
-_FEW_ENDS, _CELLS_PER_END = 64, 32  # The flood kernel takes its ends one by one, from Python.
-_FEW_WALLS = 8  # A route through more walls than this is found faster by the general kernel.
-
 
 class _WallKernel(Kernel):
-    def __init__(self, query: Query, alone: bool = False, budget: int | None = None) -> None:
-        self.query, self.alone, self.limit = query, alone, whole_limit(query)
-        ground = ground_of(query)
+    def __init__(self, query: MachineQuery, ask: Ask, alone: bool = False) -> None:
+        self.query, self.prepared, self.ask, self.alone = query, query.prepared, ask, alone
+        ground = query.prepared.machine.derived(read_ground)
         assert ground is not None  # Each kernel's `takes` has seen to that.
-        self.ground = ground
-        self.budget = _budget_of(query) if budget is None else budget
+        self.ground, self.budget, self.limit = ground, wall_budget(query.prepared), whole_limit(query)
 
     def distance(self) -> Cost | None:
         steps, _ = self._search(tracing=False)
@@ -49,21 +42,16 @@ class _WallKernel(Kernel):
 
     def route(self) -> Route | None:
         steps, path = self._search(tracing=True)
-        return None if path is None else self._along(path, steps)
+        return None if path is None else self.prepared.route(steps, path)
 
     def _search(self, tracing: bool) -> StepsAndPath:
         raise NotImplementedError
 
-    def _along(self, path: Ints, cost: int) -> Route:
-        table = self.query.rest_table
-        grid, layers = self.query.grid, None
-        if len(table.states) > 1:
-            layers = (self.ground.classes_of(grid.kinds[tuple(path.T)]) == BREAKABLE).cumsum()
-        return Route(grid, cost, path, table.states, layers, table.moves, None, table.budget)
-
-    def _only_pair(self) -> tuple[Position, Position]:
-        query, cols = self.query, self.query.grid.shape[1]
-        return divmod(query.starts.item(), cols), divmod(query.goals.item(), cols)
+    def _each_grid(self, search: DetourSearch | FloodSearch, terrains: Bytes) -> Floats:
+        costs, cols = np.empty(len(terrains), np.int64), terrains.shape[2]
+        start, goal = divmod(self.query.starts.item(), cols), divmod(self.query.goals.item(), cols)
+        search.distances(terrains, start, goal, costs)
+        return np.where((costs >= 0) & (costs <= self.limit), costs, np.inf)
 
     def _fewest_walls_inside(
         self, window: Window, starts: list[Position], goals: list[Position], limit: int
@@ -84,22 +72,15 @@ class DetourKernel(_WallKernel):
     visits = 0  # How many tiles its last search visited.
 
     @classmethod
-    def takes(cls, query: Query, question: Question) -> bool:
-        ground = ground_of(query)
-        if ground is None or not ground.counts_steps or question in ("state_fields", "cost_to_go"):
+    def takes(cls, query: MachineQuery, question: Question) -> bool:
+        ground = ground_of(query, question)
+        if ground is None or not ground.counts_steps:
             return False
+        if question in ("distance", "route", "curve"):
+            return len(query.starts) > 0 and len(query.goals) > 0
         if question == "field":
-            return 1 <= len(query.starts) <= _MOST_FIELDS
-        return query.is_one_pair or (question != "curve" and has_few_pairs(query))
-
-    @classmethod
-    def suits(cls, query: Query, question: Question) -> bool:
-        if question == "field":
-            # It floods a whole level however low the limit is. The other kernel's work grows with the budget.
-            is_quick = query.limit is None and len(query.starts) <= _budget_of(query) + 2
-        else:
-            is_quick = query.is_one_pair or query.grid.codes.size > _FEW_CELLS
-        return is_quick or not _fits_frontier(query, _budget_of(query))
+            return 1 <= len(query.starts) <= thresholds.MOST_DETOUR_FIELDS
+        return question == "stack" and query.is_one_pair
 
     def field(self) -> Floats:
         grid, starts, best = self.query.grid, self.query.starts, None
@@ -117,39 +98,61 @@ class DetourKernel(_WallKernel):
             assert best is not None
             return best if self.query.limit is None else np.where(best <= self.limit, best, np.inf)
         del search, field, best  # Their memory can serve the next kernel.
-        raise GaveUp
+        raise TooSlow
 
     def curve(self) -> Curve:
-        tiles, ends = Tiles(self.ground.terrain(self.query.grid)), self._only_pair()
-        fewest = FloodSearch(tiles).distance([ends[0]], [ends[1]], self.budget)
-        points = (
-            [] if fewest < 0 else DetourSearch(tiles, self.budget).curve(*ends, fewest, self._may_give_up())
-        )
-        if points is None:
-            raise GaveUp
-        return [*points[::-1]]
+        query, cols = self.query, self.query.grid.shape[1]
+        tiles, points = Tiles(self.ground.terrain(query.grid)), Curve()
+
+        def attempt(start: int, goal: int, most: Cost) -> Attempt[None]:
+            """Its cost is that with no walls, since only such a route can rule another pair out."""
+            ends = divmod(start, cols), divmod(goal, cols)
+            fewest = FloodSearch(tiles).distance([ends[0]], [ends[1]], self.budget)
+            search = DetourSearch(tiles, self.budget)
+            own = [] if fewest < 0 else search.curve(*ends, fewest, self._may_give_up())
+            if own is None:
+                raise TooSlow
+            points.extend(own)
+            self.visits = search.visits
+            return Attempt(
+                min((steps for walls, steps in points if not walls), default=None), self._share(), None
+            )
+
+        nearest_first(query, np.add, attempt, self.limit, self._may_give_up())
+        curve = Curve()
+        for walls, steps in sorted(points):
+            if not curve or steps < curve[-1][1]:
+                curve.append((walls, steps))
+        return curve
+
+    def stack(self, kinds: AnyArray) -> Floats:
+        machine, terrains = self.prepared.machine, self.ground.classes_of(kinds)
+        budget = min(machine.budget.k, kinds[0].size) if machine.budget else self.budget
+        return self._each_grid(DetourSearch(Tiles(terrains[0]), budget), terrains)
 
     def _may_give_up(self) -> bool:
-        is_long = self.query.grid.codes.size > _FEW_CELLS
-        return is_long and not self.alone and _fits_frontier(self.query, self.budget)
+        is_large = self.query.grid.codes.size > thresholds.SMALL_GRID
+        return is_large and not self.alone and _fits_frontier(self.query)
+
+    def _share(self) -> float:
+        """The work of the last search, as a share of what the frontier kernel would take for all the ends."""
+        cells = self.query.grid.codes.size
+        setup = thresholds.DETOUR_SETUP + cells / thresholds.CELLS_PER_DETOUR_SETUP
+        share: float = (self.visits * CELLS_PER_VISIT + setup) / cells / (self.budget + 1) ** 0.5
+        return share
 
     def _search(self, tracing: bool) -> StepsAndPath:
-        query = self.query
+        query, cols = self.query, self.query.grid.shape[1]
         if query.is_one_pair:
-            return self._between(*self._only_pair(), self.limit, tracing)
-        cells, cols = query.grid.codes.size, query.grid.shape[1]
+            start, goal = divmod(query.starts.item(), cols), divmod(query.goals.item(), cols)
+            return self._between(start, goal, self.limit, tracing)
 
         def attempt(start: int, goal: int, most: Cost) -> Attempt[StepsAndPath]:
             self.visits = 0
             steps, path = self._between(divmod(start, cols), divmod(goal, cols), int(most), tracing)
-            work = self.visits * CELLS_PER_VISIT + _CELLS_PER_SETUP + cells / _SETUPS_PER_SEARCH
-            share = work / cells / (self.budget + 1) ** 0.5
-            return steps if steps >= 0 else None, share, (steps, path)
+            return Attempt(steps if steps >= 0 else None, self._share(), (steps, path))
 
-        found = nearest_first(
-            query, lambda offsets: abs(offsets).sum(axis=-1), attempt, self.limit, self._may_give_up()
-        )
-        return found or (NO_ROUTE, None)
+        return nearest_first(query, np.add, attempt, self.limit, self._may_give_up()) or (NO_ROUTE, None)
 
     def _between(self, start: Position, goal: Position, limit: int, tracing: bool) -> StepsAndPath:
         grid, budget = self.query.grid, self.budget
@@ -160,12 +163,8 @@ class DetourKernel(_WallKernel):
             if not tracing:
                 return straight, None
             budget = straight
-        if (
-            straight >= _FAR
-            and grid.codes.size > _WORTH_A_LOOK
-            and not self.alone
-            and self._is_shut_in(start, goal)
-        ):
+        is_long = straight >= thresholds.FAR_APART and grid.codes.size > thresholds.LARGE_GRID
+        if is_long and not self.alone and self._is_shut_in(start, goal):
             return NO_ROUTE, None
         for window in windows_around(grid.shape, start, goal):
             search = DetourSearch(Tiles(self.ground.terrain(grid, window)), budget)
@@ -179,12 +178,14 @@ class DetourKernel(_WallKernel):
         self.visits = search.visits
         if steps == GAVE_UP:
             del search  # Its memory can serve the next kernel.
-            raise GaveUp
+            raise TooSlow
         return steps, search.path(steps, window.top, window.left) if tracing and steps >= 0 else None
 
     def _is_shut_in(self, start: Position, goal: Position) -> bool:
         """Is an end walled in? A look around each can save searching all that the other reaches."""
-        windows = (around(self.query.grid.shape, end, end, _LOOK) for end in (start, goal))
+        windows = (
+            around(self.query.grid.shape, end, end, thresholds.SHUT_IN_MARGIN) for end in (start, goal)
+        )
         return any(
             self._fewest_walls_inside(window, [start], [goal], self.budget) is None for window in windows
         )
@@ -196,9 +197,9 @@ class FrontierKernel(_WallKernel):
     name = "frontier"
 
     @classmethod
-    def takes(cls, query: Query, question: Question) -> bool:
-        ground = ground_of(query) if question in ("distance", "route", "field", "curve") else None
-        return ground is not None and ground.counts_steps and _fits_frontier(query, _budget_of(query))
+    def takes(cls, query: MachineQuery, question: Question) -> bool:
+        ground = ground_of(query, question) if question in ("distance", "route", "field", "curve") else None
+        return ground is not None and ground.counts_steps and _fits_frontier(query)
 
     def field(self) -> Floats:
         grid = self.query.grid
@@ -209,17 +210,12 @@ class FrontierKernel(_WallKernel):
 
     def curve(self) -> Curve:
         terrain, (starts, goals) = self.ground.terrain(self.query.grid), self._ends()
-        # Knowing the last point saves searching on after it.
-        fewest = (
-            _fewest_walls(terrain, starts.tolist(), goals.tolist(), self.budget)
-            if len(starts) == len(goals) == 1
-            else 0
-        )
-        return (
-            []
-            if fewest is None
-            else [*FrontierSearch(terrain, self.budget).curve(starts, goals, fewest)[::-1]]
-        )
+        fewest: int | None = 0
+        if self.query.is_one_pair:  # Knowing the last point saves searching on after it.
+            fewest = _fewest_walls(terrain, starts.tolist(), goals.tolist(), self.budget)
+        if fewest is None:
+            return []
+        return [*reversed(FrontierSearch(terrain, self.budget).curve(starts, goals, fewest))]
 
     def _search(self, tracing: bool) -> StepsAndPath:
         search = FrontierSearch(self.ground.terrain(self.query.grid), self.budget, tracing)
@@ -237,11 +233,13 @@ class FloodKernel(_WallKernel):
     name = "flood"
 
     @classmethod
-    def takes(cls, query: Query, question: Question) -> bool:
-        ground = ground_of(query) if question in ("distance", "route", "field") else None
+    def takes(cls, query: MachineQuery, question: Question) -> bool:
+        ground = ground_of(query, question) if question in ("distance", "route", "field", "stack") else None
         if ground is None or ground.counts_steps:
             return False
-        most = _FEW_ENDS + query.grid.codes.size // _CELLS_PER_END
+        if question == "stack":
+            return query.is_one_pair
+        most = thresholds.FEW_ENDS + query.grid.codes.size // thresholds.CELLS_PER_FLOODED_END
         return 1 <= len(query.starts) <= most and (question == "field" or 1 <= len(query.goals) <= most)
 
     def distance(self) -> Cost | None:
@@ -275,12 +273,10 @@ class FloodKernel(_WallKernel):
         walls = self.distance()
         if walls is None:
             return None
-        if walls > _FEW_WALLS and not self.alone:
-            raise GaveUp
-        if has_few_pairs(self.query):
-            with suppress(GaveUp):
-                return self._route_by(DetourKernel, int(walls))
-        return self._route_by(FrontierKernel, int(walls))
+        if walls > thresholds.MOST_WALLS_IN_ROUTE and not self.alone:
+            raise TooSlow
+        within = self.prepared.under(self.prepared.machine.derived(with_costs_as_budget, walls))
+        return self.prepared.route(walls, self.ask(self.query.on(within, None), "route").path)
 
     def field(self) -> Floats:
         grid = self.query.grid
@@ -288,22 +284,19 @@ class FloodKernel(_WallKernel):
         FloodSearch(Tiles(self.ground.terrain(grid))).fill(self._listed(self.query.starts), field, self.limit)
         return field
 
-    def _route_by(self, kernel_class: type[_WallKernel], walls: int) -> Route:
-        kernel = kernel_class(self.query, budget=walls)
-        kernel.limit = NO_LIMIT  # The query's limit is on walls, and that kernel's is on steps.
-        _, path = kernel._search(tracing=True)
-        assert path is not None
-        return self._along(path, walls)
+    def stack(self, kinds: AnyArray) -> Floats:
+        terrains = self.ground.classes_of(kinds)
+        return self._each_grid(FloodSearch(Tiles(terrains[0])), terrains)
 
 
-def _budget_of(query: Query) -> int:
-    """A rule's count is either kept apart from its states, or is its states."""
-    return query.budget + len(query.rest_table.states) - 1
+def wall_budget(prepared: Prepared) -> int:
+    """How many walls may be broken. A user's rule counts them in its states, and BreakWalls beside them."""
+    return prepared.budget if prepared.machine.budget else len(prepared.machine.states) - 1
 
 
-def _fits_frontier(query: Query, budget: int) -> bool:
+def _fits_frontier(query: MachineQuery) -> bool:
     rows, cols = query.grid.shape
-    return budget <= MOST_BUDGET and (rows + 2) * (cols + 1) <= MOST_CELLS
+    return wall_budget(query.prepared) <= MOST_BUDGET and (rows + 2) * (cols + 1) <= MOST_CELLS
 
 
 def _fewest_walls(terrain: Bytes, starts: list[Position], goals: list[Position], limit: int) -> int | None:

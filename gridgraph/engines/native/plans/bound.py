@@ -1,19 +1,18 @@
-"""A lower bound on the cost still to pay, taken from any rule's table.
+"""A lower bound on the cost still to pay, taken from any rule's machine.
 
 The bound is `long * the longer + short * the shorter` of the rows and columns left to the goal, less a
 credit that depends on the state. No move lowers it by more than the move costs, so a search that adds
 it to every key stays exact. For side steps it is the Manhattan distance, and for Octile the octile one.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from gridgraph._util.arrays import AnyArray, Ints
+from gridgraph.machines.machine import NOT_ALLOWED, Machine
 from gridgraph.move import Move
 from gridgraph.rule import Cost
-from gridgraph.tables.table import NOT_ALLOWED, Table
 
 _LONGEST_REACH = 3  # The number of zones grows with the cube of this.
 _DEAREST_COST = 2**31  # Keeps the bound of the largest grid within 64 bits.
@@ -24,9 +23,10 @@ class Bound(NamedTuple):
     slopes: AnyArray  # (long, short)
     credit: AnyArray  # [state]: the most that the moves still to come can undercut the slopes.
 
-    def at(self, offsets: Ints) -> AnyArray:
-        """The bound, before credit, for (n, 2) offsets from the goal."""
-        bound: AnyArray = _long_and_short(offsets) @ self.slopes
+    def in_any_state(self, rows: Ints, cols: Ints) -> AnyArray:
+        """The bound for cells that are so many rows and columns from the goal."""
+        long, short = self.slopes
+        bound: AnyArray = long * np.maximum(rows, cols) + short * np.minimum(rows, cols) - self.credit.max()
         return bound
 
     def least(self, rows: int, cols: int, state: int) -> Cost:
@@ -36,21 +36,20 @@ class Bound(NamedTuple):
         return least
 
 
-@lru_cache(maxsize=64)
-def find_bound(table: Table) -> Bound | None:
-    """The table's bound, or None if it would not help. It does not hold across a wrap or a portal."""
-    if not table.costs or reach_of(table.moves) > _LONGEST_REACH or table.costs[-1] > _DEAREST_COST:
+def find_bound(machine: Machine) -> Bound | None:
+    """The machine's bound, or None if it would not help. It does not hold across a wrap or a portal."""
+    if not machine.costs or reach_of(machine.moves) > _LONGEST_REACH or machine.costs[-1] > _DEAREST_COST:
         return None
-    costs = np.array(table.costs)
-    allowed = table.next_state != NOT_ALLOWED
+    costs = np.array(machine.costs)
+    allowed = machine.next_state != NOT_ALLOWED
     state, _, move, _ = allowed.nonzero()
-    next_state, cost = table.next_state[allowed], costs[table.cost_index[allowed]]
-    length = _long_and_short(np.array([tuple(move) for move in table.moves]))[move]
+    next_state, cost = machine.next_state[allowed], costs[machine.cost_index[allowed]]
+    length = _long_and_short(np.array([tuple(move) for move in machine.moves]))[move]
     # Slopes from the single steps alone are steeper. They hold if the longer moves are few, as jumps are.
     for counted in (length[:, 0] == 1, length[:, 0] > 0):
         slopes = _slopes(length[counted], cost[counted])
         saving = np.where(counted, np.minimum(length @ slopes - cost, 0), length @ slopes - cost)
-        credit = _credit(len(table.states), state, next_state, saving)
+        credit = _credit(len(machine.states), state, next_state, saving)
         if slopes[0] > 0 and credit is not None:
             return Bound(slopes, credit)
     return None
@@ -61,7 +60,6 @@ def reach_of(moves: tuple[Move, ...]) -> int:
     return max(max(abs(move.dr), abs(move.dc)) for move in moves)
 
 
-@lru_cache(maxsize=32)
 def zone_changes(moves: tuple[Move, ...]) -> Ints:
     """[zone, move]: how a move changes the longer and the shorter distance to the goal.
 

@@ -1,7 +1,6 @@
-"""Plan: a table in the form that the general kernel reads. _core/flat/general.pxd explains the fields."""
+"""Plan: a machine in the form that the general kernel reads. _core/flat/general.pxd explains the fields."""
 
 import operator
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Bools, Floats, Ints
 from gridgraph.engines.native.plans.bound import Bound, find_bound, reach_of, zone_changes
 from gridgraph.engines.native.plans.dominance import leads_needed
-from gridgraph.tables.table import NOT_ALLOWED, Shift, Table
+from gridgraph.machines.machine import NOT_ALLOWED, Machine, Shift
 
 _MARKS = [("closed_by", "u8"), ("closes", "u8"), ("word", "u4")]
 _ARC = np.dtype([*_MARKS, ("lane", "u4"), ("arrival", "u4"), ("unused", "u4")])
@@ -38,9 +37,9 @@ class Packing(NamedTuple):
     words_per_cell: int
 
     @classmethod
-    def of(cls, table: Table, more_bits: int = 0) -> "Packing":
-        kind_bits = len(table.cells).bit_length()
-        bits = kind_bits + FLAG_BITS + len(table.states) + more_bits
+    def of(cls, machine: Machine, more_bits: int = 0) -> "Packing":
+        kind_bits = len(machine.cells).bit_length()
+        bits = kind_bits + FLAG_BITS + len(machine.states) + more_bits
         return cls(kind_bits, next((size for size in (1, 2, 4) if bits <= 8 * size), 8), -(-bits // 64))
 
 
@@ -65,74 +64,74 @@ class Plan(NamedTuple):
     bound: Bound | None
 
 
-@lru_cache(maxsize=64)
-def can_plan(table: Table) -> bool:
+def can_plan(machine: Machine) -> bool:
     return (
-        len(table.moves) <= _MOST_MOVES
-        and len(table.cells) <= _MOST_KINDS
-        and len(table.costs) < MOST_LANES
-        and not (table.whole and max(table.costs, default=0) > limits.MAX_FLOAT_COST)
-        and table.next_state.size <= _MOST_ARCS
-        and len(_clear_shifts(table)) <= MOST_CLEAR
-        and all(not any(footprint.here) for footprint in table.footprints)
+        len(machine.moves) <= _MOST_MOVES
+        and len(machine.cells) <= _MOST_KINDS
+        and len(machine.costs) < MOST_LANES
+        and not (machine.whole and max(machine.costs, default=0) > limits.MAX_FLOAT_COST)
+        and machine.next_state.size <= _MOST_ARCS
+        and len(_clear_shifts(machine)) <= MOST_CLEAR
+        and all(not any(footprint.here) for footprint in machine.footprints)
     )
 
 
-@lru_cache(maxsize=64)
-def plan_for(table: Table, aimed: bool = False, pruned: bool = False) -> Plan:
+def plan_for(machine: Machine, aimed: bool = False, pruned: bool = False) -> Plan:
     """The plan for a search that may be `aimed` at one goal cell, and `pruned` of needless states."""
-    bound = find_bound(table) if aimed else None
-    credit = bound.credit.astype(float) if bound else np.zeros(len(table.states))
-    allowed = table.next_state != NOT_ALLOWED
-    costs = np.array([*table.costs, 0], float)[table.cost_index]
-    credited = costs + (credit[:, None, None, None] - credit[table.next_state])
+    bound = machine.derived(find_bound) if aimed else None
+    credit = bound.credit.astype(float) if bound else np.zeros(len(machine.states))
+    allowed = machine.next_state != NOT_ALLOWED
+    costs = np.array([*machine.costs, 0], float)[machine.cost_index]
+    credited = costs + (credit[:, None, None, None] - credit[machine.next_state])
 
-    changes, zones = np.zeros((1, len(table.moves))), np.zeros(1, np.int64)
+    changes, zones = np.zeros((1, len(machine.moves))), np.zeros(1, np.int64)
     if bound:  # Most zones price every move as some other does, and can share its arcs.
-        by_zone = zone_changes(table.moves) @ bound.slopes.astype(float)
+        by_zone = zone_changes(machine.moves) @ bound.slopes.astype(float)
         changes, zones = np.unique(by_zone, axis=0, return_inverse=True)
     if bound and len(changes) * allowed.size > _MOST_ZONED_ARCS:
-        return plan_for(table, pruned=pruned)
+        return plan_for(machine, pruned=pruned)
     state, here, move, there = allowed.nonzero()
     prices, lanes = _lanes(changes[:, move], credited[allowed], may_share=bound is None)
     if len(prices) > MOST_LANES:
-        return plan_for(table, pruned=pruned)
+        return plan_for(machine, pruned=pruned)
 
-    leads = leads_needed(table, credited, credit) if pruned else None
-    packing, next_state = Packing.of(table), table.next_state[allowed]
-    marks = _marks(packing, len(table.states), leads, prices if len(prices) > 1 else np.zeros(1))
-    arrivals, arrival_of_arc = _arrivals(table, marks[0], costs[allowed])
-    arrivals["exit"] = np.where(table.accepting, credit, np.inf)[arrivals["state"]]
+    leads = leads_needed(machine, credited, credit) if pruned else None
+    packing, next_state = Packing.of(machine), machine.next_state[allowed]
+    marks = _marks(packing, len(machine.states), leads, prices if len(prices) > 1 else np.zeros(1))
+    arrivals, arrival_of_arc = _arrivals(machine, marks[0], costs[allowed])
+    arrivals["exit"] = np.where(machine.accepting, credit, np.inf)[arrivals["state"]]
 
     states, heres, moves, _ = allowed.shape
-    kinds = len(table.cells) + 1
+    kinds = len(machine.cells) + 1
     arcs = np.zeros((len(changes), states, kinds if heres > 1 else 1, moves, kinds), _ARC)
     arcs["closed_by"] = 2**64 - 1
     chosen = marks[lanes, next_state]
     chosen["arrival"] = arrival_of_arc
     if len(prices) > 1:
-        packing = _mark_waiting(table, chosen, next_state, there)
+        packing = _mark_waiting(machine, chosen, next_state, there)
     arcs[:, state, here + (heres > 1), move, (there + 1) % kinds] = chosen
     # One forbidden arc comes first, so that the kernel can always find one.
     flat_arcs = np.concatenate((np.array([(2**64 - 1, 0, 0, 0, 0, 0)], _ARC), arcs.reshape(-1)))
     arrivals["first_arc"] = 1 + arrivals["state"] * arcs[0, 0].size
 
-    is_pointless = _pointless_moves(table, arrivals, credited, credit, leads)
-    shifts, step_lists = _steps(table, arrivals, allowed.any(axis=(1, 3))[arrivals["state"]] & ~is_pointless)
+    is_pointless = _pointless_moves(machine, arrivals, credited, credit, leads)
+    shifts, step_lists = _steps(
+        machine, arrivals, allowed.any(axis=(1, 3))[arrivals["state"]] & ~is_pointless
+    )
     return Plan(
         arcs=flat_arcs.view(np.int64).reshape(len(flat_arcs), -1),
         arrivals=arrivals.view(np.int64).reshape(len(arrivals), -1),
         prices=prices,
         zones=zones.reshape(-1) * arcs[0].size,
-        kinds=np.array([(0, *table.legend.walls), (0, *table.first_states)], np.int64),
+        kinds=np.array([(0, *machine.legend.walls), (0, *machine.first_states)], np.int64),
         shifts=shifts,
         step_lists=step_lists,
         packing=packing,
         arcs_per_here=moves * kinds if heres > 1 else 0,
         state_count=states,
         move_count=moves,
-        looks_away=any(footprint.there != footprint.landing for footprint in table.footprints),
-        reach=reach_of(table.moves) if bound else 0,
+        looks_away=any(footprint.there != footprint.landing for footprint in machine.footprints),
+        reach=reach_of(machine.moves) if bound else 0,
         bound=bound,
     )
 
@@ -161,24 +160,24 @@ def _marks(packing: Packing, states: int, leads: Floats | None, prices: Floats) 
     return marks
 
 
-def _mark_waiting(table: Table, arcs: AnyArray, next_state: Ints, there: Ints) -> Packing:
+def _mark_waiting(machine: Machine, arcs: AnyArray, next_state: Ints, there: Ints) -> Packing:
     """If there is room, let a node that waits in a lane close the arcs to it that are no cheaper.
 
     That takes a bit for each price at which a state can be entered, on the kind of cell that has the most.
     """
-    states, kinds, lanes = len(table.states), len(table.cells) + 1, arcs["lane"]
-    if any(move.looks_away for move in table.moves):
+    states, kinds, lanes = len(machine.states), len(machine.cells) + 1, arcs["lane"]
+    if any(move.looks_away for move in machine.moves):
         there = 0 * there  # It is not the kind of the cell landed on.
     is_used = np.zeros((states, kinds, lanes.max(initial=0) + 1), np.bool_)
     is_used[next_state, there, lanes] = lanes > 0
     ranks = is_used.cumsum(axis=2)  # From 1, and 0 for the lane of settled nodes.
     widths = ranks.max(axis=(1, 2))
-    packing = Packing.of(table, int(widths.sum()))
+    packing = Packing.of(machine, int(widths.sum()))
     if (
-        packing.word_bytes > max(_WIDEST_WITH_WAITING, Packing.of(table).word_bytes)
+        packing.word_bytes > max(_WIDEST_WITH_WAITING, Packing.of(machine).word_bytes)
         or packing.words_per_cell > 1
     ):
-        return Packing.of(table)
+        return Packing.of(machine)
     first = packing.kind_bits + FLAG_BITS + states + widths.cumsum() - widths
     rank, shift = ranks[next_state, there, lanes], first[next_state]
     arcs["closed_by"] |= ((1 << rank) - 1 << shift).astype(np.uint64)
@@ -186,14 +185,14 @@ def _mark_waiting(table: Table, arcs: AnyArray, next_state: Ints, there: Ints) -
     return packing
 
 
-def _arrivals(table: Table, marks: AnyArray, costs: Floats) -> tuple[AnyArray, Ints]:
+def _arrivals(machine: Machine, marks: AnyArray, costs: Floats) -> tuple[AnyArray, Ints]:
     """A start in each state and each distinct transition, and which of them each allowed arc makes."""
-    allowed = table.next_state != NOT_ALLOWED
+    allowed = machine.next_state != NOT_ALLOWED
     state, _, move, _ = allowed.nonzero()
-    states, next_state = len(table.states), table.next_state[allowed]
+    states, next_state = len(machine.states), machine.next_state[allowed]
     transitions = np.ravel_multi_index(
-        (state, move, next_state, table.cost_index[allowed]),
-        (states, len(table.moves), states, len(table.costs) + 1),
+        (state, move, next_state, machine.cost_index[allowed]),
+        (states, len(machine.moves), states, len(machine.costs) + 1),
     )
     _, first, which = np.unique(transitions, return_index=True, return_inverse=True)
     arrivals = np.zeros(states + len(first), _ARRIVAL)
@@ -207,46 +206,46 @@ def _arrivals(table: Table, marks: AnyArray, costs: Floats) -> tuple[AnyArray, I
 
 
 def _pointless_moves(
-    table: Table, arrivals: AnyArray, credited: Floats, credit: Floats, leads: Floats | None
+    machine: Machine, arrivals: AnyArray, credited: Floats, credit: Floats, leads: Floats | None
 ) -> Bools:
     """[arrival, move]: does it lead where the node before could be as well, by staying or by one move?"""
-    footprints, state, previous = table.footprints, arrivals["state"], arrivals["previous_state"]
+    footprints, state, previous = machine.footprints, arrivals["state"], arrivals["previous_state"]
     spent = (arrivals["cost"] + credit[previous] - credit[state])[:, None, None]
 
     def outdoes(own: Ints, other: Ints, lead: Floats) -> Bools:
         is_ahead: Bools = (own == other) & (lead >= 0) if leads is None else leads[own, other] <= lead
         return np.where(other == NOT_ALLOWED, True, is_ahead & (own != NOT_ALLOWED))
 
-    # The table alone must tell whether a shortcut is allowed.
-    reads_here = table.next_state.shape[1] > 1
+    # The machine alone must tell whether a shortcut is allowed.
+    reads_here = machine.reads_here
     shortcuts = {
         move.landing: index for index, move in enumerate(footprints) if not (move.clear or reads_here)
     }
-    knows_kinds = not table.backward and not any(move.looks_away for move in table.moves)
+    knows_kinds = not machine.backward and not any(move.looks_away for move in machine.moves)
     is_pointless = np.zeros((len(arrivals), len(footprints)), np.bool_)
-    if len(arrivals) * table.next_state[0].size > _MOST_COMPARISONS:
+    if len(arrivals) * machine.next_state[0].size > _MOST_COMPARISONS:
         return is_pointless
     for index, move in enumerate(footprints):
         totals = [tuple(map(operator.add, first.landing, move.landing)) for first in footprints]
         # These two are [arrival, here, there].
-        onward, cost = table.next_state[state, :, index], spent + credited[state, :, index]
+        onward, cost = machine.next_state[state, :, index], spent + credited[state, :, index]
         stays = outdoes(previous[:, None, None], onward, cost)
         if knows_kinds:
-            stays |= ~table.possible[previous, None, :]
+            stays |= ~machine.possible[previous, None, :]
         is_back = np.array([*(not any(total) for total in totals), False])[arrivals["move"]]
         is_pointless[:, index] = is_back & stays.all(axis=(1, 2))
         direct = np.array([*(shortcuts.get(total, -1) for total in totals), -1])[arrivals["move"]]
         if direct.max() >= 0:
             cuts = outdoes(
-                table.next_state[previous, :, direct], onward, cost - credited[previous, :, direct]
+                machine.next_state[previous, :, direct], onward, cost - credited[previous, :, direct]
             )
             is_pointless[:, index] |= (direct >= 0) & cuts.all(axis=(1, 2))
     return is_pointless
 
 
-def _steps(table: Table, arrivals: AnyArray, is_needed: Bools) -> tuple[Ints, Ints]:
+def _steps(machine: Machine, arrivals: AnyArray, is_needed: Bools) -> tuple[Ints, Ints]:
     """The plan's shifts and step lists. Each arrival is pointed to the list of the moves that it needs."""
-    moves, clear = len(table.moves), _clear_shifts(table)
+    moves, clear = len(machine.moves), _clear_shifts(machine)
     needed = (is_needed << np.arange(moves, dtype=np.uint64)).sum(axis=1)
     patterns, pattern_of = np.unique(needed, return_inverse=True)
     lists = [[move for move in range(moves) if pattern >> move & 1] or [0] for pattern in patterns.tolist()]
@@ -256,11 +255,11 @@ def _steps(table: Table, arrivals: AnyArray, is_needed: Bools) -> tuple[Ints, In
     arrivals["steps"] = lengths[pattern_of]
     arrivals["first_step"] = (moves + lengths.cumsum() - lengths)[pattern_of]
 
-    footprints = table.footprints
+    footprints = machine.footprints
     steps = [
         (
             move,
-            move * (len(table.cells) + 1) * _ARC.itemsize,
+            move * (len(machine.cells) + 1) * _ARC.itemsize,
             sum(1 << clear.index(shift) for shift in set(footprint.clear)),
         )
         for move, footprint in enumerate(footprints)
@@ -274,5 +273,5 @@ def _steps(table: Table, arrivals: AnyArray, is_needed: Bools) -> tuple[Ints, In
     return np.array(shortened, np.int64), np.array(steps, np.int64)[listed]
 
 
-def _clear_shifts(table: Table) -> list[Shift]:
-    return sorted({shift for footprint in table.footprints for shift in footprint.clear})
+def _clear_shifts(machine: Machine) -> list[Shift]:
+    return sorted({shift for footprint in machine.footprints for shift in footprint.clear})

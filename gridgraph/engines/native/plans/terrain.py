@@ -1,4 +1,4 @@
-"""Which tables the wall kernels can answer, and the terrain that they read in place of a table.
+"""Which tables the wall kernels can answer, and the terrain that they read in place of a machine.
 
 They are told by what a rule does, and not by its class. So a user's plain walk gets them too, and so
 do AtMost of it on any mask, and a rule whose state only counts the cells of some kinds that it has entered.
@@ -7,18 +7,18 @@ do AtMost of it on any mask, and a rule whose state only counts the cells of som
 from __future__ import annotations
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from gridgraph._core.support import BREAKABLE, OPEN, SOLID
 from gridgraph._util.arrays import AnyArray, Bytes
-from gridgraph.engines.query import Query
+from gridgraph.engines.native.kernel import Question
+from gridgraph.engines.query import MachineQuery
 from gridgraph.grid import Grid
 from gridgraph.grid.windows import Window
+from gridgraph.machines.machine import NOT_ALLOWED, Footprint, Machine
 from gridgraph.move import FOUR
-from gridgraph.tables.table import NOT_ALLOWED, Footprint, Table
 
 NO_LIMIT = 2**62
 
@@ -53,32 +53,34 @@ class Ground(NamedTuple):
         return terrain
 
 
-def ground_of(query: Query) -> Ground | None:
+def ground_of(query: MachineQuery, question: Question) -> Ground | None:
     """The query's rule as the wall kernels see it, if they can."""
-    ground = _read(query.rest_table.essence) if query.is_flat else None
+    ground = query.prepared.machine.derived(read_ground) if query.prepared.is_flat else None
     if ground is None or ground.starts_are_open:
         return ground
+    if question == "stack":
+        return None
     # Those kernels would charge for the cell that a route starts on.
     kinds = np.unique(query.grid.kinds.reshape(-1)[query.starts])
     return ground if all(ground.classes[kind] == OPEN for kind in kinds) else None
 
 
-@lru_cache(maxsize=64)
-def _read(table: Table) -> Ground | None:
-    states, heres, moves, _ = table.next_state.shape
-    if (heres, moves) != (1, 4) or set(table.footprints) != _SIDE_STEPS or not table.accepting.all():
+def read_ground(machine: Machine) -> Ground | None:
+    """The machine as the wall kernels see it, if it is one of theirs."""
+    states, heres, moves, _ = machine.next_state.shape
+    if (heres, moves) != (1, 4) or set(machine.footprints) != _SIDE_STEPS or not machine.accepting.all():
         return None
-    if states > 1 and not _only_counts(table):
+    if states > 1 and not _only_counts(machine):
         return None
-    by_move = table.cost_index[0, 0].tolist()
-    counts_steps = table.costs == (1,)
-    is_zero_one = table.costs in ((0,), (0, 1)) and table.budget is None
-    if not (table.whole and (counts_steps or is_zero_one)) or by_move.count(by_move[0]) != moves:
+    by_move = machine.cost_index[0, 0].tolist()
+    counts_steps = machine.costs == (1,)
+    is_zero_one = machine.costs in ((0,), (0, 1)) and machine.budget is None
+    if not (machine.whole and (counts_steps or is_zero_one)) or by_move.count(by_move[0]) != moves:
         return None
-    walls = [cell.wall for cell in table.cells]
+    walls = [cell.wall for cell in machine.cells]
     # With no budget to spend, a cell that must be broken into is as good as solid.
-    blocked = BREAKABLE if counts_steps and table.budget is None and states == 1 else SOLID
-    counted_kinds = table.spends[0] | (table.next_state[0, 0, 0] == 1)
+    blocked = BREAKABLE if counts_steps and machine.budget is None and states == 1 else SOLID
+    counted_kinds = machine.spends[0] | (machine.next_state[0, 0, 0] == 1)
     classes = tuple(
         blocked if index == NOT_ALLOWED else BREAKABLE if (counted or index == 1) else OPEN
         for index, counted in zip(by_move[0], counted_kinds.tolist(), strict=True)
@@ -88,15 +90,15 @@ def _read(table: Table) -> Ground | None:
     return Ground(counts_steps, classes, is_the_walls, starts_are_open)
 
 
-def _only_counts(table: Table) -> bool:
+def _only_counts(machine: Machine) -> bool:
     """Is the state's number that of the cells of some kinds entered so far, and does each step cost 1?"""
-    first, last = table.next_state[0, 0, 0], len(table.states) - 1
+    first, last = machine.next_state[0, 0, 0], len(machine.states) - 1
     counts = np.arange(last + 1)[:, None, None, None] + first
     expected = np.where((first == NOT_ALLOWED) | (counts > last), NOT_ALLOWED, counts)
-    is_plain = table.costs == (1,) and table.budget is None and not table.first_states.any()
-    return is_plain and first.max() == 1 and bool((table.next_state == expected).all())
+    is_plain = machine.costs == (1,) and machine.budget is None and not machine.first_states.any()
+    return is_plain and first.max() == 1 and bool((machine.next_state == expected).all())
 
 
-def whole_limit(query: Query) -> int:
+def whole_limit(query: MachineQuery) -> int:
     """The query's limit, as the wall kernels take it."""
     return NO_LIMIT if query.limit is None else math.floor(min(query.limit, NO_LIMIT))

@@ -1,4 +1,4 @@
-"""Find every state that a rule can reach on some kinds of cell, and lay its answers out as a Table."""
+"""Find every state that a rule can reach on some kinds of cell, and lay its answers out as a Machine."""
 
 from __future__ import annotations
 
@@ -11,17 +11,17 @@ import numpy as np
 from gridgraph._util.arrays import AnyArray
 from gridgraph.errors import LimitError, brief
 from gridgraph.grid.kinds import Legend
+from gridgraph.machines.machine import NOT_ALLOWED, Machine, require_small_table
+from gridgraph.machines.transcript import HereWasRead, Transcript
 from gridgraph.rule import Cell, Cost, Outcome
-from gridgraph.tables.table import NOT_ALLOWED, Table, require_small_table
-from gridgraph.tables.transcript import HereWasRead, Transcript
 
 _LONGEST_STATE = 1000  # Characters of repr.
 _Answer = TypeVar("_Answer")
 
 
-def tabulate(transcript: Transcript, legend: Legend, advice: str) -> Table:
-    """The rule's table. `advice` is what to say if it has too many states."""
-    return with_or_without_here(transcript, lambda: Closure(transcript, legend, advice).table())
+def tabulate(transcript: Transcript, legend: Legend, advice: str) -> Machine:
+    """The rule's machine. `advice` is what to say if it has too many states."""
+    return with_or_without_here(transcript, lambda: Closure(transcript, legend, advice).machine())
 
 
 def with_or_without_here(transcript: Transcript, question: Callable[[], _Answer]) -> _Answer:
@@ -63,7 +63,7 @@ class Closure:
             self.first_states[list(numbers)] = list(numbers.values())
             yield from self._follow([(numbers[kind], kind if self.reads_here else 0) for kind in starts])
 
-    def table(self) -> Table:
+    def machine(self) -> Machine:
         for _ in self.visits():
             pass
         shape = (
@@ -78,7 +78,7 @@ class Closure:
         next_states, costs = zip(*self.outcomes, strict=True)
         costs = tuple(map(float, costs)) if self.is_real else costs
         ranks = {cost: rank for rank, cost in enumerate(sorted(set(costs[1:])))}
-        return Table(
+        return Machine(
             states=tuple(self.states),
             moves=self.moves,
             legend=self.legend,
@@ -87,6 +87,7 @@ class Closure:
             cost_index=np.array([NOT_ALLOWED, *map(ranks.get, costs[1:])], np.int32)[numbers.reshape(shape)],
             accepting=np.array(list(map(self.transcript.accepts, self.states))),
             first_states=self.first_states,
+            spends=np.zeros(shape[2:], np.bool_),
             passed=self.transcript.passed if any(self.transcript.passed) else (),
         )
 

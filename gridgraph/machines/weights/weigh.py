@@ -11,22 +11,22 @@ from gridgraph._util.arrays import Bools, Floats, first_position
 from gridgraph.errors import RuleError, brief, describe_failure
 from gridgraph.grid import Grid
 from gridgraph.grid.data import are_whole, largest_finite
+from gridgraph.machines.machine import NOT_ALLOWED, Footprint, Machine
+from gridgraph.machines.weights import Term, Weights, require_in_range
+from gridgraph.machines.weights.cell_arrays import CellArrays, ends_of, shifted
+from gridgraph.machines.weights.raster import only_raster, raster_weights
 from gridgraph.move import Move, Portal
 from gridgraph.rule import Rule
-from gridgraph.tables.cell_arrays import CellArrays, ends_of, shifted
-from gridgraph.tables.raster_weights import only_raster, raster_weights
-from gridgraph.tables.table import NOT_ALLOWED, Footprint, Table
-from gridgraph.tables.weights import Term, Weights, require_in_range
 
 _USE_NUMPY = "use np.where in place of if, np.maximum for max, and np for math"
 
 
-def weigh(grid: Grid, rule: Rule, table: Table) -> Weights:
-    """The weights of a rule that has `weight`. Its table tells which moves are allowed at all."""
+def weigh(grid: Grid, rule: Rule, machine: Machine) -> Weights:
+    """The weights of a rule that has `weight`. Its machine tells which moves are allowed at all."""
     raster = only_raster(rule)
-    if raster and (weights := raster_weights(grid, raster, table)):
+    if raster and (weights := raster_weights(grid, raster, machine)):
         return weights
-    moves = list(dict.fromkeys(table.moves))
+    moves = list(dict.fromkeys(machine.moves))
     limits.require_memory(
         8 * (2 * len(moves) + 2) * grid.codes.size, "the weights", "use fewer moves or cells"
     )
@@ -37,7 +37,7 @@ def weigh(grid: Grid, rule: Rule, table: Table) -> Weights:
         _fill_margins(by_cell, tails)
         if by_cell[tails].size:
             is_integer = _evaluate(rule, move, here, there, by_cell[tails])
-            has_zero |= _least_allowed(grid, rule, table, move, by_cell) == 0
+            has_zero |= _least_allowed(grid, rule, machine, move, by_cell) == 0
             whole = whole and (is_integer or are_whole(by_cell))
     terms = {move: _own_term(move, column) for column, move in enumerate(moves)}
     return Weights(values.reshape(len(moves), -1).T.copy(), terms, whole, has_zero)
@@ -80,27 +80,37 @@ def _evaluate(rule: Rule, move: Move, here: Any, there: CellArrays, into: Floats
     return weight.dtype.kind != "f"
 
 
-def _least_allowed(grid: Grid, rule: Rule, table: Table, move: Move, by_cell: Floats) -> float:
+def _least_allowed(grid: Grid, rule: Rule, machine: Machine, move: Move, by_cell: Floats) -> float:
     """The least weight of a move. A bad one is refused if the move is allowed, and else made infinite."""
     least = float(by_cell.min())
     if least >= 0:  # NaN fails this test too.
         return least
     bad = ~(by_cell >= 0)
-    if (refused := bad & _where_allowed(grid, table, move)).any():
+    if (refused := bad & _where_allowed(grid, machine, move)).any():
         where = first_position(refused)
         raise RuleError(
             f"{type(rule).__name__}.weight is {by_cell[where]} for {move} "
             f"{'into' if isinstance(move, Portal) else 'from'} {where}, and a move cannot have a negative "
-            "or NaN weight; inf forbids a move"
+            f"or NaN weight; inf forbids a move{_advice_on_gaps(grid)}"
         )
     by_cell[bad] = np.inf
     return float(by_cell.min())
 
 
-def _where_allowed(grid: Grid, table: Table, move: Move) -> Bools:
+def _advice_on_gaps(grid: Grid) -> str:
+    for name in grid.legend.numbers:
+        if (np.isnan(grid.data[name]) & ~grid.walls).any():
+            return (
+                f". Some open cells have no number in data[{name!r}]; to keep out of them, "
+                f"use Grid(grid, grid.walls | np.isnan(grid.data[{name!r}]))"
+            )
+    return ""
+
+
+def _where_allowed(grid: Grid, machine: Machine, move: Move) -> Bools:
     """The cells from which some state may make a move, or for a portal those that it may enter."""
-    index, footprint = table.moves.index(move), Footprint.of(move)
-    by_state = (table.next_state[:, :, index] != NOT_ALLOWED) & table.possible[:, :, None]
+    index, footprint = machine.moves.index(move), Footprint.of(move)
+    by_state = (machine.next_state[:, :, index] != NOT_ALLOWED) & machine.possible[:, :, None]
     by_kinds = by_state.any(axis=0)
     if isinstance(move, Portal):
         entered: Bools = by_kinds.any(axis=0)[grid.kinds]

@@ -34,6 +34,11 @@ class Weights(NamedTuple):
     whole: bool  # Is every weight a whole number?
     has_zero: bool  # Could a weight be 0?
 
+    @property
+    def own_bytes(self) -> int:
+        """The memory that they take beside the grid's."""
+        return self.values.nbytes if self.values.flags.owndata else 0
+
 
 def require_in_range(largest: Cost, source: str) -> None:
     """Weights are added up in float64, which must neither round a whole number nor overflow."""

@@ -68,6 +68,16 @@ class CellArrays:
         return array
 
 
+class OpenCells:
+    """The cells that `weight` is given, with none of them a wall."""
+
+    def __init__(self, cells: Any) -> None:
+        self._cells = cells
+
+    def __getattr__(self, name: str) -> Any:
+        return self._cells.wall & False if name == "wall" else getattr(self._cells, name)
+
+
 class _AnyOtherCell:
     """Stands in for the cell that a portal leaves. A weight for each pair of its cells would be too many."""
 

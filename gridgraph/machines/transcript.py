@@ -45,7 +45,7 @@ class Transcript:
         self.moves, self.passed = zip(*letters, strict=True)
         # What such moves can do depends on the cell left, whatever the rule reads.
         self.reads_here = any(move.looks_away or isinstance(move, Portal) for move in self.moves)
-        self.initial = self._hashable(rule.initial, "initial")
+        self.initial = initial_state(rule, name)
         self._columns: dict[tuple[Hashable, Cell | None, Cell], tuple[Outcome, ...]] = {}
         self._checked: dict[Any, Outcome] = {None: None}
         self._accepts: dict[Hashable, bool] = {}
@@ -61,14 +61,12 @@ class Transcript:
 
     def accepts(self, state: Hashable) -> bool:
         if state not in self._accepts:
-            self._accepts[state] = self._call("accepts", partial(may_end_in, self.rule), state)
+            self._accepts[state] = is_accepted(self.rule, self.name, state)
         return self._accepts[state]
 
     def initial_at(self, here: Cell) -> Hashable:
         if here not in self._initial_at:
-            self._initial_at[here] = self._hashable(
-                self._call("initial_at", self.rule.initial_at, here), "initial_at"
-            )
+            self._initial_at[here] = first_state(self.rule, self.name, here)
         return self._initial_at[here]
 
     def describe(self, state: Hashable, move: Move, here: Cell, there: Cell) -> str:
@@ -120,19 +118,34 @@ class Transcript:
             raise RuleError("a state must be hashable, so use a tuple or a frozenset") from None
         return checked
 
-    def _call(self, name: str, method: Callable[[Any], Any], argument: Any) -> Any:
-        try:
-            return method(argument)
-        except Exception as error:
-            failure = describe_failure(error)
-            raise RuleError(f"{self.name}.{name}({brief(argument)}) failed: {failure}") from error
 
-    def _hashable(self, state: Hashable, member: str) -> Hashable:
-        try:
-            hash(state)
-        except TypeError:
-            raise RuleError(f"{self.name}.{member} must be hashable, and {brief(state)} is not") from None
-        return state
+def initial_state(rule: Rule, name: str) -> Hashable:
+    return _hashable(rule.initial, f"{name}.initial")
+
+
+def first_state(rule: Rule, name: str, here: Cell) -> Hashable:
+    """What `initial_at` says."""
+    return _hashable(_call(f"{name}.initial_at", rule.initial_at, here), f"{name}.initial_at")
+
+
+def is_accepted(rule: Rule, name: str, state: Hashable) -> bool:
+    """What `accepts` says."""
+    return bool(_call(f"{name}.accepts", partial(may_end_in, rule), state))
+
+
+def _call(name: str, method: Callable[[Any], Any], argument: Any) -> Any:
+    try:
+        return method(argument)
+    except Exception as error:
+        raise RuleError(f"{name}({brief(argument)}) failed: {describe_failure(error)}") from error
+
+
+def _hashable(state: Hashable, member: str) -> Hashable:
+    try:
+        hash(state)
+    except TypeError:
+        raise RuleError(f"{member} must be hashable, and {brief(state)} is not") from None
+    return state
 
 
 def _place_in_table(move: Move) -> tuple[int, ...]:

@@ -8,12 +8,11 @@ import numpy as np
 
 from gridgraph._util import limits
 from gridgraph.grid import Grid
-from gridgraph.grid.data import largest_finite
-from gridgraph.move import CLEAR_KNIGHT
+from gridgraph.grid.data import Summary, largest_finite
+from gridgraph.machines.machine import Machine
+from gridgraph.machines.weights import Term, Weights, require_in_range
 from gridgraph.rule import Rule, behaves_as, defines
 from gridgraph.rules.raster import Raster
-from gridgraph.tables.table import Table
-from gridgraph.tables.weights import Term, Weights, require_in_range
 
 
 def only_raster(rule: Rule) -> Raster | None:
@@ -25,22 +24,28 @@ def only_raster(rule: Rule) -> Raster | None:
     return only_raster(weighing[0]) if is_built_in and len(weighing) == 1 else None
 
 
-def raster_weights(grid: Grid, raster: Raster, table: Table) -> Weights | None:
+def raster_weights(grid: Grid, raster: Raster, machine: Machine) -> Weights | None:
     """The weights with no copy of the costs, or None if they need the checks of the general way."""
-    if any(move.looks_away or move.stays or move in CLEAR_KNIGHT for move in table.moves):
+    if any(
+        move.looks_away or move.stays or (move.is_long and raster.charge == "mean") for move in machine.moves
+    ):
         return None
-    costs, summary = grid.data[raster.name], grid.summarise(raster.name)
-    if summary.has_negative and table.possible[:, np.unique(grid.kinds[costs < 0])].any():
+    costs, summary = grid.data[raster.name], grid.derived(_summary, raster.name)
+    if summary.has_negative and machine.possible[:, np.unique(grid.kinds[costs < 0])].any():
         return None
     if summary.largest > limits.MAX_FLOAT_COST:  # Such a value on a wall, to stand for no data, does no harm.
-        enterable = table.possible[:, grid.kinds].any(axis=0)
+        enterable = machine.possible[:, grid.kinds].any(axis=0)
         require_in_range(largest_finite(costs[enterable]), f"data[{raster.name!r}]")
     terms = {
         move: Term(0, 0, 1, move.length / 2) if raster.charge == "mean" else Term(0, 1, 1)
-        for move in table.moves
+        for move in machine.moves
     }
     whole = summary.whole
     if raster.charge == "mean":
-        halves_are_whole = summary.same_parity or all(move.length % 2 == 0 for move in table.moves)
-        whole = whole and halves_are_whole and all(math.fmod(move.length, 1) == 0 for move in table.moves)
+        halves_are_whole = summary.same_parity or all(move.length % 2 == 0 for move in machine.moves)
+        whole = whole and halves_are_whole and all(math.fmod(move.length, 1) == 0 for move in machine.moves)
     return Weights(costs.reshape(-1, 1), terms, whole, summary.has_zero)
+
+
+def _summary(grid: Grid, name: str) -> Summary:
+    return Summary.of(grid.data[name])

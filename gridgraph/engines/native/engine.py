@@ -1,0 +1,108 @@
+"""The native engine: reduce a query to its simplest equal, and put it to the kernels that the chooser names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from gridgraph._util.arrays import AnyArray, Floats
+from gridgraph.engines.base import Curve, Engine, InexactError, without_impossible
+from gridgraph.engines.native.choose import KERNELS, kernels_for
+from gridgraph.engines.native.kernel import Kernel, Question, TooSlow
+from gridgraph.engines.query import MachineQuery, Query
+from gridgraph.route import Route
+from gridgraph.rule import Cost
+
+
+class NativeEngine(Engine[MachineQuery]):
+    """With `forced`, only that kernel is asked. Cross-validation, `compare` and the tests do that."""
+
+    def __init__(self, query: MachineQuery, forced: type[Kernel] | None = None) -> None:
+        self.query, self.forced = query, forced
+        self.simplest = query
+        self.unit: Cost = 1  # The costs of the simplest query are in multiples of this.
+        if simplest := query.prepared.simplest:
+            self.unit, limit = simplest.unit, query.limit
+            if query.cutoff is not None and simplest.prepared.whole:
+                limit = query.cutoff // self.unit
+            self.simplest = query.on(simplest.prepared, limit)
+
+    def takes(self, question: Question) -> bool:
+        return self.forced is None or self.forced.takes(self.simplest, question)
+
+    def distance(self) -> Cost | None:
+        cost: Cost | None = self._ask("distance")
+        return None if cost is None else cost * self.unit
+
+    def route(self) -> Route | None:
+        return self._as_asked(self._ask("route"))
+
+    def any_route(self) -> Route | None:
+        return self._as_asked(self._ask("any_route"))
+
+    def field(self) -> Floats:
+        return self._in_costs(self._ask("field")).reshape(self.query.grid.shape)
+
+    def state_fields(self) -> Floats:
+        return self._in_costs(self._ask("state_fields")).reshape(-1, *self.query.grid.shape)
+
+    def cost_to_go(self) -> Floats:
+        fields = self._in_costs(self._ask("cost_to_go")).reshape(-1, *self.query.grid.shape)
+        return without_impossible(self.query, fields)
+
+    def curve(self) -> Curve:
+        return [(spent, cost * self.unit) for spent, cost in self._ask("curve")]
+
+    def distances(self, stack: AnyArray | None = None) -> Floats | None:
+        if stack is None:
+            costs = self._ask("pairs")
+        else:
+            costs = self._ask("stack", stack.reshape(-1, *stack.shape[-2:]))
+        return None if costs is None else self._in_costs(costs)
+
+    def _ask(self, question: Question, *arguments: Any) -> Any:
+        """The answer of the first kernel that finishes. Only for a batch can there be none."""
+        query, alone = self.simplest, self.forced is not None
+        kernels: Iterable[type[Kernel]] = [self.forced] if self.forced else kernels_for(query, question)
+        inexact = None
+        for kernel in kernels:
+            try:
+                answer = getattr(kernel(query, _ask, alone), question)(*arguments)
+            except TooSlow:
+                continue
+            except InexactError as refusal:  # A later kernel may add whole costs exactly.
+                inexact = refusal.args
+                continue
+            self.kernel = kernel.name
+            return answer
+        if inexact and question not in ("pairs", "stack"):
+            raise InexactError(*inexact)
+        return None
+
+    def _in_costs(self, values: Floats) -> Floats:
+        return values if self.unit == 1 else np.multiply(values, self.unit, out=values)
+
+    def _as_asked(self, route: Route | None) -> Route | None:
+        """A route of the simplest query, on the grid and the machine that were asked about."""
+        if route is None or self.simplest is self.query:
+            return route
+        grid, path = self.query.grid, route.path
+        if len(grid.shape) > path.shape[1]:
+            path = np.column_stack((np.zeros(len(path), np.int64), path))
+        cost = route.cost * self.unit
+        return replace(route, grid=grid, cost=cost, path=path, _machine=self.query.prepared.machine)
+
+
+def forced_kernels(query: Query, question: Question) -> Iterator[tuple[str, NativeEngine]]:
+    """The name of each kernel that can answer, and the engine with that one forced on."""
+    if isinstance(query, MachineQuery):  # A rule with `successors` has only one search.
+        for kernel in KERNELS:
+            if (engine := NativeEngine(query, kernel)).takes(question):
+                yield kernel.name, engine
+
+
+def _ask(query: MachineQuery, question: Question) -> Any:
+    return getattr(NativeEngine(query), question)()

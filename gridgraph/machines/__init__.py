@@ -1,0 +1,1 @@
+"""A rule as plain data: the machine that is tabulated from it, and the weights that it adds on a grid."""

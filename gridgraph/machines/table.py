@@ -1,0 +1,93 @@
+"""Table: a machine as a user holds it, to look at or to pass in place of its rule."""
+
+from __future__ import annotations
+
+import copy
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from gridgraph.errors import InputError, brief
+from gridgraph.grid import Grid
+from gridgraph.grid.kinds import Legend
+from gridgraph.machines.machine import Machine
+from gridgraph.machines.slips import own_members
+from gridgraph.machines.tabulate import Fitted, require_fit
+from gridgraph.machines.transforms import for_kinds, in_layers
+from gridgraph.move import moves_on
+from gridgraph.rule import Rule, rules_in
+
+_CHANGEABLE = (list, dict, set, np.ndarray)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Table(Machine):
+    """Its states count any budget. Nothing that happens to the rule afterwards changes it."""
+
+    fitted: Fitted  # The machine with its budget kept apart, and a copy of the rule, for its `weight`.
+    axes: int  # Of the grid that it was made for.
+
+    is_lasting = True
+
+    @classmethod
+    def of(cls, fitted: Fitted, grid: Grid) -> Table:
+        assert fitted.machine is not None
+        layered = fitted.machine.derived(in_layers)
+        arrays = {field.name: getattr(layered, field.name) for field in fields(Machine)}
+        return cls(**arrays, fitted=fitted._replace(rule=snapshot(fitted.rule)), axes=len(grid.shape))
+
+    @property
+    def rule(self) -> Rule:
+        return self.fitted.rule
+
+    def on(self, grid: Grid) -> Fitted:
+        """For any grid that has no other kinds of cell."""
+        if len(grid.shape) > self.axes and not set(self.moves) >= set(moves_on(self.rule.moves, grid.shape)):
+            raise InputError("the table was made for a flat grid; pass the rule, or make it from a 3-D one")
+        if grid.legend == self.legend:
+            return self.fitted
+        assert self.fitted.machine is not None
+        machine = self.fitted.machine.derived(_for_legend, grid.legend)
+        require_fit(self.rule, grid)
+        return self.fitted._replace(machine=machine)
+
+    def __repr__(self) -> str:
+        from gridgraph.draw.digests import table_digest
+
+        return table_digest(self).text()
+
+    def _repr_html_(self) -> str:
+        from gridgraph.draw.digests import table_digest
+
+        return table_digest(self).html()
+
+
+def snapshot(rule: Rule) -> Rule:
+    """A copy that keeps the attributes which the rule and its class have now."""
+    try:
+        frozen = copy.deepcopy(rule)
+        parts = list(rules_in(frozen))
+    except Exception:  # It holds something that cannot be copied, such as an open file.
+        frozen = copy.copy(rule)
+        parts = [frozen]
+    for part in parts:
+        for name, value in own_members(type(part)).items():
+            if not (
+                name.startswith("_") or name in vars(part) or hasattr(value, "__get__") or callable(value)
+            ):
+                vars(part)[name] = copy.deepcopy(value) if isinstance(value, _CHANGEABLE) else value
+    return frozen
+
+
+def _for_legend(machine: Machine, legend: Legend) -> Machine:
+    kind_of = {cell: kind for kind, cell in enumerate(machine.cells)}
+    for cell in legend.cells():
+        if cell not in kind_of:
+            symbol = brief(str(cell.symbol))
+            is_known = cell.symbol in machine.legend.symbols
+            raise InputError(
+                "the table was made for another grid's symbols, and this one has "
+                f"{f'{symbol} with other walls or masks' if is_known else f'the symbol {symbol}'}; "
+                "pass the rule, or make the table from a grid that has every kind of cell"
+            )
+    return for_kinds(machine, legend, np.array([kind_of[cell] for cell in legend.cells()]))

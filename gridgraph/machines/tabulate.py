@@ -1,0 +1,157 @@
+"""From a rule to its machine, and when a machine may be used again.
+
+Nobody can tell what a user's `step` depends on, so each call tabulates such a rule afresh, once. A
+built-in rule depends only on its settings, so its machines are kept under those.
+"""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Hashable
+from dataclasses import replace
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridgraph._util.memo import keep
+from gridgraph.errors import RuleError
+from gridgraph.grid import Grid
+from gridgraph.grid.kinds import Legend
+from gridgraph.grid.symbols import Symbols
+from gridgraph.machines.closure import tabulate
+from gridgraph.machines.machine import Machine
+from gridgraph.machines.slips import require_no_idle_moves, require_no_slips
+from gridgraph.machines.transcript import Transcript
+from gridgraph.move import Move, Portal, are_default, moves_on
+from gridgraph.rule import Budget, Rule, defines, rules_in, spends
+
+_PLAIN_VALUES = frozenset((type(None), bool, int, float, str, frozenset, Move))
+_IDENTITY = attrgetter("_identity")
+_ENDLESS = "if the rule's states never end, bound what it counts, or write successors"
+
+# Rules are made anew for each call, so these two cannot be kept on them.
+_built_in_tabulators: dict[Hashable, Tabulator] = {}  # By the rule's settings.
+_equal_machines: dict[Hashable, Machine] = {}  # By all that they hold.
+
+
+class Fitted(NamedTuple):
+    """A rule as it applies to the grids of one legend."""
+
+    rule: Rule
+    machine: Machine | None  # A rule with `successors` has none.
+    has_weight: bool
+    special_symbols: frozenset[str]
+
+
+class Tabulator:
+    """One rule, and what it has been found to be on each legend so far."""
+
+    is_lasting = False  # Will it give the same answers in a later call?
+
+    def __init__(self, rule: Rule, own_budget: bool = False) -> None:
+        """With `own_budget`, the budget kept apart is the rule's own, and not the largest within it."""
+        for part in rules_in(rule):
+            require_no_slips(part)
+        self.rule, self._own_budget = rule, own_budget
+        self._fitted: dict[tuple[Legend, int], Fitted] = {}
+        self._transcripts: dict[int, Transcript] = {}
+
+    @classmethod
+    def of(cls, rule: Rule, own_budget: bool = False) -> Tabulator:
+        """The tabulator to use in one call."""
+        try:
+            key = _settings(rule), own_budget
+        except _NotBuiltInError:
+            return cls(rule, own_budget)
+        if (tabulator := _built_in_tabulators.get(key)) is None:
+            # The copy keeps the settings that it is filed under, whatever becomes of the user's object.
+            tabulator = keep(_built_in_tabulators, key, cls(copy.deepcopy(rule), own_budget))
+            tabulator.is_lasting = True
+        return tabulator
+
+    def on(self, grid: Grid) -> Fitted:
+        key = grid.legend, len(grid.shape)
+        return self._fitted.get(key) or keep(self._fitted, key, self._fit(grid))
+
+    def _fit(self, grid: Grid) -> Fitted:
+        require_fit(self.rule, grid)
+        rule = self.rule._on(grid)
+        has_weight, has_successors = defines(rule, "weight"), defines(rule, "successors")
+        if has_weight and has_successors:
+            raise RuleError(
+                f"{type(rule).__name__} has both weight and successors; add the weight in successors"
+            )
+        for part in rules_in(rule):
+            if has_successors and not part._parts():
+                require_no_idle_moves(part, grid)
+        machine = None if has_successors else _shared(self._tabulate(rule, grid))
+        portals = [move for move in moves_on(rule.moves, grid.shape) if isinstance(move, Portal)]
+        symbols = [part._special_symbols() for part in rules_in(rule)] + [move.symbols for move in portals]
+        return Fitted(rule, machine, has_weight, frozenset().union(*symbols))
+
+    def _tabulate(self, rule: Rule, grid: Grid) -> Machine:
+        split = rule._own_budget() if self._own_budget else rule._split_budget()
+        rest = split.rest if split else rule
+        counted = sorted({name for part in rules_in(rule) for name in part._counted_masks()})
+        transcript = Transcript(rest, type(rule).__name__, moves_on(rule.moves, grid.shape), counted)
+        if rule is self.rule:  # Fitting changed nothing, so the answers for other legends hold here too.
+            transcript = self._transcripts.setdefault(len(grid.shape), transcript)
+        advice = next((part._advice for part in rules_in(rest) if part._advice), _ENDLESS)
+        machine = tabulate(transcript, grid.legend, advice)
+        return _with_budget(machine, split.budget) if split else machine
+
+
+def require_fit(rule: Rule, grid: Grid) -> None:
+    """Refuse a grid on which a rule's settings make no sense."""
+    for part in rules_in(rule):
+        part._require_fit(grid.legend)
+    for move in moves_on(rule.moves, grid.shape):
+        if isinstance(move, Portal):
+            move.require_unambiguous(grid.legend.symbols)
+
+
+def _with_budget(machine: Machine, budget: Budget) -> Machine:
+    theres = (*machine.cells, machine.legend.outside())[: machine.next_state.shape[3]]
+    passed = machine.passed or [frozenset[str]()] * len(machine.moves)
+    entries = [
+        [spends(budget.entering, move, there.after_passing(masks)) for there in theres]
+        for move, masks in zip(machine.moves, passed, strict=True)
+    ]
+    return replace(machine, budget=budget, spends=np.array(entries, np.bool_))
+
+
+def _shared(machine: Machine) -> Machine:
+    """An equal machine from an earlier call, if there is one. It has the kernels' plans already."""
+    arrays = machine.next_state, machine.cost_index, machine.accepting, machine.first_states
+    numbers = machine.next_state.shape, *(array.tobytes() for array in arrays), machine.costs, machine.whole
+    labels = machine.states, repr(machine.states)  # 1 equals True, but a route must name the right one.
+    key = *numbers, *labels, machine.moves, machine.legend, machine.budget, machine.passed
+    return _equal_machines.get(key) or keep(_equal_machines, key, machine)
+
+
+class _NotBuiltInError(Exception):
+    pass
+
+
+def _settings(value: Any) -> Any:
+    """A key that is equal for two built-in rules only if they behave alike."""
+    its_type = type(value)
+    if its_type in _PLAIN_VALUES:
+        return its_type, value  # 1 and 1.0 are equal, but give a whole and a real answer.
+    if its_type.__module__.startswith("gridgraph.rules."):
+        key: list[Any] = [its_type]
+        for name, setting in value.__dict__.items():
+            key += name, setting if type(setting) is int else _settings(setting)
+        return tuple(key)
+    if its_type is tuple and set(map(type, value)) == {Move}:  # Hashing each Move would take longer.
+        return Move, *map(_IDENTITY, value)
+    if its_type in (tuple, list, dict):
+        return tuple(map(_settings, value.items() if its_type is dict else value))
+    if are_default(value):
+        return its_type
+    if its_type is Symbols:
+        return value, value.spellings
+    if its_type is Portal:
+        return value, value.spelling
+    raise _NotBuiltInError

@@ -1,1 +1,0 @@
-"""A rule, tabulated: the arrays that the kernels and the compiler read."""
