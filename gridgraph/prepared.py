@@ -102,14 +102,14 @@ def prepare(grid: Grid, rule: Rules) -> Prepared | Rule:
     """The Prepared for a call's first two arguments. A rule with `successors` has none, and is returned."""
     require_grid(grid)
     source = as_source(rule)
-    if kept := grid._prepared.get(source):
+    if kept := grid._prepared.get(source):  # From an earlier call with this table or built-in rule.
         return kept  # type: ignore[no-any-return]
     fitted = source.on(grid)
     _require_plain_markers(grid, fitted)
     if (machine := fitted.machine) is None:
         return fitted.rule
-    own_grid = grid._twin() if source.is_lasting else grid
-    if machine.passed:
+    own_grid = grid._twin() if source.is_lasting else grid  # What the grid keeps must not refer back to it.
+    if machine.passed:  # Some move can spend the budget on a cell that it passes over.
         own_grid, machine = on_finer_kinds(own_grid, machine)
     weights = weigh(own_grid, fitted.rule, machine) if fitted.has_weight else None
     prepared = Prepared(own_grid, fitted.rule, machine, weights)
@@ -182,7 +182,7 @@ def _in_layers(prepared: Prepared) -> Prepared:
 
 
 def _goes_straight(machine: Machine, axes: int) -> bool:
-    """Is every side step always allowed, at the only cost? No best route is then longer than a straight one."""
+    """Is a straight route always a best one? It is if every side step is always allowed, at the only cost."""
     always = machine.allowed[..., : len(machine.cells)].all(axis=(0, 1, 3))
     free = {footprint for footprint, is_free in zip(machine.footprints, always, strict=True) if is_free}
     side_steps = map(Footprint.of, SIX if axes == 3 else FOUR)

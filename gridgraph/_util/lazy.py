@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from gridgraph._util.memory import out_of_memory
+from gridgraph._util.memory import guarded
 
 _Value = TypeVar("_Value")
 
@@ -16,13 +16,11 @@ class lazy(Generic[_Value]):
     """
 
     def __init__(self, compute: Callable[[Any], _Value]) -> None:
-        self.compute, self.name, self.__doc__ = compute, compute.__name__, compute.__doc__
+        self.name, self.__doc__ = compute.__name__, compute.__doc__
+        self.compute = guarded(compute)  # An answer's attribute may be worked out long after its call.
 
     def __get__(self, instance: Any, owner: type | None = None) -> _Value:
         if instance is None:
             return self  # type: ignore[return-value]
-        try:
-            value = instance.__dict__[self.name] = self.compute(instance)
-        except MemoryError as error:  # An answer's attribute may be worked out long after its call.
-            raise out_of_memory(error) from error
+        value = instance.__dict__[self.name] = self.compute(instance)
         return value

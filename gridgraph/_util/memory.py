@@ -15,14 +15,6 @@ _Result = TypeVar("_Result")
 _Class = TypeVar("_Class", bound=type)
 
 
-def out_of_memory(cause: BaseException) -> OutOfMemoryError:
-    """The error to raise in place of a MemoryError."""
-    if isinstance(cause, OutOfMemoryError):
-        return OutOfMemoryError(*cause.args)
-    detail = f" ({cause})" if str(cause) else ""
-    return OutOfMemoryError(f"there is not enough memory{detail}; use a smaller grid or fewer states")
-
-
 def guarded(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
     """The function, raising OutOfMemoryError in place of any other MemoryError."""
 
@@ -32,12 +24,15 @@ def guarded(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Re
             return function(*arguments, **keywords)
         except OutOfMemoryError:
             raise
-        except MemoryError as error:
-            raise out_of_memory(error) from error
-        except RuleError as error:
-            if isinstance(error.__cause__, MemoryError):  # It happened to strike in the rule's code.
-                raise out_of_memory(error.__cause__) from error
-            raise
+        except (MemoryError, RuleError) as error:
+            # If it happened to strike in the rule's code, it is the cause of a RuleError.
+            cause = error.__cause__ if isinstance(error, RuleError) else error
+            if isinstance(cause, OutOfMemoryError):
+                raise OutOfMemoryError(*cause.args) from error
+            if not isinstance(cause, MemoryError):
+                raise
+            problem = f"there is not enough memory ({cause})" if str(cause) else "there is not enough memory"
+            raise OutOfMemoryError(f"{problem}; use a smaller grid or fewer states") from error
 
     return call
 

@@ -11,7 +11,7 @@ def count(number: int, noun: str) -> str:
     >>> count(1, "wall"), count(2000, "wall")
     ('1 wall', '2,000 walls')
     """
-    return f"{number:,} {noun}" + "s" * (number != 1)
+    return f"{number} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def format_cost(cost: float | None) -> str:

@@ -23,6 +23,7 @@ from gridgraph.batch.parallel import Answer, Piece, run_pieces
 from gridgraph.batch.shared_ends import by_fields, groups_sharing_an_end
 from gridgraph.batch.stacks import Ends, stack_distances
 from gridgraph.engines import engine_for
+from gridgraph.engines.native import thresholds
 from gridgraph.engines.query import NOWHERE, Query, query_for
 from gridgraph.errors import GridGraphError, InputError, InputTypeError, brief
 from gridgraph.grid import Grid, Walls
@@ -36,7 +37,6 @@ GridGroup = Sequence[Any] | AnyArray  # Some of a batch's grids, which one worke
 
 _CELLS_PER_PIECE = 2**19
 _MOST_PER_PIECE = 4096
-_SMALL_CELLS = 2**14  # One search of a grid this small is mostly Python.
 
 
 class _Shared(NamedTuple):
@@ -209,7 +209,7 @@ def _solve_grids(
     first: int, group: GridGroup, shared: _Shared, starts: Sequence[Any] = (), goals: Sequence[Any] = ()
 ) -> Answer:
     rule, wall, start, goal, limit, engine, max_states = shared
-    small = math.prod(group[0].shape) <= _SMALL_CELLS
+    small = math.prod(group[0].shape) <= thresholds.FEW_CELLS_TO_STACK
     can_stack = small and engine == "native" and max_states is None and not is_mask(wall)
     ends = Ends(start, starts), Ends(goal, goals)
     if can_stack and (costs := stack_distances(group, rule, wall, *ends, limit)) is not None:
@@ -240,7 +240,7 @@ def _solve_pairs(indices: Ints, pairs: Query, engine: str) -> Answer:
                 costs[at] = _cost(pairs.between(pairs.starts[at : at + 1], pairs.goals[at : at + 1]), engine)
         return costs
 
-    return one_by_one if pairs.grid.codes.size <= _SMALL_CELLS else one_by_one()
+    return one_by_one if pairs.grid.codes.size <= thresholds.FEW_CELLS_TO_STACK else one_by_one()
 
 
 def _cost(query: Query, engine: str) -> Cost:

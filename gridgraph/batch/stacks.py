@@ -106,9 +106,7 @@ def _cells(stack: _Stack, ends: Ends, marker: str, corner: int) -> Ints:
     """The flat cell of each grid's start, or of its goal. If all have the same, it is given once."""
     sample, count, shape = stack.sample, len(stack.kinds), stack.kinds.shape[1:]
     if ends.each:
-        given = (
-            ends.each if isinstance(stack.indices, slice) else [ends.each[index] for index in stack.indices]
-        )
+        given = ends.each if isinstance(stack.indices, slice) else list(map(ends.of, stack.indices))
         cells: Ints = np.ravel_multi_index(tuple(as_positions(given, shape, "an end").T), shape)
         return cells
     if ends.common is None and not (sample.markers and MARKERS.intersection(sample.symbols)):

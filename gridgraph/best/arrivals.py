@@ -21,7 +21,7 @@ import numpy as np
 from gridgraph._util import limits
 from gridgraph._util.arrays import Ints
 from gridgraph._util.collector import collector_paused
-from gridgraph.best.network import Network, as_rows
+from gridgraph.best.network import Network, as_csr
 from gridgraph.engines.query import SuccessorsQuery
 from gridgraph.errors import RuleError, brief, describe_failure
 from gridgraph.graph.reached import route_through
@@ -99,7 +99,7 @@ class _Exploration:
             raise RuleError(f"{scope.name} has changed since its least cost was found")
 
         size, kept = len(self.totals), np.frombuffer(self.is_on_route, np.bool_)
-        rows = as_rows(np.array(self.tails), np.array(self.heads), size)
+        rows = as_csr(np.array(self.tails), np.array(self.heads), size)
         network = Network(*rows, size, np.array(sources), np.array(self.targets)).only(kept)
         nodes = [self.node_of[arrival] for arrival in np.flatnonzero(kept).tolist()]
         return ArrivalTies(
@@ -154,8 +154,8 @@ class _Exploration:
                     total = checked_cost(total)
                 if total < cost:
                     raise RuleError(f"the total may not fall, and it yielded {total}")
-                if self.margin and math.ulp(total) < total - cost < self.margin / NEGLIGIBLE:
-                    self.margin = NEGLIGIBLE * (total - cost)  # It must not hide a move.
+                if self.margin and total - cost > math.ulp(total):  # The margin must not hide this move.
+                    self.margin = min(self.margin, NEGLIGIBLE * (total - cost))
                 if total <= self.cost or self._are_equal(total, self.cost):
                     next_node = self._node(tuple(there), state)
                     least[next_node] = min(total, least.get(next_node, total))

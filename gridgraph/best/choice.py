@@ -41,7 +41,7 @@ def chosen_route(engine: str, query: Query) -> Route | None:
         # One search usually does it: whole costs that differ, differ by more than all the tolls.
         limit = None if query.cutoff is None else min(query.cutoff, limits.MAX_FLOAT_COST) + _MOST_TOLLS
         found = engine_for(engine, query.on(tolled, limit)).route()
-        most_moves = found.cost if found else limit or 0
+        most_moves = found.cost if found else (limit or 0)  # Each costs 1 or more.
         if most_moves * _SLIGHT_TOLL * _LONGEST_TOLLED < _MOST_TOLLS:
             return found and replace(found, cost=round(found.cost))
     route = engine_for(engine, query).route()
@@ -74,10 +74,9 @@ def _with_slight_tolls(prepared: Prepared) -> Prepared | None:
 
 
 def _could_hide_a_move(query: MachineQuery, route: Route) -> bool:
-    cells = (
-        np.ravel_multi_index(tuple(route.path.T), query.grid.shape) if query.prepared.weights else slice(0)
-    )
-    least = cheapest_move(query.prepared.machine, query.prepared.weights, cells)
+    machine, weights = query.prepared.machine, query.prepared.weights
+    cells = np.ravel_multi_index(tuple(route.path.T), query.grid.shape) if weights else slice(0)
+    least = cheapest_move(machine, weights, cells)
     return margin_of(route.cost, route.steps) > NEGLIGIBLE * least
 
 
@@ -85,9 +84,8 @@ def _by_tolls(engine: str, query: MachineQuery, route: Route) -> Route | None:
     """The shortest route of the same cost, or None if tolls cannot find it."""
     if (length := length_of(route)) == 0:
         return route
-    rounding = (route.cost or min(cheapest_move(query.prepared.machine, None), 1)) * limits.rounding(
-        route.steps
-    )
+    magnitude = route.cost or min(cheapest_move(query.prepared.machine, None), 1)
+    rounding = magnitude * limits.rounding(route.steps)
     if query.whole and rounding > NEGLIGIBLE:
         return None
     # The toll for length must stand out from rounding, and that for a move must outweigh any length.
@@ -109,13 +107,13 @@ def _round_up(number: float) -> float:
 
 
 def _from_network(engine: str, query: MachineQuery, route: Route) -> Route:
-    from gridgraph.best.tabled import tabled_ties
+    from gridgraph.best.machine_ties import machine_ties
     from gridgraph.best.tight import preferred
 
     # Where moves are counted, the route's own cost can be higher by what was taken for rounding.
     cost = engine_for(engine, query).distance()
     assert cost is not None
-    ties = tabled_ties(query, cost, 0 if query.whole else margin_of(cost, route.steps))
+    ties = machine_ties(query, cost, 0 if query.whole else margin_of(cost, route.steps))
     return next(ties._replace(network=preferred(ties.query, ties.network, ties.nodes)).routes(cost))
 
 
@@ -136,7 +134,7 @@ def _by_successors(query: SuccessorsQuery, route: Route) -> Route:
 
     def tight(grid: Grid, here: Position, state: Hashable, toll: Cost) -> Iterator[Any]:
         for there, next_state, total in query.rule.successors(grid, here, state, least[here, state]):
-            if least.get((tuple(there), next_state)) == total <= route.cost:
+            if total == least.get((tuple(there), next_state)) and total <= route.cost:
                 yield there, next_state, toll + (length + 1) + span(here, there)
 
     second = SuccessorsSearch(query.scope._replace(limit=None), query.goals, tight)

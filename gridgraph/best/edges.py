@@ -23,22 +23,21 @@ def edge_moves(query: MachineQuery, tails: AnyArray, heads: AnyArray) -> AnyArra
 
 def edge_lengths(query: MachineQuery, network: Network, nodes: Ints | None) -> Floats:
     """`nodes` has the network's nodes in the state graph's numbers, if they have been numbered anew."""
-    require_room_for_edges(len(network.heads))
-    tails, heads = network.tails(), network.heads
+    require_room_for_edges(len(network.indices))
+    tails, heads = network.tails(), network.indices
     lengths = (tails < network.first_hub).astype(np.float64)  # A portal's length is on the edge to its hub.
     direct = (tails < network.first_hub) & (heads < network.first_hub)
     tails, heads = (ends[direct] if nodes is None else nodes[ends[direct]] for ends in (tails, heads))
-    lengths[direct] = np.array([move.length for move in query.prepared.explicit.moves])[
-        edge_moves(query, tails, heads)
-    ]
+    by_move = np.array([move.length for move in query.prepared.explicit.moves])
+    lengths[direct] = by_move[edge_moves(query, tails, heads)]
     return lengths
 
 
 def edge_costs(query: MachineQuery, network: Network) -> Floats:
     """The network must have no hubs."""
-    require_room_for_edges(len(network.heads))
+    require_room_for_edges(len(network.indices))
     machine, weights, tails = query.prepared.explicit, query.prepared.weights, network.tails()
-    moves, entered = edge_moves(query, tails, network.heads), network.heads // len(machine.states)
+    moves, entered = edge_moves(query, tails, network.indices), network.indices // len(machine.states)
     left, states = np.divmod(tails, len(machine.states))
     cost_index = machine.cost_index[(states, *machine.letters(query.grid, left, moves, entered))]
     costs: Floats = np.array(machine.costs, np.float64)[cost_index]

@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from gridgraph._util import limits
-from gridgraph.machines.machine import NOT_ALLOWED, Machine
+from gridgraph.machines.machine import Machine
 from gridgraph.prepared import Prepared
 from gridgraph.route import Route
 
@@ -32,7 +32,7 @@ def lengths_can_tie(prepared: Prepared) -> bool:
 
 def _traits(machine: Machine) -> tuple[bool, bool]:
     """Do the moves that can be made have one length? And does the machine charge by length?"""
-    is_made = (machine.next_state != NOT_ALLOWED).any(axis=(0, 1, 3))
+    is_made = machine.allowed.any(axis=(0, 1, 3))
     lengths = {move.length for move, made in zip(machine.moves, is_made, strict=True) if made}
     return len(lengths) <= 1, _charges_by_length(machine)
 

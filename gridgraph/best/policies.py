@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridgraph._core.ties.walks import turn_round
+from gridgraph._core.ties.walks import transpose
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Bools, frozen
 from gridgraph.best.edges import edge_moves
@@ -43,7 +43,8 @@ def policy(grid: Grid, rule: Rules, goal: Places | None = None, *, limit: Cost |
     ((1, 1), 0)
     """
     query = query_for(grid, rule, NOWHERE, goal, limit).needing_machine(
-        "so no list of moves for a policy to index; call shortest_path from where the traveller is, or write step"
+        "so no list of moves for a policy to index; "
+        "call shortest_path from where the traveller is, or write step"
     )
     machine = query.prepared.machine
     try:
@@ -181,7 +182,7 @@ def _most_spent(best: _BestMoves, spends: Bools) -> int:
     """The most that following the best moves spends, from any node."""
     has_move, nowhere = best.next_nodes >= 0, np.empty(0, np.int64)
     # Turned round, a walk enters each node that makes a move.
-    edges = turn_round(np.append(0, has_move.cumsum()), best.next_nodes[has_move])
+    edges = transpose(np.append(0, has_move.cumsum()), best.next_nodes[has_move])
     return Network(*edges, len(spends), nowhere, nowhere).most_entered(spends)
 
 

@@ -13,7 +13,7 @@ from gridgraph._util.lazy import lazy
 from gridgraph._util.memory import guarded
 from gridgraph._util.words import count, format_cost
 from gridgraph.best.arrivals import ArrivalTies, arrival_ties
-from gridgraph.best.tabled import TabledTies, tabled_ties
+from gridgraph.best.machine_ties import MachineTies, machine_ties
 from gridgraph.engines import engine_for
 from gridgraph.engines.query import Query, SuccessorsQuery, query_for
 from gridgraph.errors import LimitError
@@ -83,10 +83,10 @@ class BestRoutes:
         return 0
 
     @lazy
-    def _ties(self) -> TabledTies | ArrivalTies:
+    def _ties(self) -> MachineTies | ArrivalTies:
         if isinstance(self._query, SuccessorsQuery):
             return arrival_ties(self._query, self.cost, self._margin())
-        return tabled_ties(self._query, self.cost, self._margin())
+        return machine_ties(self._query, self.cost, self._margin())
 
     def _margin(self) -> float:
         """How much rounding can separate two equal costs. Each addition along a route may add to it."""

@@ -15,13 +15,12 @@ from gridgraph._util import limits
 from gridgraph._util.arrays import Floats, Ints
 from gridgraph.best.edges import edge_costs, edge_lengths, require_room_for_edges
 from gridgraph.best.lengths import lengths_can_tie
-from gridgraph.best.network import Network, as_rows
+from gridgraph.best.network import Network, as_csr
 from gridgraph.engines.native.engine import NativeEngine
 from gridgraph.engines.query import MachineQuery
 from gridgraph.errors import LimitError
 from gridgraph.graph.layout import space_of
 from gridgraph.graph.portals import Chain, weights_into
-from gridgraph.machines.machine import NOT_ALLOWED
 from gridgraph.machines.rounding import NEGLIGIBLE, cheapest_move
 
 _BYTES_PER_NODE = 40  # The cost to go, about two edges, and the passes over them.
@@ -66,9 +65,11 @@ def tight_network(query: MachineQuery, to_go: Floats, sources: Ints, rounding: R
     then only candidates, and their costs are added up again with more digits.
     """
     machine = query.prepared.explicit
-    firsts, heads = tight_edges(space_of(query.prepared, machine), to_go, 1 + rounding.share, rounding.margin)
+    indptr, indices = tight_edges(
+        space_of(query.prepared, machine), to_go, 1 + rounding.share, rounding.margin
+    )
     targets = machine.goal_nodes(np.unique(query.goals))
-    network = Network(firsts, heads, to_go.size, sources, targets[at_nodes(to_go, targets) == 0])
+    network = Network(indptr, indices, to_go.size, sources, targets[at_nodes(to_go, targets) == 0])
     highest = to_go.max(initial=0, where=to_go < np.inf) if rounding.share else 0
     margin = rounding.margin + rounding.share * highest
     could_hide_a_move = margin > 0 and margin > NEGLIGIBLE * cheapest_move(machine, query.prepared.weights)
@@ -109,7 +110,7 @@ def _tight_jumps(query: MachineQuery, to_go: Floats, rounding: Rounding) -> Iter
     kinds = query.grid.kinds.reshape(-1)
     cells_of = np.split(kinds.argsort(kind="stable"), np.bincount(kinds).cumsum())
     alike: dict[tuple[int, int, int, int], list[int]] = {}
-    allowed = machine.next_state[:, :, first_move:] != NOT_ALLOWED
+    allowed = machine.allowed[:, :, first_move:]
     for state, here, portal, there in np.argwhere(allowed).tolist():
         next_state = machine.next_state.item(state, here, first_move + portal, there)
         alike.setdefault((state, here, next_state, there), []).append(first_move + portal)
@@ -137,19 +138,19 @@ def _tight_jumps(query: MachineQuery, to_go: Floats, rounding: Rounding) -> Iter
 def _with_each_jump(network: Network, all_jumps: Iterator[_Jumps], states: int) -> Network:
     """An edge for each pair, so that each can have its own cost."""
     size = network.first_hub
-    pairs = [network.tails().astype(np.int64) * size + network.heads]
-    edge_count = len(network.heads)
+    pairs = [network.tails().astype(np.int64) * size + network.indices]
+    edge_count = len(network.indices)
     for tails, heads in all_jumps:
         edge_count += len(tails) * len(heads)
         require_room_for_edges(edge_count)
         pairs.append(np.add.outer(tails * size, heads)[np.not_equal.outer(tails // states, heads // states)])
     tails, heads = np.divmod(np.unique(np.concatenate(pairs)), size)
-    return Network(*as_rows(tails, heads, size), size, network.sources, network.targets)
+    return Network(*as_csr(tails, heads, size), size, network.sources, network.targets)
 
 
 def _with_jumps(network: Network, all_jumps: Iterator[_Jumps], states: int) -> Network:
     """An edge for each pair would be too many, so the heads hang on a Chain of hubs."""
-    firsts, size = network.firsts, network.first_hub
+    indptr, size = network.indptr, network.first_hub
     plain_tails = network.tails()
     is_repeat = np.zeros(len(plain_tails), np.bool_)
     edges: list[tuple[Ints, Ints]] = []
@@ -162,13 +163,13 @@ def _with_jumps(network: Network, all_jumps: Iterator[_Jumps], states: int) -> N
         joining, joined = chain.entrances(tails // states)
         edges += [(chain.nodes, np.tile(heads, 2)), chain.links(), (tails[joining], joined)]
         # A plain move that does the same as a jump makes no second route.
-        plain = _ranges(firsts[tails], firsts[tails + 1])
-        landings = network.heads[plain]
+        plain = _ranges(indptr[tails], indptr[tails + 1])
+        landings = network.indices[plain]
         is_repeat[plain] |= np.isin(landings, heads) & (landings // states != plain_tails[plain] // states)
     limits.require_at_most(size, limits.MAX_GRAPH_SIZE, "nodes", _ADVICE)
-    edges.insert(0, (plain_tails[~is_repeat], network.heads[~is_repeat]))
+    edges.insert(0, (plain_tails[~is_repeat], network.indices[~is_repeat]))
     tails, heads = map(np.concatenate, zip(*edges, strict=True))
-    return Network(*as_rows(tails, heads, size), network.first_hub, network.sources, network.targets)
+    return Network(*as_csr(tails, heads, size), network.first_hub, network.sources, network.targets)
 
 
 def _ranges(starts: Ints, stops: Ints) -> Ints:

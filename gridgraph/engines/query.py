@@ -33,7 +33,7 @@ def query_for(
     limit: Cost | None = None,
     max_states: int | None = None,
 ) -> Query:
-    """The query for the arguments of a public call."""
+    """The query for the arguments of a public call. Only a rule with `successors` cannot be prepared."""
     prepared = prepare(grid, rule)
     if limit is not None:
         limit = _checked_limit(limit)
@@ -94,7 +94,7 @@ class MachineQuery:
 
 
 class SuccessorsQuery:
-    """The query of a rule with `successors`. It has no machine, so its states and costs come from a search."""
+    """For a rule with `successors`, which has no machine. Its states and costs come from a search."""
 
     has_free_moves = True
     cutoff = None  # The graph holds nothing that is past the limit.

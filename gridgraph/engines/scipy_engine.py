@@ -17,7 +17,7 @@ _BYTES_PER_NODE = 64  # Distances, predecessors and the heap.
 
 class ScipyEngine(ExplicitEngine):
     def _distances(self, sources: Ints, backward: bool) -> Floats:
-        matrix = self._matrix(copies=1 + backward)
+        matrix = self._matrix(copies=2 if backward else 1)
         distances: Floats = dijkstra(
             matrix.T if backward else matrix, indices=sources, limit=self._limit, min_only=True
         )

@@ -63,8 +63,8 @@ def _lay_out(prepared: Prepared, machine: Machine, costs: str) -> Layout:
     footprints, clear_counts, lines, reach = machine.derived(_footprints, sides, wraps)
     terms = [weights.terms[move] if weights else Term(0, 0, 0, 0) for move in machine.moves]
     places = np.array([term[:3] for term in terms], np.int64)
-    if machine.backward:
-        places[:, 1:] ^= 1
+    if machine.backward:  # The cell left and the cell entered change places.
+        places[:, 1:] = 1 - places[:, 1:]
     simple_costs = machine.derived(_simple_costs)
     reads_walls = simple_costs is not None or clear_counts.any()
     layout = Layout(
@@ -93,7 +93,7 @@ def _lay_out(prepared: Prepared, machine: Machine, costs: str) -> Layout:
     members, first_members = portal_members(grid, machine)
     symbols = np.array([grid.symbols.index(cell.symbol) for cell in machine.cells])  # They never fall.
     twins = np.stack((symbols.searchsorted(symbols), symbols.searchsorted(symbols, "right")), axis=1)
-    is_portal = (machine.next_state[:, :, layout.plain_count :] != NOT_ALLOWED).any(axis=(0, 2, 3))
+    is_portal = machine.allowed[:, :, layout.plain_count :].any(axis=(0, 2, 3))
     return layout._replace(
         is_portal=is_portal.view(np.uint8), twins=twins, members=members, first_members=first_members
     )
@@ -101,16 +101,15 @@ def _lay_out(prepared: Prepared, machine: Machine, costs: str) -> Layout:
 
 def portal_members(grid: Grid, machine: Machine) -> tuple[AnyArray, Ints]:
     """The cells that a portal can enter, in order of kind, and where each kind begins among them."""
-    allowed = machine.next_state[:, :, machine.first_portal :] != NOT_ALLOWED
+    allowed = machine.allowed[:, :, machine.first_portal :]
     entered: Bools = allowed.any(axis=(0, 1, 2))[: len(machine.cells)]
-    return sort_by_kind(
-        grid.kinds.reshape(-1).view(np.uint8), grid.kinds.itemsize == 2, entered.view(np.uint8)
-    )
+    as_bytes, is_wide = grid.kinds.reshape(-1).view(np.uint8), grid.kinds.itemsize == 2
+    return sort_by_kind(as_bytes, is_wide, entered.view(np.uint8))
 
 
 def _move_ranges(machine: Machine) -> Ints:
     plain = machine.first_portal
-    usable = (machine.next_state[:, :, :plain] != NOT_ALLOWED).any(axis=(1, 3))
+    usable = machine.allowed[:, :, :plain].any(axis=(1, 3))
     moves = np.broadcast_to(np.arange(plain), usable.shape)
     ends = (moves + 1).max(axis=1, where=usable, initial=0)
     return np.stack((np.minimum(moves.min(axis=1, where=usable, initial=plain), ends), ends), axis=1)
@@ -142,7 +141,8 @@ def _footprints(
         slots[: 3 + len(clear)] = [
             list(map(shortest_shift, shift, sides, wraps)) for shift in (landing, here, there, *clear)
         ]
-    lines = sorted({0, *(shifts[:, 0, :2] @ (sides[1] * sides[2], sides[2])).tolist()}, key=abs)[:_MOST_LINES]
+    row_offsets = shifts[:, 0, :2] @ (sides[1] * sides[2], sides[2])  # Of the landings, in flat cells.
+    lines = sorted({0, *row_offsets.tolist()}, key=abs)[:_MOST_LINES]
     return shifts, clear_counts, np.array(lines), tuple(abs(shifts).max(axis=(0, 1)).tolist())
 
 
@@ -151,11 +151,10 @@ def _arcs(machine: Machine, costs: str) -> AnyArray:
     if costs == "whole":
         values = np.array([*(min(cost, limits.MAX_NATIVE_COST + 1) for cost in machine.costs), 0], np.int64)
     else:
-        values = np.array(
-            [*(range(len(machine.costs)) if costs == "rank" else machine.costs), np.inf], np.float64
-        )
+        reals = range(len(machine.costs)) if costs == "rank" else machine.costs
+        values = np.array([*reals, np.inf], np.float64)
     arcs = np.zeros(machine.next_state.shape, _ARC)
     arcs["cost"] = values.view(np.int64)[machine.cost_index]
-    arcs["state"], arcs["allowed"] = machine.next_state.clip(0), machine.next_state != NOT_ALLOWED
+    arcs["state"], arcs["allowed"] = machine.next_state.clip(0), machine.allowed
     arcs["spends"] = machine.spends
     return arcs

@@ -16,7 +16,7 @@ import numpy as np
 from gridgraph._util.arrays import AnyArray, Floats, Ints
 from gridgraph.graph.layout import portal_members
 from gridgraph.grid import Grid
-from gridgraph.machines.machine import NOT_ALLOWED, Machine
+from gridgraph.machines.machine import Machine
 from gridgraph.machines.weights import Weights
 from gridgraph.move import Move
 
@@ -53,7 +53,7 @@ class Chains:
     def __init__(self, grid: Grid, machine: Machine, weights: Weights | None) -> None:
         self.grid, self.machine, self.weights = grid, machine, weights
         next_state = machine.next_state[:, :, machine.first_portal :]
-        usable = (next_state != NOT_ALLOWED) & machine.possible[:, :, None, None]
+        usable = machine.allowed[:, :, machine.first_portal :] & machine.possible[:, :, None, None]
         # One row for each way to take a portal: move, kind entered, next state, state, kind left.
         state, here, move, there = usable.nonzero()
         self.arcs = np.column_stack((move + machine.first_portal, there, next_state[usable], state, here))

@@ -65,7 +65,7 @@ class Machine(Derives):
     accepting: Bools  # [state]
     first_states: Ints  # [kind]: the state of a traveller who starts there.
     spends: Bools  # [move, there]: does it take one from the budget?
-    budget: Budget | None = None  # One that the states leave out, if any.
+    budget: Budget | None = None  # Counted beside the states, which then need no layer for each amount.
     passed: tuple[frozenset[str], ...] = ()  # [move]: the counted masks that it passes over. See passes.py.
     backward: bool = False  # Is every move made in reverse?
     possible_before: Bools | None = None  # `possible`, of the machine that this one simplifies.

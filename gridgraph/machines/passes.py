@@ -1,7 +1,7 @@
 """Moves that pass over a counted mask, in the cells that they need clear.
 
-A machine looks a move up by two cells, and so cannot see the others. It lists such a move once for each set of
-masks that it could pass over. On a grid, the cells are split into finer kinds by what each move into them
+A machine looks a move up by two cells, and so cannot see the others. It lists such a move once for each set
+of masks that it could pass over. On a grid, the cells are split into finer kinds by what each move into them
 passes over, and each of those kinds takes the entries that apply to it.
 """
 

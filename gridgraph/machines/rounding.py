@@ -49,4 +49,5 @@ def _grain(machine: Machine, weights: Weights | None) -> float:
 
 def _grain_of_costs(machine: Machine) -> float:
     ratios = (cost.as_integer_ratio() for cost in machine.costs if cost)
+    # `above & -above` is the highest power of two that divides it.
     return min(((above & -above) / below for above, below in ratios), default=math.inf)

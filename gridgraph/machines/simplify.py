@@ -1,4 +1,4 @@
-"""The simplest machine that gives the same answers, so that how a rule is written does not decide its speed."""
+"""The simplest machine with the same answers, so that how a rule is written does not decide its speed."""
 
 import math
 from dataclasses import replace

@@ -72,9 +72,8 @@ def snapshot(rule: Rule) -> Rule:
         parts = [frozen]
     for part in parts:
         for name, value in own_members(type(part)).items():
-            if not (
-                name.startswith("_") or name in vars(part) or hasattr(value, "__get__") or callable(value)
-            ):
+            is_code = callable(value) or hasattr(value, "__get__")
+            if not (is_code or name.startswith("_") or name in vars(part)):
                 vars(part)[name] = copy.deepcopy(value) if isinstance(value, _CHANGEABLE) else value
     return frozen
 

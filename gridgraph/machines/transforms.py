@@ -1,4 +1,4 @@
-"""Functions from a machine to a machine. Call them as `machine.derived(function, ...)`, to keep the result."""
+"""Functions from a machine to a machine. `machine.derived(function, ...)` calls one and keeps the result."""
 
 import math
 from dataclasses import replace

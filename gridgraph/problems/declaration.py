@@ -229,9 +229,9 @@ class Declaration:
                 high is not None and low < high and self.wall in (str(low), str(high)) and not self.distinct,
                 f"on a map of numbers, the wall is the lowest or highest of the values, not {self.wall!r}",
             )
+        are_digits = high is not None and low >= 0 and low <= high <= 9
         _require(
-            self.layout.form in ("spaced rows", "json numbers")
-            or (high is not None and 0 <= low <= high <= 9),
+            are_digits or self.layout.form in ("spaced rows", "json numbers"),
             "numbers of several digits need 'spaced rows' or 'json numbers' in the input",
         )
         if self.distinct and high is not None:

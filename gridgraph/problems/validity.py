@@ -33,7 +33,7 @@ def limit_fault(problem: Declaration, shape: tuple[int, ...], k: int | None) -> 
     (rows, cols), the_map = shape[-2:], f"the map is {format_shape(shape)}"
     if len(shape) != problem.layout.dimensions:
         return f"{the_map}, and it has {problem.layout.dimensions} dimensions"
-    if not problem.sides[0] <= min(rows, cols) <= max(rows, cols) <= problem.sides[1]:
+    if min(rows, cols) < problem.sides[0] or max(rows, cols) > problem.sides[1]:
         return f"{the_map}, and a side is {problem.sides[0]} to {problem.sides[1]}"
     if problem.floors and not problem.floors[0] <= shape[0] <= problem.floors[1]:
         return f"{the_map}, and it has {problem.floors[0]} to {problem.floors[1]} floors"
@@ -91,7 +91,7 @@ def _end_fault(problem: Declaration, case: Case) -> str | None:
                 return fault
             continue
         if problem.layout.gives(end) != (given is not None):
-            return f"it needs {'no ' * (given is not None)}coordinates for the {end}"
+            return f"it needs {'' if given is None else 'no '}coordinates for the {end}"
         at, name = unmarked[end], {"start": "the top-left cell", "goal": "the bottom-right cell"}[end]
         if given:
             name = f"the {end}, {tuple(part + problem.layout.origin for part in at)},"
@@ -116,7 +116,8 @@ def _miscount(case: Case, symbols: str, bounds: OpenBounds) -> str | None:
     (low, high), found = bounds, np.count_nonzero(case.grid.mask(list(symbols)))
     if found >= low and (high is None or found <= high):
         return None
-    wanted = f"at least {low}" if high is None else low if low == high else f"{low} to {high}"
+    closed = low if low == high else f"{low} to {high}"
+    wanted = f"at least {low}" if high is None else closed
     return f"it needs {wanted} of {symbols!r}, and has {found}"
 
 

@@ -18,7 +18,7 @@ from gridgraph.grid.places import Places
 from gridgraph.prepared import Rules
 from gridgraph.rule import Cost
 from gridgraph.validate.reached import Audit
-from gridgraph.validate.referees import SuccessorsReferee, TableReferee
+from gridgraph.validate.referees import MachineReferee, SuccessorsReferee
 
 _HEADER = ("engine", "answer", "ms")
 NETWORKX_SIZE = 600_000  # Nodes and possible edges that networkx finishes in a few seconds.
@@ -72,10 +72,10 @@ class Validation:
         return f"{self.rule} on {format_shape(self.shape[:-1])} cells x {count(self.shape[-1], 'state')}"
 
     def _rows(self) -> list[tuple[str, ...]]:
-        ran = (run for run in self.runs if not run.left_out)
         return [
-            (run.name + " (chosen)" * run.chosen, format_cost(run.answer), f"{run.seconds * 1000:.2f}")
-            for run in ran
+            (f"{name} (chosen)" if chosen else name, format_cost(answer), f"{seconds * 1000:.2f}")
+            for name, answer, seconds, left_out, chosen in self.runs
+            if not left_out
         ]
 
     def _notes(self) -> list[str]:
@@ -116,7 +116,7 @@ def cross_validate(
     graph = query.graph
     size = _BYTES_PER_REACHED_NODE if by_successors else _BYTES_PER_NODE
     limits.require_memory(size * graph.node_count, "cross-validation")
-    referee = SuccessorsReferee(query) if isinstance(query, SuccessorsQuery) else TableReferee(query)
+    referee = SuccessorsReferee(query) if isinstance(query, SuccessorsQuery) else MachineReferee(query)
     runs, faults = [], list(referee.certificate_faults())
 
     engines = {"native": engine_for("native", query)}

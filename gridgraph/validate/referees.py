@@ -46,6 +46,11 @@ class Referee:
     def _replay_fault(self, route: Route) -> str | None:
         raise NotImplementedError
 
+    def _tolerance_for(self, costs: Floats) -> float:
+        """Even whole costs are rounded once they are too large for float64."""
+        largest = costs.max(where=costs != np.inf, initial=0)
+        return self.cost_tolerance if largest <= limits.MAX_FLOAT_COST else limits.REAL_TOLERANCE
+
     def _route_faults(self, route: Route | None, answer: Cost | None) -> Iterator[str]:
         if route is None or answer is None:
             if (route is None) != (answer is None):
@@ -63,7 +68,7 @@ class Referee:
                 yield f"its route does not replay: {fault}"
 
 
-class TableReferee(Referee):
+class MachineReferee(Referee):
     """Holds the native engine's field of each state, which the certificate checks and all must match."""
 
     def __init__(self, query: MachineQuery) -> None:
@@ -76,16 +81,12 @@ class TableReferee(Referee):
         accepted = [bool(self.rule.accepts(state)) for state in self.states]
         self.field = self.fields[accepted].min(axis=0, initial=np.inf)
         self.best = float(self.field.reshape(-1)[query.goals].min(initial=np.inf))
-        largest = self.fields.max(where=self.fields != np.inf, initial=0)
-        self.field_tolerance = (
-            self.cost_tolerance if largest <= limits.MAX_FLOAT_COST else limits.REAL_TOLERANCE
-        )
+        self.field_tolerance = self._tolerance_for(self.fields)
 
     def certificate_faults(self) -> Iterator[str]:
         query, fields = self.query, dict(zip(self.states, self.fields, strict=True))
-        if fault := field_fault(
-            query.grid, self.rule, query.starts, fields, query.cutoff, self.field_tolerance
-        ):
+        fault = field_fault(query.grid, self.rule, query.starts, fields, query.cutoff, self.field_tolerance)
+        if fault:
             yield f"certificate: {fault}"
 
     def engine_faults(self, engine: Engine[Query], answer: Cost | None) -> Iterator[str]:
@@ -145,9 +146,7 @@ class SuccessorsReferee(Referee):
         ):
             yield f"its answer is {answer}, and the certified costs have {best} at the goal"
         expected = graph.costs.astype(np.float64)
-        tolerance = (
-            self.cost_tolerance if expected.max(initial=0) <= limits.MAX_FLOAT_COST else limits.REAL_TOLERANCE
-        )
+        tolerance = self._tolerance_for(expected)
         if isinstance(engine, ExplicitEngine):
             found = engine.node_costs()
             wrong = np.flatnonzero(~_close(found, expected, tolerance))
@@ -172,6 +171,5 @@ class SuccessorsReferee(Referee):
 
 
 def _close(found: Floats | float, expected: Floats | float, tolerance: float) -> np.ndarray:
-    return np.asarray(
-        np.isclose(found, expected, rtol=tolerance, atol=0) if tolerance else np.equal(found, expected)
-    )
+    close = np.isclose(found, expected, rtol=tolerance, atol=0) if tolerance else np.equal(found, expected)
+    return np.asarray(close)

@@ -14,7 +14,7 @@ import gridgraph as gg
 from gridgraph.engines import engine_for
 from gridgraph.engines.native import general
 from gridgraph.engines.native.engine import forced_kernels
-from gridgraph.engines.native.plans.dominance import leads_needed
+from gridgraph.engines.native.plans.dominance import dominance_margins
 from gridgraph.engines.query import query_for
 from gridgraph.families import make_map
 
@@ -101,11 +101,13 @@ def test_pruning_needless_states_changes_no_answer(rule, seed, density):
             assert (route and route.cost) == cost
 
 
-def test_the_lead_that_one_heading_needs_over_another_is_the_cost_of_turning():
+def test_the_margin_that_one_heading_needs_over_another_is_the_cost_of_turning():
     table = gg.transition_table(gg.Grid(["01"]), gg.TurnCosts(move=100, turn=500))
     up, left, down = (table.states.index(move) for move in [(-1, 0), (0, -1), (1, 0)])
-    leads = leads_needed(table, np.array(table.costs, float)[table.cost_index], np.zeros(len(table.states)))
-    assert leads[up, [up, left, down]].tolist() == [0, 500, 1000]
+    margins = dominance_margins(
+        table, np.array(table.costs, float)[table.cost_index], np.zeros(len(table.states))
+    )
+    assert margins[up, [up, left, down]].tolist() == [0, 500, 1000]
 
 
 class Sideways(gg.Rule):

@@ -1,4 +1,4 @@
-"""The goal bound, the windows and dominance skip work. On grids large enough for them, they change no answer.
+"""The heuristic, the windows and dominance skip work. On grids large enough for them, they change no answer.
 
 To show that this test can fail, each is then made unsound in turn. So are the parts that all engines share,
 where only the certificate can notice.
@@ -19,7 +19,7 @@ from gridgraph.engines import query as queries
 from gridgraph.engines.native import general, labels, thresholds
 from gridgraph.engines.native.engine import forced_kernels
 from gridgraph.engines.native.plans import general as plan
-from gridgraph.engines.native.plans.bound import Bound
+from gridgraph.engines.native.plans.heuristic import Heuristic
 from gridgraph.graph import layout, portals
 from gridgraph.machines import tabulate
 from gridgraph.machines.machine import Machine
@@ -135,22 +135,24 @@ def plant(monkeypatch, owner, name, spoil):
 @pytest.mark.parametrize(
     ("case", "spoil"),
     [
-        (with_dear_turns, lambda bound: bound and bound._replace(slopes=9 * bound.slopes)),
-        (with_jumps, lambda bound: bound and bound._replace(credit=0 * bound.credit)),
+        (with_dear_turns, lambda heuristic: heuristic and heuristic._replace(slopes=9 * heuristic.slopes)),
+        (with_jumps, lambda heuristic: heuristic and heuristic._replace(potential=0 * heuristic.potential)),
     ],
 )
-def test_a_bound_that_is_too_high_would_be_noticed(monkeypatch, module, kernel, case, spoil):
-    plant(monkeypatch, module, "find_bound", spoil)
+def test_a_heuristic_that_is_too_high_would_be_noticed(monkeypatch, module, kernel, case, spoil):
+    plant(monkeypatch, module, "find_heuristic", spoil)
     assert kernel in wrong_kernels(case)
 
 
-def test_a_bound_that_forgets_the_first_states_would_be_noticed(monkeypatch):
-    least = Bound.least
-    monkeypatch.setattr(Bound, "least", lambda bound, rows, cols, state: least(bound, rows, cols, 0))
+def test_a_heuristic_that_forgets_the_first_states_would_be_noticed(monkeypatch):
+    least = Heuristic.least
+    monkeypatch.setattr(
+        Heuristic, "least", lambda heuristic, rows, cols, state: least(heuristic, rows, cols, 0)
+    )
     assert "general" in wrong_kernels(from_a_start_that_holds_jumps)
 
 
-def test_a_bound_and_a_window_that_forget_the_wrap_would_be_noticed():
+def test_a_heuristic_and_a_window_that_forget_the_wrap_would_be_noticed():
     class TakenForFlat(tuple):
         __hash__ = tuple.__hash__
 
@@ -183,8 +185,8 @@ def test_a_window_that_never_grows_would_be_noticed(monkeypatch):
 
 
 @pytest.mark.parametrize("case", [with_dear_turns, with_jumps])
-def test_dominance_that_needs_no_lead_would_be_noticed(monkeypatch, case):
-    plant(monkeypatch, plan, "leads_needed", lambda leads: np.zeros_like(leads))
+def test_dominance_that_needs_no_margin_would_be_noticed(monkeypatch, case):
+    plant(monkeypatch, plan, "dominance_margins", np.zeros_like)
     assert "general" in wrong_kernels(case)
 
 

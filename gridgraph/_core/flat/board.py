@@ -1,7 +1,7 @@
 """A window of a grid, laid out for the general kernel, with padding so that no move needs a bounds check.
 
 A cell is one word, with its kind and a bit for each state in which it is closed. So one test tells that a
-move is allowed, new, and not outdone by a traveller in a better state. A `place` is a cell's index here.
+move is allowed, new, and not dominated by a better state. A `place` is a cell's index here.
 """
 
 # ruff: noqa: F821 (board.pxd declares those names)

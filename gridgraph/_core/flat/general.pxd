@@ -5,9 +5,9 @@ from libc.stdint cimport int32_t, uint32_t, uint64_t
 # One move, from one state and zone, between two kinds of cell.
 cdef struct Arc:
     uint64_t closed_by  # It is pointless if the cell that it lands on has any of these bits.
-    uint64_t closes  # The bit that it sets there: that the node is settled, or that it waits in this lane.
+    uint64_t closes  # The bit that it sets there: that the node is settled, or that it waits in this queue.
     uint32_t word  # Which of that cell's words holds those bits.
-    uint32_t lane
+    uint32_t queue
     uint32_t arrival
     uint32_t unused
 
@@ -29,29 +29,29 @@ cdef struct Arrival:
 cdef struct Entry:
     uint32_t place
     uint32_t arrival
-    double key  # Before the price of its lane is added.
+    double key  # Before its queue's reduced cost is added.
 
 # A first-in first-out queue.
-cdef struct Lane:
+cdef struct Queue:
     Entry* head
     Entry* tail
-    double price
+    double reduced_cost
     void* block  # The Block that owns the entries.
 
 # The search is compiled for each of these. They carry no data.
-cdef struct OnePrice:
+cdef struct OneQueue:
     char unused
 
-cdef struct ManyPrices:
+cdef struct ManyQueues:
     char unused
 
-ctypedef fused Pricing:
-    OnePrice
-    ManyPrices
+ctypedef fused Variant:
+    OneQueue
+    ManyQueues
 
 cpdef enum:
-    MOST_LANES = 64
+    MOST_QUEUES = 64
 
 cdef enum:
-    NOW = 0  # The lane of nodes that are settled, and have yet to be expanded.
-    TRAIL = 64  # After the last lane: every node that was expanded, if a route is wanted.
+    NOW = 0  # The queue of nodes that are settled, and have yet to be expanded.
+    TRAIL = 64  # After the last queue: every node that was expanded, if a route is wanted.

@@ -1,13 +1,13 @@
-"""The general kernel: Dijkstra's search over cell x state for any table on a flat grid.
+"""The general kernel: A* over cell x state for any machine on a flat grid.
 
-A table has few distinct prices, and keys are taken in rising order. So the moves made at one price are
-already sorted, and a first-in first-out lane for each price replaces the heap. With a single price that
-is breadth-first search, which needs only one lane. No cost is stored: the board has one bit a node.
+It is Dijkstra's search on reduced costs: a move's cost plus its change to the heuristic. A machine has few
+distinct ones, and keys are taken in rising order. So the moves of one reduced cost are already sorted, and
+a first-in first-out queue for each replaces the heap. With a single one, that is breadth-first search.
+No cost is stored: the board has one bit a node.
 
 Walls make a branch unpredictable, so an entry is always written, and counted only if it is wanted.
 
-general.pxd has the types. gridgraph/engines/native/plans/general.py prepares the arcs, and folds the
-bound on the way to the goal into their prices.
+general.pxd has the types. gridgraph/engines/native/plans/general.py prepares the arcs.
 """
 
 # ruff: noqa: F821 (general.pxd declares those names)
@@ -39,7 +39,7 @@ from cython.cimports.libc.string import memmove
 
 DIGEST = SOURCE_DIGEST
 
-MOST_OFFERS_PER_TURN = cython.declare(int64_t, 1 << 13)  # Between two turns, the lanes are given room.
+MOST_OFFERS_PER_TURN = cython.declare(int64_t, 1 << 13)  # Between two turns, the queues are given room.
 OFFERS_PER_POLL = cython.declare(int64_t, 1 << 20)
 DIVE_PER_CELL = cython.declare(int64_t, 8)  # Of the straight way to the goal.
 
@@ -60,18 +60,18 @@ def offer(
     words: cython.pointer[Word],
     arc: cython.pointer[Arc],
     entry: Entry,
-    lanes: cython.pointer[Lane],
+    queues: cython.pointer[Queue],
     tail: cython.pointer[Entry],
-    _: cython.pointer[Pricing],
+    _: cython.pointer[Variant],
 ) -> cython.pointer[Entry]:
-    """Queue a move if it is wanted. With one price the lane's tail is passed along, to stay in a register."""
-    if Pricing is ManyPrices:
-        tail = lanes[arc.lane].tail
+    """Queue a move if it is wanted. The tail of an only queue is passed along, to stay in a register."""
+    if Variant is ManyQueues:
+        tail = queues[arc.queue].tail
     tail[0] = Entry(entry.place, arc.arrival, entry.key)
-    lane: cython.pointer[Lane] = lanes + arc.lane
+    queue: cython.pointer[Queue] = queues + arc.queue
     tail += close(words + (arc.word if Word is uint64_t else 0), arc.closed_by, arc.closes)
-    if Pricing is ManyPrices:
-        lane.tail = tail
+    if Variant is ManyQueues:
+        queue.tail = tail
     return tail
 
 
@@ -94,11 +94,11 @@ class GeneralSearch:
     first_states: cython.pointer[cython.const[int64_t]]  # [kind]
     arcs_per_here: int64_t  # 0 if the rule does not read the cell that it leaves.
     move_count: int64_t
-    lane_count: int64_t
-    reach: int64_t  # What zones are clamped to, or 0 if the plan has no bound.
+    queue_count: int64_t
+    reach: int64_t  # What zones are clamped to, or 0 if the plan has no heuristic.
 
     board: Board
-    lanes: Lane[65]  # MOST_LANES, and then the TRAIL.
+    queues: Queue[65]  # MOST_QUEUES, and then the TRAIL.
     blocks: list
     tracing: cython.bint
     limit: cython.double  # Only a lower key is of use.
@@ -112,13 +112,13 @@ class GeneralSearch:
     def __init__(self, plan, board: Board, tracing: cython.bint = False):
         self.read(plan)
         self.board, self.tracing, self.blocks = board, tracing, []
-        prices: cython.const[cython.double][::1] = plan.prices
-        self.lane_count = prices.shape[0]
+        costs: cython.const[cython.double][::1] = plan.reduced_costs
+        self.queue_count = costs.shape[0]
         index: cython.Py_ssize_t
-        for index in range(self.lane_count):
-            self.lanes[index] = Lane(cython.NULL, cython.NULL, prices[index], self.new_block(NO_SHELF))
+        for index in range(self.queue_count):
+            self.queues[index] = Queue(cython.NULL, cython.NULL, costs[index], self.new_block(NO_SHELF))
         if tracing:
-            self.lanes[TRAIL] = Lane(cython.NULL, cython.NULL, 0, self.new_block(SECOND_SHELF))
+            self.queues[TRAIL] = Queue(cython.NULL, cython.NULL, 0, self.new_block(SECOND_SHELF))
 
     def reach_goal(
         self,
@@ -127,7 +127,7 @@ class GeneralSearch:
         goals: cython.const[int64_t][:],
         limit: cython.double,
     ):
-        """Search for the least key at a goal that is below `limit`. A bound needs one start and one goal."""
+        """Search for the least key at a goal that is below `limit`. A heuristic needs one pair of ends."""
         with cython.nogil:
             self.between(cython.address(kinds[0, 0]), starts, goals, limit)
 
@@ -167,8 +167,8 @@ class GeneralSearch:
         unband(self.field, field.shape[0], field.shape[1], field.shape[2])
 
     def trace(self):
-        """The route to the goal that was found: its cost, its positions, its states and its moves."""
-        trail: cython.pointer[Lane] = self.lanes + TRAIL
+        """The route to the goal that was found: its cost, its positions and its moves."""
+        trail: cython.pointer[Queue] = self.queues + TRAIL
         kept: cython.pointer[Entry] = trail.tail  # The route is gathered at the end of the trail.
         entry: cython.pointer[Entry] = trail.tail
         place: uint32_t = self.end.place
@@ -185,18 +185,18 @@ class GeneralSearch:
                     place -= self.board.steps[max(arrival.move, 0)].landing
                 poll_by_row(entry - trail.head, 1)
         length: cython.Py_ssize_t = trail.tail - kept
-        path, states_and_moves = np.empty((length, 2), np.int64), np.empty((2, length), np.int32)
+        path, moves = np.empty((length, 2), np.int64), np.empty(length, np.int32)
         places: int64_t[:, ::1] = path
-        numbers: int32_t[:, ::1] = states_and_moves
+        move_into: int32_t[::1] = moves
         cost: cython.double = 0
         index: cython.Py_ssize_t
         for index in range(length):
             arrival = self.arrivals + kept[index].arrival
             places[index, 0] = kept[index].place // self.board.width - self.board.pad_rows + self.board.top
             places[index, 1] = kept[index].place % self.board.width - self.board.pad_cols + self.board.left
-            numbers[0, index], numbers[1, index] = arrival.state, arrival.move
+            move_into[index] = arrival.move
             cost += arrival.cost
-        return cost, path, states_and_moves[0], states_and_moves[1, 1:]
+        return cost, path, moves[1:]
 
     @cython.cfunc
     def read(self, plan) -> cython.void:
@@ -247,14 +247,14 @@ class GeneralSearch:
     def begin(
         self, kinds: cython.pointer[cython.const[uint8_t]], starts: int64_t, limit: cython.double
     ) -> cython.int:
-        """Open every node, and empty the lanes."""
+        """Open every node, and empty the queues."""
         self.board.load(kinds)
         index: int64_t
-        for index in range(self.lane_count):
-            self.lanes[index].head = self.lanes[index].tail
-        self.lanes[TRAIL].head = self.lanes[TRAIL].tail
+        for index in range(self.queue_count):
+            self.queues[index].head = self.queues[index].tail
+        self.queues[TRAIL].head = self.queues[TRAIL].tail
         self.key, self.limit, self.left_window, self.cut_short = INFINITY, limit, False, False
-        return make_room(self.lanes + NOW, starts)
+        return make_room(self.queues + NOW, starts)
 
     @cython.cfunc
     @cython.nogil
@@ -262,8 +262,8 @@ class GeneralSearch:
     def start_on(self, cell: int64_t, state: int64_t) -> cython.void:
         place: int64_t = self.board.place_of(cell)
         arrival: cython.pointer[Arrival] = self.arrivals + state
-        self.lanes[NOW].tail[0] = Entry(place, state, 0)
-        self.lanes[NOW].tail += self.board.close(place, arrival.word, arrival.closed_by, arrival.closes)
+        self.queues[NOW].tail[0] = Entry(place, state, 0)
+        self.queues[NOW].tail += self.board.close(place, arrival.word, arrival.closed_by, arrival.closes)
 
     @cython.cfunc
     @cython.nogil
@@ -307,7 +307,7 @@ class GeneralSearch:
     @cython.exceptval(check=False)
     def take_newest(self) -> Entry:
         """The nearer to the goal of the two newest settled nodes."""
-        now: cython.pointer[Lane] = self.lanes + NOW
+        now: cython.pointer[Queue] = self.queues + NOW
         now.tail -= 1
         newest: Entry = now.tail[0]
         other: cython.pointer[Entry] = now.tail - 1
@@ -320,7 +320,7 @@ class GeneralSearch:
     @cython.nogil
     @cython.exceptval(check=False)
     def first_arc_of_zone(self, place: uint32_t) -> int64_t:
-        """Zones are numbered as in engines/native/plans/bound.py."""
+        """Zones are numbered as in engines/native/plans/heuristic.py."""
         reach: int64_t = self.reach
         row: int64_t = place // cython.cast(uint32_t, self.board.width)
         rows_away: int64_t = row - self.goal_row
@@ -328,32 +328,32 @@ class GeneralSearch:
         zone: int64_t = (
             (clamped(rows_away, reach) + reach) * (2 * reach + 1) + clamped(cols_away, reach) + reach
         )
-        lead: int64_t = clamped(llabs(rows_away) - llabs(cols_away), 2 * reach)
-        return self.zones[zone * (4 * reach + 1) + lead + 2 * reach]
+        skew: int64_t = clamped(llabs(rows_away) - llabs(cols_away), 2 * reach)
+        return self.zones[zone * (4 * reach + 1) + skew + 2 * reach]
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def room_of(lane: cython.pointer[Lane]) -> int64_t:
-    return cython.cast(Block, lane.block).size // cython.sizeof(Entry)
+def room_of(queue: cython.pointer[Queue]) -> int64_t:
+    return cython.cast(Block, queue.block).size // cython.sizeof(Entry)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def make_room(lane: cython.pointer[Lane], more: int64_t) -> cython.int:
-    """Make sure that a lane can take `more` entries, by sliding it to the front of its block."""
-    first: cython.pointer[Entry] = cython.cast(cython.pointer[Entry], cython.cast(Block, lane.block).data)
-    if lane.tail != cython.NULL and lane.tail - first + more < room_of(lane):
+def make_room(queue: cython.pointer[Queue], more: int64_t) -> cython.int:
+    """Make sure that a queue can take `more` entries, by sliding it to the front of its block."""
+    first: cython.pointer[Entry] = cython.cast(cython.pointer[Entry], cython.cast(Block, queue.block).data)
+    if queue.tail != cython.NULL and queue.tail - first + more < room_of(queue):
         return 0
-    count: int64_t = lane.tail - lane.head
-    if count and lane.head != first:
-        memmove(first, lane.head, count * cython.sizeof(Entry))
+    count: int64_t = queue.tail - queue.head
+    if count and queue.head != first:
+        memmove(first, queue.head, count * cython.sizeof(Entry))
     size: int64_t = (count + count // 2 + more + 1) * cython.sizeof(Entry)
-    lane.head = cython.cast(cython.pointer[Entry], cython.cast(Block, lane.block).reserve(size))
-    lane.tail = lane.head + count
+    queue.head = cython.cast(cython.pointer[Entry], cython.cast(Block, queue.block).reserve(size))
+    queue.tail = queue.head + count
     return 0
 
 
@@ -367,19 +367,18 @@ def run_on(search: GeneralSearch, cells: cython.pointer[Word]) -> cython.int:
     going: cython.bint = True
     index: int64_t
     while going:
-        for index in range(search.lane_count):
-            make_room(search.lanes + index, nodes * most_steps)
+        for index in range(search.queue_count):
+            make_room(search.queues + index, nodes * most_steps)
         if search.tracing:
-            make_room(search.lanes + TRAIL, nodes)
-        if search.lane_count == 1:
-            going = take_turn(search, cells, nodes, cython.cast(cython.pointer[OnePrice], cython.NULL))
+            make_room(search.queues + TRAIL, nodes)
+        if search.queue_count == 1:
+            going = take_turn(search, cells, nodes, cython.cast(cython.pointer[OneQueue], cython.NULL))
         else:
-            going = take_turn(search, cells, nodes, cython.cast(cython.pointer[ManyPrices], cython.NULL))
-        if (
-            search.work + nodes
-        ) * most_steps // OFFERS_PER_POLL != search.work * most_steps // OFFERS_PER_POLL:
-            poll()
+            going = take_turn(search, cells, nodes, cython.cast(cython.pointer[ManyQueues], cython.NULL))
+        polls_before: int64_t = search.work * most_steps // OFFERS_PER_POLL
         search.work += nodes
+        if search.work * most_steps // OFFERS_PER_POLL > polls_before:
+            poll()
         nodes = min(2 * nodes, MOST_OFFERS_PER_TURN // most_steps)
     return 0
 
@@ -388,39 +387,39 @@ def run_on(search: GeneralSearch, cells: cython.pointer[Word]) -> cython.int:
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def take_turn(
-    search: GeneralSearch, cells: cython.pointer[Word], nodes: int64_t, pricing: cython.pointer[Pricing]
+    search: GeneralSearch, cells: cython.pointer[Word], nodes: int64_t, variant: cython.pointer[Variant]
 ) -> cython.bint:
     """Expand some nodes. Is there more to do?"""
     stride: int64_t = search.board.words_per_cell if Word is uint64_t else 1
     kind_mask: uint64_t = (1 << search.board.kind_bits) - 1
     flags: uint64_t = 0 if search.field else (GOAL_FLAG | RIM_FLAG) << search.board.kind_bits
-    lanes: cython.pointer[Lane] = search.lanes
+    queues: cython.pointer[Queue] = search.queues
     # Any write to a cell could, for all that the compiler knows, change the search. So these are read once.
     arrivals: cython.pointer[Arrival] = search.arrivals
     all_arcs: cython.pointer[Arc] = search.arcs
     steps: cython.pointer[Step] = search.board.steps
     arcs_per_here: int64_t = search.arcs_per_here
-    price: cython.double = lanes[NOW].price
+    reduced_cost: cython.double = queues[NOW].reduced_cost
     limit: cython.double = search.limit
     tracing: cython.bint = search.tracing
     is_careful: cython.bint = search.board.is_careful
-    head: cython.pointer[Entry] = lanes[NOW].head
-    tail: cython.pointer[Entry] = lanes[NOW].tail
+    head: cython.pointer[Entry] = queues[NOW].head
+    tail: cython.pointer[Entry] = queues[NOW].tail
     entry = cython.declare(Entry)
     onward = cython.declare(Entry)
     index: int64_t
     while nodes:
         nodes -= 1
-        if Pricing is OnePrice:
+        if Variant is OneQueue:
             if head == tail:
                 return False
-        elif head == lanes[NOW].tail:
+        elif head == queues[NOW].tail:
             if not settle_next(search, cells, nodes):
                 return False
-            head = lanes[NOW].head
-        if Pricing is ManyPrices and search.dive:
+            head = queues[NOW].head
+        if Variant is ManyQueues and search.dive:
             search.dive -= 1
-            lanes[NOW].head = head
+            queues[NOW].head = head
             entry = search.take_newest()
         else:
             entry = head[0]
@@ -433,8 +432,8 @@ def take_turn(
         here: cython.pointer[Word] = cells + entry.place * stride
         own: uint64_t = here[0]
         if tracing:
-            lanes[TRAIL].tail[0] = entry
-            lanes[TRAIL].tail += 1
+            queues[TRAIL].tail[0] = entry
+            queues[TRAIL].tail += 1
         if not flags:
             record(search, here, entry, arrival)
         if own & flags:
@@ -444,11 +443,11 @@ def take_turn(
                 return False
 
         arcs: cython.pointer[Arc] = all_arcs + arrival.first_arc + (own & kind_mask) * arcs_per_here
-        if Pricing is ManyPrices and search.reach:
+        if Variant is ManyQueues and search.reach:
             arcs += search.first_arc_of_zone(entry.place)
         step: cython.pointer[Step] = steps + arrival.first_step
         last: cython.pointer[Step] = step + arrival.steps
-        onward.key = entry.key + price if Pricing is OnePrice else entry.key
+        onward.key = entry.key + reduced_cost if Variant is OneQueue else entry.key
         words: cython.pointer[Word]
         if is_careful:
             walled: uint64_t = 0
@@ -459,7 +458,7 @@ def take_turn(
                 arc: cython.pointer[Arc] = arc_of(arcs, step, here[step.look * stride] & kind_mask)
                 can_land: cython.bint = (walled & step.needs_clear == 0) & (words[0] & kind_mask != OUTSIDE)
                 # The first arc of all is one that is forbidden.
-                tail = offer(words, arc if can_land else all_arcs, onward, lanes, tail, pricing)
+                tail = offer(words, arc if can_land else all_arcs, onward, queues, tail, variant)
                 step += 1
             continue
         # Every list has three steps or more, and the compiler unrolls this loop.
@@ -467,18 +466,18 @@ def take_turn(
             if index == 3 and step == last:
                 break
             onward.place, words = entry.place + step.landing, here + step.landing * stride
-            tail = offer(words, arc_of(arcs, step, words[0] & kind_mask), onward, lanes, tail, pricing)
+            tail = offer(words, arc_of(arcs, step, words[0] & kind_mask), onward, queues, tail, variant)
             step += 1
         # Among many moves few are wanted, so for the rest a branch is predicted well enough.
         while step < last:
             onward.place, words = entry.place + step.landing, here + step.landing * stride
             arc = arc_of(arcs, step, words[0] & kind_mask)
             if not words[arc.word if Word is uint64_t else 0] & arc.closed_by:
-                tail = offer(words, arc, onward, lanes, tail, pricing)
+                tail = offer(words, arc, onward, queues, tail, variant)
             step += 1
-    lanes[NOW].head = head
-    if Pricing is OnePrice:
-        lanes[NOW].tail = tail
+    queues[NOW].head = head
+    if Variant is OneQueue:
+        queues[NOW].tail = tail
     return True
 
 
@@ -487,30 +486,30 @@ def take_turn(
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def settle_next(search: GeneralSearch, cells: cython.pointer[Word], nodes: int64_t) -> cython.bint:
-    """Move the entries with the least key to the empty lane NOW, if they are still wanted. Were any left?"""
+    """Move the entries with the least key to the empty queue NOW, if still wanted. Were any left?"""
     stride: int64_t = search.board.words_per_cell if Word is uint64_t else 1
-    now: cython.pointer[Lane] = search.lanes + NOW
-    end: cython.pointer[Lane] = search.lanes + search.lane_count
-    lane: cython.pointer[Lane]
+    now: cython.pointer[Queue] = search.queues + NOW
+    end: cython.pointer[Queue] = search.queues + search.queue_count
+    queue: cython.pointer[Queue]
     now.head = now.tail = cython.cast(cython.pointer[Entry], cython.cast(Block, now.block).data)
     while now.head == now.tail:
         key: cython.double = INFINITY
-        first: cython.pointer[Lane] = now
-        lane = now + 1
-        while lane < end:
-            due: cython.double = lane.head.key + lane.price if lane.head < lane.tail else INFINITY
+        first: cython.pointer[Queue] = now
+        queue = now + 1
+        while queue < end:
+            due: cython.double = queue.head.key + queue.reduced_cost if queue.head < queue.tail else INFINITY
             if due <= key:
-                key, first = due, lane
-            lane += 1
+                key, first = due, queue
+            queue += 1
         if key == INFINITY:
             return False
-        lane = first
-        more: int64_t = (lane.tail - lane.head) + (nodes + 1) * max(search.move_count, 3)
+        queue = first
+        more: int64_t = (queue.tail - queue.head) + (nodes + 1) * max(search.move_count, 3)
         if more >= room_of(now):
             make_room(now, more)
-        head: cython.pointer[Entry] = lane.head
+        head: cython.pointer[Entry] = queue.head
         tail: cython.pointer[Entry] = now.tail
-        last: cython.pointer[Entry] = lane.tail
+        last: cython.pointer[Entry] = queue.tail
         queued_at: cython.double = head.key
         while head < last and head.key == queued_at:
             arrival: cython.pointer[Arrival] = search.arrivals + head.arrival
@@ -518,7 +517,7 @@ def settle_next(search: GeneralSearch, cells: cython.pointer[Word], nodes: int64
             tail[0] = Entry(head.place, head.arrival, key)
             tail += close(word, arrival.closed_by, arrival.closes)
             head += 1
-        lane.head, now.tail = head, tail
+        queue.head, now.tail = head, tail
     return True
 
 
@@ -538,6 +537,7 @@ def record(
         return
     written: uint64_t = GOAL_FLAG << search.board.kind_bits
     is_accepted: cython.bint = arrival.exit == 0
+    # To avoid a branch, the flag is always written, and an unwanted key goes to a spare slot.
     is_first: cython.bint = close(word, written, written * is_accepted) & is_accepted
     slot: cython.p_double = search.field + cell if is_first else cython.address(search.end.key)
     slot[0] = entry.key

@@ -3,7 +3,7 @@ from gridgraph._util.arrays import AnyArray, Bytes, Floats, Ints
 from gridgraph.engines.native.plans.general import Plan
 
 DIGEST: int
-MOST_LANES: int
+MOST_QUEUES: int
 
 class GeneralSearch:
     key: float
@@ -16,4 +16,4 @@ class GeneralSearch:
     def fill(
         self, kinds: Bytes, cells: Ints, states: Ints, limit: float, field: Floats, by_state: bool
     ) -> None: ...
-    def trace(self) -> tuple[float, Ints, AnyArray, AnyArray]: ...
+    def trace(self) -> tuple[float, Ints, AnyArray]: ...

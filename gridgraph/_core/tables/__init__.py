@@ -1,1 +1,1 @@
-"""The kernels that read any table on any shape of grid, weights included."""
+"""The kernels that read any machine on any shape of grid, weights included."""

@@ -1,4 +1,4 @@
-"""Dijkstra's search with buckets, for any table, weights and shape. It keeps a cost for each node.
+"""Dijkstra's search with buckets, for any machine, weights and shape. It keeps a cost for each node.
 
 The nodes whose costs lie within one bucket's width are taken in any order, which is far cheaper than
 sorting them. A node that is improved after it was expanded is simply queued again, so the result is
@@ -69,7 +69,7 @@ def cost_of(mark: uint64_t) -> cython.double:
 
 
 # Each of the next three writes a node's offers from `end` on, and returns the end of those that are better.
-# The first serves any table. The others skip looking it up, which is most of the work, if it is simple.
+# The first serves any machine. The others skip looking it up, which is most of the work, if it is simple.
 
 
 @cython.cfunc

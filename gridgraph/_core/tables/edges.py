@@ -1,4 +1,4 @@
-"""The compiler's kernel: write the edges of grid x table straight into CSR arrays."""
+"""The compiler's kernel: write the edges of grid x machine straight into CSR arrays."""
 
 import cython
 from cython.cimports.gridgraph._core.support import SOURCE_DIGEST, poll_by_row

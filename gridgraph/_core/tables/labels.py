@@ -1,4 +1,4 @@
-"""Dijkstra's search in exact order, for any table, weights and shape, with a budget beside the state.
+"""Dijkstra's search in exact order, for any machine, weights and shape, with a budget beside the state.
 
 A label is one way to reach a node: its cost, and how much of the budget it has spent. Labels are
 settled in order of cost. So a later label matters only if it has spent less than every earlier one on
@@ -72,7 +72,7 @@ class LabelSearch:
     steers: cython.bint
     box: int64_t[4]
     slopes: cython.double[2]
-    credit: cython.const[cython.double][::1]
+    potential: cython.const[cython.double][::1]
     prunes: cython.bint
     ahead: cython.const[cython.double][::1]
     toll: cython.double
@@ -98,9 +98,9 @@ class LabelSearch:
         self.goal, self.accepting, self.has_goal_mask = goal, accepting, goal_mask is not None
         self.goal_mask = goal_mask
 
-    def steer(self, box, slopes, credit):
-        """Search as A* does, toward the goals' (top, left, bottom, right). See native/plans/bound.py."""
-        self.steers, self.box, self.slopes, self.credit = True, box, slopes, credit
+    def steer(self, box, slopes, potential):
+        """Search as A* does, toward the goals' (top, left, bottom, right). See plans/heuristic.py."""
+        self.steers, self.box, self.slopes, self.potential = True, box, slopes, potential
 
     def prune(self, ahead, toll, ceiling):
         """Drop each label for which cost + toll * spent + ahead[node] is past the ceiling."""
@@ -118,7 +118,7 @@ class LabelSearch:
             for index in range(starts.shape[0]):
                 steps_from(self.space, starts[index] // self.space.view.states)
                 state: int64_t = starts[index] % self.space.view.states
-                self.queue_label(starts[index], start, 0, self.bound(0, 0, state))
+                self.queue_label(starts[index], start, 0, self.heuristic(0, 0, state))
                 poll_by_row(index, 1)
 
     def run(self, most_settled: int64_t):
@@ -249,13 +249,13 @@ class LabelSearch:
             label.cost.whole += arc.cost.whole
         label.parent, label.move = self.settled - 1, step.move
         tie = tie + 1 if self.counts_moves else label.spent
-        return self.queue_label(head, label, tie, self.bound(step.rows, step.cols, arc.state))
+        return self.queue_label(head, label, tie, self.heuristic(step.rows, step.cols, arc.state))
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def queue_label(self, node: int64_t, label: Label, tie: uint32_t, bound: cython.double) -> cython.int:
+    def queue_label(self, node: int64_t, label: Label, tie: uint32_t, heuristic: cython.double) -> cython.int:
         # As unsigned numbers, the bits of a NaN or an infinite cost lie past every limit.
         if cython.cast(uint64_t, label.cost.whole) > cython.cast(uint64_t, self.limit):
             self.cut_short = True
@@ -266,9 +266,9 @@ class LabelSearch:
             return 0
         estimate: Number = label.cost
         if self.real:
-            estimate.real += bound
+            estimate.real += heuristic
         else:
-            estimate.whole += cython.cast(int64_t, bound)
+            estimate.whole += cython.cast(int64_t, heuristic)
         key: uint64_t = (estimate.whole + self.rounding // 2) & ~self.rounding
         if key <= self.queue.key:  # Only rounding can make it lower.
             key, tie = self.queue.key, max(tie, self.queue.tie)
@@ -289,7 +289,7 @@ class LabelSearch:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def bound(self, rows: int64_t, cols: int64_t, state: int64_t) -> cython.double:
+    def heuristic(self, rows: int64_t, cols: int64_t, state: int64_t) -> cython.double:
         """At most the cost still to pay, from so many rows and columns past the cell being expanded."""
         if not self.steers:
             return 0
@@ -298,7 +298,7 @@ class LabelSearch:
         rows_left: int64_t = max(self.box[0] - row, row - self.box[2], 0)
         cols_left: int64_t = max(self.box[1] - col, col - self.box[3], 0)
         slope: cython.double = self.slopes[0] * max(rows_left, cols_left)
-        return max(slope + self.slopes[1] * min(rows_left, cols_left) - self.credit[state], 0)
+        return max(slope + self.slopes[1] * min(rows_left, cols_left) - self.potential[state], 0)
 
     @cython.cfunc
     @cython.inline

@@ -1,4 +1,4 @@
-# Grid x table as the kernels walk it, on any shape and with no graph built. The bodies are in space.py.
+# Grid x machine as the kernels walk it, on any shape and with no graph built. The bodies are in space.py.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t
 
@@ -7,7 +7,7 @@ from gridgraph._core.support cimport Block, Number, prefetch
 cdef enum:
     ZONES_KEPT = 128
 
-# One entry of a table. If the move is not allowed, its cost is infinite and `allowed` is 0.
+# One entry of a machine. If the move is not allowed, its cost is infinite and `allowed` is 0.
 cdef struct Arc:
     Number cost
     int32_t state
@@ -16,11 +16,11 @@ cdef struct Arc:
 
 # A move as it is made from one cell. The offsets are between flat indices, across a wrap if need be.
 cdef struct Step:
-    int64_t to, here, there  # Where it lands, and the two cells whose kinds the table is asked about.
+    int64_t to, here, there  # Where it lands, and the two cells whose kinds the machine is asked about.
     int64_t arc, here_stride, there_stride  # Its first arc, and what each of those kinds adds.
     int64_t first_weight, second_weight  # Its weight is `share` of the sum of these two stored values.
     double share
-    double cost  # What it costs in a simple table.
+    double cost  # What it costs in a simple machine.
     int64_t* clear
     int32_t clear_count, move, rows, cols
     bint pays_there  # For a portal: is its weight stored on the cell entered, and not on the one left?

@@ -35,11 +35,8 @@ class Space:
         self.footprints, self.clear_counts = layout.footprints, layout.clear_counts
         self.move_ranges = layout.move_ranges
         self.weight_places, self.shares = layout.weight_places, layout.shares
-        self.cells, self.kind_count, self.plain_count = (
-            layout.kinds.size,
-            layout.kind_count,
-            layout.plain_count,
-        )
+        self.cells = layout.kinds.size
+        self.kind_count, self.plain_count = layout.kind_count, layout.plain_count
         self.view.states, self.heres, self.move_count, self.theres = layout.arcs.shape
         self.most_clear = self.footprints.shape[1] - FIRST_CLEAR
         self.view.arcs_per_state = self.heres * self.move_count * self.theres
@@ -49,9 +46,8 @@ class Space:
         self.view.weights = cython.cast(cython.pointer[Number], start_of(layout.weights))
         self.view.whole_weights = layout.weights.dtype.kind == "i"
         self.view.has_walls, self.view.looks_back = layout.has_walls, layout.looks_back
-        self.view.here_stride = (
-            self.move_count * self.theres if self.heres > 1 and not layout.looks_back else 0
-        )
+        reads_own_cell = self.heres > 1 and not layout.looks_back
+        self.view.here_stride = self.move_count * self.theres if reads_own_cell else 0
         self.view.is_simple = layout.simple_costs is not None
         self.simple_costs = layout.simple_costs
         self.view.lines = cython.cast(cython.pointer[int64_t], start_of(layout.lines))
@@ -266,8 +262,8 @@ def sort_by_kind(kinds: cython.const[uint8_t][::1], wide: cython.bint, wanted: c
         kind = kind_at(cython.address(view), cell)
         if wanted[kind]:
             places[kind + 1] += 1
-    firsts = counts.cumsum()
-    places = firsts.copy()
+    indptr = counts.cumsum()
+    places = indptr.copy()
     members = np.empty(places[wanted.shape[0]] + 1, np.int32)  # One spare, so that it is never empty.
     sorted_cells: int32_t[::1] = members
     for cell in range(cells):
@@ -275,4 +271,4 @@ def sort_by_kind(kinds: cython.const[uint8_t][::1], wide: cython.bint, wanted: c
         if wanted[kind]:
             sorted_cells[places[kind]] = cell
             places[kind] += 1
-    return members, firsts
+    return members, indptr

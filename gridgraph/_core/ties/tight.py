@@ -1,4 +1,4 @@
-"""Write the tight edges of grid x table: those that give up nothing on the way to the goal."""
+"""Write the tight edges of grid x machine: those that give up nothing on the way to the goal."""
 
 import cython
 import numpy as np
@@ -25,15 +25,15 @@ DIGEST = SOURCE_DIGEST
 def tight_edges(
     space: Space, to_go: cython.const[cython.double][:, :], factor: cython.double, margin: cython.double
 ):
-    """Where each node's edges begin, and their heads. Portals are left out, and no edge is repeated.
+    """Their CSR arrays, indptr and indices. Portals are left out, and no edge is repeated.
 
     `to_go` is indexed [state, cell]. An edge is tight if going by it costs no more than its tail's cost
     to go, times `factor`, plus `margin`.
     """
     copy: View = space.view
     view: cython.pointer[View] = cython.address(copy)
-    first_edges = np.zeros(space.cells * view.states + 1, np.int64)
-    firsts: int64_t[::1] = first_edges
+    indptr_array = np.zeros(space.cells * view.states + 1, np.int64)
+    indptr: int64_t[::1] = indptr_array
     block: Block = Block()
     edges: int64_t = 0
     cell: int64_t
@@ -42,7 +42,7 @@ def tight_edges(
         for cell in range(space.cells):
             steps: cython.pointer[Steps] = steps_from(space, cell)
             room: int64_t = (edges + view.states * space.move_count) * cython.sizeof(int32_t)
-            heads: cython.pointer[int32_t] = cython.cast(cython.pointer[int32_t], block.reserve(room))
+            indices: cython.pointer[int32_t] = cython.cast(cython.pointer[int32_t], block.reserve(room))
             for state in range(view.states):
                 first: int64_t = edges
                 most: cython.double = to_go[state, cell] * factor + margin
@@ -53,16 +53,16 @@ def tight_edges(
                     there: int64_t = cell + step.to
                     cost: cython.double = arc.cost.real + weight_of(view, step, cell)
                     if to_go[arc.state, there] + cost <= most and has_room(view, step, cell):
-                        heads[edges] = there * view.states + arc.state
+                        indices[edges] = there * view.states + arc.state
                         same: int64_t = first
-                        while heads[same] != heads[edges]:
+                        while indices[same] != indices[edges]:
                             same += 1
-                        edges += same == edges
+                        edges += same == edges  # It is kept only if no earlier edge has its head.
                     step += 1
-                firsts[cell * view.states + state + 1] = edges
+                indptr[cell * view.states + state + 1] = edges
             poll_by_row(cell, view.states * space.move_count)
     result = np.empty(edges, np.int32)
     written: int32_t[::1] = result
     if edges:
         memcpy(cython.address(written[0]), block.data, edges * cython.sizeof(int32_t))
-    return first_edges, result
+    return indptr_array, result

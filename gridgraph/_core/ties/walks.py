@@ -1,4 +1,4 @@
-"""Passes over a graph with no costs. The edges of a node lead to heads[firsts[node] : firsts[node + 1]]."""
+"""Passes over a CSR graph with no costs. A node leads to indices[indptr[node] : indptr[node + 1]]."""
 
 import cython
 import numpy as np
@@ -12,17 +12,17 @@ NODE_WORK = cython.declare(int64_t, 16)
 COUNTING_WORK = cython.declare(int64_t, 4096)
 
 
-def spread(
-    firsts: cython.const[int64_t][::1],
-    heads: cython.const[int32_t][::1],
+def breadth_first(
+    indptr: cython.const[int64_t][::1],
+    indices: cython.const[int32_t][::1],
     origins: cython.const[int64_t][::1],
     first_hub: int64_t,
 ):
-    """Breadth-first search. For each node: its depth, or -1, and the last node before it that is no hub.
+    """For each node: its depth, or -1, and the last node before it that is no hub.
 
     The origins are distinct. The nodes from `first_hub` on are hubs, which add nothing to the depth.
     """
-    size: int64_t = firsts.shape[0] - 1
+    size: int64_t = indptr.shape[0] - 1
     found = np.full((2, size), -1, np.int32)
     depths: int32_t[::1] = found[0]
     parents: int32_t[::1] = found[1]
@@ -42,8 +42,8 @@ def spread(
             else:
                 node, front = waiting[front], front + 1
                 poll_by_row(front, NODE_WORK)
-            for index in range(firsts[node], firsts[node + 1]):
-                head: int32_t = heads[index]
+            for index in range(indptr[node], indptr[node + 1]):
+                head: int32_t = indices[index]
                 if depths[head] >= 0:
                     continue
                 parents[head] = node if node < first_hub else parents[node]
@@ -56,31 +56,31 @@ def spread(
     return found[0], found[1]
 
 
-def turn_round(firsts: cython.const[int64_t][::1], heads: cython.const[int32_t][::1]):
+def transpose(indptr: cython.const[int64_t][::1], indices: cython.const[int32_t][::1]):
     """The same graph with every edge reversed."""
-    size: int64_t = firsts.shape[0] - 1
-    turned_firsts, turned_heads = np.zeros(size + 1, np.int64), np.empty(heads.shape[0], np.int32)
-    ends: int64_t[::1] = turned_firsts
-    tails: int32_t[::1] = turned_heads
+    size: int64_t = indptr.shape[0] - 1
+    new_indptr, new_indices = np.zeros(size + 1, np.int64), np.empty(indices.shape[0], np.int32)
+    ends: int64_t[::1] = new_indptr
+    tails: int32_t[::1] = new_indices
     node: int64_t
     edge: int64_t
     with cython.nogil:
-        for edge in range(heads.shape[0]):
-            ends[heads[edge]] += 1
+        for edge in range(indices.shape[0]):
+            ends[indices[edge]] += 1
         for node in range(size):
             ends[node + 1] += ends[node]
         # Each node's edges are filled in from their end, which leaves that at their beginning.
         for node in range(size):
-            for edge in range(firsts[node], firsts[node + 1]):
-                ends[heads[edge]] -= 1
-                tails[ends[heads[edge]]] = node
+            for edge in range(indptr[node], indptr[node + 1]):
+                ends[indices[edge]] -= 1
+                tails[ends[indices[edge]]] = node
             poll_by_row(node, NODE_WORK)
-    return turned_firsts, turned_heads
+    return new_indptr, new_indices
 
 
-def order_along_edges(firsts: cython.const[int64_t][::1], heads: cython.const[int32_t][::1]):
+def topological_order(indptr: cython.const[int64_t][::1], indices: cython.const[int32_t][::1]):
     """The nodes, each after all that lead to it, or None if there is a cycle."""
-    size: int64_t = firsts.shape[0] - 1
+    size: int64_t = indptr.shape[0] - 1
     result = np.empty(size, np.int32)
     order: int32_t[::1] = result
     unseen_edges: int32_t[::1] = np.zeros(size, np.int32)
@@ -88,17 +88,17 @@ def order_along_edges(firsts: cython.const[int64_t][::1], heads: cython.const[in
     ready: int64_t = 0
     index: int64_t
     with cython.nogil:
-        for index in range(heads.shape[0]):
-            unseen_edges[heads[index]] += 1
+        for index in range(indices.shape[0]):
+            unseen_edges[indices[index]] += 1
         for index in range(size):
             if unseen_edges[index] == 0:
                 order[ready] = index
                 ready += 1
         while done < ready:
-            for index in range(firsts[order[done]], firsts[order[done] + 1]):
-                unseen_edges[heads[index]] -= 1
-                if unseen_edges[heads[index]] == 0:
-                    order[ready] = heads[index]
+            for index in range(indptr[order[done]], indptr[order[done] + 1]):
+                unseen_edges[indices[index]] -= 1
+                if unseen_edges[indices[index]] == 0:
+                    order[ready] = indices[index]
                     ready += 1
             done += 1
             poll_by_row(done, NODE_WORK)
@@ -106,8 +106,8 @@ def order_along_edges(firsts: cython.const[int64_t][::1], heads: cython.const[in
 
 
 def count_walks(
-    firsts: cython.const[int64_t][::1],
-    heads: cython.const[int32_t][::1],
+    indptr: cython.const[int64_t][::1],
+    indices: cython.const[int32_t][::1],
     order: cython.const[int32_t][::1],
     sources: cython.const[int64_t][::1],
     is_target: cython.const[uint8_t][::1],
@@ -126,16 +126,16 @@ def count_walks(
         walks[node] = None
         if is_target[node]:
             total += arriving
-        for edge in range(firsts[node], firsts[node + 1]):
-            earlier: object = walks[heads[edge]]
-            walks[heads[edge]] = earlier + arriving if earlier else arriving
+        for edge in range(indptr[node], indptr[node + 1]):
+            earlier: object = walks[indices[edge]]
+            walks[indices[edge]] = earlier + arriving if earlier else arriving
         poll_by_row(index, COUNTING_WORK)
     return total
 
 
 def most_marked(
-    firsts: cython.const[int64_t][::1],
-    heads: cython.const[int32_t][::1],
+    indptr: cython.const[int64_t][::1],
+    indices: cython.const[int32_t][::1],
     order: cython.const[int32_t][::1],
     marked: cython.const[uint8_t][::1],
 ):
@@ -146,33 +146,33 @@ def most_marked(
     edge: int64_t
     with cython.nogil:
         for index in range(order.shape[0]):
-            for edge in range(firsts[order[index]], firsts[order[index] + 1]):
-                most[heads[edge]] = max(most[heads[edge]], most[order[index]] + marked[heads[edge]])
+            for edge in range(indptr[order[index]], indptr[order[index] + 1]):
+                most[indices[edge]] = max(most[indices[edge]], most[order[index]] + marked[indices[edge]])
             poll_by_row(index, NODE_WORK)
     return int(result.max(initial=0))
 
 
-def keep_only(
-    firsts: cython.const[int64_t][::1], heads: cython.const[int32_t][::1], nodes: cython.const[int64_t][::1]
+def subgraph(
+    indptr: cython.const[int64_t][::1], indices: cython.const[int32_t][::1], nodes: cython.const[int64_t][::1]
 ):
     """The graph of these nodes and the edges between them. They are numbered anew, in the order given."""
-    numbers: int32_t[::1] = np.full(firsts.shape[0] - 1, -1, np.int32)
+    numbers: int32_t[::1] = np.full(indptr.shape[0] - 1, -1, np.int32)
     index: int64_t
     edge: int64_t
     edges: int64_t = 0
     for index in range(nodes.shape[0]):
         numbers[nodes[index]] = index
-        edges += firsts[nodes[index] + 1] - firsts[nodes[index]]
-    kept_firsts, kept_heads = np.zeros(nodes.shape[0] + 1, np.int64), np.empty(edges, np.int32)
-    new_firsts: int64_t[::1] = kept_firsts
-    new_heads: int32_t[::1] = kept_heads
+        edges += indptr[nodes[index] + 1] - indptr[nodes[index]]
+    kept_indptr, kept_indices = np.zeros(nodes.shape[0] + 1, np.int64), np.empty(edges, np.int32)
+    new_indptr: int64_t[::1] = kept_indptr
+    new_indices: int32_t[::1] = kept_indices
     edges = 0
     with cython.nogil:
         for index in range(nodes.shape[0]):
-            for edge in range(firsts[nodes[index]], firsts[nodes[index] + 1]):
-                if numbers[heads[edge]] >= 0:
-                    new_heads[edges] = numbers[heads[edge]]
+            for edge in range(indptr[nodes[index]], indptr[nodes[index] + 1]):
+                if numbers[indices[edge]] >= 0:
+                    new_indices[edges] = numbers[indices[edge]]
                     edges += 1
-            new_firsts[index + 1] = edges
+            new_indptr[index + 1] = edges
             poll_by_row(index, NODE_WORK)
-    return kept_firsts, kept_heads[:edges]
+    return kept_indptr, kept_indices[:edges]

@@ -14,7 +14,6 @@ from gridgraph.engines.query import MachineQuery
 from gridgraph.graph.layout import space_of
 from gridgraph.grid import Grid
 from gridgraph.machines.machine import Machine
-from gridgraph.machines.transforms import backward
 from gridgraph.prepared import Prepared
 from gridgraph.route import Route
 from gridgraph.rule import Cost
@@ -47,20 +46,12 @@ class BucketKernel(Kernel):
     def field(self) -> Floats:
         return least_accepted(self.prepared.explicit, self.state_fields())
 
-    def state_fields(self) -> Floats:
-        machine = self.prepared.explicit
-        return self._fill(machine, machine.start_nodes(self.query.grid, self.query.starts))
-
-    def cost_to_go(self) -> Floats:
-        machine = self.prepared.explicit
-        return self._fill(machine.derived(backward), machine.goal_nodes(self.query.goals))
-
     def _reach_goal(self, tracing: bool) -> BucketSearch:
         query, machine = self.query, self.prepared.explicit
         search = bucket_search(self.prepared, machine, query.cutoff, tracing, _ends_are_near(query))
         if len(query.goals):
             search.aim_at(*goal_arguments(query.grid, query.goals), machine.accepting.view(np.uint8))
-            self._run(search, machine.start_nodes(query.grid, query.starts))
+            self._run(search, self._start_nodes(machine))
         return search
 
     def _fill(self, machine: Machine, origins: Ints) -> Floats:
@@ -69,7 +60,7 @@ class BucketKernel(Kernel):
         return self._by_state(search.costs())
 
     def _run(self, search: BucketSearch, origins: Ints) -> None:
-        if not search.run(origins, not self.alone):
+        if not search.run(origins, not self.forced):
             raise TooSlow
 
 
@@ -121,6 +112,7 @@ def _first_width(prepared: Prepared, machine_costs: tuple[Cost, ...]) -> float:
     costs = np.array(machine_costs, np.float64)
     if prepared.weights:
         values = prepared.weights.values.reshape(-1)
-        costs = np.append(costs, values[:: len(values) // _SAMPLE | 1])
+        stride = len(values) // _SAMPLE | 1  # An odd one is less likely to keep to one column.
+        costs = np.append(costs, values[::stride])
     costs = np.sort(costs[(costs > 1e-300) & (costs < np.inf)])
     return float(costs[len(costs) // 10]) if len(costs) else 1.0

@@ -12,7 +12,6 @@ from gridgraph.engines.native.general import GeneralKernel
 from gridgraph.engines.native.kernel import Kernel, Question
 from gridgraph.engines.native.labels import LabelKernel
 from gridgraph.engines.native.octile import JumpKernel
-from gridgraph.engines.native.plans.dominance import MOST_STATES
 from gridgraph.engines.native.walls import DetourKernel, FloodKernel, FrontierKernel, wall_budget
 from gridgraph.engines.query import MachineQuery
 from gridgraph.machines.machine import Machine
@@ -31,8 +30,9 @@ def _always(query: MachineQuery, question: Question) -> bool:
 
 def _detour_pays(query: MachineQuery, question: Question) -> bool:
     if question == "field":
-        # It floods a whole level however low the limit is. The frontier kernel's work grows with the budget.
-        is_quick = query.limit is None and len(query.starts) <= wall_budget(query.prepared) + 2
+        # Its work grows with the starts and ignores a limit. The frontier kernel's grows with the budget.
+        most_starts = thresholds.FEW_DETOUR_FIELDS + wall_budget(query.prepared)
+        is_quick = query.limit is None and len(query.starts) <= most_starts
     else:
         is_quick = query.is_one_pair or query.grid.codes.size > thresholds.SMALL_GRID
     return is_quick or not FrontierKernel.takes(query, question)
@@ -67,7 +67,7 @@ def _buckets_pay(query: MachineQuery, question: Question) -> bool:
 
 def _is_small_in_layers(machine: Machine, budget: int) -> bool:
     layers = budget + 1
-    has_few_states = layers * len(machine.states) <= MOST_STATES
+    has_few_states = layers * len(machine.states) <= thresholds.MOST_STATES
     return has_few_states and layers * machine.next_state.size <= limits.MAX_TABLE_ENTRIES
 
 

@@ -1,4 +1,4 @@
-"""The native engine: reduce a query to its simplest equal, and put it to the kernels that the chooser names."""
+"""The native engine: reduce a query to its simplest equal, and put it to the chooser's kernels in turn."""
 
 from __future__ import annotations
 
@@ -34,43 +34,43 @@ class NativeEngine(Engine[MachineQuery]):
         return self.forced is None or self.forced.takes(self.simplest, question)
 
     def distance(self) -> Cost | None:
-        cost: Cost | None = self._ask("distance")
+        cost: Cost | None = self._first_answer("distance")
         return None if cost is None else cost * self.unit
 
     def route(self) -> Route | None:
-        return self._as_asked(self._ask("route"))
+        return self._as_asked(self._first_answer("route"))
 
     def any_route(self) -> Route | None:
-        return self._as_asked(self._ask("any_route"))
+        return self._as_asked(self._first_answer("any_route"))
 
     def field(self) -> Floats:
-        return self._in_costs(self._ask("field")).reshape(self.query.grid.shape)
+        return self._in_costs(self._first_answer("field")).reshape(self.query.grid.shape)
 
     def state_fields(self) -> Floats:
-        return self._in_costs(self._ask("state_fields")).reshape(-1, *self.query.grid.shape)
+        return self._in_costs(self._first_answer("state_fields")).reshape(-1, *self.query.grid.shape)
 
     def cost_to_go(self) -> Floats:
-        fields = self._in_costs(self._ask("cost_to_go")).reshape(-1, *self.query.grid.shape)
+        fields = self._in_costs(self._first_answer("cost_to_go")).reshape(-1, *self.query.grid.shape)
         return without_impossible(self.query, fields)
 
     def curve(self) -> Curve:
-        return [(spent, cost * self.unit) for spent, cost in self._ask("curve")]
+        return [(spent, cost * self.unit) for spent, cost in self._first_answer("curve")]
 
     def distances(self, stack: AnyArray | None = None) -> Floats | None:
         if stack is None:
-            costs = self._ask("pairs")
+            costs = self._first_answer("pairs")
         else:
-            costs = self._ask("stack", stack.reshape(-1, *stack.shape[-2:]))
+            costs = self._first_answer("stack", stack.reshape(-1, *stack.shape[-2:]))
         return None if costs is None else self._in_costs(costs)
 
-    def _ask(self, question: Question, *arguments: Any) -> Any:
-        """The answer of the first kernel that finishes. Only for a batch can there be none."""
-        query, alone = self.simplest, self.forced is not None
+    def _first_answer(self, question: Question, *arguments: Any) -> Any:
+        """Call each kernel's method of this name until one finishes. Only for a batch can none do so."""
+        query, is_forced = self.simplest, self.forced is not None
         kernels: Iterable[type[Kernel]] = [self.forced] if self.forced else kernels_for(query, question)
         inexact = None
         for kernel in kernels:
             try:
-                answer = getattr(kernel(query, _ask, alone), question)(*arguments)
+                answer = getattr(kernel(query, _ask_chooser, is_forced), question)(*arguments)
             except TooSlow:
                 continue
             except InexactError as refusal:  # A later kernel may add whole costs exactly.
@@ -104,5 +104,6 @@ def forced_kernels(query: Query, question: Question) -> Iterator[tuple[str, Nati
                 yield kernel.name, engine
 
 
-def _ask(query: MachineQuery, question: Question) -> Any:
+def _ask_chooser(query: MachineQuery, question: Question) -> Any:
+    """How a kernel gets the answer to a question of its own, such as a route under a toll."""
     return getattr(NativeEngine(query), question)()

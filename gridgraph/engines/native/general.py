@@ -13,7 +13,6 @@ from gridgraph.engines.base import exact_cost
 from gridgraph.engines.native import thresholds
 from gridgraph.engines.native.kernel import Kernel, Question, TooSlow
 from gridgraph.engines.native.nearest import Attempt, can_rank_ends, nearest_first
-from gridgraph.engines.native.plans.dominance import MOST_STATES, work_to_find
 from gridgraph.engines.native.plans.general import Plan, can_plan, plan_for
 from gridgraph.engines.query import MachineQuery
 from gridgraph.grid.places import positions_of
@@ -25,12 +24,12 @@ from gridgraph.rule import Cost
 
 
 class _Found(NamedTuple):
-    cost: Cost  # With real costs it carries the bound's rounding errors.
+    cost: Cost  # With real costs it carries the heuristic's rounding errors.
     search: GeneralSearch
 
 
 class GeneralKernel(Kernel):
-    """Aims at the goal while that helps. It searches a window around the ends before the whole grid."""
+    """A* while that helps, and else Dijkstra's search. It tries a window around the ends first."""
 
     name = "general"
 
@@ -57,6 +56,7 @@ class GeneralKernel(Kernel):
         query, machine = self.query, self.prepared.explicit
         if not query.has_free_moves:
             return self.any_route()
+        # To find the fewest moves, each adds 1 to costs that are scaled past the length of any route.
         scale = 1 << (query.grid.codes.size * len(machine.states)).bit_length()
         cutoff = None if query.cutoff is None else (query.cutoff + 1) * scale - 1
         found = self._reach_goal(machine.derived(counting_moves, scale), cutoff, tracing=True)
@@ -67,17 +67,9 @@ class GeneralKernel(Kernel):
         return found and self._traced(found)
 
     def field(self) -> Floats:
-        query, machine = self.query, self.prepared.explicit
-        best: Floats = self._fill(machine, machine.start_nodes(query.grid, query.starts), by_state=False)[0]
-        return best
-
-    def state_fields(self) -> Floats:
-        query, machine = self.query, self.prepared.explicit
-        return self._fill(machine, machine.start_nodes(query.grid, query.starts), by_state=True)
-
-    def cost_to_go(self) -> Floats:
         machine = self.prepared.explicit
-        return self._fill(machine.derived(backward), machine.goal_nodes(self.query.goals), by_state=True)
+        best: Floats = self._fill(machine, self._start_nodes(machine), by_state=False)[0]
+        return best
 
     def pairs(self) -> Floats:
         return self._each_pair(self.query.grid.kinds[None], len(self.query.starts))
@@ -95,18 +87,18 @@ class GeneralKernel(Kernel):
         return costs
 
     def _traced(self, found: _Found) -> Route:
-        added_up, path, _, moves = found.search.trace()
+        added_up, path, moves = found.search.trace()
         return self.prepared.route(found.cost if self.query.whole else added_up, path, moves)
 
     def _reach_goal(self, machine: Machine, cutoff: Cost | None, tracing: bool) -> _Found | None:
         query, limit = self.query, math.inf if cutoff is None else cutoff
         pruned = _is_worth_pruning(machine, query.grid.codes.size)
         aimed = machine.derived(plan_for, True, pruned) if can_rank_ends(query) else None
-        if aimed and (bound := aimed.bound):
+        if aimed and (heuristic := aimed.heuristic):
             try:
                 return nearest_first(
                     query,
-                    bound.in_any_state,
+                    heuristic.in_any_state,
                     lambda start, goal, most: self._aim(machine, aimed, start, goal, most, tracing),
                     limit,
                     may_give_up=True,
@@ -119,11 +111,12 @@ class GeneralKernel(Kernel):
     def _aim(
         self, machine: Machine, plan: Plan, start: int, goal: int, most: Cost, tracing: bool
     ) -> Attempt[_Found | None]:
-        query, grid, bound = self.query, self.query.grid, plan.bound
-        assert bound is not None
+        """A* between one pair. The kernel's keys are reduced costs, so they leave out the start's `least`."""
+        query, grid, heuristic = self.query, self.query.grid, plan.heuristic
+        assert heuristic is not None
         cols, state = grid.shape[1], machine.first_states.item(grid.kinds.item(start))
-        least = bound.least(start // cols - goal // cols, start % cols - goal % cols, state)
-        patience = _patience(machine, least, bound.credit.item(state))
+        least = heuristic.least(start // cols - goal // cols, start % cols - goal % cols, state)
+        patience = _patience(machine, least, heuristic.potential.item(state))
         ends = (query.starts, query.goals) if query.is_one_pair else np.array(((start,), (goal,)))
         search = self._search(plan, ends[0], ends[1], min(most - least, patience), tracing)
         found = self._found(search, least)
@@ -153,30 +146,28 @@ class GeneralKernel(Kernel):
         places = positions_of(shape, starts)
         return windows_around(shape, places.min(axis=0).tolist(), places.max(axis=0).tolist())
 
-    def _fill(self, machine: Machine, origins: Ints, by_state: bool) -> Floats:
+    def _fill(self, machine: Machine, origins: Ints, by_state: bool = True) -> Floats:
         """Search from some nodes, for a field of each state or for one of the accepted states' best."""
         grid, cutoff = self.query.grid, self.query.cutoff
         plan = machine.derived(plan_for, False, not by_state and _is_worth_pruning(machine, grid.codes.size))
         search = GeneralSearch(plan, Board(plan, grid.shape, entire_grid(grid.shape)))
         fields = unreached_field((len(machine.states) if by_state else 1, *grid.shape))
-        search.fill(
-            grid.kinds, *np.divmod(origins, len(machine.states)), _just_above(cutoff), fields, by_state
-        )
+        cells, states = np.divmod(origins, len(machine.states))
+        search.fill(grid.kinds, cells, states, _just_above(cutoff), fields, by_state)
         return fields
 
 
-def _patience(machine: Machine, least: Cost, credit: Cost) -> Cost:
-    """The key at which to stop aiming. A search with no bound is quicker in corridors."""
-    detour = least + credit + thresholds.SHORT_DETOUR * machine.costs[0]
-    return credit + detour * (1 if len(machine.costs) == 1 else thresholds.PATIENCE_WITH_MANY_COSTS)
+def _patience(machine: Machine, least: Cost, potential: Cost) -> Cost:
+    """The key at which to stop aiming. A search with no heuristic is quicker in corridors."""
+    detour = least + potential + thresholds.SHORT_DETOUR * machine.costs[0]
+    return potential + detour * (1 if len(machine.costs) == 1 else thresholds.PATIENCE_WITH_MANY_COSTS)
 
 
 def _is_worth_pruning(machine: Machine, cells: int) -> bool:
-    """Is the search large beside the work of finding out which states are needless?"""
+    """Is the search large beside the work of finding out which states are dominated?"""
     states = len(machine.states)
-    return 1 < states <= MOST_STATES and work_to_find(machine) <= max(
-        thresholds.SLIGHT_DOMINANCE_WORK, cells * states // 4
-    )
+    most_work = max(thresholds.SLIGHT_DOMINANCE_WORK, cells * states // thresholds.NODES_PER_DOMINANCE_WORK)
+    return 1 < states <= thresholds.MOST_STATES and states * machine.next_state.size <= most_work
 
 
 def _just_above(most: Cost | None) -> float:

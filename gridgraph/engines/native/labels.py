@@ -17,7 +17,7 @@ from gridgraph.engines.base import Curve, exact_cost
 from gridgraph.engines.native import thresholds
 from gridgraph.engines.native.buckets import goal_arguments, least_accepted, real_limit, require_room
 from gridgraph.engines.native.kernel import Kernel, Question
-from gridgraph.engines.native.plans.bound import find_bound
+from gridgraph.engines.native.plans.heuristic import find_heuristic
 from gridgraph.engines.native.tolls import Tolls
 from gridgraph.engines.query import MachineQuery
 from gridgraph.errors import LimitError
@@ -25,7 +25,6 @@ from gridgraph.graph.layout import space_of
 from gridgraph.grid.places import positions_of
 from gridgraph.machines.machine import Machine
 from gridgraph.machines.rounding import NEGLIGIBLE, cheapest_move
-from gridgraph.machines.transforms import backward
 from gridgraph.route import Route
 from gridgraph.rule import Cost
 
@@ -52,25 +51,14 @@ class LabelKernel(Kernel):
         return found if isinstance(found, Route) else None
 
     def field(self) -> Floats:
-        query, machine = self.query, self.prepared.machine
-        return least_accepted(machine, self._fill(machine, machine.start_nodes(query.grid, query.starts)))
-
-    def state_fields(self) -> Floats:
-        machine = self.prepared.explicit
-        return self._fill(machine, machine.start_nodes(self.query.grid, self.query.starts))
-
-    def cost_to_go(self) -> Floats:
-        machine = self.prepared.explicit
-        return self._fill(machine.derived(backward), machine.goal_nodes(self.query.goals))
+        machine = self.prepared.machine
+        return least_accepted(machine, self._fill(machine, self._start_nodes(machine)))
 
     def curve(self) -> Curve:
         search, points = self._aimed(tracing=False), Curve()
         # Costs that differ only by rounding are one point, unless that could hide a move.
-        most_ignored = (
-            0
-            if self.query.whole
-            else NEGLIGIBLE * cheapest_move(self.prepared.machine, self.prepared.weights)
-        )
+        machine, weights = self.prepared.machine, self.prepared.weights
+        most_ignored = 0 if self.query.whole else NEGLIGIBLE * cheapest_move(machine, weights)
         self._begin(search)
         for _ in _arrivals(search):
             cost = self._cost(search)
@@ -98,13 +86,10 @@ class LabelKernel(Kernel):
 
     def _reach_goal(self, tracing: bool) -> Route | Cost | None:
         """The best route, or if not `tracing` perhaps only its cost. Most searches end at the first try."""
-        query = self.query
-        search = self._aimed(tracing)
+        machine, search = self.prepared.machine, self._aimed(tracing)
         self._begin(search)
-        nodes = query.grid.codes.size * len(self.prepared.machine.states)
-        can_toll = (
-            self.prepared.needs_layers and max(self.prepared.machine.costs, default=0) <= _DEAREST_TO_TOLL
-        )
+        nodes = self.query.grid.codes.size * len(machine.states)
+        can_toll = self.prepared.needs_layers and max(machine.costs, default=0) <= _DEAREST_TO_TOLL
         first_labels = thresholds.FIRST_LABELS + nodes // thresholds.NODES_PER_FIRST_LABEL
         outcome = search.run(first_labels if can_toll else _TO_THE_END)
         if outcome == PAUSED:
@@ -149,22 +134,22 @@ class LabelKernel(Kernel):
         search.aim_at(*goal_arguments(query.grid, query.goals), machine.accepting.view(np.uint8))
         if tracing and query.has_free_moves:
             search.count_moves(0 if query.whole else limits.ROUNDING_BITS)
-        # Weights only add to the machine's costs, so its bound holds. Across a wrap or a portal it would not.
+        # Weights only add to the costs, so the heuristic holds. Across a wrap or a portal it would not.
         is_flat = query.grid.wrap == (False, False) and not machine.has_portals
-        if is_flat and len(query.goals) and (bound := machine.derived(find_bound)):
+        if is_flat and len(query.goals) and (heuristic := machine.derived(find_heuristic)):
             goals = positions_of(query.grid.shape, query.goals)
             box = (*goals.min(axis=0).tolist(), *goals.max(axis=0).tolist())
-            search.steer(box, tuple(bound.slopes.tolist()), bound.credit.astype(np.float64))
+            search.steer(box, tuple(heuristic.slopes.tolist()), heuristic.potential.astype(np.float64))
         return search
 
     def _begin(self, search: LabelSearch) -> None:
-        query = self.query
-        if len(query.goals):
-            search.begin(self.prepared.machine.start_nodes(query.grid, query.starts))
+        if len(self.query.goals):
+            search.begin(self._start_nodes(self.prepared.machine))
 
     def _fill(self, machine: Machine, origins: Ints) -> Floats:
         search = self._new_search(machine, tracing=False)
-        search.fill(costs := unreached_field((self.query.grid.codes.size * len(machine.states),)))
+        costs = unreached_field((self.query.grid.codes.size * len(machine.states),))
+        search.fill(costs)
         search.begin(origins)
         search.run(_TO_THE_END)
         self._require_no_overflow(search)

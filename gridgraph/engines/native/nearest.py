@@ -17,7 +17,7 @@ from gridgraph.engines.query import MachineQuery
 from gridgraph.rule import Cost
 
 Found = TypeVar("Found")
-Heuristic = Callable[[Ints, Ints], AnyArray]  # The least cost of covering so many rows and columns.
+LeastCost = Callable[[Ints, Ints], AnyArray]  # A heuristic, from the rows and columns left to cover.
 
 
 class Attempt(NamedTuple, Generic[Found]):
@@ -37,7 +37,7 @@ def can_rank_ends(query: MachineQuery) -> bool:
 
 def nearest_first(
     query: MachineQuery,
-    heuristic: Heuristic,
+    heuristic: LeastCost,
     search: Callable[[int, int, Cost], Attempt[Found]],
     limit: Cost,
     may_give_up: bool,
@@ -59,8 +59,8 @@ def nearest_first(
             tried.add((start, goal))
             cost, share, found = search(start, goal, most)
             work += share
-            if cost is not None:
-                best, limit = found, cost - 1 if query.whole else math.nextafter(cost, -1)
+            if cost is not None:  # From now on, only a lower cost is of interest.
+                best, limit = found, (cost - 1 if query.whole else math.nextafter(cost, -1))
 
     most_pairs = thresholds.FEW_ENDS + query.grid.codes.size // thresholds.CELLS_PER_RANKED_PAIR
     if len(starts) * len(goals) > most_pairs:
@@ -80,13 +80,12 @@ def nearest_first(
         if may_give_up and len(starts) * len(goals) > most_pairs:
             raise TooSlow
 
-    rows_apart, cols_apart = (
-        abs(own[:, None] - other)
-        for own, other in zip(divmod(starts, cols), divmod(goals, cols), strict=True)
-    )
+    rows_apart = abs(starts[:, None] // cols - goals // cols)
+    cols_apart = abs(starts[:, None] % cols - goals % cols)
     least = heuristic(rows_apart, cols_apart).reshape(-1).astype(float)
     while left := np.count_nonzero(least <= limit):
-        if may_give_up and tried and max(work / len(tried) * left, work) > 1:
+        # Give up if the work done, or that to be expected, is more than one search from all the ends.
+        if may_give_up and tried and max(work, work / len(tried) * left) > 1:
             raise TooSlow
         pair = int(least.argmin())
         least[pair] = math.inf
@@ -94,7 +93,7 @@ def nearest_first(
     return best
 
 
-def _least_to_any(heuristic: Heuristic, cells: Ints, others: Ints, cols: int) -> AnyArray:
+def _least_to_any(heuristic: LeastCost, cells: Ints, others: Ints, cols: int) -> AnyArray:
     """For each cell, the heuristic to the box around the others."""
     coordinates = (divmod(ends.astype(np.int32), cols) for ends in (cells, others))  # 32 bits divide faster.
     rows_apart, cols_apart = (

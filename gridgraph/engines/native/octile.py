@@ -71,11 +71,10 @@ class JumpKernel(Kernel):
             share = (search.work - before + thresholds.JUMP_SETUP) / query.grid.codes.size
             if cost == math.inf:
                 return Attempt(None, share, None)
-            return Attempt(
-                cost, share, (int(cost) if query.whole else cost, search.path() if tracing else None)
-            )
+            path = search.path() if tracing else None
+            return Attempt(cost, share, (int(cost) if query.whole else cost, path))
 
-        return nearest_first(query, lengths.least_cost, attempt, real_limit(query.cutoff), not self.alone)
+        return nearest_first(query, lengths.least_cost, attempt, real_limit(query.cutoff), not self.forced)
 
     def _new_search(self) -> tuple[JumpSearch, _Lengths]:
         lengths = self.prepared.machine.derived(_lengths)

@@ -1,17 +1,20 @@
 """The measured sizes at which one way to search overtakes another. None of them changes an answer.
 
 Work is counted in cells: one is the time that a plain breadth-first search spends on a cell.
+The wall kernels' own numbers are compiled in, from _core/walls/tuning.pxd.
 """
 
 # Which kernel is tried first.
-SMALL_GRID = 1024  # Cells. On so few, a second kernel could not make up for its start.
+SMALL_GRID = 1024  # On so few cells, handing over to a second kernel would take longer than finishing.
 QUICK_TO_PACK = 2**20  # Cells that the jump kernel packs into bits however short the way is.
 CELLS_PACKED_PER_SEARCHED = 16  # Past that, the square between the ends must pay for the packing.
 MOST_LAYERS = 12  # Past this budget, labels are faster than a layer for each amount.
 MOST_LAYERS_IN_FIELD = 16  # Tolls speed labels up only toward a goal.
+MOST_STATES = 255  # With more, finding the dominated ones takes too long, and layers then lose to labels.
 MOST_COSTS = 32  # The general kernel looks through a queue for each distinct cost.
 MOST_WALLS_IN_ROUTE = 8  # The general kernel finds a route through more walls faster than the wall kernels.
 FEW_CELLS_TO_AIM = 2048  # On a smaller grid, a batch gains less by aiming than that takes to set up.
+FEW_CELLS_TO_STACK = 2**14  # One search of a grid this small is mostly Python, so a batch takes many at once.
 
 # Several starts or goals.
 FEW_ENDS = 64  # So many ends, or pairs of them, are never too many.
@@ -19,7 +22,7 @@ CELLS_PER_RANKED_END = 2
 CELLS_PER_RANKED_PAIR = 16
 NEARLY_STRAIGHT, SLIGHT_DETOUR = 1.02, 4  # With more pairs, the nearest must have a route this direct.
 CELLS_PER_FLOODED_END = 32  # The flood kernel takes its ends one by one, from Python.
-MOST_DETOUR_FIELDS = 16  # The detour kernel fills a field from one start at a time.
+FEW_DETOUR_FIELDS, MOST_DETOUR_FIELDS = 2, 16  # The detour kernel fills a field from one start at a time.
 
 # The work of setting one search up: so many cells, and one for so many cells of the grid.
 DETOUR_SETUP, CELLS_PER_DETOUR_SETUP = 4000, 32
@@ -37,10 +40,12 @@ FAR_APART, LARGE_GRID, SHUT_IN_MARGIN = 100, 20_000, 48
 # The general kernel stops aiming once a route has made a long detour, as it must in corridors.
 SHORT_DETOUR = 32  # Moves.
 PATIENCE_WITH_MANY_COSTS = 8  # Their heuristic is looser, and dropping it saves less.
-SLIGHT_DOMINANCE_WORK = 4000  # Finding the dominated states of so small a machine is always worth it.
 
-# Between ends this near, the bucket kernel touches so little memory that small pages are faster.
+# Dominated states are looked for if that is little work, or little beside the nodes to be searched.
+SLIGHT_DOMINANCE_WORK, NODES_PER_DOMINANCE_WORK = 4000, 4
+
+# The bucket kernel is faster with small pages of memory if the ends are within so many cells.
 NEAR = 16
 
-# A label search that needs more labels than this, which is a small part of one layer, looks for a toll.
+# A label search turns to tolls after so many labels, and one more for so many nodes.
 FIRST_LABELS, NODES_PER_FIRST_LABEL = 5000, 32

@@ -118,9 +118,8 @@ class Tolls:
             return None
         spent = int(np.count_nonzero(route.spending(machine)))
         cost = route.cost / scale - toll * spent
-        return TolledRoute(
-            toll, replace(route, cost=round(cost) if query.whole else cost, _machine=machine), spent
-        )
+        untolled = replace(route, cost=round(cost) if query.whole else cost, _machine=machine)
+        return TolledRoute(toll, untolled, spent)
 
 
 def least_spending(query: MachineQuery) -> MachineQuery:

@@ -30,8 +30,8 @@ StepsAndPath = tuple[int, Ints | None]  # Steps, negative if there is no route, 
 
 
 class _WallKernel(Kernel):
-    def __init__(self, query: MachineQuery, ask: Ask, alone: bool = False) -> None:
-        self.query, self.prepared, self.ask, self.alone = query, query.prepared, ask, alone
+    def __init__(self, query: MachineQuery, ask: Ask, forced: bool = False) -> None:
+        self.query, self.prepared, self.ask, self.forced = query, query.prepared, ask, forced
         ground = query.prepared.machine.derived(read_ground)
         assert ground is not None  # Each kernel's `takes` has seen to that.
         self.ground, self.budget, self.limit = ground, wall_budget(query.prepared), whole_limit(query)
@@ -60,9 +60,8 @@ class _WallKernel(Kernel):
         terrain = self.ground.terrain(self.query.grid, window)
         for edge in window.cut_edges(self.query.grid.shape, (1, 1)):
             terrain[edge] = OPEN
-        return _fewest_walls(
-            terrain, list(map(window.nearest, starts)), list(map(window.nearest, goals)), limit
-        )
+        starts, goals = list(map(window.nearest, starts)), list(map(window.nearest, goals))
+        return _fewest_walls(terrain, starts, goals, limit)
 
 
 class DetourKernel(_WallKernel):
@@ -89,7 +88,7 @@ class DetourKernel(_WallKernel):
             field = unreached_field(grid.shape)
             if search.fill(start, field, self.limit, best is None and self._may_give_up()) == GAVE_UP:
                 break
-            # In the other kernel's cells. It would take about as long for all the starts as for one.
+            # Compare the work with the frontier kernel's, which is about the same for any number of starts.
             own, rival = search.visits * CELLS_PER_VISIT + field.size, search.cells_reached + 2 * field.size
             if best is None and own * (len(starts) - 2) > rival and self._may_give_up():
                 break
@@ -114,9 +113,8 @@ class DetourKernel(_WallKernel):
                 raise TooSlow
             points.extend(own)
             self.visits = search.visits
-            return Attempt(
-                min((steps for walls, steps in points if not walls), default=None), self._share(), None
-            )
+            without_walls = min((steps for walls, steps in points if not walls), default=None)
+            return Attempt(without_walls, self._share(), None)
 
         nearest_first(query, np.add, attempt, self.limit, self._may_give_up())
         curve = Curve()
@@ -132,7 +130,7 @@ class DetourKernel(_WallKernel):
 
     def _may_give_up(self) -> bool:
         is_large = self.query.grid.codes.size > thresholds.SMALL_GRID
-        return is_large and not self.alone and _fits_frontier(self.query)
+        return is_large and not self.forced and _fits_frontier(self.query)
 
     def _share(self) -> float:
         """The work of the last search, as a share of what the frontier kernel would take for all the ends."""
@@ -159,12 +157,13 @@ class DetourKernel(_WallKernel):
         straight = abs(start[0] - goal[0]) + abs(start[1] - goal[1])
         if straight > limit:
             return PAST_LIMIT, None
-        if budget >= straight and not self.alone and SOLID not in self.ground.classes:
+        # With a budget for every cell on the way, the straight way is open.
+        if budget >= straight and not self.forced and SOLID not in self.ground.classes:
             if not tracing:
                 return straight, None
             budget = straight
         is_long = straight >= thresholds.FAR_APART and grid.codes.size > thresholds.LARGE_GRID
-        if is_long and not self.alone and self._is_shut_in(start, goal):
+        if is_long and not self.forced and self._is_shut_in(start, goal):
             return NO_ROUTE, None
         for window in windows_around(grid.shape, start, goal):
             search = DetourSearch(Tiles(self.ground.terrain(grid, window)), budget)
@@ -183,12 +182,11 @@ class DetourKernel(_WallKernel):
 
     def _is_shut_in(self, start: Position, goal: Position) -> bool:
         """Is an end walled in? A look around each can save searching all that the other reaches."""
-        windows = (
-            around(self.query.grid.shape, end, end, thresholds.SHUT_IN_MARGIN) for end in (start, goal)
-        )
-        return any(
-            self._fewest_walls_inside(window, [start], [goal], self.budget) is None for window in windows
-        )
+        for end in (start, goal):
+            window = around(self.query.grid.shape, end, end, thresholds.SHUT_IN_MARGIN)
+            if self._fewest_walls_inside(window, [start], [goal], self.budget) is None:
+                return True
+        return False
 
 
 class FrontierKernel(_WallKernel):
@@ -273,7 +271,7 @@ class FloodKernel(_WallKernel):
         walls = self.distance()
         if walls is None:
             return None
-        if walls > thresholds.MOST_WALLS_IN_ROUTE and not self.alone:
+        if walls > thresholds.MOST_WALLS_IN_ROUTE and not self.forced:
             raise TooSlow
         within = self.prepared.under(self.prepared.machine.derived(with_costs_as_budget, walls))
         return self.prepared.route(walls, self.ask(self.query.on(within, None), "route").path)

@@ -11,7 +11,7 @@ from gridgraph._util.arrays import Bools, Floats, first_position
 from gridgraph.errors import RuleError, brief, describe_failure
 from gridgraph.grid import Grid
 from gridgraph.grid.data import are_whole, largest_finite
-from gridgraph.machines.machine import NOT_ALLOWED, Footprint, Machine
+from gridgraph.machines.machine import Footprint, Machine
 from gridgraph.machines.weights import Term, Weights, require_in_range
 from gridgraph.machines.weights.cell_arrays import CellArrays, ends_of, shifted
 from gridgraph.machines.weights.raster import only_raster, raster_weights
@@ -110,7 +110,7 @@ def _advice_on_gaps(grid: Grid) -> str:
 def _where_allowed(grid: Grid, machine: Machine, move: Move) -> Bools:
     """The cells from which some state may make a move, or for a portal those that it may enter."""
     index, footprint = machine.moves.index(move), Footprint.of(move)
-    by_state = (machine.next_state[:, :, index] != NOT_ALLOWED) & machine.possible[:, :, None]
+    by_state = machine.allowed[:, :, index] & machine.possible[:, :, None]
     by_kinds = by_state.any(axis=0)
     if isinstance(move, Portal):
         entered: Bools = by_kinds.any(axis=0)[grid.kinds]

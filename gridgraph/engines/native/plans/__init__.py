@@ -1,1 +1,1 @@
-"""What is worked out from a table for the kernels. Each is kept under the table's essence."""
+"""What is worked out from a machine for the kernels, and kept on that machine."""

@@ -1,4 +1,4 @@
-"""Which tables the wall kernels can answer, and the terrain that they read in place of a machine.
+"""Which machines the wall kernels can answer, and the terrain that they read in place of a machine.
 
 They are told by what a rule does, and not by its class. So a user's plain walk gets them too, and so
 do AtMost of it on any mask, and a rule whose state only counts the cells of some kinds that it has entered.
@@ -49,7 +49,7 @@ class Ground(NamedTuple):
         terrain = np.zeros(kinds.shape, np.uint8)
         for kind, its_class in enumerate(self.classes):
             if its_class != OPEN:
-                terrain += (kinds == kind) * np.uint8(its_class)
+                terrain += (kinds == kind) * np.uint8(its_class)  # Faster than assigning through a mask.
         return terrain
 
 
@@ -81,8 +81,8 @@ def read_ground(machine: Machine) -> Ground | None:
     # With no budget to spend, a cell that must be broken into is as good as solid.
     blocked = BREAKABLE if counts_steps and machine.budget is None and states == 1 else SOLID
     counted_kinds = machine.spends[0] | (machine.next_state[0, 0, 0] == 1)
-    classes = tuple(
-        blocked if index == NOT_ALLOWED else BREAKABLE if (counted or index == 1) else OPEN
+    classes = tuple(  # A cost index of 1 is a cost of 1 where other cells are free.
+        blocked if index == NOT_ALLOWED else (BREAKABLE if counted or index == 1 else OPEN)
         for index, counted in zip(by_move[0], counted_kinds.tolist(), strict=True)
     )
     is_the_walls = classes == tuple(BREAKABLE if wall else OPEN for wall in walls)
@@ -91,7 +91,7 @@ def read_ground(machine: Machine) -> Ground | None:
 
 
 def _only_counts(machine: Machine) -> bool:
-    """Is the state's number that of the cells of some kinds entered so far, and does each step cost 1?"""
+    """Does each step cost 1, with a state that only counts the cells of some kinds, such as walls broken?"""
     first, last = machine.next_state[0, 0, 0], len(machine.states) - 1
     counts = np.arange(last + 1)[:, None, None, None] + first
     expected = np.where((first == NOT_ALLOWED) | (counts > last), NOT_ALLOWED, counts)

@@ -19,7 +19,7 @@ from gridgraph.route import Route
 from gridgraph.rule import Cost
 
 
-class TabledTies(NamedTuple):
+class MachineTies(NamedTuple):
     """A network of only the nodes that are on a best route."""
 
     query: MachineQuery
@@ -44,7 +44,7 @@ class TabledTies(NamedTuple):
 
         `spent_on` tells for each kind of cell whether entering it spends.
         """
-        spends = np.zeros(len(self.network.firsts) - 1, np.bool_)
+        spends = np.zeros(len(self.network.indptr) - 1, np.bool_)
         spends[: len(self.nodes)] = spent_on[self.query.grid.kinds.reshape(-1)[self.cells]]
         if not self.network.has_cycle:
             return self.network.most_entered(spends) <= k
@@ -52,7 +52,7 @@ class TabledTies(NamedTuple):
         return 2 * int(spends.sum()) <= k and self.network.only(~spends).has_cycle
 
 
-def tabled_ties(query: MachineQuery, cost: Cost, margin: float) -> TabledTies:
+def machine_ties(query: MachineQuery, cost: Cost, margin: float) -> MachineTies:
     """The routes that cost at most `margin` more than `cost`, which is the least."""
     prepared, machine = query.prepared, query.prepared.machine
     # A layer of states for each amount spent is dear, and needless if the budget is more than enough.
@@ -64,14 +64,14 @@ def tabled_ties(query: MachineQuery, cost: Cost, margin: float) -> TabledTies:
     return _search(query.on(prepared.with_every_state(), cost + margin), margin)
 
 
-def _search(query: MachineQuery, margin: float) -> TabledTies:
+def _search(query: MachineQuery, margin: float) -> MachineTies:
     to_go = costs_to_go(query)
     starts = query.graph.start_nodes(np.unique(query.starts))
     sources = starts[at_nodes(to_go, starts) <= at_nodes(to_go, starts).min() + margin]
     network = tight_network(query, to_go, sources, Rounding(margin=margin))
     del to_go
     reached = network.reached()
-    return TabledTies(query, network.only(reached), np.flatnonzero(reached[: network.first_hub]))
+    return MachineTies(query, network.only(reached), np.flatnonzero(reached[: network.first_hub]))
 
 
 def _spends_by_entering(query: MachineQuery) -> bool:
