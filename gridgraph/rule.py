@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import chain
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
@@ -13,7 +14,7 @@ from gridgraph._util import limits
 from gridgraph.errors import InputTypeError, RuleError, brief
 from gridgraph.grid.kinds import Cell as Cell
 from gridgraph.grid.kinds import Legend
-from gridgraph.move import EVERY_AXIS
+from gridgraph.move import EVERY_AXIS, Portal, as_moves
 from gridgraph.move import Move as Move
 
 if TYPE_CHECKING:
@@ -101,12 +102,30 @@ class Rule:
         """The budget that the rule itself sets, even if it is 0 or one of its parts has a larger."""
         return None
 
+    def _quota(self) -> Quota | None:
+        """The rule's `k`, if it has one. Unlike a budget, it need not be separable from the state."""
+        return None
+
+    def _only_breaks_walls(self) -> bool:
+        """Does each move cost 1, with no limit but its `k` on walls, any of which can be broken?"""
+        return False
+
+    def _state_titles(self, states: Sequence[Any]) -> list[str] | None:
+        """What these states are called, if the rule has words for them."""
+        return None
+
     def _require_fit(self, legend: Legend) -> None:
         """Refuse a grid on which the rule's settings make no sense."""
 
     def _special_symbols(self) -> Iterable[str]:
-        """The symbols to which the settings give a meaning, such as doors."""
+        """The symbols to which the settings give a meaning, such as doors. No marker may be one of them."""
         return ()
+
+    def _symbols(self) -> list[str]:
+        """Every symbol that the rule or a part names, once: keys, doors, portals, costs and unbreakable."""
+        portals = [sorted(move.symbols) for move in as_moves(self.moves) if isinstance(move, Portal)]
+        of_parts = [part._symbols() for part in self._parts()]
+        return list(dict.fromkeys(chain(self._special_symbols(), *of_parts, *portals)))
 
     def __repr__(self) -> str:
         settings = (f"{name}={brief(value)}" for name, value in vars(self).items() if name[0] != "_")
@@ -138,6 +157,14 @@ class Split(NamedTuple):
 
     budget: Budget
     rest: Rule
+
+
+class Quota(NamedTuple):
+    """A rule's `k`, what that counts, and how to get the same rule with another."""
+
+    k: int
+    noun: str  # Such as "wall", "jump" or "river cell".
+    with_k: Callable[[int], Rule]
 
 
 def spends(entering: str, move: Move, there: Cell) -> bool:

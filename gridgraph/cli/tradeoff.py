@@ -17,7 +17,6 @@ from gridgraph.draw.plot.curve import plot_tradeoff
 from gridgraph.errors import InputError
 from gridgraph.move import are_default
 from gridgraph.rule import Rule
-from gridgraph.rules import BreakWalls
 
 
 @click.command()
@@ -55,7 +54,8 @@ def command(job: Job, most: int | None, budget: int | None, picture: Path | None
 
 def _is_plain_walk(rule: Rule) -> bool:
     """Is it what `tradeoff` does without a rule, apart from its moves? Its cost is then in steps."""
-    return type(rule) is BreakWalls and rule.k == 0 and not rule.unbreakable
+    quota = rule._quota()
+    return quota is not None and quota.k == 0 and rule._only_breaks_walls()
 
 
 def _point_json(point: TradeoffPoint) -> dict[str, Any]:

@@ -12,11 +12,12 @@ from gridgraph._util.arrays import AnyArray, Bools, Ints
 from gridgraph._util.columns import text_table
 from gridgraph._util.words import count, rounded
 from gridgraph.draw import html
-from gridgraph.draw.names import move_title, state_titles
+from gridgraph.draw.names import state_titles
 from gridgraph.errors import brief, printable
 from gridgraph.grid.kinds import Legend
 from gridgraph.machines.machine import NOT_ALLOWED
 from gridgraph.machines.table import Table
+from gridgraph.rules.titles import move_title
 
 if TYPE_CHECKING:
     from gridgraph.graph.base import Graph
@@ -59,9 +60,7 @@ def graph_digest(graph: Graph) -> Digest:
             title, words, len(words), [*notes, "It is too large to count its edges here; see .edge_count."]
         )
 
-    matrix = graph.to_scipy().tocoo()
-    layers = np.full(graph.node_count, -1)  # A portal's extra nodes are in no layer.
-    layers[: graph.cell_node_count] = graph.places(np.arange(graph.cell_node_count)) % len(graph.states)
+    matrix, layers = graph.to_scipy().tocoo(), graph.node_layers()
     tails, heads, linked = layers[matrix.row], layers[matrix.col], layers[np.union1d(matrix.row, matrix.col)]
     shown = range(len(states))
     exits = [heads[(tails == layer) & (heads != layer)] for layer in shown]

@@ -14,7 +14,9 @@ from gridgraph._util.words import counted_noun
 from gridgraph.draw.shading import masks_of
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
+from gridgraph.prepared import as_source
 from gridgraph.route import Route
+from gridgraph.rule import Cost, Rule, defines
 
 MOST_PANELS = 12
 START, GOAL, BROKEN = "start", "goal", "broken wall"
@@ -40,8 +42,8 @@ class Trail:
     def __init__(self, route: Route) -> None:
         self.route, self.path, grid = route, route.path, route.grid
         self.levels = levels_at(self.path)
-        # The moves that are drawn as two stubs or not at all, and their offsets.
-        self.breaks, self.offsets, teleports = _broken_moves(route)
+        teleports = np.flatnonzero(route.takes_portal)
+        self.breaks = np.union1d(wrapping_moves(route), teleports)  # Drawn as two stubs, or not at all.
         climbs = np.setdiff1d(np.diff(self.levels).nonzero(), teleports) if len(grid.shape) == 3 else _NONE
         broken = route.enters(grid.walls)
         entered = [
@@ -76,16 +78,26 @@ class Trail:
         if len(self.breaks) == 0:
             return points
         tails, heads = points[self.breaks], points[self.breaks + 1]
-        offsets, sides = self.offsets, self.route.grid.shape[-2:]
+        offsets, sides = self.route.offsets[self.breaks, -2:], self.route.grid.shape[-2:]
         stubs = to_edge(tails, offsets, sides), np.full_like(tails, np.nan), to_edge(heads, -offsets, sides)
         return np.insert(points, (self.breaks + 1).repeat(3), np.hstack(stubs).reshape(-1, 2), axis=0)
 
 
-def _broken_moves(route: Route) -> tuple[Ints, Ints, Ints]:
-    """The moves that wrap or take a portal, the (dr, dc) of each, and those that take a portal."""
-    offsets, is_portal = route.offsets[:, -2:], route.takes_portal
-    breaks = is_portal | (offsets != np.diff(route.path[:, -2:], axis=0)).any(axis=1)
-    return np.flatnonzero(breaks), offsets[breaks], np.flatnonzero(is_portal)
+def wrapping_moves(route: Route) -> Ints:
+    """The indices of the moves that go off one side of a level, and come back at the other."""
+    lands_elsewhere = (route.offsets[:, -2:] != np.diff(route.path[:, -2:], axis=0)).any(axis=1)
+    return np.flatnonzero(lands_elsewhere & ~route.takes_portal)
+
+
+def jumps(route: Route) -> Bools:
+    """For each move, does it take a portal, change level or pass over a cell?"""
+    reach = (0, 1, 1)[-route.path.shape[1] :]
+    return route.takes_portal | (abs(route.offsets) > reach).any(axis=1)
+
+
+def limit_for(rule: Rule, route: Route | None) -> Cost | None:
+    """The states of successors may never end, and a route says where a drawing of them can stop."""
+    return route.cost if isinstance(route, Route) and defines(as_source(rule).rule, "successors") else None
 
 
 def _either_end(moves: Ints) -> Ints:

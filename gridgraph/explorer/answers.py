@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from decimal import Decimal
 from itertools import groupby, islice
 from typing import Any
@@ -13,12 +13,14 @@ import numpy as np
 import gridgraph as gg
 from gridgraph._util.arrays import AnyArray, Ints
 from gridgraph._util.words import count, count_entered, rounded
+from gridgraph.draw import trail
 from gridgraph.draw.names import state_titles
 from gridgraph.errors import LimitError
 from gridgraph.explorer.curve import curve
 from gridgraph.explorer.formulation import MAX_EDGES, Formulation
 from gridgraph.explorer.savings import savings
 from gridgraph.explorer.wire import Message
+from gridgraph.graph.base import Exit
 from gridgraph.grid.places import cell_at, position_of
 
 _MOST_LAYERS, _MOST_NODES_SENT = 12, 4_000_000  # On one page of layers.
@@ -29,7 +31,10 @@ _MOST_TEXTBOOK_WORK = 300_000
 
 
 def route(asked: Formulation) -> Message:
-    """A leg is a run of cells in one state. It is given as its length, and its index in `states`."""
+    """A leg is a run of cells in one state. It is given as its length, and its index in `states`.
+
+    `jumps` has a flag for each move, and `wraps` has the (dr, dc) of each move that crosses an edge.
+    """
     if (found := asked.route) is None:
         return {"found": False}
     shape = found.grid.shape
@@ -46,6 +51,8 @@ def route(asked: Formulation) -> Message:
         ],
         "cells": cells,
         "broken": _flat(shape, found.broken),
+        "jumps": trail.jumps(found).view(np.uint8),
+        "wraps": {move: found.offsets[move, -2:].tolist() for move in trail.wrapping_moves(found).tolist()},
         "revisits": bool(np.bincount(cells).max() > 1),
         "legLengths": legs[:, 0],
         "legStates": legs[:, 1],
@@ -101,7 +108,7 @@ def inspect(asked: Formulation, cell: int) -> Message:
     ]
     try:
         for node, state in zip(nodes, states, strict=True):
-            edges = list(islice(_edges(asked, asked.graph.node(*position, state)), _MOST_NAMED + 1))
+            edges = [_edge(asked, each) for each in islice(asked.exits(position, state), _MOST_NAMED + 1)]
             node.update(edges=edges[:_MOST_NAMED], hasMore=len(edges) > _MOST_NAMED)
     except LimitError as refusal:
         notes.append(f"No edges are shown: {refusal}.")
@@ -109,23 +116,15 @@ def inspect(asked: Formulation, cell: int) -> Message:
     return {"cell": cell, "numbers": numbers, "nodes": nodes, "notes": notes}
 
 
-def _edges(asked: Formulation, tail: int) -> Iterator[Message]:
-    graph, matrix = asked.graph, asked.matrix
-    pending = [(tail, 0.0)]
-    while pending:
-        node, paid = pending.pop()
-        row = slice(matrix.indptr[node], matrix.indptr[node + 1])
-        for head, weight in zip(matrix.indices[row].tolist(), matrix.data[row].tolist(), strict=True):
-            if head >= graph.cell_node_count:  # A portal's own node, which leads on to its cells.
-                pending.append((head, paid + weight))
-                continue
-            *position, state = graph.locate(head)
-            yield {
-                "cell": cell_at(graph.grid.shape, tuple(position)),
-                "layer": asked.layers[state],
-                "title": asked.titles[state],
-                "weight": _text(paid + weight),
-            }
+def _edge(asked: Formulation, move: Exit) -> Message:
+    *position, state = asked.graph.locate(move.head)
+    cell = cell_at(asked.board.grid.shape, tuple(position))
+    return {
+        "cell": cell,
+        "layer": asked.layers[state],
+        "title": asked.titles[state],
+        "weight": _text(move.cost),
+    }
 
 
 def ties(asked: Formulation) -> Message:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,14 +13,13 @@ from gridgraph._util import limits
 from gridgraph._util.arrays import Floats
 from gridgraph._util.lazy import lazy
 from gridgraph.draw.names import state_titles
+from gridgraph.draw.trail import limit_for
 from gridgraph.explorer.board import Board
 from gridgraph.explorer.wire import Message
-from gridgraph.graph.base import Graph
+from gridgraph.graph.base import Exit, Graph
+from gridgraph.grid import Position
 from gridgraph.grid.places import Places
-from gridgraph.rule import Cost, defines
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+from gridgraph.rule import Cost
 
 MAX_NODES = 25_000_000  # For the views that hold a cost for every node.
 MAX_EDGES = 50_000_000
@@ -63,8 +61,7 @@ class Formulation:
 
     @lazy
     def limit(self) -> Cost | None:
-        """The states of `successors` may never end, so only those up to the route's cost are shown."""
-        return self.route.cost if self.route and defines(self.rule, "successors") else None
+        return limit_for(self.rule, self.route)
 
     @lazy
     def fields(self) -> dict[Hashable, Floats]:
@@ -82,10 +79,9 @@ class Formulation:
     def titles(self) -> dict[Hashable, str]:
         return dict(zip(self.fields, state_titles(self.rule, list(self.fields)), strict=True))
 
-    @lazy
-    def matrix(self) -> csr_array[np.float64]:
+    def exits(self, position: Position, state: Hashable) -> Iterator[Exit]:
         limits.require_at_most(self.graph.edge_bound, MAX_EDGES, "edges to look through", _ADVICE)
-        return self.graph.to_scipy()
+        return self.graph.exits(self.graph.node(*position, state))
 
     @lazy
     def horizon(self) -> float:

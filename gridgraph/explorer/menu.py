@@ -18,7 +18,6 @@ from gridgraph.io.rule_files import load_rule
 from gridgraph.move import EVERY_AXIS, FOUR, MOVE_SETS, Portal, are_default, as_moves, moves_on
 from gridgraph.rule import Rule
 from gridgraph.rules import AtMost
-from gridgraph.rules.budget import Budgeted
 
 GIVEN = "given"  # The name of the rule that the user brought.
 _SIDE_STEPS = "side steps"  # Along every axis of the map, as a rule steps that sets no moves.
@@ -146,11 +145,12 @@ class Menu:
         if name not in self.entries or settings.keys() - {each.name for each in self.entries[name].settings}:
             raise InputError(f"there is no rule {brief(name)} with the settings {brief(list(settings))}")
         if name != GIVEN:
-            rule = _built_in(name, settings, grid.shape)
+            rule = built_in_rule(name, settings, grid.shape)
         elif isinstance(self.given, RuleFile):
             rule = self.given.load()
         else:
-            rule = with_k(self.given, settings["k"]) if "k" in settings else self.given
+            quota = self.given._quota()
+            rule = quota.with_k(settings["k"]) if quota and "k" in settings else self.given
         return AtMost(budget["k"], rule, budget["entering"]) if budget else rule
 
 
@@ -167,12 +167,6 @@ def rule_to_compare(grid: Grid, first: Message) -> Rule:
     if isinstance(usual, rules.Raster):
         return rules.Raster(charge="entered")
     return rules.FewestWalls()
-
-
-def with_k(rule: Rule, k: int) -> Rule:
-    """A copy of a rule that has a budget of its own, with another."""
-    assert isinstance(rule, Budgeted)
-    return rule.with_k(k)
 
 
 def choice_of(rule: Rule) -> Message | None:
@@ -192,7 +186,7 @@ def choice_of(rule: Rule) -> Message | None:
     }
     settings = {setting.name: shown[setting.name] for setting in ENTRIES[name].settings}
     try:
-        is_same = arguments_of(_built_in(name, settings, shape=(1, 1))) == arguments
+        is_same = arguments_of(built_in_rule(name, settings, shape=(1, 1))) == arguments
     except GridGraphError:
         return None
     return {"name": name, "settings": settings, "budget": None} if is_same else None
@@ -214,7 +208,7 @@ def arguments_of(rule: Rule) -> dict[str, Any]:
     return {name: read[name](rule) if name in read else getattr(rule, name) for name in names}
 
 
-def _built_in(name: str, settings: Message, shape: tuple[int, ...]) -> Rule:
+def built_in_rule(name: str, settings: Message, shape: tuple[int, ...]) -> Rule:
     arguments = dict(settings)
     chosen = arguments.pop("moves", _SIDE_STEPS)
     moves = EVERY_AXIS if chosen == _SIDE_STEPS else MOVE_SETS[chosen]
@@ -231,5 +225,5 @@ def _entry_for(rule: Rule | RuleFile) -> Entry:
         return Entry(f"{rule.name} (yours)", f"From {rule.path}. Save that file, and the page follows.")
     is_own = not type(rule).__module__.startswith("gridgraph.")
     about = (type(rule).__doc__ or "").strip().split("\n\n")[0] if is_own else brief(rule)
-    settings = (_k("Its budget")._replace(default=rule.k),) if isinstance(rule, Budgeted) else ()
+    settings = (_k("Its budget")._replace(default=quota.k),) if (quota := rule._quota()) else ()
     return Entry(f"{type(rule).__name__} (yours)", about, settings, isinstance(rule, rules.BreakWalls))

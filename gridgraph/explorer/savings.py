@@ -22,7 +22,8 @@ def savings(asked: Formulation) -> Message:
     It is NaN on the other cells.
     """
     walls = np.flatnonzero(asked.board.grid.walls)
-    priced, costs = (walls, _all_at_once(asked)[walls]) if _only_counts_walls(asked) else _one_by_one(asked)
+    rule = _with_one_more_wall(asked.rule)
+    priced, costs = (walls, _all_at_once(asked, rule)[walls]) if rule else _one_by_one(asked)
     now = asked.route.cost if asked.route else math.inf
     rounding = 2 * limits.rounding(asked.route.steps) if asked.route and isinstance(now, float) else 0
     helps = costs < now * (1 - rounding)
@@ -39,21 +40,15 @@ def savings(asked: Formulation) -> Message:
     }
 
 
-def _only_counts_walls(asked: Formulation) -> bool:
-    """Is taking a wall away the same as being allowed to break that one too?"""
-    rule = asked.rule
-    return (
-        type(rule) is gg.BreakWalls
-        and not rule.unbreakable
-        and tuple(rule.moves) in (gg.FOUR, gg.EIGHT, gg.SIX, gg.KNIGHT)
-    )
+def _with_one_more_wall(rule: gg.Rule) -> gg.Rule | None:
+    """None unless taking a wall away is the same as being allowed to break that one too."""
+    is_same = rule._only_breaks_walls() and tuple(rule.moves) in (gg.FOUR, gg.EIGHT, gg.SIX, gg.KNIGHT)
+    return quota.with_k(quota.k + 1) if is_same and (quota := rule._quota()) else None
 
 
-def _all_at_once(asked: Formulation) -> Floats:
-    """The cheapest way through each cell with one more wall to break: the cost to it, and the cost on."""
-    assert isinstance(asked.rule, gg.BreakWalls)
+def _all_at_once(asked: Formulation, rule: gg.Rule) -> Floats:
+    """The cheapest way through each cell under that rule: the cost to it, and the cost on."""
     grid, (start, goal) = asked.board.grid, asked.board.places
-    rule = gg.BreakWalls(asked.rule.k + 1, moves=asked.rule.moves)
     require_room_for_fields(gg.state_graph(grid, rule))
     to_cell, onward = gg.state_fields(grid, rule, start), gg.cost_to_go(grid, rule, goal)
     through = np.full(grid.shape, math.inf)

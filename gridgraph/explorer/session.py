@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from gridgraph._util import limits
 from gridgraph._util.lazy import lazy
+from gridgraph.draw.themes import THEMES
 from gridgraph.errors import InputError, InputTypeError, RuleError, brief, describe_failure
 from gridgraph.explorer import board, downloads, wire
 from gridgraph.explorer.answers import QUESTIONS
@@ -194,6 +195,7 @@ def _begin(explorer: Explorer) -> Message:
         "menu": explorer.menu.to_page(),
         "families": {name: family.summary for name, family in FAMILIES.items()},
         "examples": list(EXAMPLES),
+        "themes": THEMES,
         "mostBytes": wire.MAX_REQUEST_BYTES,
         "map": explorer.latest_map(),
         "choices": explorer.latest.choices,

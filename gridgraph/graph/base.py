@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import chain, product
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -34,6 +35,14 @@ ADVICE = "use fewer states or a smaller grid, or the native engine, which builds
 _NETWORKX_BYTES_PER_NODE, _NETWORKX_BYTES_PER_EDGE = 600, 350
 
 
+class Exit(NamedTuple):
+    """A move out of a node."""
+
+    head: int
+    cost: Cost
+    takes_portal: bool
+
+
 @guarded_methods()
 class Graph:
     """Nodes that are a cell and a state, and edges that are moves. Of two equal edges, the cheaper is kept.
@@ -42,35 +51,17 @@ class Graph:
     """
 
     grid: Grid
-
-    @property
-    def states(self) -> tuple[Hashable, ...]:
-        """The states in the order that numbers them. The initial state is first."""
-        raise NotImplementedError
-
-    @property
-    def rule(self) -> Rule:
-        """The rule that made it."""
-        raise NotImplementedError
+    rule: Rule  # The one that made it.
+    states: tuple[Hashable, ...]  # In the order that numbers them. The initial state is first.
+    whole: bool  # Is the cost of every edge a whole number?
+    cell_node_count: int  # The nodes that are on a cell come first, and then any that portals need.
+    node_count: int
+    _costs: Sequence[Cost]  # Costs of edges, with the highest among them.
 
     @property
     def shape(self) -> tuple[int, ...]:
         """The grid's shape, then the number of states. A place is a flat index into this."""
         return (*self.grid.shape, len(self.states))
-
-    @property
-    def whole(self) -> bool:
-        """Is the cost of every edge a whole number?"""
-        raise NotImplementedError
-
-    @property
-    def cell_node_count(self) -> int:
-        """The number of nodes that are on a cell. They come first."""
-        raise NotImplementedError
-
-    @property
-    def node_count(self) -> int:
-        return self.cell_node_count
 
     @lazy
     def edge_count(self) -> int:
@@ -90,9 +81,21 @@ class Graph:
         """The place of each node."""
         raise NotImplementedError
 
+    def node_layers(self) -> Ints:
+        """For each node, the index of its state, or -1 if it is on no cell."""
+        layers = self.places(np.arange(self.cell_node_count)) % len(self.states)
+        return np.pad(layers, (0, self.node_count - self.cell_node_count), constant_values=-1)
+
+    def possible_nodes(self) -> Ints:
+        """The nodes on which a traveller could be."""
+        return np.arange(self.cell_node_count)
+
     def named_nodes(self) -> Iterable[NamedNode]:
         """What `locate` gives for each node in turn."""
-        raise NotImplementedError
+        *position, layers = np.unravel_index(self.places(np.arange(self.cell_node_count)), self.shape)
+        states = map(self.states.__getitem__, layers.tolist())
+        on_cells = zip(*(axis.tolist() for axis in position), states, strict=True)
+        return chain(on_cells, product([PORTAL], range(self.node_count - self.cell_node_count)))
 
     def start_nodes(self, cells: Ints) -> Ints:
         """The node on which a traveller starts, for each of these flat cells."""
@@ -131,16 +134,34 @@ class Graph:
 
     def locate(self, node: int) -> NamedNode:
         """The (row, col, state) of a matrix index. A portal's extra node is ("portal", its number)."""
-        try:
-            node = operator.index(node)
-        except TypeError:
-            raise InputTypeError(f"a node is a whole number, not {brief(node)}") from None
-        if not 0 <= node < self.node_count:
-            raise InputError(f"node {node} is not in 0..{self.node_count - 1}")
+        node = self._checked(node)
         if node >= self.cell_node_count:
             return PORTAL, node - self.cell_node_count
         cell, layer = divmod(self.places(np.array(node)).item(), len(self.states))
         return (*position_of(self.grid.shape, cell), self.states[layer])
+
+    def exits(self, node: int) -> Iterator[Exit]:
+        """Each move out of a node. A portal's leads to a node on a cell, and never to an extra node.
+
+        >>> import gridgraph as gg
+        >>> rule = gg.BreakWalls(0, moves=(*gg.FOUR, gg.Portal("a")))
+        >>> list(gg.state_graph(gg.Grid(["a.#a"], wall="#"), rule).exits(0))
+        [Exit(head=1, cost=1, takes_portal=False), Exit(head=3, cost=1, takes_portal=True)]
+        """
+        node = self._checked(node)
+        (values, heads, first_edges), first_hub = self._exact_csr, self.cell_node_count
+
+        def follow() -> Iterator[Exit]:
+            pending: list[tuple[int, Cost]] = [(node, 0)]
+            for tail, paid in pending:  # It grows along the portals' chains.
+                row = slice(first_edges[tail], first_edges[tail + 1])
+                for head, cost in zip(heads[row].tolist(), self._as_costs(values[row]), strict=True):
+                    if head >= first_hub:
+                        pending.append((head, paid + cost))
+                    else:
+                        yield Exit(head, paid + cost, tail >= first_hub)
+
+        return follow()
 
     def to_scipy(self) -> csr_array[np.float64]:
         """A new CSR matrix with float64 data and int32 indices. A stored zero is an edge of no cost."""
@@ -157,13 +178,13 @@ class Graph:
 
         size = self.node_count * _NETWORKX_BYTES_PER_NODE
         limits.require_memory(size, "a networkx graph", ADVICE)
-        costs, targets, first_edges = self._compile_exactly()
+        values, targets, first_edges = self._compile_exactly()
         limits.require_memory(size + len(targets) * _NETWORKX_BYTES_PER_EDGE, "a networkx graph", ADVICE)
         nodes = np.fromiter(self.named_nodes(), object, self.node_count)
         graph: nx.DiGraph[NamedNode] = nx.DiGraph()
         graph.add_nodes_from(nodes)
         graph.add_weighted_edges_from(
-            zip(nodes.repeat(np.diff(first_edges)), nodes[targets], costs, strict=True)
+            zip(nodes.repeat(np.diff(first_edges)), nodes[targets], self._as_costs(values), strict=True)
         )
         return graph
 
@@ -217,14 +238,22 @@ class Graph:
 
         return graph_digest(self).html()
 
+    def _checked(self, node: int) -> int:
+        try:
+            node = operator.index(node)
+        except TypeError:
+            raise InputTypeError(f"a node is a whole number, not {brief(node)}") from None
+        if not 0 <= node < self.node_count:
+            raise InputError(f"node {node} is not in 0..{self.node_count - 1}")
+        return node
+
+    @lazy
+    def _exact_csr(self) -> tuple[AnyArray, AnyArray, AnyArray]:
+        return self._compile_exactly()
+
     @lazy
     def _layers(self) -> dict[Hashable, int]:
         return {state: layer for layer, state in enumerate(self.states)}
-
-    @property
-    def _costs(self) -> Sequence[Cost]:
-        """Costs of edges, with the highest among them."""
-        raise NotImplementedError
 
     def _node_at(self, cell: int, layer: int) -> int:
         raise NotImplementedError
@@ -233,6 +262,9 @@ class Graph:
         """New CSR arrays: (data, indices, indptr)."""
         raise NotImplementedError
 
-    def _compile_exactly(self) -> tuple[list[Cost], AnyArray, AnyArray]:
-        """The same, with the costs as Python numbers."""
+    def _compile_exactly(self) -> tuple[AnyArray, AnyArray, AnyArray]:
+        """The same, with data from which `_as_costs` gets each cost without rounding."""
         raise NotImplementedError
+
+    def _as_costs(self, values: AnyArray) -> list[Cost]:
+        return list(values.tolist())

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterable, Sequence
-from itertools import chain, product
 
 import numpy as np
 
@@ -13,13 +11,13 @@ from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Floats, Ints
 from gridgraph._util.lazy import lazy
 from gridgraph._util.words import count, format_shape
-from gridgraph.graph.base import ADVICE, PORTAL, Graph, NamedNode
+from gridgraph.graph.base import ADVICE, Graph
 from gridgraph.graph.layout import space_of
 from gridgraph.graph.portals import Chains
 from gridgraph.grid.places import positions_of
 from gridgraph.prepared import Prepared
 from gridgraph.route import Route
-from gridgraph.rule import Cost, Rule
+from gridgraph.rule import Cost
 
 
 class StateGraph(Graph):
@@ -30,29 +28,13 @@ class StateGraph(Graph):
     """
 
     def __init__(self, prepared: Prepared) -> None:
-        self._prepared, self.grid = prepared, prepared.grid
-        self.machine, self.weights = prepared.explicit, prepared.weights
+        self._prepared, self.grid, self.rule = prepared, prepared.grid, prepared.rule
+        self.machine, self.weights, self.whole = prepared.explicit, prepared.weights, prepared.whole
+        self.states, self._costs = self.machine.states, self.machine.costs
+        self._chains = Chains(self.grid, self.machine, self.weights) if self.machine.has_portals else None
+        self.cell_node_count = math.prod(self.shape)
+        self.node_count = self.cell_node_count + (self._chains.node_count if self._chains else 0)
         limits.require_at_most(self.node_count, limits.MAX_GRAPH_SIZE, "nodes", ADVICE)
-
-    @property
-    def states(self) -> tuple[Hashable, ...]:
-        return self.machine.states
-
-    @property
-    def rule(self) -> Rule:
-        return self._prepared.rule
-
-    @property
-    def whole(self) -> bool:
-        return self._prepared.whole
-
-    @property
-    def cell_node_count(self) -> int:
-        return math.prod(self.shape)
-
-    @property
-    def node_count(self) -> int:
-        return self.cell_node_count + (self._chains.node_count if self._chains else 0)
 
     @lazy
     def edge_bound(self) -> int:
@@ -65,6 +47,9 @@ class StateGraph(Graph):
 
     def places(self, nodes: Ints) -> Ints:
         return nodes
+
+    def possible_nodes(self) -> Ints:
+        return np.flatnonzero(self.machine.possible.T[self.grid.kinds])
 
     def start_nodes(self, cells: Ints) -> Ints:
         return self.machine.start_nodes(self.grid, cells)
@@ -91,29 +76,17 @@ class StateGraph(Graph):
             np.ascontiguousarray(tails, np.int64), np.ascontiguousarray(heads, np.int64)
         )
 
-    @property
-    def _costs(self) -> Sequence[Cost]:
-        return self.machine.costs
-
     def _node_at(self, cell: int, layer: int) -> int:
         return cell * len(self.states) + layer
 
-    def named_nodes(self) -> Iterable[NamedNode]:
-        extra = product([PORTAL], range(self.node_count - self.cell_node_count))
-        return chain(product(*map(range, self.grid.shape), self.states), extra)
-
-    def _compile_exactly(self) -> tuple[list[Cost], AnyArray, AnyArray]:
+    def _compile_exactly(self) -> tuple[AnyArray, AnyArray, AnyArray]:
         # Where it can, the matrix carries each cost's rank, so that whole costs stay exact Python ints.
-        values, targets, first_edges = self._compile(by_rank=self.weights is None)
-        if self.weights is None:
-            costs = np.array([*self.machine.costs, 0], object)[values.astype(np.intp)].tolist()
-        else:
-            costs = list(map(int, values)) if self.whole else values.tolist()
-        return costs, targets, first_edges
+        return self._compile(by_rank=self.weights is None)
 
-    @lazy
-    def _chains(self) -> Chains | None:
-        return Chains(self.grid, self.machine, self.weights) if self.machine.has_portals else None
+    def _as_costs(self, values: AnyArray) -> list[Cost]:
+        if self.weights is None:
+            return [self._costs[rank] if rank >= 0 else 0 for rank in values.astype(np.intp).tolist()]
+        return list(map(int if self.whole else float, values.tolist()))
 
     def _compile(self, by_rank: bool = False) -> tuple[Floats, AnyArray, AnyArray]:
         """The CSR arrays (data, indices, indptr). `by_rank` gives each cost as its index, and -1 for none."""

@@ -11,14 +11,14 @@ from gridgraph._util.arrays import AnyArray, Bools, Floats, Ints, frozen, unreac
 from gridgraph._util.lazy import lazy
 from gridgraph._util.words import count, format_shape
 from gridgraph.errors import InputError, brief
-from gridgraph.graph.base import ADVICE, Graph, NamedNode
+from gridgraph.graph.base import ADVICE, Graph
 from gridgraph.graph.search import Scope, SuccessorsSearch
 from gridgraph.grid import Grid
 from gridgraph.grid.axes import shortest_shift, sides_and_wraps, with_level
 from gridgraph.grid.places import position_of, positions_of
 from gridgraph.move import WAIT, Move, Offset, moves_on
 from gridgraph.route import Route
-from gridgraph.rule import Cost, Rule
+from gridgraph.rule import Cost
 
 _BYTES_PER_EDGE = 100  # While they are sorted.
 
@@ -32,7 +32,7 @@ class ReachedGraph(Graph):
     costs: AnyArray  # [node]: its least cost. Whole costs are int64, or Python ints if they are huge.
 
     def __init__(self, scope: Scope, goals: Ints) -> None:
-        self.grid, self._scope = scope.grid, scope
+        self.grid, self.rule, self._scope = scope.grid, scope.rule, scope
         search = SuccessorsSearch(scope, goals, keep_edges=True)
         kernel = search.kernel
         if (goal := search.next_goal()) is not None:
@@ -43,10 +43,11 @@ class ReachedGraph(Graph):
         # Number the settled nodes in order of place, as every graph does.
         numbers, cells, layers = search.settled()
         used, layers = np.unique(layers, return_inverse=True)
-        self._states = tuple(map(kernel.states.__getitem__, used.tolist()))
+        self.states = tuple(map(kernel.states.__getitem__, used.tolist()))
         places = cells * len(used) + layers
         order = places.argsort()
         self._places: Ints = places[order]
+        self.node_count = self.cell_node_count = len(order)
         node_of = np.full(len(kernel.totals), -1)
         node_of[numbers[order]] = np.arange(len(order))
 
@@ -63,22 +64,7 @@ class ReachedGraph(Graph):
         self._weights = totals[cheapest] - self.costs[tails[cheapest]]
         self._heads = heads[cheapest].astype(np.int32)
         self._first_edges = tails[cheapest].searchsorted(np.arange(len(order) + 1)).astype(np.int32)
-
-    @property
-    def states(self) -> tuple[Hashable, ...]:
-        return self._states
-
-    @property
-    def rule(self) -> Rule:
-        return self._scope.rule
-
-    @property
-    def whole(self) -> bool:
-        return bool(self.costs.dtype.kind != "f")
-
-    @property
-    def cell_node_count(self) -> int:
-        return len(self._places)
+        self.whole, self._costs = self.costs.dtype.kind != "f", [int(self._weights.max(initial=0))]
 
     def places(self, nodes: Ints) -> Ints:
         return np.asarray(self._places[nodes])
@@ -103,7 +89,6 @@ class ReachedGraph(Graph):
         return fields
 
     def least_by_cell(self, values: Floats) -> Floats:
-        """One value for each node, as one field of the least over the accepted states."""
         return least_by_cell(self.grid, self._cells[self._accepted], values[self._accepted])
 
     @lazy
@@ -114,10 +99,6 @@ class ReachedGraph(Graph):
     def _accepted(self) -> Bools:
         return self._scope.accepting(self.states)[self._places % len(self.states)]
 
-    @property
-    def _costs(self) -> Sequence[Cost]:
-        return [int(self._weights.max(initial=0))]
-
     def _node_at(self, cell: int, layer: int) -> int:
         place = cell * len(self.states) + layer
         node = int(self._places.searchsorted(place))
@@ -126,15 +107,11 @@ class ReachedGraph(Graph):
             raise InputError(f"{position} is not reached in the state {state}, and so has no node")
         return node
 
-    def named_nodes(self) -> Iterable[NamedNode]:
-        states = map(self.states.__getitem__, (self._places % len(self.states)).tolist())
-        return zip(*positions_of(self.grid.shape, self._cells).T.tolist(), states, strict=True)
-
     def _compile(self) -> tuple[Floats, AnyArray, AnyArray]:
         return self._weights.astype(np.float64), self._heads.copy(), self._first_edges.copy()
 
-    def _compile_exactly(self) -> tuple[list[Cost], AnyArray, AnyArray]:
-        return self._weights.tolist(), self._heads, self._first_edges
+    def _compile_exactly(self) -> tuple[AnyArray, AnyArray, AnyArray]:
+        return self._weights, self._heads, self._first_edges
 
     def summary(self) -> str:
         size = f"{format_shape(self.grid.shape)} cells x {count(len(self.states), 'state')}"

@@ -1,12 +1,14 @@
 """The base of the rules that may do something at most k times."""
 
 import copy
+from collections.abc import Iterable
 from numbers import Integral
 from types import EllipsisType
 from typing import Self
 
+from gridgraph._util.words import count_entered
 from gridgraph.errors import InputError, brief
-from gridgraph.rule import Rule
+from gridgraph.rule import Quota, Rule
 
 
 class Budgeted(Rule):
@@ -14,6 +16,7 @@ class Budgeted(Rule):
 
     k: int = 1
     _advice = "lower k"
+    _noun = "wall"  # What k counts.
 
     def __init__(self, k: int | EllipsisType = ...) -> None:
         self.k = type(self).k if k is ... else k
@@ -23,6 +26,13 @@ class Budgeted(Rule):
         other = copy.copy(self)
         other.k = k
         return other
+
+    def _quota(self) -> Quota:
+        return Quota(self.k, self._noun, self.with_k)
+
+    def _spent_titles(self, amounts: Iterable[int], entering: str = "wall") -> list[str]:
+        """With no budget there is nothing to count."""
+        return [count_entered(amount, entering) if self.k else "" for amount in amounts]
 
     def __setattr__(self, name: str, value: object) -> None:
         super().__setattr__(name, checked_budget(value) if name == "k" else value)

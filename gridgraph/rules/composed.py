@@ -10,6 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from gridgraph._util.words import counted_noun
 from gridgraph.errors import InputError, RuleError, brief
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.kinds import Legend
@@ -19,6 +20,7 @@ from gridgraph.rule import (
     Cell,
     Cost,
     Outcome,
+    Quota,
     Rule,
     Split,
     behaves_as,
@@ -30,6 +32,7 @@ from gridgraph.rule import (
 )
 from gridgraph.rules.budget import Budgeted
 from gridgraph.rules.opened import Opened, Wrapper, opened_if_shut_out
+from gridgraph.rules.titles import joined, titles_under
 from gridgraph.rules.wall_terms import WallTerms, require_no_stop_at, wall_terms
 from gridgraph.rules.what_if import Malformed, require_same_landings, successors_of, with_mask_as_walls
 
@@ -127,8 +130,17 @@ class AtMost(Wrapper, Budgeted):
             return Split(inner.budget.within(1), self._around(inner.rest))
         return self._own_budget() if self.k else None
 
-    def _own_budget(self) -> Split:
-        return Split(Budget(self.k, self.entering), self.rule)
+    def _own_budget(self) -> Split | None:
+        return Split(Budget(self.k, self.entering), self.rule) if behaves_as(self, AtMost) else None
+
+    def _quota(self) -> Quota:
+        return Quota(self.k, counted_noun(self.entering), self.with_k)
+
+    def _state_titles(self, states: Sequence[Any]) -> list[str] | None:
+        if not behaves_as(self, AtMost):
+            return None
+        counts = self._spent_titles((spent for spent, _ in states), self.entering)
+        return joined(counts, titles_under(self.rule, [inner for _, inner in states]))
 
     def _require_fit(self, legend: Legend) -> None:
         masks = [name for name, _ in legend.masks]
@@ -214,6 +226,9 @@ class Combined(Rule):
         budget, rest = splits[index]
         return Split(budget.within(index), Combined(*self.rules[:index], rest, *self.rules[index + 1 :]))
 
+    def _state_titles(self, states: Sequence[Any]) -> list[str]:
+        return joined(*map(titles_under, self.rules, zip(*states, strict=True)))
+
     def _require_agreement_on_walls(self, grid: Grid) -> None:
         """A part's budget or price for walls would be idle beside a part that keeps out of them."""
         rule_with = {wall_terms(rule, grid): rule for rule in self.rules if not _allows_no_walls(rule)}
@@ -254,5 +269,5 @@ def combine(*rules: Rule) -> Rule:
 
 def _allows_no_walls(rule: Rule) -> bool:
     """A budget of 0 walls says that none is to be entered, and so is no slip."""
-    split = rule._own_budget()
-    return split is not None and (split.budget.k, split.budget.entering) == (0, "wall")
+    quota = rule._quota()
+    return quota is not None and (quota.k, quota.noun) == (0, "wall")

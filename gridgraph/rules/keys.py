@@ -1,6 +1,9 @@
 """The rule that collects keys and opens doors."""
 
-from gridgraph.errors import InputError, brief
+from collections.abc import Sequence
+from typing import Any
+
+from gridgraph.errors import InputError, brief, printable
 from gridgraph.move import Move
 from gridgraph.rule import Cell, Outcome, Rule
 
@@ -55,6 +58,11 @@ class KeysAndDoors(Rule):
 
     def accepts(self, state: str) -> bool:
         return set(self.collect) <= set(state)
+
+    def _state_titles(self, states: Sequence[Any]) -> list[str] | None:
+        if not all(isinstance(state, str) and set(state) <= set(self.keys) for state in states):
+            return None
+        return [f"holding {printable(keys)}" if keys else "no keys" for keys in states]
 
     def _special_symbols(self) -> str:
         return self.keys + self.doors

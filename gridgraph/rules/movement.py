@@ -3,13 +3,16 @@
 import math
 from collections.abc import Mapping, Sequence
 from types import EllipsisType
+from typing import Any
 
+from gridgraph._util.words import count
 from gridgraph.errors import InputError, RuleError, brief
 from gridgraph.grid.kinds import Legend
 from gridgraph.grid.symbols import symbol_of
 from gridgraph.move import FOUR, KNIGHT, OCTILE, WAIT, Move, Portal, as_moves
-from gridgraph.rule import Cell, Cost, Outcome, Rule, checked_cost
+from gridgraph.rule import Cell, Cost, Outcome, Rule, behaves_as, checked_cost
 from gridgraph.rules.budget import Budgeted
+from gridgraph.rules.titles import move_title
 
 
 class Octile(Rule):
@@ -63,6 +66,11 @@ class TurnCosts(Rule):
             return state, self.move
         return move, self.move + self.turn * (0 if state is None else _right_angles(state, move))
 
+    def _state_titles(self, states: Sequence[Any]) -> list[str] | None:
+        if not all(isinstance(state, Move | None) for state in states):
+            return None
+        return ["no heading" if move is None else f"heading {move_title(move)}" for move in states]
+
 
 def _right_angles(before: Move, after: Move) -> Cost:
     across, along = before.dr * after.dc - before.dc * after.dr, before.dr * after.dr + before.dc * after.dc
@@ -80,6 +88,7 @@ class LimitedJumps(Budgeted):
     """
 
     initial = 0
+    _noun = "jump"
 
     def __init__(self, k: int | EllipsisType = ..., jumps: Sequence[Move] = KNIGHT) -> None:
         super().__init__(k)
@@ -88,6 +97,11 @@ class LimitedJumps(Budgeted):
     def step(self, state: int, move: Move, here: Cell, there: Cell) -> Outcome:
         jumped = state + (abs(move.dr) + abs(move.dc) > 1 or move.dz != 0 or isinstance(move, Portal))
         return None if there.wall or jumped > self.k else (jumped, 1)
+
+    def _state_titles(self, states: Sequence[Any]) -> list[str] | None:
+        if not behaves_as(self, LimitedJumps):
+            return None
+        return [count(jumps, "jump") if self.k else "" for jumps in states]
 
 
 class Terrain(Rule):
@@ -127,6 +141,9 @@ class Terrain(Rule):
                 "that symbol has no cost; give it one in costs, or make it a wall. "
                 "A wall needs a cost too, if a budget lets it be broken"
             ) from None
+
+    def _symbols(self) -> list[str]:
+        return list(dict.fromkeys([*(self.costs or ()), *super()._symbols()]))
 
     def _require_fit(self, legend: Legend) -> None:
         open_symbols = {symbol for symbol, wall in zip(legend.symbols, legend.walls, strict=True) if not wall}

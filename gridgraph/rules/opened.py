@@ -85,5 +85,8 @@ class Opened(Wrapper):
     def _on(self, grid: Grid, fit_part: Callable[[Rule], Rule] | None = None) -> Rule:
         return self.rule._on(grid, fit_part)
 
+    def _state_titles(self, states: Sequence[Any]) -> list[str] | None:
+        return self.rule._state_titles(states)
+
     def __repr__(self) -> str:
         return repr(self.rule)

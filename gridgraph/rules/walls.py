@@ -9,6 +9,7 @@ from gridgraph.grid.symbols import SymbolSet, parse_symbols
 from gridgraph.move import Move, as_moves
 from gridgraph.rule import Budget, Cell, Outcome, Rule, Split, behaves_as
 from gridgraph.rules.budget import Budgeted
+from gridgraph.rules.titles import joined
 
 _CHECKS: dict[str, Any] = {"moves": as_moves, "unbreakable": parse_symbols}
 
@@ -34,6 +35,9 @@ class WallRule(Rule):
 
     def _require_fit(self, legend: Legend) -> None:
         parse_symbols(self.unbreakable).require_unambiguous(legend.symbols, as_walls=True)
+
+    def _symbols(self) -> list[str]:
+        return sorted({*parse_symbols(self.unbreakable), *super()._symbols()})
 
 
 class BreakWalls(WallRule, Budgeted):
@@ -61,11 +65,19 @@ class BreakWalls(WallRule, Budgeted):
 
     def _split_budget(self) -> Split | None:
         counts_landings = all(move.stays or not move.looks_away for move in as_moves(self.moves))
-        return self._own_budget() if self.k and counts_landings and behaves_as(self, BreakWalls) else None
+        return self._own_budget() if self.k and counts_landings else None
 
-    def _own_budget(self) -> Split:
+    def _own_budget(self) -> Split | None:
+        if not behaves_as(self, BreakWalls):
+            return None
         rest = AnyWalls(moves=self.moves, unbreakable=self.unbreakable)
         return Split(Budget(self.k, "wall", is_whole_state=True), rest)
+
+    def _only_breaks_walls(self) -> bool:
+        return behaves_as(self, BreakWalls) and not self.unbreakable
+
+    def _state_titles(self, states: Sequence[Any]) -> list[str] | None:
+        return self._spent_titles(states) if behaves_as(self, BreakWalls) else None
 
 
 class FewestWalls(WallRule):
@@ -99,6 +111,12 @@ class DayAndNight(Budgeted):
         if not there.wall:
             return (broken, not day), 1
         return ((broken + 1, False), 1 if day else 2) if broken < self.k else None
+
+    def _state_titles(self, states: Sequence[Any]) -> list[str] | None:
+        if not behaves_as(self, DayAndNight):
+            return None
+        times = ["day" if is_day else "night" for _, is_day in states]
+        return joined(self._spent_titles(broken for broken, _ in states), times)
 
 
 class AnyWalls(WallRule):

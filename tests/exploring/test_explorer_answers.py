@@ -170,3 +170,10 @@ def test_a_long_list_of_edges_says_that_it_is_cut():
     talk = Conversation(gg.Grid(["a" * 40], wall=""), gg.BreakWalls(0, moves=[gg.Portal("a")]))
     [node] = talk.ask("inspect", cell=0)["nodes"]
     assert len(node["edges"]) == 24 and node["hasMore"]
+
+
+def test_the_page_is_told_which_moves_jump_and_which_wrap():
+    grid = gg.Grid(["S#G.a#a."], wall="#", wrap=True)
+    route = Conversation(grid, gg.BreakWalls(0, moves=(*gg.FOUR, gg.Portal("a")))).ask("route")
+    assert route["cells"].tolist() == [0, 7, 6, 4, 3, 2]
+    assert (route["jumps"].tolist(), route["wraps"]) == ([0, 0, 1, 0, 0], {"0": [0, -1]})

@@ -15,7 +15,7 @@ ROOMS = "S#.#G\n.#.#.\n.....\n"  # 8 steps round the walls, and 4 through both.
 GROUND, WALL, BROKEN, FRONT, FIRST_STATE, SECOND_STATE = [
     "#f7f6f2",
     "#4a4f59",
-    "#e2620e",
+    "#d55e00",
     "#ff8a1f",
     "#0b62c4",
     "#b92f8d",

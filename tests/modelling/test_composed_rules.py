@@ -159,3 +159,33 @@ def test_the_same_moves_may_come_in_another_order():
 def test_misuse_is_refused_with_what_is_wrong(call, message):
     with pytest.raises(gg.GridGraphError, match=message):
         call(country(0))
+
+
+@pytest.mark.parametrize(
+    ("rule", "symbols"),
+    [
+        (gg.Octile(), ""),
+        (gg.KeysAndDoors("ab"), "abAB"),
+        (gg.FewestWalls(unbreakable="X", moves=(*gg.FOUR, gg.Portal("qp"))), "Xpq"),
+        (gg.AtMost(1, gg.combine(gg.KeysAndDoors("a"), gg.Terrain({".": 1, "a": 2, "~": 3}))), "aA.~"),
+    ],
+    ids=repr,
+)
+def test_a_rule_lists_each_symbol_that_it_declares_once(rule, symbols):
+    assert rule._symbols() == list(symbols)
+
+
+@pytest.mark.parametrize(
+    ("rule", "noun"),
+    [
+        (gg.BreakWalls(2), "wall"),
+        (gg.DayAndNight(2), "wall"),
+        (gg.LimitedJumps(2), "jump"),
+        (gg.AtMost(2, gg.BreakWalls(7), "river"), "river cell"),
+    ],
+    ids=repr,
+)
+def test_a_rule_says_what_its_k_counts_and_gives_itself_with_another(rule, noun):
+    quota = rule._quota()
+    assert repr(quota.with_k(5)) == repr(rule).replace("2", "5", 1)
+    assert (quota.k, quota.noun, rule.k) == (2, noun, 2)

@@ -100,3 +100,44 @@ def test_changing_a_matrix_does_not_change_the_graph():
     graph = gg.state_graph(gg.Grid(["00"]), gg.BreakWalls(0))
     graph.to_scipy().data[:] = 9
     assert graph.to_scipy().data.tolist() == [1, 1]
+
+
+class Warps(gg.Rule):
+    """Its costs are past what a float holds exactly, and a portal changes the state."""
+
+    moves = (*gg.FOUR, gg.Portal("2"))
+    initial = False
+
+    def step(self, state, move, here, there):
+        is_portal = isinstance(move, gg.Portal)
+        return None if there.wall else (state ^ is_portal, 2**60 + 1 + is_portal)
+
+
+@given(maps(side=4, symbols=3))
+def test_exits_are_the_rules_moves_with_portals_followed_to_their_cells(case):
+    grid = gg.Grid(case[0], wall="1")
+    graph = gg.state_graph(grid, Warps())
+    cells = [cell for cell in np.ndindex(grid.shape) if not grid.walls[cell]]
+    for here, state in ((cell, state) for cell in cells for state in graph.states):
+        expected = [
+            (graph.node(*there, state), 2**60 + 1, False)
+            for there in cells
+            if abs(np.subtract(here, there)).sum() == 1
+        ] + [
+            (graph.node(*there, not state), 2**60 + 2, True)
+            for there in cells
+            if there != here and grid.symbol(*here) == grid.symbol(*there) == "2"
+        ]
+        assert sorted(graph.exits(graph.node(*here, state))) == sorted(expected)
+
+
+def test_a_reached_graph_has_exits_too():
+    class Rightward(gg.Rule):
+        def successors(self, grid, here, state, cost):
+            if here[1] < 2:
+                yield (0, here[1] + 1), state, 2 * cost + 1
+
+    graph = gg.state_graph(gg.Grid(["000"]), Rightward())
+    assert [list(graph.exits(node)) for node in range(3)] == [[(1, 1, False)], [(2, 2, False)], []]
+    with pytest.raises(gg.GridGraphError, match=r"not in 0\.\.2"):
+        graph.exits(3)

@@ -82,11 +82,11 @@ LAYERS = [
     "problems scenarios families strategies",
     "comparison",
     "draw",
-    "io",
     "validate",
     "solve curve best batch",
     "engines",
     "graph",
+    "io",
     "prepared",
     "route",
     "rule rules machines",
@@ -102,7 +102,6 @@ UPWARD_ON_CALL = {
     ("route", "draw"),
     ("machines", "draw"),
     ("graph", "draw"),
-    ("graph", "io"),
     ("validate", "draw"),
 }
 FILES = {

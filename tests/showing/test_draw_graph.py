@@ -13,10 +13,11 @@ from wide_cases import CASES, LAND
 
 import gridgraph as gg
 from gridgraph.draw.digests import graph_digest, table_digest
-from gridgraph.draw.names import move_title, state_titles
+from gridgraph.draw.names import state_titles
 from gridgraph.draw.plot.edges import Edges
 from gridgraph.draw.plot.sheets import Sheets
 from gridgraph.rule import defines
+from gridgraph.rules.titles import move_title
 
 pytestmark = [pytest.mark.filterwarnings("error"), pytest.mark.usefixtures("command_folder")]
 

@@ -1,6 +1,5 @@
 """Mistakes with what is limited: the cost, or the walls, jumps and other things that a route may spend."""
 
-import copy
 import math
 from collections.abc import Iterator
 from typing import Any, cast
@@ -12,9 +11,8 @@ from gridgraph.checker.mistakes.routes import as_answers, both_ways, orders_of
 from gridgraph.checker.mistakes.searches import Memory, TooMuchWorkError, by_cell, by_node, first_visit
 from gridgraph.checker.mistakes.traits import Traits
 from gridgraph.problems import Problem
-from gridgraph.rule import Cost
+from gridgraph.rule import Cost, Quota
 from gridgraph.rules import BreakWalls, DayAndNight, LimitedJumps
-from gridgraph.rules.budget import Budgeted
 from gridgraph.solve import distance, state_fields
 
 _AMPLE_BUDGET = 50  # On the small maps that models see, this many more never run out.
@@ -28,12 +26,8 @@ def of_limits(problem: Problem, traits: Traits | None) -> Iterator[Mistake]:
             ("limit-ignored", None, "The cost is never compared with the limit."),
         ):
             yield Mistake(name, advice, each(_other_limit, change=[change]))
-    if traits and isinstance(traits.rule, Budgeted) and (problem.k or traits.rule.k):
-        jumps, breaks = (
-            isinstance(traits.rule, LimitedJumps),
-            getattr(traits.rule, "entering", "wall") == "wall",
-        )
-        spent = "jump" if jumps else "break" if breaks else "entry"
+    if traits and (quota := traits.rule._quota()) and (problem.k or quota.k):
+        spent = {"wall": "break", "jump": "jump"}.get(quota.noun, "entry")
         for name, change, advice in (
             ("budget-too-low", -1, f"One {spent} fewer than the budget is allowed."),
             ("budget-too-high", 1, f"One {spent} more than the budget is allowed."),
@@ -96,9 +90,7 @@ def _other_limit(graph: TrialGraph, change: int | None) -> Cost | None:
 
 
 def _other_budget(graph: TrialGraph, change: int) -> Cost | None:
-    rule = cast(Budgeted, copy.copy(graph.rule))
-    rule.k = max(_budget(graph) + change, 0)
-    return graph.problem.cost(graph.case, rule)
+    return graph.problem.cost(graph.case, _quota(graph).with_k(max(_budget(graph) + change, 0)))
 
 
 def _other_k(graph: TrialGraph, change: int) -> Any:
@@ -176,8 +168,12 @@ def _shortcut_too_soon(graph: TrialGraph, slack: int) -> Any:
     return straight[0] if straight and _budget(graph) >= straight[0] - slack else graph.trial.cost
 
 
+def _quota(graph: TrialGraph) -> Quota:
+    return cast(Quota, graph.rule._quota())
+
+
 def _budget(graph: TrialGraph) -> int:
-    return cast(Budgeted, graph.rule).k
+    return _quota(graph).k
 
 
 def _left(graph: TrialGraph, node: Vertex) -> int:

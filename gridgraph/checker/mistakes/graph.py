@@ -1,7 +1,7 @@
 """TrialGraph: a small trial's state graph, in the plain form that the models of mistakes walk."""
 
 import copy
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from operator import sub
 
 import numpy as np
@@ -119,51 +119,29 @@ class _Edges:
 
     def first_vertex(self, cell: int) -> Vertex:
         grid = self.query.grid
-        if isinstance(self.query, SuccessorsQuery):
-            return self.positions[cell], self.query.rule.initial_at(
-                grid.legend.cells()[grid.kinds.item(cell)]
-            )
-        return self._vertex(self.query.graph.start_nodes(np.array([cell])).item())
+        return self.positions[cell], self.query.rule.initial_at(grid.legend.cells()[grid.kinds.item(cell)])
 
     def exits(self, node: Vertex, cost: Cost) -> tuple[Exits, Cost]:
         """The moves by offset, and what to add to each one's cost to get the total."""
         if isinstance(self.query, SuccessorsQuery):
             found = self.query.rule.successors(self.query.grid, *node, cost)
-            return self._by_offset(node, (((tuple(there), state), total) for there, state, total in found)), 0
+            moves = (((tuple(there), state), total, False) for there, state, total in found)
+            return self._by_offset(node, moves), 0
         if node not in self.known:
-            self.known[node] = self._exits_in_graph(node)
+            exits = self.query.graph.exits(self.query.graph.node(*node[0], node[1]))
+            moves = ((self._vertex(head), price, is_leap) for head, price, is_leap in exits)
+            self.known[node] = self._by_offset(node, moves)
         return self.known[node], cost
 
-    def _by_offset(self, node: Vertex, arrivals: Iterator[Arrival]) -> Exits:
+    def _by_offset(self, node: Vertex, moves: Iterator[tuple[Vertex, Cost, bool]]) -> Exits:
         exits: Exits = {}
-        for after, cost in arrivals:
+        for after, cost, is_leap in moves:
             offset = with_level(tuple(map(sub, after[0], node[0])))
-            exits.setdefault(offset if offset in self.offsets else LEAP, []).append((after, cost))
-        return exits
-
-    def _exits_in_graph(self, node: Vertex) -> Exits:
-        graph = self.query.graph
-        edges, on_cells = self._edges_from(graph.node(*node[0], node[1])), graph.cell_node_count
-        exits = self._by_offset(node, ((self._vertex(head), cost) for head, cost in edges if head < on_cells))
-        in_portal = [(head, cost) for head, cost in edges if head >= on_cells]
-        for head, cost in in_portal:  # A portal is a chain of extra nodes, which this list grows along.
-            if head < on_cells:
-                exits.setdefault(LEAP, []).append((self._vertex(head), cost))
-            else:
-                in_portal += [(onward, cost + price) for onward, price in self._edges_from(head)]
+            exits.setdefault(LEAP if is_leap or offset not in self.offsets else offset, []).append(
+                (after, cost)
+            )
         return exits
 
     def _vertex(self, node: int) -> Vertex:
         cell, layer = divmod(node, len(self.query.states))
         return self.positions[cell], self.query.states[layer]
-
-    @lazy
-    def _edges_from(self) -> Callable[[int], list[tuple[int, Cost]]]:
-        matrix = self.query.graph.to_scipy()
-        costs = matrix.data.astype(np.int64) if self.query.whole else matrix.data
-
-        def edges_from(node: int) -> list[tuple[int, Cost]]:
-            row = slice(matrix.indptr[node], matrix.indptr[node + 1])
-            return list(zip(matrix.indices[row].tolist(), costs[row].tolist(), strict=True))
-
-        return edges_from

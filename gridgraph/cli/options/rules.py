@@ -10,11 +10,8 @@ from gridgraph.cli.options.maps import has_costs
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.io.rule_files import is_built_in, load_rule
-from gridgraph.rule import Rule
-from gridgraph.rules import AtMost, BreakWalls, DayAndNight, FewestWalls, LimitedJumps, Raster
-from gridgraph.rules.budget import Budgeted
-
-_WALL_BUDGETS: dict[str | None, type[Budgeted]] = {"BreakWalls": BreakWalls, "DayAndNight": DayAndNight}
+from gridgraph.rule import Quota, Rule
+from gridgraph.rules import AtMost, BreakWalls, FewestWalls, Raster
 
 BUDGET_OPTIONS = (
     click.option(
@@ -64,11 +61,12 @@ class RuleOptions(NamedTuple):
             sources = (self.k, "from -k"), (header_k, "from the header"), (1, "the default")
             k, source = next((k, source) for k, source in sources if k is not None)
             return BreakWalls(k), f"break at most {count(k, 'wall')} ({source})"
+        rule, note = self._alone(grid)
         if self.k is None:
-            return self._alone(grid)
-        if self.entering == "wall" and self.rule in _WALL_BUDGETS:  # Their own k is the one that was meant.
-            return _WALL_BUDGETS[self.rule](self.k), f"{self.rule}({self.k})"
-        rule, note = self.to_limit(grid)
+            return rule, note
+        if (quota := self._unset_quota(rule)) and quota.noun == self.entering == "wall":
+            return quota.with_k(self.k), f"{self.rule}({self.k})"  # Its own k is the one that was meant.
+        self._require_countable(grid, rule)
         verb = "break" if self.entering == "wall" else "enter"
         budget = f"{verb} at most {count(self.k, counted_noun(self.entering))} (from -k)"
         return AtMost(self.k, rule, self.entering), f"{note}, {budget}"
@@ -76,6 +74,14 @@ class RuleOptions(NamedTuple):
     def to_limit(self, grid: Grid) -> tuple[Rule, str]:
         """The rule on which a budget is to be put."""
         rule, note = self._alone(grid)
+        self._require_countable(grid, rule)
+        return rule, note
+
+    def _unset_quota(self, rule: Rule) -> Quota | None:
+        """The k of a built-in rule that was given by its name alone."""
+        return rule._quota() if self.rule == type(rule).__name__ else None
+
+    def _require_countable(self, grid: Grid, rule: Rule) -> None:
         if self.entering == "wall":
             self._require_use_for_walls(grid, rule)
         elif self.entering not in dict(grid.legend.masks):
@@ -83,7 +89,6 @@ class RuleOptions(NamedTuple):
                 f"the map has no mask {brief(self.entering)}; it has "
                 f"{', '.join(['wall', *dict(grid.legend.masks)])}, and --mask NAME=FILE gives it others"
             )
-        return rule, note
 
     def _alone(self, grid: Grid) -> tuple[Rule, str]:
         if self.rule is None:
@@ -92,21 +97,21 @@ class RuleOptions(NamedTuple):
         if isinstance(rule, Raster) and not grid.legend.numbers:
             raise InputError("Raster needs a raster of costs; read the file with --costs")
         name = type(rule).__name__
-        if self.rule == name and isinstance(rule, Budgeted):
-            return rule, f"{name}({rule.k})"
+        if quota := self._unset_quota(rule):
+            return rule, f"{name}({quota.k})"
         return rule, self.rule.strip() if is_built_in(self.rule) else name
 
     def _require_use_for_walls(self, grid: Grid, rule: Rule) -> None:
         """Refuse a budget of walls that would not do what it seems to."""
-        name = type(rule).__name__
-        if self.rule in _WALL_BUDGETS:
+        name, quota = type(rule).__name__, self._unset_quota(rule)
+        if quota and quota.noun == "wall":
             raise InputError(
                 f"{name} has a budget of its own, where the curve would end; give its k, as in '{name}(9)'"
             )
-        if isinstance(rule, LimitedJumps) and self.rule == name and self.k is not None:
+        if quota and self.k is not None:
             raise InputError(
-                f"-k could count jumps or walls; write --rule '{name}({self.k})' for jumps, "
-                f"or --rule '{name}(1)' -k {self.k} for one jump and walls"
+                f"-k could count {quota.noun}s or walls; write --rule '{name}({self.k})' for {quota.noun}s, "
+                f"or --rule '{name}(1)' -k {self.k} for one {quota.noun} and walls"
             )
         costs = grid.data.get(rule.name) if type(rule) is Raster else None
         if costs is not None and self.k != 0 and not np.isfinite(costs[grid.walls]).any():

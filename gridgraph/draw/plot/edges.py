@@ -49,10 +49,9 @@ class Edges:
 
     def __init__(self, sheets: Sheets, moves: Sequence[Move], titles: Sequence[str]) -> None:
         self.sheets, self.titles, self.offsets = sheets, titles, set(map(tuple, moves))
-        edges = list(zip(sheets.tails.tolist(), sheets.heads.tolist(), sheets.weights.tolist(), strict=True))
-        styles = {edge: self._style(*edge[:2]) for edge in edges}
+        styles = {edge: self._style(*edge[:2]) for edge in sheets.edges}
         self.lines: list[Line] = []
-        for tail, head, weight in edges:
+        for tail, head, weight in sheets.edges:
             style = styles[tail, head, weight]
             is_two_way = styles.get((head, tail, weight)) == style
             if tail < head or not is_two_way:

@@ -25,8 +25,7 @@ from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
 from gridgraph.prepared import Rules, as_source
 from gridgraph.route import Route
-from gridgraph.rule import Cost, Rule, behaves_as, defines
-from gridgraph.rules import AtMost, BreakWalls
+from gridgraph.rule import Cost, Rule
 from gridgraph.solve import state_fields
 
 if TYPE_CHECKING:
@@ -54,7 +53,7 @@ def plot_layers(
     shown, or else the first to be reached. `states` and `levels` choose others. An `AtMost` with more
     than 12 states gets a panel for each count.
     """
-    limit = limit_for(grid, rule, route)
+    limit = trail.limit_for(rule, route)
     layers = layers_to_show(grid, rule, start, states=states, levels=levels, route=route, limit=limit)
     panels = Panels(layers, figure)
     panels.reveal(math.inf)
@@ -63,11 +62,6 @@ def plot_layers(
     else:
         panels.draw_route(route)
     return panels.figure
-
-
-def limit_for(grid: Grid, rule: Rule, route: Route | None) -> Cost | None:
-    """The states of successors may never end, and a route says where to stop."""
-    return route.cost if isinstance(route, Route) and defines(as_source(rule).rule, "successors") else None
 
 
 def layers_to_show(
@@ -117,19 +111,20 @@ class _SearchedLayers(NamedTuple):
 def _search(
     query: Query, source: Rules, start: Places | None, states: object, route: Route | None, limit: Cost | None
 ) -> _SearchedLayers:
-    rule: Any = query.rule
-    k = _lower_budget(query.grid, rule, states, route)
-    searched = source if k is None else rule.with_k(k)
+    rule, own, quota = query.rule, query.rule._own_budget(), query.rule._quota()
+    searched, k = source, None
+    if own and quota and (k := _lower_budget(query.grid, quota.k, states, route)) is not None:
+        searched = quota.with_k(k)
     fields: dict[Any, Floats] = state_fields(query.grid, searched, start, limit=limit)
-    if behaves_as(rule, AtMost):
-        fields = {state: fields[state] for state in sorted(fields, key=itemgetter(0))}
     accepted = set(filter(rule.accepts, fields))
-    if states is None and behaves_as(rule, AtMost) and (k is not None or len(fields) > MOST_PANELS):
-        by_count = _least_by_count(fields)
-        titles: dict[Hashable, str] = {spent: count_entered(spent, rule.entering) for spent in by_count}
-        return _SearchedLayers(by_count, titles, {spent for spent, _ in accepted}, itemgetter(0), rule.k + 1)
+    if own and not own.budget.is_whole_state:  # Each state is (count, the rest).
+        fields = {state: fields[state] for state in sorted(fields, key=itemgetter(0))}
+        if states is None and (k is not None or len(fields) > MOST_PANELS):
+            by_count, accepted = _least_by_count(fields), {spent for spent, _ in accepted}
+            titles = {spent: count_entered(spent, own.budget.entering) for spent in by_count}
+            return _SearchedLayers(by_count, titles, accepted, itemgetter(0), own.budget.k + 1)
     titles = dict(zip(fields, state_titles(rule, list(fields)), strict=True))
-    total = len(fields) if k is None else len(fields) * (rule.k + 1) // (k + 1)
+    total = len(fields) * (own.budget.k + 1) // (k + 1) if own and k is not None else len(fields)
     return _SearchedLayers(fields, titles, accepted, lambda state: state, total)
 
 
@@ -141,9 +136,9 @@ def panel_title(state_title: str, level: int | None) -> str:
     return ", ".join(parts) or "one layer"
 
 
-def _lower_budget(grid: Grid, rule: Any, states: object, route: Route | None) -> int | None:
+def _lower_budget(grid: Grid, k: int, states: object, route: Route | None) -> int | None:
     """No layer depends on a higher one, so those that will not be shown need not be searched."""
-    if not (behaves_as(rule, BreakWalls) or behaves_as(rule, AtMost)) or rule.k < MOST_PANELS:
+    if k < MOST_PANELS:
         return None
     wanted = states if isinstance(states, Sequence) else route.states[-1:] if route else ()
     counts = [state[0] if isinstance(state, tuple) and state else state for state in wanted]
@@ -151,7 +146,7 @@ def _lower_budget(grid: Grid, rule: Any, states: object, route: Route | None) ->
     affordable = max(min(_MOST_NODES_FOLLOWED // grid.codes.size, _MOST_LAYERS_FOLLOWED), MOST_PANELS - 1)
     if highest is None or (states is None and highest > affordable):
         highest = MOST_PANELS - 1
-    return max(highest, 0) if highest < rule.k else None
+    return max(highest, 0) if highest < k else None
 
 
 def _least_by_count(fields: dict[Any, Floats]) -> dict[Any, Floats]:

@@ -35,15 +35,18 @@ class Sheets:
         level, row, col = np.unravel_index(self.cell_of, (self.levels, self.rows, self.cols))
         self.position_of, self.sheet_of = np.column_stack((row, col)), self.layer_of * self.levels + level
 
-        # For each edge that is drawn. A loop has no length, and a portal's ends are marked instead.
-        matrix = graph.to_scipy().tocoo()
-        ends = np.column_stack((matrix.row, matrix.col)).astype(np.int64)
-        on_cell = ends < graph.cell_node_count
-        self.portal_ends = np.unique(ends[on_cell & ~on_cell[:, ::-1]])
-        drawn = on_cell.all(axis=1) & (matrix.row != matrix.col)
-        (self.tails, self.heads), self.weights = ends[drawn].T, matrix.data[drawn]
+        # The (tail, head, weight) to draw. A loop has no length, and a portal's ends are marked instead.
+        self.edges: list[tuple[int, int, float]] = []
+        portal_ends: set[int] = set()
+        for tail in range(len(places)):
+            for head, cost, takes_portal in graph.exits(tail):
+                if takes_portal:
+                    portal_ends.update((tail, head))
+                elif head != tail:
+                    self.edges.append((tail, head, float(cost)))
+        self.portal_ends = sorted(portal_ends)
 
-        crossing = np.count_nonzero(self.sheet_of[self.tails] != self.sheet_of[self.heads])
+        crossing = sum(self.sheet_of[tail] != self.sheet_of[head] for tail, head, _ in self.edges)
         self.are_stacked = bool(0 < crossing <= _MOST_LINES_BETWEEN_SHEETS)
         self.are_color_coded = self.count > 1 and not self.are_stacked
         self._slant, self._row_height = (_SLANT, _ROW_HEIGHT) if self.are_stacked else (0.0, 1.0)

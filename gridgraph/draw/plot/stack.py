@@ -23,18 +23,18 @@ from gridgraph.draw.plot.canvas import (
     require_matplotlib,
 )
 from gridgraph.draw.plot.edges import SHEET_COLORS, Edges
-from gridgraph.draw.plot.layers import limit_for, panel_title
+from gridgraph.draw.plot.layers import panel_title
 from gridgraph.draw.plot.sheets import Sheets
-from gridgraph.draw.trail import Mark, Trail
-from gridgraph.engines.query import NOWHERE, Query, query_for
+from gridgraph.draw.trail import Mark, Trail, limit_for
 from gridgraph.errors import LimitError
-from gridgraph.graph.product import StateGraph
+from gridgraph.graph.base import Graph
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
 from gridgraph.move import moves_on
-from gridgraph.prepared import as_source
+from gridgraph.prepared import require_grid
 from gridgraph.route import Route
-from gridgraph.rule import Rule, defines
+from gridgraph.rule import Rule
+from gridgraph.solve import state_graph
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -61,14 +61,14 @@ def plot_state_graph(
     """
     require_matplotlib()
     maps.require_route_on(grid, route)
-    query = _drawable_query(grid, rule, start, route)
-    sheets = Sheets(query.graph)
+    graph = _drawable_graph(grid, rule, start, route)
+    sheets = Sheets(graph)
     titles = [
         legible(panel_title(title, level if len(grid.shape) == 3 else None), 60)
-        for title in state_titles(query.rule, query.graph.states)
+        for title in state_titles(graph.rule, graph.states)
         for level in range(sheets.levels)
     ]
-    edges = Edges(sheets, moves_on(query.rule.moves, grid.shape), titles)
+    edges = Edges(sheets, moves_on(graph.rule.moves, grid.shape), titles)
     ax = axes_or_new(ax, _figure_inches(sheets, titles, bool(edges.labelled)))
     cell = points_per_unit(ax, sheets.width, sheets.height)
 
@@ -78,7 +78,7 @@ def plot_state_graph(
     _draw_nodes(ax, sheets, cell)
     if route is not None:
         _draw_route(ax, sheets, route, cell)
-    size = f"{count(query.graph.node_count, 'node')}, {count(query.graph.edge_count, 'edge')}"
+    size = f"{count(graph.node_count, 'node')}, {count(graph.edge_count, 'edge')}"
     ax.set_title(
         "; ".join(filter(None, (size, edges.note))), fontsize=10, pad=34 if sheets.are_color_coded else 8
     )
@@ -90,23 +90,20 @@ def plot_state_graph(
     return ax
 
 
-def _drawable_query(grid: Grid, rule: Rule, start: Places | None, route: Route | None) -> Query:
-    limit = limit_for(grid, rule, route)
+def _drawable_graph(grid: Grid, rule: Rule, start: Places | None, route: Route | None) -> Graph:
+    require_grid(grid)
+    limits.require_at_most(max(grid.shape[-2:]), LONGEST_SIDE, "cells on a side of a drawing", _ADVICE)
     if start is None and route is not None:
         start = route.path[:1]
-    if start is None and not defines(as_source(rule).rule, "successors"):
-        start = NOWHERE
-    query = query_for(grid, rule, start, NOWHERE, limit, max_states=10 * MOST_NODES)
-    limits.require_at_most(max(grid.shape[-2:]), LONGEST_SIDE, "cells on a side of a drawing", _ADVICE)
     try:
-        graph = (query := query.with_every_state()).graph
+        graph = state_graph(grid, rule, start, limit=limit_for(rule, route), max_states=10 * MOST_NODES)
     except LimitError:
         raise LimitError(f"the state graph is far too large to draw; {_ADVICE}") from None
     limits.require_at_most(graph.cell_node_count, MOST_NODES, "nodes in a drawing", _ADVICE)
     limits.require_at_most(
         len(graph.states) * trail.level_count(grid), MOST_LAYERS, "layers in a drawing", _ADVICE
     )
-    return query
+    return graph
 
 
 def _figure_inches(sheets: Sheets, titles: Sequence[str], has_labels: bool) -> tuple[float, float]:
@@ -150,9 +147,9 @@ def _draw_titles(ax: Axes, sheets: Sheets, titles: Sequence[str], cell: float) -
 
 def _draw_nodes(ax: Axes, sheets: Sheets, cell: float) -> None:
     """A dot wherever a traveller could be, and a portal's symbol beside each of its ends."""
-    graph, grid, points, ends = sheets.graph, sheets.grid, sheets.points, sheets.portal_ends
-    possible = graph.machine.possible.T[grid.kinds].ravel() if isinstance(graph, StateGraph) else slice(None)
-    ax.plot(*points[possible].T, "o", color=sketch.INK_COLOR, markersize=min(cell / 7, 5), zorder=2.5)
+    grid, points, ends = sheets.grid, sheets.points, sheets.portal_ends
+    dots = points[sheets.graph.possible_nodes()]
+    ax.plot(*dots.T, "o", color=sketch.INK_COLOR, markersize=min(cell / 7, 5), zorder=2.5)
     cells.draw_marks(ax, [Mark(trail.PORTAL, trail.PORTAL, points[ends, ::-1])], cell / 3)
     for (x, y), code in zip(points[ends], grid.codes.ravel()[sheets.cell_of[ends]], strict=True):
         ax.text(x + 0.2, y + 0.07, legible(grid.symbols[code], 3), fontsize=8, **LITERAL)

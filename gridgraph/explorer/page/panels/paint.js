@@ -3,7 +3,7 @@
 import { button, field, fill, h, onChange } from "../dom.js";
 import { eraserOf, isMarker } from "../map.js";
 import { kindColor } from "../stage/bitmap.js";
-import { css, inkOn, THEMES } from "../stage/colors.js";
+import { css, inkOn } from "../stage/colors.js";
 
 const MOST_SYMBOLS = 16;
 const TOOLS = { starts: "Start", goals: "Goal", pan: "Pan" };
@@ -33,7 +33,7 @@ export function paintPanel(app) {
   const buttonsFor = onChange((_, themeName) => {
     const { map, choices } = app.state;
     const brushes = brushesFor(map, choices[0]).map(({ brush, label, title }) => {
-      const color = kindColor(THEMES[themeName], map, {
+      const color = kindColor(app.catalogue.themes[themeName], map, {
         symbol: brush.symbol ?? map.ground,
         wall: Boolean(brush.wall),
         masks: brush.mask ? [brush.mask] : [],

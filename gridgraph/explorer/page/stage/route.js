@@ -1,6 +1,5 @@
 // A route: a line in the colour of its state, with arrows, its broken walls and its jumps.
 
-import { colsOf, rowsOf } from "../map.js";
 import { stateColor } from "./colors.js";
 import { angleOf, between, distanceOf } from "./pen.js";
 
@@ -62,10 +61,10 @@ function strokesOf(theme, frame, route, routeState) {
   eachLeg(route, routeState, (first, end, state) => {
     const lane = hasLanes ? LANES[state % LANES.length] * frame.scale : 0;
     const cells = route.cells.subarray(first, hasLanes ? end + 1 : end);
-    const points = Array.from(cells, (cell) => frame.pointOf(cell, lane));
+    const points = Array.from(cells, (cell, at) => ({ ...frame.pointOf(cell, lane), index: first + at }));
     if (lastPoint && isWhole) points.unshift(lastPoint);
     lastPoint = points.at(-1);
-    const moves = visibleMoves(frame, points);
+    const moves = visibleMoves(frame, route, points);
     if (moves.length > 0) strokes.push({ color: stateColor(theme, state), moves });
   });
   return strokes;
@@ -85,23 +84,20 @@ function drawArrows(pen, frame, strokes, size) {
   }
 }
 
-function visibleMoves(frame, points) {
+function visibleMoves(frame, route, points) {
   return points.slice(1).flatMap((to, index) => {
     const from = points[index];
-    return frame.shows(from) || frame.shows(to) ? piecesOf(frame, from, to) : [];
+    return frame.shows(from) || frame.shows(to) ? piecesOf(frame, route, from, to) : [];
   });
 }
 
 /** A move is one piece, or two if it goes off one edge and comes back at the other. */
-function piecesOf(frame, from, to) {
-  const { map, scale } = frame;
-  const shortWay = (shift, cells, wraps) =>
-    wraps && Math.abs(shift) > (cells * scale) / 2 + 0.01 ? shift - Math.sign(shift) * cells * scale : shift;
-  const across = shortWay(to.x - from.x, colsOf(map), map.wrap.at(-1));
-  const down = shortWay(to.y - from.y, rowsOf(map), map.wrap.at(-2));
-  const changesLevel = from.isOnLevel !== to.isOnLevel;
-  const isJump = changesLevel || Math.hypot(across, down) > 1.9 * scale;
-  if (across === to.x - from.x && down === to.y - from.y) return [{ from, to, isJump, changesLevel }];
+function piecesOf(frame, route, from, to) {
+  if (from.index === to.index) return [{ from, to, isJump: false }]; // It only changes lane.
+  const isJump = route.jumps[from.index] === 1;
+  const offset = route.wraps[from.index];
+  if (!offset) return [{ from, to, isJump, changesLevel: from.isOnLevel !== to.isOnLevel }];
+  const [down, across] = offset.map((cells) => cells * frame.scale);
   return [
     { from, to: { x: from.x + across, y: from.y + down }, isJump },
     { from: { x: to.x - across, y: to.y - down }, to, isJump },

@@ -3,7 +3,6 @@
 import { h, onChange } from "../dom.js";
 import { forPicture, inspectionOf } from "../questions.js";
 import { Bitmap } from "./bitmap.js";
-import { THEMES } from "./colors.js";
 import { drawCursor } from "./cursor.js";
 import { Camera, layOut } from "./layout.js";
 import { planLegend } from "./legend.js";
@@ -122,7 +121,7 @@ export class Stage {
       Object.assign(this.canvas, pixels);
     const context = this.canvas.getContext("2d");
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    const theme = THEMES[this.#app.theme];
+    const theme = this.#app.catalogue.themes[this.#app.theme];
     context.fillStyle = theme.paper;
     context.fillRect(0, 0, width + 1, height + 1);
     const { fontSize, fontFamily } = getComputedStyle(this.canvas);
