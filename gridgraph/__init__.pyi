@@ -20,6 +20,11 @@ from gridgraph.draw.plot.maps import plot_route as plot_route
 from gridgraph.draw.plot.stack import plot_state_graph as plot_state_graph
 from gridgraph.errors import GridGraphError as GridGraphError
 from gridgraph.explorer import explore as explore
+from gridgraph.formulation.distinguishing import Difference as Difference
+from gridgraph.formulation.distinguishing import distinguish as distinguish
+from gridgraph.formulation.examination import Examination as Examination
+from gridgraph.formulation.examining import examine as examine
+from gridgraph.formulation.following import follow as follow
 from gridgraph.graph.product import StateGraph as StateGraph
 from gridgraph.graph.reached import ReachedGraph as ReachedGraph
 from gridgraph.grid import Grid as Grid

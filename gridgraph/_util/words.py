@@ -32,6 +32,18 @@ def rounded(cost: float, thousands: str = "", digits: int = 6) -> str:
     return f"{cost:{thousands}.0f}" if 10 ** (digits - 1) <= cost < 1e18 else f"{cost:{thousands}.{digits}g}"
 
 
+def format_bytes(size: float) -> str:
+    """
+    >>> format_bytes(999), format_bytes(56_000_004)
+    ('999 B', '56 MB')
+    """
+    for unit in ("B", "kB", "MB", "GB"):
+        if size < 999.5:
+            return f"{size:.3g} {unit}"
+        size /= 1000
+    return f"{rounded(size, ',', digits=3)} TB"
+
+
 def counted_noun(entering: str) -> str:
     """What a budget counts: a "wall", or for a mask such as river, a "river cell"."""
     return "wall" if entering == "wall" else f"{entering} cell"

@@ -61,6 +61,14 @@ def report(
     return f"<div><p>{_text(title)}</p>{table}{''.join(f'<p>{_text(note)}</p>' for note in notes)}</div>"
 
 
+def paragraph(text: str) -> str:
+    return f"<p>{_text(text)}</p>"
+
+
+def side_by_side(figures: Sequence[str]) -> str:
+    return f'<div style="display:flex;flex-wrap:wrap;gap:24px">{"".join(figures)}</div>'
+
+
 def map_figure(caption: str, grid: Grid, route: Route | None = None) -> str:
     """A map as SVG, with a panel for each level."""
     levels = trail.levels_to_show(grid, [route.path] if route else [])

@@ -176,10 +176,9 @@ class Graph:
         """A new DiGraph of (row, col, state) nodes, in matrix order, with a "weight" on each edge."""
         import networkx as nx
 
-        size = self.node_count * _NETWORKX_BYTES_PER_NODE
-        limits.require_memory(size, "a networkx graph", ADVICE)
+        limits.require_memory(networkx_bytes(self.node_count, 0), "a networkx graph", ADVICE)
         values, targets, first_edges = self._compile_exactly()
-        limits.require_memory(size + len(targets) * _NETWORKX_BYTES_PER_EDGE, "a networkx graph", ADVICE)
+        limits.require_memory(networkx_bytes(self.node_count, len(targets)), "a networkx graph", ADVICE)
         nodes = np.fromiter(self.named_nodes(), object, self.node_count)
         graph: nx.DiGraph[NamedNode] = nx.DiGraph()
         graph.add_nodes_from(nodes)
@@ -268,3 +267,13 @@ class Graph:
 
     def _as_costs(self, values: AnyArray) -> list[Cost]:
         return list(values.tolist())
+
+
+def scipy_bytes(nodes: int, edges: int) -> int:
+    """The memory of a CSR matrix with float64 data and int32 indices."""
+    return 4 * (nodes + 1) + 12 * edges
+
+
+def networkx_bytes(nodes: int, edges: int) -> int:
+    """The memory of a DiGraph, roughly."""
+    return nodes * _NETWORKX_BYTES_PER_NODE + edges * _NETWORKX_BYTES_PER_EDGE

@@ -39,9 +39,7 @@ class StateGraph(Graph):
     @lazy
     def edge_bound(self) -> int:
         """At least the number of edges, found without compiling the graph."""
-        machine = self.machine
-        allowed = machine.allowed[:, :, : machine.first_portal]
-        moves_by_kind = (allowed.any(axis=3).sum(axis=2) * machine.possible).sum(axis=0)
+        moves_by_kind = self.machine.most_moves.sum(axis=0)
         portal_edges = self._chains.edge_bound if self._chains else 0
         return int(moves_by_kind.max()) * self.grid.codes.size + portal_edges
 

@@ -131,6 +131,12 @@ class Machine(Derives):
         possible[arrivals[known], np.where(looks_away[move], here, there)[known]] = True
         return frozen(possible)
 
+    @property
+    def most_moves(self) -> Ints:
+        """[state, kind]: the most moves, portals aside, that a traveller could have there."""
+        moves: Ints = self.allowed[:, :, : self.first_portal].any(axis=3).sum(axis=2) * self.possible
+        return moves
+
     def start_nodes(self, grid: Grid, cells: Ints) -> Ints:
         """The node on which a traveller starts, for each cell. A node is cell * len(states) + state."""
         nodes: Ints = cells * len(self.states) + self.first_states[grid.kinds.reshape(-1)[cells]]

@@ -79,6 +79,8 @@ LAYERS = [
     "cli",
     "explorer",
     "checker",
+    "formulation",
+    "mapmaking",
     "problems scenarios families strategies",
     "comparison",
     "draw",

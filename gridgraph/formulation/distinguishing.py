@@ -1,0 +1,189 @@
+"""distinguish: a map on which two rules differ, or a proof that there is none."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gridgraph._util.words import count
+from gridgraph.errors import InputError, LimitError, RuleError
+from gridgraph.formulation.examples.corridors import laid_out, telling_walks
+from gridgraph.formulation.proofs.simulation import agree_everywhere
+from gridgraph.formulation.reports import Example, Report, name_of
+from gridgraph.formulation.subject import Subject, alphabet_for, checked_seed, costs_differ, shapes_of
+from gridgraph.grid import Grid, Position
+from gridgraph.mapmaking.alphabet import Sketch
+from gridgraph.mapmaking.clock import Clock
+from gridgraph.mapmaking.hunt import Hunt
+from gridgraph.prepared import Rules
+from gridgraph.route import Route
+from gridgraph.rule import Cost
+
+DIFFERENT, SAME, NOT_FOUND = "different", "same", "no difference found"
+
+_MOST_WALKS = 100
+_SMALLER_IN_ORDER, _SMALLER_AT_RANDOM = 3000, 500  # Maps to try once the first has been shrunk.
+_MOST_GOALS = 4
+
+
+def distinguish(
+    a: Rules, b: Rules, like: Grid | None = None, seconds: float = 10, seed: int = 0
+) -> Difference:
+    """The smallest map on which two rules give different costs, or a proof that they agree on every map.
+
+    The maps have the symbols, walls, masks and numbers of `like`. Without it they have open cells, walls and
+    the symbols that the rules declare. The search stops after `seconds`, or at Ctrl-C, with what it has.
+
+    >>> import gridgraph as gg
+    >>> found = gg.distinguish(gg.BreakWalls(1), gg.BreakWalls(2))
+    >>> found.verdict, found.grid.to_text(), found.costs
+    ('different', '.##', (None, 2))
+    >>> gg.distinguish(gg.BreakWalls(3), gg.AtMost(3, gg.TurnCosts(turn=0))).verdict
+    'same'
+    """
+    clock = Clock(seconds, "Looking for a difference")
+    alphabet = alphabet_for((a, b), like)
+    pair = _Pair(Subject(a, alphabet, needs_machine=False), Subject(b, alphabet, needs_machine=False))
+    hunt, is_proved = Hunt(alphabet, pair.differing_goal, clock, checked_seed(seed)), False
+    with clock.running(share=0.5):
+        first, second = (subject.machine for subject in pair.subjects)
+        is_proved = bool(first and second and agree_everywhere(first, second, len(alphabet.wrap) == 3, clock))
+    if not is_proved:
+        with clock.running():
+            if hunt.find(pair.corridors(clock), shapes_of(like)):
+                hunt.shrink()
+                hunt.try_smaller(_SMALLER_IN_ORDER, _SMALLER_AT_RANDOM)
+    if pair.failures and pair.failures == hunt.tried:
+        raise pair.first_failure
+    example = hunt.best and pair.example(hunt.best, hunt.best.goal)
+    verdict = SAME if is_proved else DIFFERENT if example else NOT_FOUND
+    return Difference(verdict, example, pair.names, _account(verdict, pair, hunt, clock), hunt.tried)
+
+
+@dataclass(frozen=True, repr=False)
+class Difference(Report):
+    """The report of `distinguish`. Unless the verdict is "different", the map and its routes are None."""
+
+    verdict: str  # "different", "same" or "no difference found".
+    example: Example | None
+    names: tuple[str, str]
+    account: str  # What the verdict rests on.
+    tried: int  # Maps.
+
+    @property
+    def grid(self) -> Grid | None:
+        return self.example.grid if self.example else None
+
+    @property
+    def start(self) -> Position | None:
+        return self.example.start if self.example else None
+
+    @property
+    def goal(self) -> Position | None:
+        return self.example.goal if self.example else None
+
+    @property
+    def costs(self) -> tuple[Cost | None, Cost | None] | None:
+        return self.example.costs if self.example else None
+
+    @property
+    def routes(self) -> tuple[Route | None, Route | None] | None:
+        return self.example.routes if self.example else None
+
+    def blocks(self) -> Iterable[str | Example]:
+        heading = f"{self.verdict.capitalize()}: {self.names[0]} and {self.names[1]}."
+        return (heading, self.example, self.account) if self.example else (heading, self.account)
+
+    def to_json(self) -> dict[str, Any]:
+        found = {"verdict": self.verdict, "names": self.names, "account": self.account, "tried": self.tried}
+        return found | (self.example.to_json() if self.example else {})
+
+
+class _Pair:
+    """Two rules, tried on the same maps."""
+
+    def __init__(self, first: Subject, second: Subject) -> None:
+        self.subjects, self.alphabet = (first, second), first.alphabet
+        self.names = _names(first, second)
+        self.failures = 0  # Maps on which `successors` raised, as they may if they need a certain size.
+        self.first_failure: Exception = InputError()
+
+    def differing_goal(self, sketch: Sketch) -> Position | None:
+        try:
+            fields, limits = zip(
+                *(subject.field(subject.grid(sketch), sketch.start) for subject in self.subjects), strict=True
+            )
+            nearer = np.minimum(*fields)
+            differs = costs_differ(*fields) & (nearer <= min(limits))
+            goals = np.argwhere(differs)[nearer[differs].argsort(kind="stable")[:_MOST_GOALS]]
+            return next((goal for goal in map(tuple, goals.tolist()) if self.example(sketch, goal)), None)
+        except LimitError:
+            return None
+        except RuleError as error:
+            if not any(subject.has_successors for subject in self.subjects):
+                raise
+            self.first_failure = self.first_failure if self.failures else error
+            self.failures += 1
+            return None
+
+    def example(self, sketch: Sketch, goal: Position | None) -> Example | None:
+        """The answers as a user would get them, if they differ."""
+        assert goal is not None
+        grid = self.alphabet.grid(sketch)
+        first, second = (subject.route(grid, sketch.start, goal) for subject in self.subjects)
+        if not costs_differ(*(float(route.cost) if route else math.inf for route in (first, second))):
+            return None
+        costs = first.cost if first else None, second.cost if second else None
+        return Example(grid, sketch.start, goal, costs, (first, second), self.names)
+
+    def corridors(self, clock: Clock) -> Iterator[Sketch]:
+        """Those of each rule in turn. A rule's `step` gives them even if it has a `weight`."""
+        first, second = (subject.steps for subject in self.subjects)
+        if first is None or second is None:
+            return
+        starts = [kind for kind, cell in enumerate(first.cells) if not cell.wall]
+        searches = [
+            telling_walks(
+                one, other, [(one.first_states[at], other.first_states[at], at) for at in starts], clock
+            )
+            for one, other in ((first, second), (second, first))
+        ]
+        in_turn = itertools.chain.from_iterable(itertools.zip_longest(*searches))
+        for walk in itertools.islice(filter(None, in_turn), _MOST_WALKS):
+            yield from laid_out(walk, self.alphabet)
+
+
+def _names(first: Subject, second: Subject) -> tuple[str, str]:
+    a, b = name_of(first.rule), name_of(second.rule)
+    return (a, b) if a != b else (f"the first {a}", f"the second {b}")
+
+
+def _account(verdict: str, pair: _Pair, hunt: Hunt, clock: Clock) -> str:
+    maps = f"{'3-D map' if len(pair.alphabet.wrap) == 3 else 'map'} of {pair.alphabet}"
+    if verdict == SAME:
+        return f"This is proved for every {maps}: each rule can copy any walk of the other at no higher cost."
+    stop = " It was interrupted." if clock.interrupted else ""
+    if verdict == DIFFERENT:
+        if hunt.is_smallest:
+            return "They agree on every map with fewer cells."
+        return f"This is the smallest of {count(hunt.tried, 'map')} tried on which they differ.{stop}"
+    all_small = (
+        f", which include all of up to {count(hunt.tried_all_up_to, 'cell')}" if hunt.tried_all_up_to else ""
+    )
+    skipped = f" On {pair.failures:,} others a rule failed: {pair.first_failure}." if pair.failures else ""
+    has_machines = all(subject.machine for subject in pair.subjects)
+    reason = (
+        "no way was found for each to copy the other's walks"
+        if has_machines
+        else "a proof needs two small tables of step alone"
+    )
+    return (
+        f"They agree on {count(hunt.tried - pair.failures, 'map')} of {pair.alphabet}, with up to "
+        f"{count(hunt.largest, 'cell')}{all_small}, at every goal.{skipped}{stop} "
+        f"That is evidence and no proof: {reason}."
+    )

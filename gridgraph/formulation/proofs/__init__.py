@@ -1,0 +1,1 @@
+"""What can be proved from a machine, for every map."""

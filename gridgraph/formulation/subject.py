@@ -1,0 +1,200 @@
+"""Subject: a rule that is asked about, with the alphabet of the maps to try it on."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from gridgraph._util import limits
+from gridgraph._util.arrays import Floats
+from gridgraph.engines import engine_for
+from gridgraph.engines.query import NOWHERE, query_for
+from gridgraph.errors import GridGraphError, InputError, InputTypeError, LimitError, brief
+from gridgraph.grid import Grid, Position
+from gridgraph.machines.machine import Machine
+from gridgraph.machines.probe import first_moves
+from gridgraph.machines.tabulate import Tabulator
+from gridgraph.machines.transforms import in_layers
+from gridgraph.mapmaking.alphabet import FLOOR, Alphabet, Kind, Sketch
+from gridgraph.move import Move, as_moves
+from gridgraph.prepared import Rules, as_source, prepare
+from gridgraph.route import Route
+from gridgraph.rule import Cost, Outcome, Rule, defines, rules_in
+from gridgraph.rules.opened import Wrapper
+from gridgraph.solve import shortest_path
+
+_FLOOR, _WALL = ".", "#"
+_STATES_PER_CELL, _FEWEST_STATES = 200, 2000  # How far a search by `successors` goes on a small map.
+_MOST_CELLS_AS_GIVEN = 400
+_ASK_FOR_LIKE = (
+    "pass like=, a grid with the symbols, walls and data that the maps should have (FILE, in a command)"
+)
+
+
+class Subject:
+    """`steps` is the machine of its `step`. If that says all that it does, it is also `machine`."""
+
+    def __init__(self, rule: Rules, alphabet: Alphabet, needs_machine: bool = True) -> None:
+        """Unless it `needs_machine`, a budget that makes too many states only rules proofs out."""
+        self.alphabet, self.rule = alphabet, as_source(rule).rule
+        self.source = Tabulator.of(self.rule)
+        self.fitted = self.source.on(alphabet.catalogue)
+        self.has_successors = self.fitted.machine is None
+        self._is_endless = False
+        self.floor: int = alphabet.catalogue.kinds.item(FLOOR)  # As a machine's kind.
+        self.steps: Machine | None = None
+        with suppress(*(() if needs_machine else (LimitError,))):
+            self.steps = self.fitted.machine and self.fitted.machine.derived(in_layers)
+        says_all = not self.fitted.has_weight and self._fits_every_map_alike()
+        self.machine = self.steps if says_all else None
+
+    def grid(self, sketch: Sketch) -> Grid:
+        """A grid for searching. An example must still be confirmed on `alphabet.grid`."""
+        return self.alphabet.grid(sketch) if self.has_successors else self.alphabet.quick_grid(sketch)
+
+    def field(self, grid: Grid, start: Position) -> tuple[Floats, Cost]:
+        """The least cost of each cell, and the cost up to which that is known: the states may never end."""
+        limit: Cost = 2 * grid.codes.size if self._is_endless else math.inf
+        while True:
+            try:
+                query = query_for(grid, self.source, start, NOWHERE, limit, most_states(grid))
+                return engine_for("native", query).field(), limit
+            except LimitError:
+                if not self.has_successors or limit == 0:
+                    raise
+                limit = limit // 4 if self._is_endless else 2 * grid.codes.size
+                self._is_endless = True
+
+    def route(self, grid: Grid, start: Position, goal: Position) -> Route | None:
+        return shortest_path(grid, self.source, start, goal, max_states=most_states(grid))
+
+    def _fits_every_map_alike(self) -> bool:
+        """Whether AtMost opens the walls can depend on a map's symbols. One machine would not cover those."""
+        alphabet, fitted = self.alphabet, list(map(type, rules_in(self.fitted.rule)))
+        if self.fitted.rule is self.source.rule:
+            return True
+        opens, walls = np.flatnonzero(~alphabet.walls).tolist(), np.flatnonzero(alphabet.walls).tolist()
+        pairs = (alphabet.grid(alphabet.in_a_row([kind, wall])) for kind in opens for wall in walls)
+        try:
+            return all(list(map(type, rules_in(self.source.rule._on(grid)))) == fitted for grid in pairs)
+        except GridGraphError:
+            return False
+
+
+def most_states(grid: Grid) -> int:
+    return _FEWEST_STATES + _STATES_PER_CELL * grid.codes.size
+
+
+def costs_differ(first: Any, second: Any) -> Any:
+    """For two costs or two fields, in which inf stands for no route. Real costs may differ by rounding."""
+    with np.errstate(invalid="ignore"):
+        gap = abs(np.subtract(first, second))
+        are_whole = (np.mod(first, 1) == 0) & (np.mod(second, 1) == 0)
+        is_rounding = ~are_whole & (gap <= limits.REAL_TOLERANCE * np.minimum(first, second))
+    return np.not_equal(first, second) & ~is_rounding
+
+
+def checked_seed(seed: object) -> int:
+    if not isinstance(seed, Integral) or int(seed) < 0:
+        raise InputError(f"the seed is a whole number from 0, not {brief(seed)}")
+    return int(seed)
+
+
+def shapes_of(like: Grid | None) -> list[tuple[int, ...]]:
+    """A rule may be written for one size of map, as when it holds a position."""
+    return [like.shape] if like is not None and like.codes.size <= _MOST_CELLS_AS_GIVEN else []
+
+
+def alphabet_for(given: Sequence[Rules], like: Grid | None) -> Alphabet:
+    """That of `like`, or else open cells, walls and the symbols that the rules declare."""
+    rules = [as_source(rule).rule for rule in given]
+    if like is not None:
+        if not isinstance(like, Grid):
+            raise InputTypeError(f"like is a Grid, not {type(like).__name__}; build one with gg.Grid(...)")
+        return Alphabet.of_grid(like)
+    parts = [part for rule in rules for part in rules_in(rule)]
+    walls = {_WALL}.union(*(getattr(part, "unbreakable", ()) for part in parts))
+    declared = sorted({symbol for part in parts for symbol in part._symbols()} - walls - {_FLOOR})
+    has_levels = any(move.dz for rule in rules for move in as_moves(rule.moves))
+    # A rule that has a price for each symbol may have none for the usual floor.
+    failure: GridGraphError | None = None
+    for opens in ([_FLOOR, *declared], declared)[: 2 if declared else 1]:
+        kinds = [Kind(symbol, False) for symbol in opens] + [Kind(symbol, True) for symbol in sorted(walls)]
+        alphabet = Alphabet(kinds, wrap=(False,) * (3 if has_levels else 2))
+        for part in parts:
+            _require_no_unknown_reading(part, alphabet)
+        try:
+            for rule in rules:
+                prepare(alphabet.catalogue, rule)
+        except LimitError:
+            raise
+        except GridGraphError as error:
+            failure = failure or error
+        else:
+            return alphabet
+    assert failure is not None
+    if isinstance(failure, InputError) or failure.__cause__:  # The grid lacks something, or the rule raised.
+        failure.args = (f"{failure}. If the rule needs other symbols or data, {_ASK_FOR_LIKE}",)
+    raise failure
+
+
+def _require_no_unknown_reading(rule: Rule, alphabet: Alphabet) -> None:
+    """Refuse a user's rule that reads a symbol or data and declares none: nothing says what its maps are."""
+    if rule._parts() or type(rule).__module__.startswith("gridgraph.") or set(rule._symbols()):
+        return
+    read: set[str] = set()
+    layers = alphabet.blank((1,) * (len(alphabet.wrap) - 2) + (5, 5))
+    layers[0].flat[-1] = len(alphabet.kinds) - 1
+    grid = alphabet.grid(Sketch(layers, (0,) * len(alphabet.wrap)))
+    if defines(rule, "successors"):
+        first_moves(_Watched(rule, read), grid, np.flatnonzero(layers[0] == FLOOR))
+    else:
+        try:
+            prepare(grid, _Watched(rule, read))
+        except LimitError:
+            return
+        except GridGraphError:
+            pass  # It will fail again, and be reported then.
+    if unknown := sorted(read & {"symbol", "symbols", "codes", "mask", "to_array", "data"}):
+        raise InputError(
+            f"{type(rule).__name__} reads .{unknown[0]}, and declares no symbols; {_ASK_FOR_LIKE}"
+        )
+
+
+class _Watched(Wrapper):
+    """A rule, noting the names that it reads of its cells and its grid."""
+
+    def __init__(self, rule: Rule, read: set[str]) -> None:
+        self.rule, self.read, self.initial = rule, read, rule.initial
+
+    def initial_at(self, here: Any) -> Any:
+        return self.rule.initial_at(self._watched(here))
+
+    def step(self, state: Any, move: Move, here: Any, there: Any) -> Outcome:
+        return self.rule.step(state, move, self._watched(here), self._watched(there))
+
+    def successors(self, grid: Any, here: Position, state: Any, cost: Cost) -> Any:
+        return self.rule.successors(self._watched(grid), here, state, cost)
+
+    def _watched(self, value: object) -> Any:
+        return _Spy(value, self.read)
+
+
+class _Spy:
+    def __init__(self, value: object, read: set[str]) -> None:
+        self._value, self._read = value, read
+
+    def __getattr__(self, name: str) -> Any:
+        self._read.add(name)
+        return getattr(self._value, name)
+
+    def __eq__(self, other: object) -> bool:
+        return self._value == getattr(other, "_value", other)
+
+    def __hash__(self) -> int:
+        return hash(self._value)
