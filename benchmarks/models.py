@@ -104,8 +104,8 @@ def _hike_by_scipy(height: np.ndarray, walls: np.ndarray, moves: tuple[gg.Move, 
     heads = np.arange(rows * cols, dtype=np.int32)[:, None] + np.array(
         [dr * cols + dc for dr, dc in moves], np.int32
     )
-    first_edges = np.append(0, allowed.sum(axis=1).cumsum()).astype(np.int32)
-    matrix = csr_array((weights.reshape(allowed.shape)[allowed], heads[allowed], first_edges))
+    indptr = np.append(0, allowed.sum(axis=1).cumsum()).astype(np.int32)
+    matrix = csr_array((weights.reshape(allowed.shape)[allowed], heads[allowed], indptr))
     return float(dijkstra(matrix, indices=0, min_only=True)[-1])
 
 

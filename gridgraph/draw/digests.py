@@ -15,7 +15,6 @@ from gridgraph.draw import html
 from gridgraph.draw.names import state_titles
 from gridgraph.errors import brief, printable
 from gridgraph.grid.kinds import Legend
-from gridgraph.machines.machine import NOT_ALLOWED
 from gridgraph.machines.table import Table
 from gridgraph.rules.titles import move_title
 
@@ -119,11 +118,11 @@ def table_digest(table: Table) -> Digest:
 def _transitions(table: Table) -> Iterator[tuple[str, ...]]:
     titles = [title or "no state" for title in state_titles(table.rule, table.states)]
     moves, kinds = list(map(move_title, table.moves)), _kind_titles(table.legend)
-    for state, title in enumerate(titles):
+    for state, (title, own_moves) in enumerate(zip(titles, table.allowed, strict=True)):
         next_state = table.next_state[state]
         cost_index = np.broadcast_to(table.cost_index[state], next_state.shape)
         heres = table.possible[state] if len(next_state) > 1 else np.ones(1, np.bool_)
-        allowed = (next_state != NOT_ALLOWED) & heres[:, None, None]
+        allowed = own_moves & heres[:, None, None]
         outcomes = next_state.astype(np.int64) * len(table.costs) + cost_index
         for outcome in np.unique(outcomes[allowed]).tolist():
             onward, cost = divmod(outcome, len(table.costs))

@@ -149,12 +149,12 @@ class Graph:
         [Exit(head=1, cost=1, takes_portal=False), Exit(head=3, cost=1, takes_portal=True)]
         """
         node = self._checked(node)
-        (values, heads, first_edges), first_hub = self._exact_csr, self.cell_node_count
+        (values, heads, indptr), first_hub = self._exact_csr, self.cell_node_count
 
         def follow() -> Iterator[Exit]:
             pending: list[tuple[int, Cost]] = [(node, 0)]
             for tail, paid in pending:  # It grows along the portals' chains.
-                row = slice(first_edges[tail], first_edges[tail + 1])
+                row = slice(indptr[tail], indptr[tail + 1])
                 for head, cost in zip(heads[row].tolist(), self._as_costs(values[row]), strict=True):
                     if head >= first_hub:
                         pending.append((head, paid + cost))
@@ -177,13 +177,13 @@ class Graph:
         import networkx as nx
 
         limits.require_memory(networkx_bytes(self.node_count, 0), "a networkx graph", ADVICE)
-        values, targets, first_edges = self._compile_exactly()
+        values, targets, indptr = self._compile_exactly()
         limits.require_memory(networkx_bytes(self.node_count, len(targets)), "a networkx graph", ADVICE)
         nodes = np.fromiter(self.named_nodes(), object, self.node_count)
         graph: nx.DiGraph[NamedNode] = nx.DiGraph()
         graph.add_nodes_from(nodes)
         graph.add_weighted_edges_from(
-            zip(nodes.repeat(np.diff(first_edges)), nodes[targets], self._as_costs(values), strict=True)
+            zip(nodes.repeat(np.diff(indptr)), nodes[targets], self._as_costs(values), strict=True)
         )
         return graph
 
@@ -223,8 +223,8 @@ class Graph:
         reached = np.isfinite(dijkstra(matrix, indices=sources, min_only=True))
         degrees = np.diff(matrix.indptr)
         kept = reached.repeat(degrees)
-        first_edges = np.append(0, (degrees * reached).cumsum()).astype(np.int32)
-        part = csr_array((matrix.data[kept], matrix.indices[kept], first_edges), shape=matrix.shape)
+        indptr = np.append(0, (degrees * reached).cumsum()).astype(np.int32)
+        part = csr_array((matrix.data[kept], matrix.indices[kept], indptr), shape=matrix.shape)
         return part, np.flatnonzero(reached)
 
     def __repr__(self) -> str:

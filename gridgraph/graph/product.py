@@ -108,8 +108,8 @@ class StateGraph(Graph):
         parts = plain, *self._chains.edges(np.array(costs, np.float64), -1.0 if by_rank else 0.0)
         tails, heads, values = map(np.concatenate, zip(*parts, strict=True))
         order = (tails * self.node_count + heads).argsort(kind="stable")
-        first_edges = np.append(0, np.bincount(tails, minlength=self.node_count).cumsum())
-        return values[order], heads[order].astype(np.int32), first_edges.astype(np.int32)
+        indptr = np.append(0, np.bincount(tails, minlength=self.node_count).cumsum())
+        return values[order], heads[order].astype(np.int32), indptr.astype(np.int32)
 
     def summary(self) -> str:
         extra = f" + {self._chains.node_count:,} for portals" if self._chains else ""

@@ -63,7 +63,7 @@ class ReachedGraph(Graph):
         limits.require_at_most(len(cheapest), limits.MAX_GRAPH_SIZE, "edges", ADVICE)
         self._weights = totals[cheapest] - self.costs[tails[cheapest]]
         self._heads = heads[cheapest].astype(np.int32)
-        self._first_edges = tails[cheapest].searchsorted(np.arange(len(order) + 1)).astype(np.int32)
+        self._indptr = tails[cheapest].searchsorted(np.arange(len(order) + 1)).astype(np.int32)
         self.whole, self._costs = self.costs.dtype.kind != "f", [int(self._weights.max(initial=0))]
 
     def places(self, nodes: Ints) -> Ints:
@@ -108,10 +108,10 @@ class ReachedGraph(Graph):
         return node
 
     def _compile(self) -> tuple[Floats, AnyArray, AnyArray]:
-        return self._weights.astype(np.float64), self._heads.copy(), self._first_edges.copy()
+        return self._weights.astype(np.float64), self._heads.copy(), self._indptr.copy()
 
     def _compile_exactly(self) -> tuple[AnyArray, AnyArray, AnyArray]:
-        return self._weights, self._heads, self._first_edges
+        return self._weights, self._heads, self._indptr
 
     def summary(self) -> str:
         size = f"{format_shape(self.grid.shape)} cells x {count(len(self.states), 'state')}"

@@ -85,7 +85,7 @@ class Cell:
 
     def opened(self) -> Cell:
         """The same cell if it were no wall."""
-        is_blank = not isinstance(self._masks, tuple)  # See tables/transcript.py. It must stay unread.
+        is_blank = not isinstance(self._masks, tuple)  # See machines/transcript.py. It must stay unread.
         return self if is_blank or not self.wall else replace(self, wall=False)
 
     def after_passing(self, masks: frozenset[str]) -> Cell:

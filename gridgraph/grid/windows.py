@@ -39,17 +39,16 @@ class Window(NamedTuple):
         row, col = min(position[0], self.bottom - 1) - self.top, min(position[1], self.right - 1) - self.left
         return max(row, 0), max(col, 0)
 
-    def cut_edges(self, shape: tuple[int, ...], depth: tuple[int, int]) -> Iterator[tuple[slice, slice]]:
-        """The strips, `depth` rows or columns deep, along the sides where a grid of this shape goes on."""
-        rows, cols = self.shape
+    def cut_edges(self, shape: tuple[int, ...]) -> Iterator[tuple[slice, slice]]:
+        """The outermost row or column on each side where a grid of this shape goes on."""
         if self.top > 0:
-            yield np.s_[: depth[0], :]
+            yield np.s_[:1, :]
         if self.left > 0:
-            yield np.s_[:, : depth[1]]
+            yield np.s_[:, :1]
         if self.bottom < shape[0]:
-            yield np.s_[rows - depth[0] :, :]
+            yield np.s_[-1:, :]
         if self.right < shape[1]:
-            yield np.s_[:, cols - depth[1] :]
+            yield np.s_[:, -1:]
 
 
 @lru_cache(maxsize=16)

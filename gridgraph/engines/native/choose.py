@@ -55,13 +55,14 @@ def _general_pays(query: MachineQuery, question: Question) -> bool:
         return False
     if question in ("pairs", "stack"):
         return machine.budget is None or _is_small_in_layers(machine, machine.budget.k)
-    if not prepared.needs_layers or question in ("state_fields", "cost_to_go"):
+    if _labels_save_nothing(query, question):
         return len(machine.costs) <= thresholds.MOST_COSTS
     most_layers = thresholds.MOST_LAYERS_IN_FIELD if question == "field" else thresholds.MOST_LAYERS
     return prepared.budget <= most_layers and _is_small_in_layers(machine, prepared.budget)
 
 
-def _buckets_pay(query: MachineQuery, question: Question) -> bool:
+def _labels_save_nothing(query: MachineQuery, question: Question) -> bool:
+    """Labels spare a search the layers of a budget, unless the question is about every layer."""
     return not query.prepared.needs_layers or question in ("state_fields", "cost_to_go")
 
 
@@ -78,7 +79,7 @@ KERNELS: dict[type[Kernel], Callable[[MachineQuery, Question], bool]] = {
     FloodKernel: _always,
     JumpKernel: _jumps_pay,
     GeneralKernel: _general_pays,
-    BucketKernel: _buckets_pay,
+    BucketKernel: _labels_save_nothing,
     LabelKernel: _always,
 }
 

@@ -58,7 +58,7 @@ class _WallKernel(Kernel):
     ) -> int | None:
         """A lower bound on the fewest walls: the answer if everything outside a window were open."""
         terrain = self.ground.terrain(self.query.grid, window)
-        for edge in window.cut_edges(self.query.grid.shape, (1, 1)):
+        for edge in window.cut_edges(self.query.grid.shape):
             terrain[edge] = OPEN
         starts, goals = list(map(window.nearest, starts)), list(map(window.nearest, goals))
         return _fewest_walls(terrain, starts, goals, limit)
