@@ -112,3 +112,22 @@ def test_the_reports_mark_the_kernel_that_was_chosen():
     for report, rows in ((validation, validation.runs), (comparison, comparison.trials)):
         assert [row.name.strip() for row in rows if row.chosen] == ["flood kernel"]
         assert "flood kernel (chosen)" in str(report)
+
+
+@pytest.mark.parametrize("shape", [(4, 5), (1, 4, 5)])
+@pytest.mark.parametrize("k", [1, 2, 40])
+def test_dropping_a_move_does_not_renumber_a_budgets_states(shape, k):
+    cells = noise((4, 5), 0.4, 1)
+    cells[0, 0] = 0
+    grid = gg.Grid(cells.reshape(shape))
+
+    class LastMove(gg.Rule):
+        moves = (gg.Move(1, 0, dz=-1), *gg.FOUR)  # Tabulating follows the first one up first.
+
+        def step(self, state, move, here, there):
+            return None if there.wall else (move.dr, 1 + (state != move.dr))
+
+    rule, flat = gg.AtMost(k, LastMove()), LastMove()
+    flat.moves = gg.FOUR
+    assert gg.cross_validate(grid, rule).ok
+    assert set(gg.best_routes(grid, rule)) == set(gg.best_routes(grid, gg.AtMost(k, flat)))

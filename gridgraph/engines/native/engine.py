@@ -47,11 +47,10 @@ class NativeEngine(Engine[MachineQuery]):
         return self._in_costs(self._first_answer("field")).reshape(self.query.grid.shape)
 
     def state_fields(self) -> Floats:
-        return self._in_costs(self._first_answer("state_fields")).reshape(-1, *self.query.grid.shape)
+        return self._for_each_state("state_fields")
 
     def cost_to_go(self) -> Floats:
-        fields = self._in_costs(self._first_answer("cost_to_go")).reshape(-1, *self.query.grid.shape)
-        return without_impossible(self.query, fields)
+        return without_impossible(self.query, self._for_each_state("cost_to_go"))
 
     def curve(self) -> Curve:
         return [(spent, cost * self.unit) for spent, cost in self._first_answer("curve")]
@@ -62,6 +61,14 @@ class NativeEngine(Engine[MachineQuery]):
         else:
             costs = self._first_answer("stack", stack.reshape(-1, *stack.shape[-2:]))
         return None if costs is None else self._in_costs(costs)
+
+    def _for_each_state(self, question: Question) -> Floats:
+        """The budget is written into the states first. Fewer moves would find those in another order."""
+        query = self.query
+        engine = NativeEngine(query.with_every_state(), self.forced) if query.prepared.needs_layers else self
+        fields = engine._in_costs(engine._first_answer(question))
+        self.kernel = engine.kernel
+        return fields.reshape(-1, *query.grid.shape)
 
     def _first_answer(self, question: Question, *arguments: Any) -> Any:
         """Call each kernel's method of this name until one finishes. Only for a batch can none do so."""
