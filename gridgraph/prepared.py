@@ -156,15 +156,28 @@ def transition_table(grid: Grid, rule: Rules) -> Table:
 
 
 def _keep_on(grid: Grid, source: Table | Tabulator, prepared: Prepared) -> None:
-    """Let the grid keep it for later calls, and forget the oldest while it has too much."""
+    """Let the grid keep it for later calls, and forget the oldest while it has too much.
+
+    Tables and built-in rules are counted apart, so that a sweep over k does not cost a table its weights.
+    """
+    if _own_bytes(prepared) > _MOST_BYTES_KEPT:
+        return
     kept = grid._prepared
     kept[source] = prepared
-    if len(kept) > _MOST_KEPT or prepared.weights:
-        sizes = {key: each.weights.own_bytes if each.weights else 0 for key, each in kept.copy().items()}
-        while len(sizes) > _MOST_KEPT or sum(sizes.values()) > _MOST_BYTES_KEPT:
-            oldest = next(iter(sizes))
-            del sizes[oldest]
+    if len(kept) > _MOST_KEPT:
+        alike = [key for key in kept.copy() if type(key) is type(source)]
+        for oldest in alike[:-_MOST_KEPT]:
             kept.pop(oldest, None)
+    if prepared.weights:
+        total = 0
+        for key, each in reversed(kept.copy().items()):
+            total += _own_bytes(each)
+            if total > _MOST_BYTES_KEPT and each.weights:
+                kept.pop(key, None)
+
+
+def _own_bytes(prepared: Prepared) -> int:
+    return prepared.weights.own_bytes if prepared.weights else 0
 
 
 def _require_plain_markers(grid: Grid, fitted: Fitted) -> None:

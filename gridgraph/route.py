@@ -80,7 +80,9 @@ class Route:
     def _indices_among(self, moves: Sequence[Move]) -> Ints:
         """For each of the route's moves, its index in a list that has them all."""
         listed, indices = self._listed_moves
-        renumbered: Ints = np.array([moves.index(move) for move in listed], np.int64)[indices]
+        by_id = {id(move): index for index, move in enumerate(moves)}  # Moves of a subclass can be equal.
+        places = [by_id[id(move)] if id(move) in by_id else moves.index(move) for move in listed]
+        renumbered: Ints = np.array(places, np.int64)[indices]
         return renumbered
 
     @lazy

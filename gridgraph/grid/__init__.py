@@ -49,8 +49,8 @@ class Grid(Derives):
            [0, 0, 0]])
     """
 
-    # `_prepared` has the grid's Prepared forms. It is a slot, so that `_twin` does not share it.
-    __slots__ = ("_prepared",)
+    # `_prepared` has the grid's Prepared forms. These are slots, so that `_twin` does not share them.
+    __slots__ = ("_is_twin", "_prepared")
     _prepared: dict[object, Any]
 
     shape: tuple[int, ...]
@@ -209,7 +209,10 @@ class Grid(Derives):
 
     def _twin(self) -> Grid:
         """The same grid, for a Prepared to hold. A cycle back to this one would delay freeing its arrays."""
+        if hasattr(self, "_is_twin"):  # A route's grid was passed back in. Twins of twins would never end.
+            return self
         twin = object.__new__(type(self))
+        object.__setattr__(twin, "_is_twin", True)
         object.__setattr__(twin, "__dict__", vars(self))
         object.__setattr__(twin, "_prepared", {})
         return twin

@@ -29,7 +29,7 @@ def _with_useful_moves(machine: Machine, has_levels: bool) -> Machine:
         for index, move in enumerate(machine.moves)
         if (changes_state[index] if move.stays else is_made[index])
         and (has_levels or not move.dz)
-        and machine.moves.index(move) == index
+        and not _is_repeated(machine, index)
     ]
     if len(useful) in (0, len(machine.moves)):
         return machine
@@ -45,6 +45,15 @@ def _with_useful_moves(machine: Machine, has_levels: bool) -> Machine:
     )
     # A cost of 0 stays even if it is unused, since it promises a route with the fewest moves.
     return fewer if machine.costs[0] == 0 else with_costs(fewer, list(fewer.costs), fewer.cost_index)
+
+
+def _is_repeated(machine: Machine, index: int) -> bool:
+    """Does an earlier move do the same? Equal moves of a subclass can hold more, and so may not."""
+    first = machine.moves.index(machine.moves[index])
+    return first < index and all(
+        np.array_equal(entries[:, :, first], entries[:, :, index])
+        for entries in (machine.next_state, machine.cost_index)
+    )
 
 
 def _without_here(machine: Machine) -> Machine:

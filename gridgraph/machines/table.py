@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import copy
+import gc
+from collections.abc import Hashable
 from dataclasses import dataclass, fields
+from types import MethodType
+from typing import TypeVar
 
 import numpy as np
 
@@ -17,7 +21,7 @@ from gridgraph.machines.transforms import for_kinds, in_layers
 from gridgraph.move import moves_on
 from gridgraph.rule import Rule, rules_in
 
-_CHANGEABLE = (list, dict, set, np.ndarray)
+_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -64,18 +68,34 @@ class Table(Machine):
 
 def snapshot(rule: Rule) -> Rule:
     """A copy that keeps the attributes which the rule and its class have now."""
-    try:
-        frozen = copy.deepcopy(rule)
-        parts = list(rules_in(frozen))
-    except Exception:  # It holds something that cannot be copied, such as an open file.
-        frozen = copy.copy(rule)
-        parts = [frozen]
-    for part in parts:
+    frozen = _copied(rule)
+    for part, original in zip(rules_in(frozen), rules_in(rule), strict=True):
+        if part is original:  # The copy is shallow, and the user's own rule must be left alone.
+            continue
         for name, value in own_members(type(part)).items():
             is_code = callable(value) or hasattr(value, "__get__")
             if not (is_code or name.startswith("_") or name in vars(part)):
-                vars(part)[name] = copy.deepcopy(value) if isinstance(value, _CHANGEABLE) else value
+                vars(part)[name] = _copied(value)
     return frozen
+
+
+def _copied(value: _Value) -> _Value:
+    """A deep copy of the rules and the unhashable values in it, such as lists, arrays and dataclasses.
+
+    Other objects are shared, since a copy would break `self.mode is FAST` and `FARES[self.vehicle]`.
+    """
+    shared, holders, seen = {}, list[object]([value]), {id(value)}
+    for item in holders:
+        if isinstance(item, Hashable) and not isinstance(item, Rule | MethodType) and type(item) is not tuple:
+            shared[id(item)] = item
+            continue
+        parts = {id(part): part for part in gc.get_referents(item) if id(part) not in seen}
+        seen.update(parts)
+        holders += parts.values()
+    try:
+        return copy.deepcopy(value, memo=shared)
+    except Exception:  # It holds something that cannot be copied, such as a view of a dict's keys.
+        return copy.copy(value) if isinstance(value, Rule) else value
 
 
 def _for_legend(machine: Machine, legend: Legend) -> Machine:

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Hashable
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
+from numbers import Number
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -72,7 +73,15 @@ class Tabulator:
 
     def on(self, grid: Grid) -> Fitted:
         key = grid.legend, len(grid.shape)
-        return self._fitted.get(key) or keep(self._fitted, key, self._fit(grid))
+        if fitted := self._fitted.get(key):
+            return fitted
+        fitted = self._fit(grid)
+        # A user's `weight` or `successors` can treat walls differently on two grids with one legend,
+        # and a rule that is made from theirs is fitted to how they do.
+        reads_grid = fitted.has_weight or fitted.machine is None
+        if reads_grid and self.rule._parts() and not self.is_lasting:
+            return fitted
+        return keep(self._fitted, key, fitted)
 
     def _fit(self, grid: Grid) -> Fitted:
         require_fit(self.rule, grid)
@@ -125,9 +134,23 @@ def _shared(machine: Machine) -> Machine:
     """An equal machine from an earlier call, if there is one. It has the kernels' plans already."""
     arrays = machine.next_state, machine.cost_index, machine.accepting, machine.first_states
     numbers = machine.next_state.shape, *(array.tobytes() for array in arrays), machine.costs, machine.whole
-    labels = machine.states, repr(machine.states)  # 1 equals True, but a route must name the right one.
-    key = *numbers, *labels, machine.moves, machine.legend, machine.budget, machine.passed
+    labels = _exact_key(machine.states), _exact_key(machine.moves)  # Routes and `weight` are given these.
+    key = *numbers, *labels, machine.legend, machine.budget, machine.passed
     return _equal_machines.get(key) or keep(_equal_machines, key, machine)
+
+
+def _exact_key(value: Any) -> Hashable:
+    """A key that is equal for two values only if one can stand in for the other, as 1 cannot for True."""
+    its_type = type(value)
+    if its_type in (Move, Portal) or isinstance(value, str | bytes | Number):
+        return its_type, value
+    if isinstance(value, tuple):
+        return its_type, *map(_exact_key, value)
+    if isinstance(value, frozenset):
+        return its_type, frozenset(map(_exact_key, value))
+    if is_dataclass(value) and not isinstance(value, Move | type):
+        return its_type, *(_exact_key(getattr(value, field.name)) for field in fields(value))
+    return id(value)  # The machine that is kept holds the value, so no other can take its id.
 
 
 class _NotBuiltInError(Exception):
