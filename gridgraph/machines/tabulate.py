@@ -139,7 +139,7 @@ def _shared(machine: Machine) -> Machine:
     return _equal_machines.get(key) or keep(_equal_machines, key, machine)
 
 
-def _exact_key(value: Any) -> Hashable:
+def _exact_key(value: Any) -> Any:
     """A key that is equal for two values only if one can stand in for the other, as 1 cannot for True."""
     its_type = type(value)
     if its_type in (Move, Portal) or isinstance(value, str | bytes | Number):
