@@ -58,6 +58,7 @@ from gridgraph.rules import Octile as Octile
 from gridgraph.rules import Raster as Raster
 from gridgraph.rules import Terrain as Terrain
 from gridgraph.rules import TurnCosts as TurnCosts
+from gridgraph.rules import Visit as Visit
 from gridgraph.rules import combine as combine
 from gridgraph.solve import cost_to_go as cost_to_go
 from gridgraph.solve import distance as distance

@@ -11,6 +11,7 @@ from gridgraph._util.lazy import lazy
 from gridgraph._util.memo import Derives
 from gridgraph.errors import InputError, InputTypeError, RuleError
 from gridgraph.grid import Grid
+from gridgraph.grid.marks import with_marks, without_marks
 from gridgraph.grid.symbols import GOAL, START
 from gridgraph.machines.machine import Footprint, Machine
 from gridgraph.machines.passes import on_finer_kinds
@@ -104,11 +105,12 @@ def prepare(grid: Grid, rule: Rules) -> Prepared | Rule:
     source = as_source(rule)
     if kept := grid._prepared.get(source):  # From an earlier call with this table or built-in rule.
         return kept  # type: ignore[no-any-return]
-    fitted = source.on(grid)
+    marked = marked_for(grid, source.rule)
+    fitted = source.on(marked)
     _require_plain_markers(grid, fitted)
     if (machine := fitted.machine) is None:
         return fitted.rule
-    own_grid = grid._twin() if source.is_lasting else grid  # What the grid keeps must not refer back to it.
+    own_grid = marked._twin() if source.is_lasting else marked  # What a grid keeps must not refer back to it.
     if machine.passed:  # Some move can spend the budget on a cell that it passes over.
         own_grid, machine = on_finer_kinds(own_grid, machine)
     weights = weigh(own_grid, fitted.rule, machine) if fitted.has_weight else None
@@ -116,6 +118,12 @@ def prepare(grid: Grid, rule: Rules) -> Prepared | Rule:
     if source.is_lasting:
         _keep_on(grid, source, prepared)
     return prepared
+
+
+def marked_for(grid: Grid, rule: Rule) -> Grid:
+    """The grid, with a kind of cell for each place that the rule must visit."""
+    places = rule._places_to_visit(grid)
+    return without_marks(grid) if places is None else with_marks(grid, places)
 
 
 def require_grid(grid: object) -> None:
@@ -146,7 +154,8 @@ def transition_table(grid: Grid, rule: Rules) -> Table:
     3
     """
     require_grid(grid)
-    fitted = as_source(rule).on(grid)
+    source = as_source(rule)
+    fitted = source.on(marked_for(grid, source.rule))
     if fitted.machine is None:
         raise RuleError(f"a table needs step, and {type(fitted.rule).__name__} has successors")
     table = Table.of(fitted, grid)

@@ -18,6 +18,7 @@ from gridgraph.move import EVERY_AXIS, Portal, as_moves
 from gridgraph.move import Move as Move
 
 if TYPE_CHECKING:
+    from gridgraph._util.arrays import AnyArray
     from gridgraph.grid import Grid, Position
 
 Cost = int | float
@@ -102,6 +103,19 @@ class Rule:
         """The budget that the rule itself sets, even if it is 0 or one of its parts has a larger."""
         return None
 
+    def _places_to_visit(self, grid: Grid) -> frozenset[Position] | None:
+        """The cells that it must tell from all others, if it or a part has places to visit."""
+        found = [places for part in self._parts() if (places := part._places_to_visit(grid)) is not None]
+        return frozenset().union(*found) if found else None
+
+    def _split_errands(self, grid: Grid) -> Errands | None:
+        """Its places, if to visit them is all that it adds to a rule with `step` or `weight`."""
+        return None
+
+    def _moves_along(self, nodes: Sequence[tuple[Position, Any]]) -> tuple[Sequence[Move], AnyArray] | None:
+        """Its moves, and the index of each between these nodes, if it knows more than their offsets."""
+        return None
+
     def _quota(self) -> Quota | None:
         """The rule's `k`, if it has one. Unlike a budget, it need not be separable from the state."""
         return None
@@ -157,6 +171,15 @@ class Split(NamedTuple):
 
     budget: Budget
     rest: Rule
+
+
+class Errands(NamedTuple):
+    """A rule, taken apart into the places that it must visit and the rest."""
+
+    places: list[Position]
+    needed: int  # How many of them.
+    rest: Rule
+    around: Callable[[Rule], Rule]  # Gives another rule the same errands.
 
 
 class Quota(NamedTuple):

@@ -16,6 +16,7 @@ from gridgraph._util.arrays import Floats, frozen
 from gridgraph.best.choice import chosen_route
 from gridgraph.engines import engine_for
 from gridgraph.engines.query import NOWHERE, query_for
+from gridgraph.engines.tours import quickest_query
 from gridgraph.errors import InputError
 from gridgraph.graph.base import Graph
 from gridgraph.grid import Grid
@@ -42,7 +43,7 @@ def distance(
     >>> gg.distance(grid, gg.BreakWalls(2)), gg.distance(grid, gg.BreakWalls(1))
     (3, None)
     """
-    return engine_for(engine, query_for(grid, rule, start, goal, limit, max_states)).distance()
+    return engine_for(engine, quickest_query(grid, rule, start, goal, limit, max_states)).distance()
 
 
 def shortest_path(
@@ -61,7 +62,7 @@ def shortest_path(
     >>> gg.shortest_path(gg.Grid(["01", "00"]), gg.FewestWalls()).path.tolist()
     [[0, 0], [1, 0], [1, 1]]
     """
-    return chosen_route(engine, query_for(grid, rule, start, goal, limit, max_states))
+    return chosen_route(engine, quickest_query(grid, rule, start, goal, limit, max_states))
 
 
 def distance_field(
@@ -79,7 +80,7 @@ def distance_field(
     >>> gg.distance_field(gg.Grid(["0110"]), gg.BreakWalls(1))
     array([[ 0.,  1., inf, inf]])
     """
-    return frozen(engine_for(engine, query_for(grid, rule, start, NOWHERE, limit, max_states)).field())
+    return frozen(engine_for(engine, quickest_query(grid, rule, start, NOWHERE, limit, max_states)).field())
 
 
 def state_fields(

@@ -10,6 +10,7 @@ MAX_CELLS = 1_000_000_000
 MAX_SYMBOLS = 4096
 MAX_MOVES = 1024
 MAX_STATES = 65_536
+MAX_PLACES = 22  # To visit.
 DEFAULT_MAX_STATES = 10_000_000  # The (cell, state) pairs that a search by `successors` may reach.
 MAX_REACHED_STATES = 2**31 - 2  # However high its max_states is.
 MAX_TABLE_ENTRIES = 2_000_000

@@ -24,13 +24,14 @@ from gridgraph.batch.shared_ends import by_fields, groups_sharing_an_end
 from gridgraph.batch.stacks import Ends, stack_distances
 from gridgraph.engines import engine_for
 from gridgraph.engines.native import thresholds
-from gridgraph.engines.query import NOWHERE, Query, query_for
+from gridgraph.engines.query import NOWHERE, Query
+from gridgraph.engines.tours import quickest_query
 from gridgraph.errors import GridGraphError, InputError, InputTypeError, brief
 from gridgraph.grid import Grid, Walls
 from gridgraph.grid.data import is_mask
 from gridgraph.grid.places import Places, as_positions, start_cells
 from gridgraph.grid.symbols import parse_symbols
-from gridgraph.prepared import Rules, as_source, prepare
+from gridgraph.prepared import Rules, as_source
 from gridgraph.rule import Cost
 
 GridGroup = Sequence[Any] | AnyArray  # Some of a batch's grids, which one worker solves together.
@@ -108,7 +109,7 @@ def distance_pairs(
     >>> gg.distance_pairs(gg.Grid(["0110"]), gg.BreakWalls(1), [(0, 0), (0, 3)], [(0, 3), (0, 2)])
     array([inf,  1.])
     """
-    query = query_for(grid, rule, NOWHERE, NOWHERE, limit, max_states)
+    query = quickest_query(grid, rule, NOWHERE, NOWHERE, limit, max_states)
     pairs = query.between(*_paired_cells(grid, starts, goals))
     groups = groups_sharing_an_end(pairs)
     is_alone = np.ones(len(pairs.starts), np.bool_)
@@ -179,7 +180,8 @@ def _grid_pieces(
 def _tabulate_ahead(group: GridGroup, shared: _Shared) -> None:
     """Ask the rule about the first grid now. Otherwise every worker would begin by asking the same."""
     with _naming("grid", 0):
-        prepare(group[0] if isinstance(group[0], Grid) else Grid(group[0], shared.wall), shared.rule)
+        grid = group[0] if isinstance(group[0], Grid) else Grid(group[0], shared.wall)
+        quickest_query(grid, shared.rule, NOWHERE, NOWHERE)
 
 
 def _groups(grids: Iterable[Any], wall: Any) -> Iterator[tuple[int, GridGroup]]:
@@ -220,7 +222,7 @@ def _solve_grids(
         for index, item in enumerate(group):
             with _naming("grid", first + index):
                 grid = item if isinstance(item, Grid) else Grid(item, wall)
-                query = query_for(
+                query = quickest_query(
                     grid, rule, ends[0].of(index), ends[1].of(index), limit, max_states=max_states
                 )
                 costs[index] = _cost(query, engine)

@@ -8,7 +8,8 @@ import numpy as np
 
 from gridgraph._util.arrays import AnyArray, Floats, Ints
 from gridgraph.engines import engine_for
-from gridgraph.engines.query import NOWHERE, query_for
+from gridgraph.engines.query import NOWHERE
+from gridgraph.engines.tours import quickest_query
 from gridgraph.errors import GridGraphError
 from gridgraph.grid import Grid
 from gridgraph.grid.places import as_position, as_positions, cell_at
@@ -61,7 +62,7 @@ def stack_distances(
 
 
 def _distances(stack: _Stack, rule: Rules, starts: Ends, goals: Ends, limit: Cost | None) -> Floats:
-    query = query_for(stack.sample, rule, NOWHERE, NOWHERE, limit)
+    query = quickest_query(stack.sample, rule, NOWHERE, NOWHERE, limit)
     flat = stack.kinds.reshape(len(stack.kinds), -1)
     start_cells, goal_cells = _cells(stack, starts, START, 0), _cells(stack, goals, GOAL, flat.shape[1] - 1)
     first_kinds = (

@@ -11,6 +11,7 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,8 +19,9 @@ import numpy as np
 from gridgraph._util import limits
 from gridgraph.best.lengths import length_of, lengths_can_tie
 from gridgraph.engines import engine_for
-from gridgraph.engines.query import MachineQuery, Query, SuccessorsQuery
+from gridgraph.engines.query import MachineQuery, Query, SuccessorsQuery, TourQuery
 from gridgraph.engines.successors import goal_search
+from gridgraph.engines.tours import TourEngine
 from gridgraph.errors import LimitError
 from gridgraph.graph.reached import route_through
 from gridgraph.graph.search import SuccessorsSearch
@@ -37,6 +39,9 @@ _LONGEST_TOLLED, _DEAREST_TOLLED = 3, 256  # The length and the cost of a move.
 
 def chosen_route(engine: str, query: Query) -> Route | None:
     """A cheapest route. Of those, it has the fewest moves if moves can be free, and then the least length."""
+    if isinstance(query, TourQuery):
+        length = length_of if lengths_can_tie(query.leg.prepared) else None
+        return TourEngine(query, engine).route_by(partial(chosen_route, engine), length)
     if isinstance(query, MachineQuery) and (tolled := query.prepared.derived(_with_slight_tolls)):
         # One search usually does it: whole costs that differ, differ by more than all the tolls.
         limit = None if query.cutoff is None else min(query.cutoff, limits.MAX_FLOAT_COST) + _MOST_TOLLS

@@ -15,6 +15,7 @@ from gridgraph.draw import html
 from gridgraph.draw.names import state_titles
 from gridgraph.errors import brief, printable
 from gridgraph.grid.kinds import Legend
+from gridgraph.grid.marks import MARK
 from gridgraph.machines.table import Table
 from gridgraph.rules.titles import move_title
 
@@ -152,9 +153,13 @@ def _kind_titles(legend: Legend) -> list[str]:
     """Each kind's symbol, with what else a rule can see of it."""
     masks, titles = (("wall", legend.walls), *legend.masks), []
     for kind, symbol in enumerate(legend.symbols):
-        traits = printable(", ".join(name for name, values in masks if values[kind]))
+        traits = printable(", ".join(_trait(name, values[kind]) for name, values in masks if values[kind]))
         titles.append(f"{_code(symbol)} ({traits})" if traits else _code(symbol))
     return titles
+
+
+def _trait(mask: str, value: object) -> str:
+    return f"at {value}" if mask == MARK else mask
 
 
 def _some(names: Sequence[str], chosen: Bools) -> str:

@@ -2,7 +2,7 @@
 
 from gridgraph.engines.base import Engine
 from gridgraph.engines.native.engine import NativeEngine
-from gridgraph.engines.query import Query, SuccessorsQuery
+from gridgraph.engines.query import Query, SuccessorsQuery, TourQuery
 from gridgraph.engines.successors import SuccessorsEngine
 from gridgraph.errors import InputError, brief
 
@@ -13,6 +13,10 @@ ENGINES = ("native", "scipy", "networkx")
 
 def engine_for(name: str, query: Query) -> Engine[Query]:
     """The engine of this name, set to work on one query."""
+    if isinstance(query, TourQuery):
+        from gridgraph.engines.tours import TourEngine
+
+        return TourEngine(query, name)
     if name == "native":
         return SuccessorsEngine(query) if isinstance(query, SuccessorsQuery) else NativeEngine(query)
     if name == "scipy":

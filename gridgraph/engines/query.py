@@ -15,11 +15,11 @@ from gridgraph.graph.product import StateGraph
 from gridgraph.graph.reached import ReachedGraph
 from gridgraph.graph.search import Scope
 from gridgraph.grid import Grid
-from gridgraph.grid.places import FlatCells, Places, end_cells
+from gridgraph.grid.places import FlatCells, Places, cell_at, end_cells
 from gridgraph.machines.rounding import highest_within
 from gridgraph.machines.transforms import with_k
-from gridgraph.prepared import Prepared, Rules, prepare
-from gridgraph.rule import Cost
+from gridgraph.prepared import Prepared, Rules, marked_for, prepare
+from gridgraph.rule import Cost, Errands
 from gridgraph.rules.budget import Budgeted, checked_budget
 
 NOWHERE = FlatCells(frozen(np.empty(0, np.int64)))  # The goal of a field, and the start of a cost to go.
@@ -42,7 +42,7 @@ def query_for(
     starts, goals = end_cells(grid, start, goal)
     if isinstance(prepared, Prepared):
         return MachineQuery(prepared, starts, goals, limit)
-    return SuccessorsQuery(Scope(grid, prepared, starts, limit, max_states), goals)
+    return SuccessorsQuery(Scope(marked_for(grid, prepared), prepared, starts, limit, max_states), goals)
 
 
 class MachineQuery:
@@ -75,6 +75,11 @@ class MachineQuery:
     def needing_machine(self, reason: str) -> MachineQuery:
         """The query itself. A rule with `successors` is refused, for this reason."""
         return self
+
+    @property
+    def leaves_a_wall(self) -> bool:
+        """Is its only start a wall? No user's can be, but a leg between places to visit can begin in one."""
+        return len(self.starts) == 1 and self.grid.legend.walls[self.grid.kinds.item(self.starts.item())]
 
     @lazy
     def graph(self) -> StateGraph:
@@ -128,6 +133,22 @@ class SuccessorsQuery:
     @property
     def whole(self) -> bool:
         return self.graph.whole
+
+
+class TourQuery(SuccessorsQuery):
+    """A query that legs can answer. `leg` has its ends and limit, under the rule with no places to visit."""
+
+    def __init__(self, scope: Scope, leg: MachineQuery, errands: Errands) -> None:
+        super().__init__(scope, leg.goals)
+        self.leg, self.errands = leg, errands
+        self.places = np.array([cell_at(leg.grid.shape, place) for place in errands.places], np.int64)
+
+    def between(self, starts: Ints, goals: Ints) -> TourQuery:
+        return TourQuery(self.scope._replace(starts=starts), self.leg.between(starts, goals), self.errands)
+
+    @property
+    def whole(self) -> bool:
+        return self.leg.whole
 
 
 Query = MachineQuery | SuccessorsQuery

@@ -17,6 +17,7 @@ from gridgraph.errors import InputError
 from gridgraph.explorer.wire import Message
 from gridgraph.families import make_map
 from gridgraph.grid import Grid
+from gridgraph.grid.marks import without_marks
 from gridgraph.grid.places import FlatCells, Places, apart, goal_cells, position_of, positions_of, start_cells
 from gridgraph.grid.symbols import GOAL, MARKERS, START
 from gridgraph.io.files import as_text
@@ -64,6 +65,7 @@ class Board(NamedTuple):
 def board_of(grid: Grid, start: Places | None = None, goal: Places | None = None) -> Board:
     """An end that neither the user nor the map settles is put on an open cell, from where to drag it."""
     _require_size(grid.shape)
+    grid = without_marks(grid)
     start, goal = apart(grid, start, goal)
     starts, goals = _settled(start_cells, grid, start), _settled(goal_cells, grid, goal)
     # Where the first corner is a wall, as on a robot's map, a wall in the last is no likely goal either.

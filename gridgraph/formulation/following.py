@@ -6,7 +6,7 @@ from typing import Any
 
 from gridgraph.draw.names import state_titles
 from gridgraph.errors import InputError, InputTypeError, brief
-from gridgraph.formulation.examples.walkers import Node, Walker, walker_for
+from gridgraph.graph.walkers import Node, Walker, walker_for
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.places import as_positions, start_cells
 from gridgraph.prepared import Rules

@@ -18,7 +18,7 @@ from gridgraph.errors import GridGraphError, InputError, InputTypeError, LimitEr
 from gridgraph.grid import Grid, Position
 from gridgraph.machines.machine import Machine
 from gridgraph.machines.probe import first_moves
-from gridgraph.machines.tabulate import Tabulator
+from gridgraph.machines.tabulate import Tabulator, require_fit
 from gridgraph.machines.transforms import in_layers
 from gridgraph.mapmaking.alphabet import FLOOR, Alphabet, Kind, Sketch
 from gridgraph.move import Move, as_moves
@@ -130,6 +130,7 @@ def alphabet_for(given: Sequence[Rules], like: Grid | None) -> Alphabet:
             _require_no_unknown_reading(part, alphabet)
         try:
             for rule in rules:
+                require_fit(rule, alphabet.catalogue)
                 prepare(alphabet.catalogue, rule)
         except LimitError:
             raise

@@ -135,6 +135,8 @@ def least_by_cell(grid: Grid, cells: Ints, values: Floats) -> Floats:
 def route_through(scope: Scope, cost: Cost, cells: Ints, states: Sequence[Hashable], layers: Ints) -> Route:
     """The Route through these cells, in the states that `layers` index."""
     path, visited = positions_of(scope.grid.shape, cells), tuple(map(states.__getitem__, layers.tolist()))
+    if known := scope.rule._moves_along(list(zip(map(tuple, path.tolist()), visited, strict=True))):
+        return Route(scope.grid, cost, path, visited, np.arange(len(path)), *known)
     offsets = zip(*(path[1:] - path[:-1]).T.tolist(), strict=True)
     numbers: dict[Offset, int] = {}
     indices = np.array([numbers.setdefault(offset, len(numbers)) for offset in offsets], np.int64)

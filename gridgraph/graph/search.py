@@ -15,6 +15,7 @@ from gridgraph._util import interrupts, limits
 from gridgraph._util.arrays import Bools, Ints
 from gridgraph.errors import GridGraphError, LimitError, OutOfMemoryError, RuleError, brief, describe_failure
 from gridgraph.grid import Grid, Position
+from gridgraph.grid.marks import marks_in
 from gridgraph.grid.places import as_position
 from gridgraph.machines.transcript import first_state, initial_state, is_accepted
 from gridgraph.rule import Cost, Rule, checked_cost, defines
@@ -46,7 +47,7 @@ class Scope(NamedTuple):
 
     def first_states(self, starts: Ints) -> list[Hashable]:
         """The state of a traveller who starts on each of these cells."""
-        if not defines(self.rule, "initial_at"):
+        if not defines(self.rule, "initial_at") and marks_in(self.grid.legend) is None:
             return [initial_state(self.rule, self.name)] * len(starts)
         cells, kinds = self.grid.legend.cells(), self.grid.kinds.reshape(-1)[starts].tolist()
         states = {kind: first_state(self.rule, self.name, cells[kind]) for kind in dict.fromkeys(kinds)}

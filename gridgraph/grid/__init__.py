@@ -148,7 +148,7 @@ class Grid(Derives):
             return self._split_kinds[1]
         return Legend(self.symbols, tuple(map(self.wall_symbols.__contains__, self.symbols)))
 
-    @property
+    @lazy
     def kinds(self) -> AnyArray:
         """For each cell, the index of its kind in `legend`."""
         return self._split_kinds[0] if self.data or self._wall_mask is not None else self.codes
@@ -218,8 +218,8 @@ class Grid(Derives):
         return twin
 
     def _with_kinds(self, kinds: AnyArray, legend: Legend) -> Grid:
-        """An equal grid whose kinds are finer than they need be. The grid must have a mask."""
-        return self._copy(_split_kinds=(frozen(kinds), legend), legend=legend)
+        """An equal grid whose kinds are finer than they need be."""
+        return self._copy(kinds=frozen(kinds), legend=legend)
 
     def _for_successors(self) -> Grid:
         """An equal grid, whose `symbol` refuses to be compared with a number, as a cell's does."""

@@ -77,7 +77,7 @@ class Cell:
                 f"{name!r} is a number, and step sees only symbols and masks; read it in weight, "
                 "or put a bool array made from it in the grid's data"
             )
-        known = ", ".join(("symbol", "wall", *(mask for mask, _ in self._masks)))
+        known = ", ".join(("symbol", "wall", *(mask for mask, _ in self._masks if mask[0] != "_")))
         raise AttributeError(f"the grid has no mask {name!r}; a cell has {known}")
 
     def __setstate__(self, state: list[Any]) -> None:

@@ -119,7 +119,7 @@ def as_cells(grid: Grid, places: Any, role: str) -> Ints:
         places = mask if mask.dtype == np.bool_ else places
     if isinstance(places, np.matrix):  # Its rows are matrices too, so it has no innermost item.
         places = np.asarray(places)
-    if _are_symbols(places):
+    if are_symbols(places):
         return _cells_of_symbols(grid, places, role)
     if isinstance(_first_item(places), bool | np.bool_) and _is_sequence(places[0]):
         return np.flatnonzero(_as_mask(places, shape, role))
@@ -141,7 +141,7 @@ def apart(grid: Grid, start: Places | None, goal: Places | None) -> tuple[Places
         return start, goal
     if start is BORDER and goal is BORDER:
         name, mask = "BORDER", BORDER.mask(grid)
-    elif _are_symbols(start) and _are_symbols(goal):
+    elif are_symbols(start) and are_symbols(goal):
         cells = _cells_of_symbols(grid, start, "the start")
         if not np.array_equal(cells, _cells_of_symbols(grid, goal, "the goal")):
             return start, goal
@@ -217,7 +217,7 @@ def _is_sequence(value: object) -> bool:
     return isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim > 0)
 
 
-def _are_symbols(places: Any) -> bool:
+def are_symbols(places: Any) -> bool:
     is_listed = isinstance(places, set | frozenset) or _is_sequence(places)
     return isinstance(places, str) or (
         is_listed and len(places) > 0 and all(isinstance(item, str) for item in places)

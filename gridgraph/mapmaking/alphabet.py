@@ -13,6 +13,7 @@ from numpy.random import Generator
 from gridgraph._util.arrays import AnyArray, Ints
 from gridgraph.errors import InputError, printable
 from gridgraph.grid import Grid, Position
+from gridgraph.grid.marks import without_marks
 from gridgraph.grid.symbols import MARKERS
 from gridgraph.mapmaking.patterns import random_walls
 from gridgraph.mapmaking.shrinking import Arrange, followed
@@ -75,6 +76,7 @@ class Alphabet:
     @classmethod
     def of_grid(cls, like: Grid) -> Alphabet:
         """The symbols, walls, masks and numbers of a grid. Its S and G only mark ends, and are left out."""
+        like = without_marks(like)
         legend, counts = like.legend, np.bincount(like.kinds.reshape(-1))
         masks = [name for name, _ in legend.masks]
         present = [

@@ -4,6 +4,7 @@ from gridgraph.rules.composed import AtMost, combine
 from gridgraph.rules.keys import KeysAndDoors
 from gridgraph.rules.movement import LimitedJumps, Octile, Terrain, TurnCosts
 from gridgraph.rules.raster import Raster
+from gridgraph.rules.visit import Visit
 from gridgraph.rules.walls import BreakWalls, DayAndNight, FewestWalls
 
 __all__ = [
@@ -17,5 +18,6 @@ __all__ = [
     "Raster",
     "Terrain",
     "TurnCosts",
+    "Visit",
     "combine",
 ]

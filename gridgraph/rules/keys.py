@@ -39,7 +39,7 @@ class KeysAndDoors(Rule):
             if len(set(symbols)) < len(symbols):
                 raise InputError(
                     f"{name} names a symbol twice, but all cells with one symbol are the same key or door; "
-                    "to visit each of several places, give each a symbol of its own"
+                    "to visit each of several places, use Visit"
                 )
         if not set(collect) <= set(keys):
             raise InputError(f"collect={brief(collect)} names a symbol that is not in keys={brief(keys)}")

@@ -11,14 +11,16 @@ from gridgraph._util.columns import text_table
 from gridgraph._util.words import count, format_cost, format_shape
 from gridgraph.engines import engine_for
 from gridgraph.engines.native.engine import forced_kernels
-from gridgraph.engines.query import SuccessorsQuery, query_for
+from gridgraph.engines.query import Query, SuccessorsQuery, TourQuery
+from gridgraph.engines.tours import quickest_query
 from gridgraph.errors import LimitError
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
 from gridgraph.prepared import Rules
 from gridgraph.rule import Cost
 from gridgraph.validate.reached import Audit
-from gridgraph.validate.referees import MachineReferee, SuccessorsReferee
+from gridgraph.validate.referees import MachineReferee, Referee, SuccessorsReferee
+from gridgraph.validate.tours import TourReferee
 
 _HEADER = ("engine", "answer", "ms")
 NETWORKX_SIZE = 600_000  # Nodes and possible edges that networkx finishes in a few seconds.
@@ -108,21 +110,23 @@ def cross_validate(
     >>> report.ok, report.answer
     (True, 4)
     """
-    query = query_for(grid, rule, start, goal, limit, max_states=max_states)
-    by_successors = isinstance(query, SuccessorsQuery)
+    query = quickest_query(grid, rule, start, goal, limit, max_states=max_states)
+    searched = query.leg if isinstance(query, TourQuery) else query
+    by_successors = isinstance(searched, SuccessorsQuery)
     if by_successors and (fault := Audit(grid, query.rule, query.starts, query.goals).repeat_fault()):
         unsolved = EngineRun("native", left_out="such a rule has no answer")
         return Validation(repr(query.rule), (*grid.shape, 1), (unsolved,), (f"certificate: {fault}",))
-    graph = query.graph
+    graph = searched.graph
     size = _BYTES_PER_REACHED_NODE if by_successors else _BYTES_PER_NODE
     limits.require_memory(size * graph.node_count, "cross-validation")
-    referee = SuccessorsReferee(query) if isinstance(query, SuccessorsQuery) else MachineReferee(query)
+    referee = _referee_for(query)
     runs, faults = [], list(referee.certificate_faults())
 
     engines = {"native": engine_for("native", query)}
     engines |= {f"  {name} kernel": forced for name, forced in forced_kernels(query, "distance")}
     engines["scipy"] = engine_for("scipy", query)
-    if insist or graph.node_count + graph.edge_bound <= NETWORKX_SIZE:
+    searches = len(query.places) + 1 if isinstance(query, TourQuery) else 1
+    if insist or searches * (graph.node_count + graph.edge_bound) <= NETWORKX_SIZE:
         engines["networkx"] = engine_for("networkx", query)
 
     chosen = None
@@ -139,6 +143,14 @@ def cross_validate(
         else:
             runs.append(EngineRun(name, answer, seconds, chosen=name.strip() == f"{chosen} kernel"))
     if "networkx" not in engines:
-        reason = f"{graph.node_count:,} nodes would take too long (insist=True or --insist runs it)"
+        reason = (
+            f"{searches * graph.node_count:,} nodes would take too long (insist=True or --insist runs it)"
+        )
         runs.append(EngineRun("networkx", left_out=reason))
     return Validation(repr(query.rule), graph.shape, tuple(runs), tuple(faults), referee.caveats())
+
+
+def _referee_for(query: Query) -> Referee:
+    if isinstance(query, TourQuery):
+        return TourReferee(query)
+    return SuccessorsReferee(query) if isinstance(query, SuccessorsQuery) else MachineReferee(query)

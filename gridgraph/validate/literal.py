@@ -12,6 +12,7 @@ import numpy as np
 
 from gridgraph._util.arrays import AnyArray, Bools, Ints
 from gridgraph.grid import Grid
+from gridgraph.grid.marks import MARK
 from gridgraph.move import Move, Offset, Portal, moves_on
 from gridgraph.rule import Cell, Rule, defines, rules_in
 
@@ -31,13 +32,19 @@ class LiteralRule:
         for mask in (grid.walls.ravel(), *masks.values()):
             numbers = 2 * numbers + mask
             numbers = (np.bincount(numbers) > 0).cumsum()[numbers] - 1
+        if (places := rule._places_to_visit(grid)) is not None:  # Each is like no other cell.
+            masks[MARK] = np.full(len(numbers), False, object)
+            for place in places:
+                at = np.ravel_multi_index(place, grid.shape)
+                masks[MARK][at], numbers[at] = place, numbers.max() + 1
+            numbers = (np.bincount(numbers) > 0).cumsum()[numbers] - 1
         examples = np.zeros(numbers.max() + 1, np.int64)
         examples[numbers] = np.arange(len(numbers))
         self.cells = [
             Cell(
                 grid.symbols[grid.codes.flat[at]],
                 bool(grid.walls.flat[at]),
-                tuple((name, bool(mask[at])) for name, mask in masks.items()),
+                tuple((name, mask.item(at)) for name, mask in masks.items()),
             )
             for at in examples
         ]

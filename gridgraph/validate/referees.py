@@ -23,7 +23,7 @@ from gridgraph.validate.reached import Audit
 
 
 class Referee:
-    """What the two referees share, which is how they judge a route."""
+    """What the referees share, which is how they judge a route."""
 
     def __init__(self, query: Query) -> None:
         self.query = query
@@ -93,7 +93,7 @@ class MachineReferee(Referee):
         def takes(question: Question) -> bool:
             return not isinstance(engine, NativeEngine) or engine.takes(question)
 
-        if not _close(math.inf if answer is None else float(answer), self.best, self.field_tolerance):
+        if not close(math.inf if answer is None else float(answer), self.best, self.field_tolerance):
             yield f"its answer is {answer}, and the certified field has {self.best:.15g} at the goal"
         if isinstance(engine, ExplicitEngine):
             yield from self._difference(engine.state_fields(), self.fields, self.states)
@@ -103,7 +103,7 @@ class MachineReferee(Referee):
             yield from self._route_faults(engine.route(), answer)
 
     def _difference(self, found: Floats, expected: Floats, states: tuple[Hashable, ...]) -> Iterator[str]:
-        differs = ~_close(found, expected, self.field_tolerance)
+        differs = ~close(found, expected, self.field_tolerance)
         if differs.any():
             # The nearest difference is the cause, and the others follow from it.
             nearest = np.where(differs, np.fmin(found, expected), np.inf)
@@ -149,14 +149,14 @@ class SuccessorsReferee(Referee):
         tolerance = self._tolerance_for(expected)
         if isinstance(engine, ExplicitEngine):
             found = engine.node_costs()
-            wrong = np.flatnonzero(~_close(found, expected, tolerance))
+            wrong = np.flatnonzero(~close(found, expected, tolerance))
             if len(wrong):
                 node = wrong[expected[wrong].argmin()]
                 yield f"it has {graph.locate(node)} at {found[node]:.15g}, and not {expected[node]:.15g}"
         else:
             within = SuccessorsQuery(self.scope._replace(limit=self.bound), query.goals)
             field = engine_for("native", within).field()
-            if (differs := ~_close(field, graph.least_by_cell(expected), tolerance)).any():
+            if (differs := ~close(field, graph.least_by_cell(expected), tolerance)).any():
                 yield f"its field differs from the certified costs at {first_position(differs)}"
         yield from self._route_faults(engine.route(), answer)
 
@@ -170,6 +170,6 @@ class SuccessorsReferee(Referee):
         return self.audit.route_fault(route, self.cost_tolerance)
 
 
-def _close(found: Floats | float, expected: Floats | float, tolerance: float) -> np.ndarray:
+def close(found: Floats | float, expected: Floats | float, tolerance: float) -> np.ndarray:
     close = np.isclose(found, expected, rtol=tolerance, atol=0) if tolerance else np.equal(found, expected)
     return np.asarray(close)

@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from gridgraph._util import limits
-from gridgraph.formulation.examples.walkers import Arrival, Node
+from gridgraph.graph.walkers import Arrival, Node
 from gridgraph.rule import Cost
 
 Steps = Callable[[Node, Cost], list[Arrival]]  # Where the moves lead from a node that was reached at a cost.

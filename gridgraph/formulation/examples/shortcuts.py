@@ -22,10 +22,10 @@ from gridgraph.formulation.examples.searches import (
     by_node,
     settled,
 )
-from gridgraph.formulation.examples.walkers import Node, Walker, walker_for
 from gridgraph.formulation.proofs.parts import Slot
 from gridgraph.formulation.reports import Example
 from gridgraph.formulation.subject import Subject, costs_differ
+from gridgraph.graph.walkers import Node, Walker, walker_for
 from gridgraph.grid import Grid, Position
 from gridgraph.machines.machine import Machine
 from gridgraph.mapmaking.alphabet import Sketch

@@ -9,8 +9,8 @@ import numpy as np
 
 from gridgraph.errors import RuleError
 from gridgraph.formulation.examples.searches import settled
-from gridgraph.formulation.examples.walkers import Arrival, Node, walker_for
 from gridgraph.formulation.subject import Subject
+from gridgraph.graph.walkers import Arrival, Node, walker_for
 from gridgraph.mapmaking.alphabet import FLOOR, Sketch
 from gridgraph.mapmaking.clock import Clock
 from gridgraph.rule import Cost

@@ -56,7 +56,7 @@ class Ground(NamedTuple):
 def ground_of(query: MachineQuery, question: Question) -> Ground | None:
     """The query's rule as the wall kernels see it, if they can."""
     ground = query.prepared.machine.derived(read_ground) if query.prepared.is_flat else None
-    if ground is None or ground.starts_are_open:
+    if ground is None or (ground.starts_are_open and not query.leaves_a_wall):
         return ground
     if question == "stack":
         return None
