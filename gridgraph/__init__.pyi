@@ -20,6 +20,7 @@ from gridgraph.draw.plot.maps import plot_route as plot_route
 from gridgraph.draw.plot.stack import plot_state_graph as plot_state_graph
 from gridgraph.errors import GridGraphError as GridGraphError
 from gridgraph.explorer import explore as explore
+from gridgraph.formulation.diagrams import plot_rule as plot_rule
 from gridgraph.formulation.distinguishing import Difference as Difference
 from gridgraph.formulation.distinguishing import distinguish as distinguish
 from gridgraph.formulation.examination import Examination as Examination

@@ -1,5 +1,6 @@
 """Redraw every picture in this folder: python docs/images/regenerate.py"""
 
+import re
 import runpy
 from pathlib import Path
 
@@ -10,6 +11,14 @@ import gridgraph as gg
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parents[1] / "examples"
+
+
+def from_tutorial(name):
+    """A class that the tutorial defines, so that its picture is of the code on the page."""
+    blocks = re.findall(r"```python\n(.*?)```", (HERE.parent / "tutorial.md").read_text(), re.DOTALL)
+    names = {"gg": gg}
+    exec(next(block for block in blocks if f"class {name}(" in block), names)
+    return names[name]
 
 
 def regenerate(folder):
@@ -28,6 +37,9 @@ def regenerate(folder):
         "best-wall": runpy.run_path(str(EXAMPLES / "best_wall.py"))["heat_map"](maze),
         "river-crossings": runpy.run_path(str(EXAMPLES / "river_crossings.py"))["figure"],
         "robot": runpy.run_path(str(EXAMPLES / "robot.py"))["figure"],
+        "keys-machine": gg.plot_rule(gg.KeysAndDoors("ab", collect="ab")),
+        "examination": gg.examine(rule).plot(),
+        "firewalk": gg.plot_rule(from_tutorial("Firewalk")(), gg.Grid([".^#"], wall="#")),
     }
     for name, picture in stills.items():
         path = folder / f"{name}.png"

@@ -17,6 +17,8 @@ COMMANDS = (
     "tradeoff",
     "compare",
     "export",
+    "examine",
+    "distinguish",
     "problems",
     "answer",
     "check",

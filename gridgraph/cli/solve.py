@@ -11,13 +11,13 @@ import click
 import gridgraph as gg  # Its names load on first use, which keeps a run without pictures quick.
 from gridgraph._util.words import count, counted_noun, format_cost
 from gridgraph.cli import EXIT_DISAGREEMENT
-from gridgraph.cli.hint import budget_needed
 from gridgraph.cli.options import Job, json_option, limit_option, map_and_rule_options, picture_option
 from gridgraph.cli.output import echo, echo_route, plot_no_route, route_json
+from gridgraph.curve import least_budget
 from gridgraph.draw.plot import canvas
 from gridgraph.draw.terminal import draw_map, wants_color
 from gridgraph.engines import ENGINES
-from gridgraph.errors import InputError
+from gridgraph.errors import InputError, LimitError, RuleError
 from gridgraph.move import Portal, moves_on
 from gridgraph.route import Route
 from gridgraph.rule import Cost, defines
@@ -60,7 +60,7 @@ def command(
     if view is not None and (picture is None or animated):
         raise InputError("--view needs --picture with a .png, .svg or .pdf file")
     route = shortest_path(*job.question, limit=limit, engine=engine, max_states=job.max_states)
-    needed = None if route else budget_needed(job)
+    needed = None if route else _budget_needed(job)
     if picture is not None and animated:
         gg.animate_search(job.grid, job.rule, picture, job.start, job.goal, limit=limit)
     elif picture is not None:
@@ -82,6 +82,17 @@ def command(
             echo(f"\n{report}")
     if report is not None and not report.ok:
         click.get_current_context().exit(EXIT_DISAGREEMENT)
+
+
+def _budget_needed(job: Job) -> tuple[int, str] | None:
+    """The smallest budget that has a route, and the mask that it counts, if the rule's is smaller."""
+    if (own := job.rule._own_budget()) is None:
+        return None
+    try:
+        needed = least_budget(job.grid, own.rest, own.budget.entering, job.start, job.goal)
+    except (LimitError, RuleError):  # The answer stands without a hint, as it must with successors.
+        return None
+    return (int(needed), own.budget.entering) if needed is not None and needed > own.budget.k else None
 
 
 def _echo_no_route(job: Job, needed: tuple[int, str] | None, limit: Cost | None) -> None:

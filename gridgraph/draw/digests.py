@@ -8,21 +8,19 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from gridgraph._util.arrays import AnyArray, Bools, Ints
+from gridgraph._util.arrays import AnyArray, Ints
 from gridgraph._util.columns import text_table
 from gridgraph._util.words import count, rounded
 from gridgraph.draw import html
 from gridgraph.draw.names import state_titles
+from gridgraph.draw.transitions import Transitions, caveats, listed
 from gridgraph.errors import brief, printable
-from gridgraph.grid.kinds import Legend
-from gridgraph.grid.marks import MARK
 from gridgraph.machines.table import Table
-from gridgraph.rules.titles import move_title
 
 if TYPE_CHECKING:
     from gridgraph.graph.base import Graph
 
-_MOST_ROWS, _MOST_LISTED = 24, 6
+_MOST_ROWS = 24
 _MOST_COUNTED = 1_000_000  # Nodes or edges. Looking at a larger graph must not compile it.
 
 
@@ -96,7 +94,8 @@ def table_digest(table: Table) -> Digest:
         count(len(table.moves), "move"),
         count(len(table.cells), "kind"),
     )
-    rows = list(islice(_transitions(table), _MOST_ROWS + 1))
+    titles = [title or "no state" for title in state_titles(table.rule, table.states)]
+    rows = list(islice(_transition_rows(table, titles), _MOST_ROWS + 1))
     header = "state", "from", "move", "into", "next state", "cost"
     columns = {name: [row[at] for row in rows[:_MOST_ROWS]] for at, name in enumerate(header)}
     if table.next_state.shape[1] == 1:
@@ -104,72 +103,19 @@ def table_digest(table: Table) -> Digest:
     if len(table.states) == 1:
         del columns["state"], columns["next state"]
     notes = [
-        "... and more; see .next_state and .cost_index." if rows[_MOST_ROWS:] else "No other move is allowed."
+        "... and more; see .next_state and .cost_index."
+        if rows[_MOST_ROWS:]
+        else "No other move is allowed.",
+        *caveats(table, table.fitted.has_weight),
     ]
-    if any(move.clear for move in table.moves):
-        notes.append("A move also needs the cells in its `clear` to be open.")
-    if table.fitted.has_weight:
-        notes.append("Each move also costs its weight.")
     if not table.accepting.all():
-        ends = state_titles(table.rule, [table.states[state] for state in np.flatnonzero(table.accepting)])
-        notes.append(f"A route may end only in: {_listed(ends, '; ') or 'no state'}.")
+        ends = [titles[state] for state in np.flatnonzero(table.accepting)]
+        notes.append(f"A route may end only in: {listed(ends, '; ') or 'no state'}.")
     return Digest(f"Table: {', '.join(sizes)} of cell", columns, len(columns) - 1, notes)
 
 
-def _transitions(table: Table) -> Iterator[tuple[str, ...]]:
-    titles = [title or "no state" for title in state_titles(table.rule, table.states)]
-    moves, kinds = list(map(move_title, table.moves)), _kind_titles(table.legend)
-    for state, (title, own_moves) in enumerate(zip(titles, table.allowed, strict=True)):
-        next_state = table.next_state[state]
-        cost_index = np.broadcast_to(table.cost_index[state], next_state.shape)
-        heres = table.possible[state] if len(next_state) > 1 else np.ones(1, np.bool_)
-        allowed = own_moves & heres[:, None, None]
-        outcomes = next_state.astype(np.int64) * len(table.costs) + cost_index
-        for outcome in np.unique(outcomes[allowed]).tolist():
-            onward, cost = divmod(outcome, len(table.costs))
-            for chosen, pairs in _alike((allowed & (outcomes == outcome)).swapaxes(0, 1)):
-                for left, entered in _alike(pairs):
-                    yield (
-                        title,
-                        _some(kinds[: len(left)], left | (left == heres).all()),
-                        _some(moves, chosen),
-                        _some([*kinds, "past the edge"][: len(entered)], entered),
-                        "the same" if onward == state else titles[onward],
-                        rounded(table.costs[cost]),
-                    )
-
-
-def _alike(masks: Bools) -> Iterator[tuple[Bools, Bools]]:
-    """Each different mask that has something in it, after which of `masks` are that one."""
-    pending = masks.reshape(len(masks), -1).any(axis=1)
-    while pending.any():
-        mask = masks[pending.argmax()]
-        same = (masks == mask).reshape(len(masks), -1).all(axis=1)
-        yield same, mask
-        pending &= ~same
-
-
-def _kind_titles(legend: Legend) -> list[str]:
-    """Each kind's symbol, with what else a rule can see of it."""
-    masks, titles = (("wall", legend.walls), *legend.masks), []
-    for kind, symbol in enumerate(legend.symbols):
-        traits = printable(", ".join(_trait(name, values[kind]) for name, values in masks if values[kind]))
-        titles.append(f"{_code(symbol)} ({traits})" if traits else _code(symbol))
-    return titles
-
-
-def _trait(mask: str, value: object) -> str:
-    return f"at {value}" if mask == MARK else mask
-
-
-def _some(names: Sequence[str], chosen: Bools) -> str:
-    """The chosen names, or the others if those are far fewer."""
-    named, others = ([name for name, on in zip(names, mask, strict=True) if on] for mask in (chosen, ~chosen))
-    if not others:
-        return "any"
-    return f"any but {_listed(others)}" if len(named) > 2 * len(others) + 1 else _listed(named)
-
-
-def _listed(names: Sequence[str], separator: str = ", ") -> str:
-    more = len(names) - _MOST_LISTED
-    return separator.join(names[:_MOST_LISTED]) + f" and {more:,} more" * (more > 0)
+def _transition_rows(table: Table, titles: list[str]) -> Iterator[tuple[str, ...]]:
+    transitions = Transitions(table)
+    for state, title in enumerate(titles):
+        for here, moves, _, there, onward, cost in transitions.leaving(state):
+            yield title, here, moves, there, "the same" if onward == state else titles[onward], rounded(cost)

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from html import escape
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from gridgraph.draw.shading import (
     shading_of,
 )
 from gridgraph.draw.trail import Mark, Trail
+from gridgraph.draw.views import Views
 from gridgraph.errors import printable
 from gridgraph.grid import Grid
 from gridgraph.route import Route
@@ -44,6 +46,17 @@ _SHAPES = {
 }
 
 
+class _Room(NamedTuple):
+    """The most on a side of a panel."""
+
+    blocks: int
+    pixels: int
+    ruled_cells: int = 0
+
+
+_WIDE_ROOM = _Room(300, 900, sketch.MOST_RULED_CELLS)  # For an example, which may be a long corridor.
+
+
 def report(
     title: str, header: Sequence[str], rows: Sequence[Sequence[str]], notes: Sequence[str], left: int = 1
 ) -> str:
@@ -52,45 +65,79 @@ def report(
     def line(tag: str, cells: Sequence[str]) -> str:
         aligns = ["left" if column < left else "right" for column in range(len(cells))]
         marked = (
-            f'<{tag} style="text-align:{align}">{_text(cell)}</{tag}>'
+            f'<{tag} style="text-align:{align};padding:.3em .6em">{_text(cell)}</{tag}>'
             for align, cell in zip(aligns, cells, strict=True)
         )
         return f"<tr>{''.join(marked)}</tr>"
 
     table = f"<table>{line('th', header)}{''.join(line('td', row) for row in rows)}</table>"
-    return f"<div><p>{_text(title)}</p>{table}{''.join(f'<p>{_text(note)}</p>' for note in notes)}</div>"
+    return f"<div>{paragraph(title) if title else ''}{table}{''.join(map(paragraph, notes))}</div>"
 
 
 def paragraph(text: str) -> str:
     return f"<p>{_text(text)}</p>"
 
 
-def side_by_side(figures: Sequence[str]) -> str:
-    return f'<div style="display:flex;flex-wrap:wrap;gap:24px">{"".join(figures)}</div>'
-
-
 def map_figure(caption: str, grid: Grid, route: Route | None = None) -> str:
     """A map as SVG, with a panel for each level."""
     levels = trail.levels_to_show(grid, [route.path] if route else [])
     across = math.ceil(math.sqrt(len(levels)))
+    room = _Room(_MOST_BLOCKS // across, max(_SIDE_PIXELS // across, 200))
     shading, drawn = shading_of(grid), Trail(route) if route else None
-    panels = [_panel(grid, level, across, shading, drawn) for level in levels]
-    if len(grid.shape) == 3:
-        panels = [
-            f'<div style="display:inline-block;margin:0 12px 8px 0">level {level}<br/>{panel}</div>'
-            for level, panel in zip(levels, panels, strict=True)
-        ]
+    words = _terrain(grid) if max(grid.shape[-2:]) * across <= sketch.MOST_LABELLED_CELLS else None
+    panels = [_panel(grid, level, room, shading, drawn, [], words) for level in levels]
     if note := trail.levels_note(grid, levels):
         caption += f" ({note})"
-    return f"<div>{''.join(panels)}{_key(grid, shading)}<p>{_text(caption)}</p></div>"
+    return f"<div>{_by_level(grid, levels, panels)}{_key(grid, shading)}<p>{_text(caption)}</p></div>"
 
 
-def _panel(grid: Grid, level: int, across: int, shading: Shading | None, route: Trail | None) -> str:
-    side = max(sketch.block_to_fit(grid.shape, (_MOST_BLOCKS // across,) * 2))
+def views_figure(views: Views) -> str:
+    """Each view under its caption, side by side where they fit, and one key for them all."""
+    grid, levels, figures = views.grid, views.levels(), []
+    for view in views.of_words(skip_plain=True) + views.of_routes():
+        route = Trail(view.route) if view.route else None
+        ends = trail.marks_of_ends(*views.ends) if view.words is None and not route else []
+        panels = [_panel(grid, level, _WIDE_ROOM, None, route, ends, view.words) for level in levels]
+        caption = f'<div style="margin-bottom:6px">{_text(view.caption)}</div>'
+        figures.append(f'<div style="max-width:100%">{caption}{_by_level(grid, levels, panels)}</div>')
+    side = max(sketch.block_to_fit(grid.shape, (_WIDE_ROOM.blocks,) * 2))
+    notes = [f"one square is {side} x {side} cells" if side > 1 else "", trail.levels_note(grid, levels)]
+    marks = {mark.label: mark for mark in views.marks()}.values()
+    entries = [f"{_icon(mark)} {_text(mark.label)}" for mark in marks] + list(filter(None, notes))
+    row = f'<div style="display:flex;flex-wrap:wrap;gap:12px 28px">{"".join(figures)}</div>'
+    return row + _key(grid, None, entries)
+
+
+def _icon(mark: Mark) -> str:
+    shape = _mark(mark, np.zeros((1, 2), np.int64), 0.42)
+    return f'<svg viewBox="0 0 1 1" width="15" height="15" style="vertical-align:-2px">{shape}</svg>'
+
+
+def _by_level(grid: Grid, levels: list[int], panels: list[str]) -> str:
+    if len(grid.shape) == 2:
+        return panels[0]
+    return "".join(
+        f'<div style="display:inline-block;margin:0 12px 8px 0">level {level}<br/>{panel}</div>'
+        for level, panel in zip(levels, panels, strict=True)
+    )
+
+
+def _panel(
+    grid: Grid,
+    level: int,
+    room: _Room,
+    shading: Shading | None,
+    route: Trail | None,
+    marks: list[Mark],
+    words: AnyArray | None,
+) -> str:
+    """One level, with a route, other marks, and `words` to write on the cells if those are drawn singly."""
+    side = max(sketch.block_to_fit(grid.shape, (room.blocks,) * 2))
     block = side, side
     shares = sketch.wall_shares(sketch.level_of(grid.walls, level), block)
     rows, cols = shares.shape
-    pixels = max(min(max(_SIDE_PIXELS // across, 200) // max(rows, cols), _CELL_PIXELS), _THINNEST_PIXELS)
+    pixels = max(min(room.pixels // max(rows, cols), _CELL_PIXELS), _THINNEST_PIXELS)
+    radius = max(0.33, 5 / pixels)
     parts = [f'<rect width="{cols}" height="{rows}" fill="{sketch.OPEN_COLOR}"/>']
     if shading:
         shades = np.rint(shading.depths(level, block) * (_SHADES - 1))
@@ -102,8 +149,13 @@ def _panel(grid: Grid, level: int, across: int, shading: Shading | None, route: 
     parts += _wash(shares, sketch.WALL_COLOR, 1 if side == 1 else 0.6)
     for name, color in masks_of(grid):
         parts += _wash(mask_strengths(grid, name, level, block), color, MASK_OPACITY)
+    if max(grid.shape[-2:]) <= room.ruled_cells:
+        lines = [f"M0 {row}H{cols}" for row in range(1, rows)] + [
+            f"M{col} 0V{rows}" for col in range(1, cols)
+        ]
+        parts.append(f'<path d="{"".join(lines)}" stroke="{sketch.RULING_COLOR}" stroke-width="0.03"/>')
     if route is not None:
-        part, radius = route.levels == level if len(grid.shape) == 3 else None, max(0.33, 5 / pixels)
+        part = route.levels == level if len(grid.shape) == 3 else None
         if side == 1:
             line = route.line(part)
             parts += [*_lines(line, radius / 2), _arrows(*trail.arrows(line, pixels), radius)]
@@ -114,8 +166,9 @@ def _panel(grid: Grid, level: int, across: int, shading: Shading | None, route: 
             arrows = _arrows(*trail.arrows(line, pixels / side), radius * 1.2)
             parts += [_squares(visited, sketch.ROUTE_COLOR), arrows]
         parts += [_mark(mark, mark.positions[:, -2:] // side, radius) for mark in route.marks(part)]
-    if side == 1 and max(rows, cols) * across <= sketch.MOST_LABELLED_CELLS:
-        parts += _labels(grid, level)
+    parts += [_mark(mark, mark.positions // side, radius) for mark in trail.on_level(marks, level)]
+    if side == 1 and words is not None:
+        parts += _labels(sketch.level_of(words, level), sketch.level_of(grid.walls, level))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox="0 0 {cols} {rows}" '
         f'width="{cols * pixels}" height="{rows * pixels}" '
@@ -123,15 +176,15 @@ def _panel(grid: Grid, level: int, across: int, shading: Shading | None, route: 
     )
 
 
-def _key(grid: Grid, shading: Shading | None) -> str:
-    """A colour bar for the shading, and a swatch for each mask."""
+def _key(grid: Grid, shading: Shading | None, others: Sequence[str] = ()) -> str:
+    """A colour bar for the shading, a swatch for each mask, and any other entries."""
 
     def swatch(background: str, width: int) -> str:
         return (
             f'<span style="display:inline-block;width:{width}em;height:.8em;background:{background}"></span>'
         )
 
-    entries = [f"{swatch(color, 1)} {_text(name)}" for name, color in masks_of(grid)]
+    entries = [f"{swatch(color, 1)} {_text(name)}" for name, color in masks_of(grid)] + list(others)
     if shading:
         low, high = (rounded(value, digits=3) for value in (shading.low, shading.high))
         bar = swatch(f"linear-gradient(to right,{','.join(RAMP)})", 8)
@@ -207,11 +260,16 @@ def _mark(mark: Mark, blocks: Ints, radius: float) -> str:
     return f'<path d="{outline(shape)}" fill="{fill}" stroke="{rim}" {width}/>'
 
 
-def _labels(grid: Grid, level: int) -> list[str]:
-    labels, walls = sketch.terrain_labels(grid.symbols, grid.wall_symbols), sketch.level_of(grid.walls, level)
+def _terrain(grid: Grid) -> AnyArray:
+    return np.take(sketch.terrain_labels(grid.symbols, grid.wall_symbols), grid.codes)
+
+
+def _labels(words: AnyArray, walls: AnyArray) -> list[str]:
+    size = min(0.5, 1.5 / max(1, *map(len, words.flat)))
     return [
-        f'<text x="{col}.5" y="{row}.68" font-size="0.5" font-family="monospace" text-anchor="middle" '
-        f'fill="{"white" if walls[row, col] else sketch.INK_COLOR}">{escape(labels[code])}</text>'
-        for (row, col), code in np.ndenumerate(sketch.level_of(grid.codes, level))
-        if labels[code]
+        f'<text x="{col}.5" y="{row + 0.5 + 0.36 * size:.2f}" font-size="{size:.2g}" font-family="monospace" '
+        f'text-anchor="middle" fill="{"white" if walls[row, col] else sketch.INK_COLOR}">'
+        f"{escape(word)}</text>"
+        for (row, col), word in np.ndenumerate(words)
+        if word
     ]

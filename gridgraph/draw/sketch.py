@@ -12,6 +12,7 @@ OPEN_COLOR, WALL_COLOR, INK_COLOR = "#f7f6f2", "#4a4f59", "#1c1e22"
 ROUTE_COLOR, BROKEN_COLOR, START_COLOR, GOAL_COLOR = "#0072b2", "#d55e00", "#009e73", "#f0e442"
 
 MOST_LABELLED_CELLS = 30  # On a side. A larger map has no room for text in its cells.
+MOST_RULED_CELLS, RULING_COLOR = 100, "#9a9ea680"  # Lines between the cells of an example let one count them.
 _LONGEST_LABEL = 3
 
 

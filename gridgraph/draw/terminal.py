@@ -72,10 +72,7 @@ def draw_map(
     . . .
     """
     height, width = _room(height, width)
-    if route is None:
-        marks = [] if ends is None else trail.marks_of_ends(*ends)
-    else:
-        marks = [Mark(_ROUTE, _ROUTE, route.path), *trail.Trail(route).marks()]
+    marks = _marks(route, ends)
     page = _arrange(grid, marks, height, width)
     shading = shading_of(grid, shade)
     meanings = _meanings(grid, marks)
@@ -84,6 +81,21 @@ def draw_map(
     if legend:
         lines += _legend(grid, page, shading, meanings, set("".join(map("".join, chain(*panels)))), width)
     return "\n".join(lines)
+
+
+def characters(grid: Grid, route: Route | None, ends: tuple[Ints, Ints]) -> tuple[AnyArray, dict[str, str]]:
+    """What `draw_map` puts on each cell when it has room, unshaded, and what those characters mean."""
+    marks = _marks(route, ends)
+    meanings = _meanings(grid, marks)
+    levels = [_panel(grid, level, (1, 1), None, marks, meanings) for level in range(trail.level_count(grid))]
+    drawn = np.reshape(levels, grid.shape)
+    return drawn, {char: meaning for char, meaning in meanings.items() if char in drawn}
+
+
+def _marks(route: Route | None, ends: tuple[Ints, Ints] | None) -> list[Mark]:
+    if route is None:
+        return [] if ends is None else trail.marks_of_ends(*ends)
+    return [Mark(_ROUTE, _ROUTE, route.path), *trail.Trail(route).marks()]
 
 
 def wants_color() -> bool:

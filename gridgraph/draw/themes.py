@@ -2,6 +2,8 @@
 
 from gridgraph.draw import shading, sketch
 
+STATE_COLORS = ["#0b62c4", "#b92f8d", "#0a7a58", "#6d43cf", "#96620a", "#08778a"]  # Dark enough for text.
+
 _SHARED = {
     "start": sketch.START_COLOR,
     "goal": sketch.GOAL_COLOR,
@@ -23,7 +25,7 @@ THEMES = {
         "noNumber": "#a9adb5",
         "ties": "#e3d3fa",
         "onState": "#ffffff",
-        "states": ["#0b62c4", "#b92f8d", "#0a7a58", "#6d43cf", "#96620a", "#08778a"],
+        "states": STATE_COLORS,
         "costs": ["#fff4b8", "#c4e8ad", "#8dd5c8", "#92b9e8", "#b7a4e3"],
         "work": ["#dcebf7", "#8fb8de"],
         "numbers": shading.RAMP,

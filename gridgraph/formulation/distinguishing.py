@@ -62,7 +62,8 @@ def distinguish(
         raise pair.first_failure
     example = hunt.best and pair.example(hunt.best, hunt.best.goal)
     verdict = SAME if is_proved else DIFFERENT if example else NOT_FOUND
-    return Difference(verdict, example, pair.names, _account(verdict, pair, hunt, clock), hunt.tried)
+    account = _account(verdict, pair, hunt, clock)
+    return Difference(verdict, example, pair.names, account, hunt.tried, clock.interrupted)
 
 
 @dataclass(frozen=True, repr=False)
@@ -74,6 +75,7 @@ class Difference(Report):
     names: tuple[str, str]
     account: str  # What the verdict rests on.
     tried: int  # Maps.
+    interrupted: bool
 
     @property
     def grid(self) -> Grid | None:
@@ -100,7 +102,13 @@ class Difference(Report):
         return (heading, self.example, self.account) if self.example else (heading, self.account)
 
     def to_json(self) -> dict[str, Any]:
-        found = {"verdict": self.verdict, "names": self.names, "account": self.account, "tried": self.tried}
+        found: dict[str, Any] = {
+            "verdict": self.verdict,
+            "names": self.names,
+            "account": self.account,
+            "tried": self.tried,
+        }
+        found["interrupted"] = self.interrupted
         return found | (self.example.to_json() if self.example else {})
 
 

@@ -10,9 +10,11 @@ import numpy as np
 
 from gridgraph._util.words import count, format_bytes, format_shape
 from gridgraph.draw.names import state_titles
+from gridgraph.draw.plot.sections import Section, text_section
 from gridgraph.errors import InputError
+from gridgraph.formulation.diagrams import machine_sections
 from gridgraph.formulation.proofs.parts import MORE, NEEDED, UNKNOWN, UNUSED, are_sets, title_of
-from gridgraph.formulation.reports import Block, Example, Report, Table, name_of
+from gridgraph.formulation.reports import Block, Example, Report, Table, name_of, sections_of
 from gridgraph.formulation.sizes import Size, checked_shape
 from gridgraph.formulation.subject import Subject
 from gridgraph.rule import Rule
@@ -115,9 +117,17 @@ class Examination(Report):
         yield from self._classes()
         yield from self._search()
         yield from self._sizes()
-        yield from (f"Is this a slip? {slip}" for slip in self.slips)
-        if self.stopped:
-            yield f"The search for examples was cut short ({self.stopped}). Each verdict above still holds."
+        yield from self._ending()
+
+    def sections(self) -> Iterator[Section]:
+        """The machine, if there is one, and then each verdict with its example."""
+        if self.subject.steps is None:
+            yield text_section(self._summary())
+        else:
+            yield from machine_sections(self.subject)
+        for part in self.parts.values() if len(self.states) > 1 else ():
+            yield from part.sections()
+        yield from sections_of([*self._search(), *self._ending()])
 
     def to_json(self) -> dict[str, Any]:
         titles = self._titles()
@@ -186,6 +196,11 @@ class Examination(Report):
             yield verdict
         else:
             yield f"{verdict} No map was found on which a simpler search must fail."
+
+    def _ending(self) -> Iterator[str]:
+        yield from (f"Is this a slip? {slip}" for slip in self.slips)
+        if self.stopped:
+            yield f"The search for examples was cut short ({self.stopped}). Each verdict above still holds."
 
     def _sizes(self) -> Iterator[Block]:
         if self.subject.steps is None:

@@ -1,29 +1,33 @@
-"""What the reports share: an example map with two routes, and text that suits a terminal or a notebook."""
+"""What the reports share: an example map with two routes, and ways to show as text, HTML or a picture."""
 
 from __future__ import annotations
 
+import math
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from gridgraph._util.columns import text_table
-from gridgraph._util.words import format_cost, format_shape, rounded
+from gridgraph._util.words import format_shape, rounded
 from gridgraph.draw import html
-from gridgraph.draw.terminal import draw_map
+from gridgraph.draw.plot.sections import Section, stacked, text_section, views_section
+from gridgraph.draw.trail import levels_note
+from gridgraph.draw.views import Views
 from gridgraph.errors import printable
 from gridgraph.grid import Grid, Position
 from gridgraph.route import Route
 from gridgraph.rule import Cost, Rule
 from gridgraph.rules.titles import move_title
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 WIDTH = 100
-_MOST_CELLS_WRITTEN, _MOST_MOVES_WRITTEN = 400, 30
+_MOST_MOVES_WRITTEN = 30
 _LONGEST_NAME = 60
-_GAP = " " * 5
 
 
 class Table(NamedTuple):
@@ -38,15 +42,28 @@ class Report:
     def blocks(self) -> Iterable[Block]:
         raise NotImplementedError
 
+    def to_json(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def sections(self) -> Iterator[Section]:
+        """What its picture shows, from the top down."""
+        return sections_of(self.blocks())
+
+    def plot(self) -> Figure:
+        """Draw it with matplotlib. A report that has no map gives its verdict in words."""
+        return stacked(self.sections())
+
     def to_text(self, width: int = WIDTH) -> str:
         texts = []
         for block in self.blocks():
             if isinstance(block, str):
-                texts.append(textwrap.fill(printable(block), width, break_on_hyphens=False))
+                texts.append(_filled(block, width))
             elif isinstance(block, Table):
                 texts.append(text_table(block.header, block.rows, width, left=block.left))
             else:
-                texts.append(_drawn(block, width))
+                notes = [_filled(note, width, indent="  ") for note in block.hidden_moves()]
+                place = _filled(f"{block.place()}:", width)
+                texts.append("\n".join([place, block.views().to_text(width), *notes]))
         return "\n\n".join(texts)
 
     def __repr__(self) -> str:
@@ -60,8 +77,7 @@ class Report:
             elif isinstance(block, Table):
                 parts.append(html.report("", block.header, block.rows, (), block.left))
             else:
-                figures = map(html.map_figure, block.captions(), (block.grid,) * 2, block.routes)
-                parts += [html.paragraph(block.place()), html.side_by_side(list(figures))]
+                parts += [html.paragraph(f"{block.place()}:"), html.views_figure(block.views())]
                 parts += map(html.paragraph, block.hidden_moves())
         return f"<div>{''.join(parts)}</div>"
 
@@ -82,12 +98,20 @@ class Example(Report):
 
     def place(self) -> str:
         in_wall = ", which is a wall" if self.grid.walls[self.goal] else ""
-        return f"On {format_shape(self.grid.shape)} cells, from {self.start} to {self.goal}{in_wall}"
+        cells = "cells that wrap" if any(self.grid.wrap) else "cells"
+        return f"On {format_shape(self.grid.shape)} {cells}, from {self.start} to {self.goal}{in_wall}"
+
+    def views(self) -> Views:
+        ends = np.array([self.start]), np.array([self.goal])
+        return Views(self.grid, ends, self.captions(), self.routes)
 
     def captions(self) -> list[str]:
-        costs = [
-            format_cost(cost) if cost is None else f"cost {rounded(cost, digits=12)}" for cost in self.costs
-        ]
+        for digits in (6, 12):  # Two costs that differ must not read alike.
+            costs = [
+                "no route" if cost is None else f"cost {rounded(cost, digits=digits)}" for cost in self.costs
+            ]
+            if costs[0] != costs[1]:
+                break
         return [printable(f"{name}: {cost}") for name, cost in zip(self.names, costs, strict=True)]
 
     def hidden_moves(self) -> list[str]:
@@ -103,7 +127,8 @@ class Example(Report):
         return {
             "grid": grid.to_array().tolist(),
             "walls": grid.walls.tolist(),
-            "data": {name: array.tolist() for name, array in grid.data.items()},
+            "data": {name: _for_json(array.tolist()) for name, array in grid.data.items()},
+            "wrap": grid.wrap,
             "start": self.start,
             "goal": self.goal,
             "names": self.names,
@@ -121,39 +146,25 @@ def name_of(rule: Rule) -> str:
     return name if len(name) <= _LONGEST_NAME else type(rule).__name__
 
 
-def _drawn(example: Example, width: int) -> str:
-    """The map as it is, and then with each route, since the marks hide its symbols."""
-    grid, ends = example.grid, (np.array([example.start]), np.array([example.goal]))
-    panels = []
-    if grid.codes.size <= _MOST_CELLS_WRITTEN:
-        panels.append(["the map", *_written(grid.to_array())])
-        for name, values in grid.data.items():
-            panels.append([name, *_written(np.vectorize(lambda value: rounded(float(value)))(values))])
-    for caption, route in zip(example.captions(), example.routes, strict=True):
-        drawing = draw_map(grid, route, width=width, height=width, ends=ends, shade=False)
-        panels.append([caption, *drawing.splitlines()])
-    rows: list[list[list[str]]] = [[]]
-    for panel in panels:
-        own_width = max(map(len, panel)) + len(_GAP)
-        if rows[-1] and sum(len(each[0]) for each in rows[-1]) + own_width > width + len(_GAP):
-            rows.append([])
-        rows[-1].append([line.ljust(own_width) for line in (*panel, "")])
-    texts = ["\n".join("".join(lines).rstrip() for lines in _abreast(row)).rstrip() for row in rows]
-    notes = [textwrap.fill(note, width, subsequent_indent="  ") for note in example.hidden_moves()]
-    return "\n".join([f"{example.place()}:", "\n\n".join(texts), *notes])
+def sections_of(blocks: Iterable[Block]) -> Iterator[Section]:
+    """The paragraphs and examples, for a picture. Tables are left to the text."""
+    for block in blocks:
+        if isinstance(block, str):
+            yield text_section(block)
+        elif isinstance(block, Example):
+            views = block.views()
+            note = levels_note(block.grid, views.levels())
+            yield text_section(f"{block.place()} ({note}):" if note else f"{block.place()}:")
+            yield views_section(views)
+            yield from map(text_section, block.hidden_moves())
 
 
-def _abreast(panels: list[list[str]]) -> Iterable[list[str]]:
-    """Each panel's last line is blank, and pads it to the height of the others."""
-    for lines in zip_longest(*panels):
-        yield [line or panel[-1] for line, panel in zip(lines, panels, strict=True)]
+def _filled(text: str, width: int, indent: str = "") -> str:
+    return textwrap.fill(printable(text), width, subsequent_indent=indent, break_on_hyphens=False)
 
 
-def _written(cells: Any) -> list[str]:
-    """Rows of words in columns, with a blank line between levels."""
-    size = max(len(printable(word)) for word in cells.ravel().tolist())
-    levels = cells.reshape(-1, *cells.shape[-2:]).tolist()
-    texts = [
-        "\n".join(" ".join(printable(word).rjust(size) for word in row) for row in rows) for rows in levels
-    ]
-    return "\n\n".join(texts).split("\n")
+def _for_json(values: Any) -> Any:
+    """JSON has no number for infinity, so that becomes a word."""
+    if isinstance(values, list):
+        return list(map(_for_json, values))
+    return values if math.isfinite(values) else str(values)

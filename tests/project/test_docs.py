@@ -29,7 +29,7 @@ def exit_status_for(output):
     if re.search(r"^Error: ", output, re.MULTILINE):
         return 2
     failures = [verdict.upper() for verdict in Verdict if verdict != Verdict.PASSED]
-    return 1 if re.search(rf"^({'|'.join(failures)}|FAILED)\b", output, re.MULTILINE) else 0
+    return 1 if re.search(rf"^({'|'.join(failures)}|FAILED|Different)\b", output, re.MULTILINE) else 0
 
 
 def run_console(block):

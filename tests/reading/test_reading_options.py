@@ -58,6 +58,8 @@ LINES = {
     "tradeoff": "map.txt",
     "compare": "map.txt",
     "export": "map.txt out.graphml",
+    "examine": "--rule Octile",
+    "distinguish": "map.txt --rule Octile --rule Octile",
     "problems": "",
     "answer": "boj-2206 map.txt",
     "check": "boj-2206 --budget 1 -- echo 7",

@@ -127,6 +127,7 @@ def test_a_tables_rows_say_what_step_does(rule):
     titles = dict(zip(table.states, state_titles(rule, table.states), strict=True))
 
     def covers(text, name):
+        text = text.replace("side step", "up, down, left, right")
         return text == "any" or (name in text) != text.startswith("any but")
 
     for layer, here, move, there in np.ndindex(len(titles), 2, len(table.moves), 2):

@@ -25,10 +25,10 @@ def has_costs(grid: Grid) -> bool:
     return "cost" in grid.legend.numbers
 
 
-def _one_file(context: click.Context, argument: click.Parameter, names: tuple[str, ...]) -> str:
+def _one_file(context: click.Context, argument: click.Parameter, names: tuple[str, ...]) -> str | None:
     if len(names) > 1:
         raise InputError(f"expected one map file, not {len(names)}: {brief(names)}")
-    return names[0] if names else "-"
+    return names[0] if names else None
 
 
 def _named_files(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
@@ -87,7 +87,7 @@ OPTIONS = (
 class MapOptions(NamedTuple):
     """The values of OPTIONS."""
 
-    file: str
+    file: str | None
     wall: Symbols | None
     no_markers: bool
     threshold: float | None
@@ -97,9 +97,23 @@ class MapOptions(NamedTuple):
     wrap: bool
     wrap_axes: tuple[str, ...]
 
+    @property
+    def name(self) -> str:
+        return "-" if self.file is None else self.file
+
+    def read_if_named(self, outputs: list[Path]) -> Grid | None:
+        """For a command that can do without a map, and so reads standard input only for "-"."""
+        if self.file is not None:
+            return self.read("wall", outputs).grid
+        for option in click.get_current_context().command.params:
+            value = self._asdict().get(str(option.name))
+            if value or isinstance(value, float):
+                raise InputError(f"{option.opts[0]} is about a map; name a FILE, or - for standard input")
+        return None
+
     def read(self, entering: str, outputs: list[Path]) -> MapFile:
         """The map, unless it is among the files that are about to be written."""
-        files = [self.file, *self.masks.values(), *self.data.values()]
+        files = [self.name, *self.masks.values(), *self.data.values()]
         if files.count("-") > 1:
             raise InputError("standard input can give only one of the map and its layers; name the others")
         grid, budget = self._read_costs() if self.costs else self._read_symbols()
@@ -136,12 +150,12 @@ class MapOptions(NamedTuple):
     def _read_costs(self) -> MapFile:
         if self.wall is not None or self.threshold is not None:
             raise InputError("--costs takes no --wall or --threshold: its walls are the cells with no number")
-        return MapFile(read_costs(source_of(self.file)))
+        return MapFile(read_costs(source_of(self.name)))
 
     def _read_symbols(self) -> MapFile:
         wall = self.wall
         grid, budget = read_map(
-            source_of(self.file), wall, markers=not self.no_markers, threshold=self.threshold
+            source_of(self.name), wall, markers=not self.no_markers, threshold=self.threshold
         )
         if wall and not grid.wall_symbols and default_wall(grid.symbols) in grid.symbols:
             click.echo(f"Note: the map has none of {brief(sorted(wall))}, so it has no walls.", err=True)

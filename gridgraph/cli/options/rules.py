@@ -19,13 +19,12 @@ BUDGET_OPTIONS = (
     ),
     click.option("--fewest-walls", is_flag=True, help="Break as few walls as possible."),
 )
+RULE_HELP = (
+    "A built-in rule, such as Octile or 'TurnCosts(turn=5)', or your own as FILE.py:NAME. "
+    "The file is run as Python."
+)
 OPTIONS = (
-    click.option(
-        "--rule",
-        metavar="RULE",
-        help="A built-in rule, such as Octile or 'TurnCosts(turn=5)', or your own as FILE.py:NAME. "
-        "The file is run as Python.",
-    ),
+    click.option("--rule", metavar="RULE", help=RULE_HELP),
     click.option(
         "--entering",
         metavar="MASK",
@@ -36,6 +35,14 @@ OPTIONS = (
         "--max-states", type=int, metavar="N", help="How many states a rule's successors may reach."
     ),
 )
+
+
+def rule_for(reference: str, grid: Grid | None) -> Rule:
+    """The rule that --rule names."""
+    rule = load_rule(reference)
+    if isinstance(rule, Raster) and (grid is None or not grid.legend.numbers):
+        raise InputError("Raster needs a raster of costs; read the file with --costs")
+    return rule
 
 
 class RuleOptions(NamedTuple):
@@ -93,9 +100,7 @@ class RuleOptions(NamedTuple):
     def _alone(self, grid: Grid) -> tuple[Rule, str]:
         if self.rule is None:
             return (Raster(), "Raster") if has_costs(grid) else (BreakWalls(0), "side steps")
-        rule = load_rule(self.rule)
-        if isinstance(rule, Raster) and not grid.legend.numbers:
-            raise InputError("Raster needs a raster of costs; read the file with --costs")
+        rule = rule_for(self.rule, grid)
         name = type(rule).__name__
         if quota := self._unset_quota(rule):
             return rule, f"{name}({quota.k})"

@@ -86,6 +86,16 @@ def legible(text: str, longest: int = 40) -> str:
     return escaped if len(escaped) <= longest else escaped[: longest - 1] + "…"
 
 
+def text_inches(text: str, points: float) -> tuple[float, float]:
+    """The width and height of some lines of text."""
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
+    font, lines = FontProperties(size=points), text.splitlines()
+    widths = [text_to_path.get_text_width_height_descent(line, font, ismath=False)[0] for line in lines]
+    return max(widths, default=0) / 72, len(lines) * 1.25 * points / 72
+
+
 def short_number(cost: float) -> str:
     """A cost in about three digits, to fit on a cell or an edge."""
     return f"{cost:.0f}" if 100 <= cost < 1e7 else f"{cost:.3g}"

@@ -236,8 +236,12 @@ def draw_arrows(ax: Axes, path: AnyArray, cell: float, color: str, along: float 
 
 def draw_marks(ax: Axes, marks: Iterable[Mark], cell: float) -> None:
     """Put each mark on the (row, col) of its positions."""
-    for kind, label, positions in (mark for mark in marks if len(mark.positions)):
+    marks = [mark for mark in marks if len(mark.positions)]
+    broken = [mark.positions[-1] for mark in marks if mark.kind == trail.BROKEN]
+    for kind, label, positions in marks:
         shape, fill, rim, scale = _MARKERS[kind]
+        if kind == trail.GOAL and broken and (positions[0] == broken[0]).all():
+            scale *= 1.4  # A goal in a wall must show around its cross.
         size = float(np.clip(0.75 * cell, 9 if len(positions) <= 50 else 4, 17))
         ax.plot(
             positions[:, -1],

@@ -84,19 +84,31 @@ def _plot(
     places = [route.path] if route else [mark.positions for mark in marks]
     shown = trail.levels_to_show(grid, places) if levels is None else trail.checked_levels(grid, levels)
     axes = _axes_for(grid, len(shown), shading is not None, given)
-    block = sketch.block_to_fit(grid.shape, (_MOST_PIXELS // (1 if len(shown) == 1 else 2),) * 2)
     for ax, level in zip(axes, shown, strict=True):
-        cell = cells.show_cells(ax, cells.map_colors(grid, level, block, shading), grid.shape)
-        cells.label_terrain(ax, grid, level, cell, hide_markers=bool(marks))
-        cells.draw_marks(ax, trail.on_level(marks, level), cell)
-        if route:
-            _trace(ax, route, level, cell, needs_rim=shading is not None)
+        draw_level(ax, grid, level, marks, route, shading, _MOST_PIXELS // (1 if len(shown) == 1 else 2))
     cells.name_masks(axes[-1], grid)
     if shading:
         cells.add_color_bar(axes, shading)
     _add_titles(axes, grid, shown, title)
     legend_below(axes)
     return axes[0]
+
+
+def draw_level(
+    ax: Axes,
+    grid: Grid,
+    level: int,
+    marks: list[Mark],
+    route: Trail | None,
+    shading: Shading | None,
+    pixels: int = _MOST_PIXELS,
+) -> None:
+    block = sketch.block_to_fit(grid.shape, (pixels, pixels))
+    cell = cells.show_cells(ax, cells.map_colors(grid, level, block, shading), grid.shape)
+    cells.label_terrain(ax, grid, level, cell, hide_markers=bool(marks))
+    cells.draw_marks(ax, trail.on_level(marks, level), cell)
+    if route:
+        _trace(ax, route, level, cell, needs_rim=shading is not None)
 
 
 def _axes_for(grid: Grid, panels: int, has_bar: bool, given: Axes | None) -> list[Axes]:
