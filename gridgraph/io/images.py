@@ -69,7 +69,7 @@ def _cells(picture: Picture, wall: Symbols | None, threshold: float | None) -> A
     if threshold is not None:
         if names_greys:
             raise InputError("with a threshold the cells are 1 (darker) and 0; name grey walls without one")
-        return _darker_than(threshold, pixels)
+        return darker_than(threshold, pixels)
     black, white = _black_and_white(pixels, _NOISE * is_lossy)
     if not (clear := black | white).all():
         if wall is None or is_lossy or pixels.ndim == 3:
@@ -191,10 +191,17 @@ def _with_named_greys(greys: AnyArray, wall: Symbols) -> AnyArray:
     return greys
 
 
-def _darker_than(threshold: float, pixels: AnyArray) -> Bools:
-    if pixels.ndim == 3:  # As it looks on white paper.
-        darkness = 255 - pixels[..., :3] @ np.array(_LUMINANCE, np.float32)
-        pixels = np.rint(255 - darkness * pixels[..., 3] / 255)
+def brightness(pixels: AnyArray, paper: int = 255) -> AnyArray:
+    """The grey of each pixel, with `paper` showing through those that are transparent."""
+    if pixels.ndim == 2:
+        return pixels
+    contrast = paper - pixels[..., :3] @ np.array(_LUMINANCE, np.float32)
+    greys: AnyArray = np.rint(paper - contrast * pixels[..., 3] / 255)
+    return greys
+
+
+def darker_than(threshold: float, pixels: AnyArray) -> Bools:
+    pixels = brightness(pixels)
     if pixels.dtype.kind == "u" and isinstance(threshold, Real) and float(threshold) <= 255 < pixels.max():
         narrowed = np.rint(pixels / np.float32(257)).astype(np.uint8)  # 128 is mid-grey in 16 bits too.
         return below(threshold, narrowed, " out of 255; a threshold above 255 is taken in 16 bits")

@@ -16,6 +16,7 @@ from gridgraph.grid.kinds import COORDINATES
 from gridgraph.grid.symbols import Symbols, default_wall, parse_symbols
 from gridgraph.io.layers import data_layer, mask_layer, read_costs
 from gridgraph.io.maps import MapFile, read_map
+from gridgraph.io.mazes import read_maze
 from gridgraph.io.placement import placed, placement_of
 from gridgraph.io.ros import RosMap
 
@@ -57,6 +58,7 @@ OPTIONS = (
     click.option(
         "--threshold", type=float, metavar="GREY", help="In an image, darker pixels count as black."
     ),
+    click.option("--maze", is_flag=True, help="FILE is a drawn maze: make a cell of each wall and passage."),
     click.option("--costs", is_flag=True, help="FILE is a raster of costs: GeoTIFF, ESRI grid, .npy or CSV."),
     click.option(
         "--mask",
@@ -91,6 +93,7 @@ class MapOptions(NamedTuple):
     wall: Symbols | None
     no_markers: bool
     threshold: float | None
+    maze: bool
     costs: bool
     masks: dict[str, str]
     data: dict[str, str]
@@ -116,7 +119,7 @@ class MapOptions(NamedTuple):
         files = [self.name, *self.masks.values(), *self.data.values()]
         if files.count("-") > 1:
             raise InputError("standard input can give only one of the map and its layers; name the others")
-        grid, budget = self._read_costs() if self.costs else self._read_symbols()
+        grid, budget = self._read_file()
         layers = self._read_layers(grid)
         inputs = [file for file in files if file != "-"]
         _require_not_overwritten(inputs + ([str(grid.image)] if isinstance(grid, RosMap) else []), outputs)
@@ -146,6 +149,16 @@ class MapOptions(NamedTuple):
                 if not placement_of(grid):  # The layers of a map with no place must still agree.
                     grid = placed(grid, layer.placement)
         return layers
+
+    def _read_file(self) -> MapFile:
+        if self.maze:
+            return self._read_maze()
+        return self._read_costs() if self.costs else self._read_symbols()
+
+    def _read_maze(self) -> MapFile:
+        if self.wall is not None or self.costs or self.no_markers:
+            raise InputError("--maze takes no --wall, --costs or --no-markers: it finds the walls and ends")
+        return MapFile(read_maze(source_of(self.file), self.threshold))
 
     def _read_costs(self) -> MapFile:
         if self.wall is not None or self.threshold is not None:
