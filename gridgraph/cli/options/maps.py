@@ -158,7 +158,7 @@ class MapOptions(NamedTuple):
     def _read_maze(self) -> MapFile:
         if self.wall is not None or self.costs or self.no_markers:
             raise InputError("--maze takes no --wall, --costs or --no-markers: it finds the walls and ends")
-        return MapFile(read_maze(source_of(self.file), self.threshold))
+        return MapFile(read_maze(source_of(self.name), self.threshold))
 
     def _read_costs(self) -> MapFile:
         if self.wall is not None or self.threshold is not None:

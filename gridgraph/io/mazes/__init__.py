@@ -14,7 +14,7 @@ from gridgraph.errors import InputError
 from gridgraph.grid import Grid
 from gridgraph.io.files import Source, path_of, read_content
 from gridgraph.io.images import is_image, read_picture
-from gridgraph.io.mazes.ink import Drawing, find_drawings
+from gridgraph.io.mazes.ink import Drawing, find_drawings, is_mostly_dark
 from gridgraph.io.mazes.lattice import find_lattice, no_lattice
 from gridgraph.io.mazes.openings import find_ends
 from gridgraph.io.mazes.walls import read_walls
@@ -33,14 +33,14 @@ def read_maze(source: Source, threshold: float | None = None) -> Grid:
     """
     pixels = _read_pixels(source)
     limits.require_memory(_BYTES_PER_PIXEL * math.prod(pixels.shape[:2]), "reading the maze", "scale it down")
-    refusals = []
-    for light_walls in (False, True):
+    refusals: dict[bool, str] = {}
+    for light_walls in (True, False) if is_mostly_dark(pixels) else (False, True):
         for drawing in find_drawings(pixels, threshold, light_walls):
             try:
                 return _maze(drawing, light_walls)
             except InputError as refusal:
-                refusals.append(str(refusal))
-    raise InputError(refusals[0] if refusals else "the picture is all one shade, so it shows no maze")
+                refusals.setdefault(light_walls, str(refusal))
+    raise InputError(refusals.get(False) or refusals.get(True) or "the picture is all one shade")
 
 
 def _read_pixels(source: Source) -> AnyArray:

@@ -26,6 +26,12 @@ class Drawing(NamedTuple):
     corner: tuple[int, int]  # Its top left pixel in the picture.
 
 
+def is_mostly_dark(pixels: AnyArray) -> bool:
+    """Is the paper likely to be the dark part?"""
+    greys = brightness(pixels)
+    return bool(greys.mean() < greys.min() / 2 + greys.max() / 2)
+
+
 def find_drawings(pixels: AnyArray, threshold: float | None, light_walls: bool) -> Iterator[Drawing]:
     """The large strokes with all that they enclose, and then all the ink, in case the walls are dashes."""
     strength = _strength(pixels, light_walls)

@@ -16,6 +16,7 @@ _SHARP = 0.3  # The least change in the strength of the ink at an edge.
 _SLACK = 1.5  # Pixels by which rounding and smoothing can move an edge.
 _STRAY_EDGES = 0.01  # The share of edges that may be off the lattice. Each cell is checked afterwards.
 _THIN = 0.6  # A wall that is at most this share of a passage is a line, and a wider one is a row of blocks.
+_FOR_EVEN = 0.5  # Pixels by which an even number of bands, which is rare, must fit the mean edge better.
 _FEWEST_BANDS = 5  # Two rooms and their walls.
 _SAMPLE, _FINALISTS = 128, 32  # Every lattice meets a sample of the edges, and a few of them meet all.
 
@@ -120,7 +121,8 @@ def _count_bands(edges: Ints, span: int, wall: int, gap: int, slack: float) -> i
     counts, depth = counts[fits], depth[fits]
     # In a small maze of blocks, one band more or fewer can fit too, but not so closely.
     is_rival = counts <= counts[0] + 1
-    return int(counts[np.average(np.abs(depth[is_rival]), axis=1, weights=tally).argmin()])
+    misfit = np.average(np.abs(depth[is_rival]), axis=1, weights=tally)
+    return int(counts[(misfit + _FOR_EVEN * (counts[is_rival] % 2 == 0)).argmin()])
 
 
 def _sharp_edges(ink: Bools, strength: AnyArray) -> tuple[Ints, Ints, Bools]:
@@ -137,7 +139,9 @@ def _sharp_edges(ink: Bools, strength: AnyArray) -> tuple[Ints, Ints, Bools]:
 
 def _wall_width(inner_runs: Ints, outer_wall: int) -> int:
     """The length of a run of ink across a wall. In a small maze, every inner run can be along one."""
-    wall = _least_common(inner_runs) if inner_runs.size else outer_wall
+    if inner_runs.size <= outer_wall:  # Too few for one wall, so they are the fringes of corners.
+        return outer_wall
+    wall = _least_common(inner_runs)
     return wall if wall <= 2 * outer_wall else outer_wall
 
 
