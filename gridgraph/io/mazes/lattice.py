@@ -110,9 +110,7 @@ def _count_bands(edges: Ints, span: int, wall: int, gap: int, slack: float) -> i
         depth: AnyArray = np.minimum(offset, pitch - wall - offset)
         return depth
 
-    sample = np.random.default_rng(0).choice(
-        edges, _SAMPLE
-    )  # An even sample would have a lattice of its own.
+    sample = np.random.default_rng(0).choice(edges, _SAMPLE)  # An even one would have its own lattice.
     counts = counts[(depths(counts, sample) > slack).mean(axis=1) <= 5 * _STRAY_EDGES][:_FINALISTS]
     depth = depths(counts, places)
     fits = np.average(depth > slack, axis=1, weights=tally) <= _STRAY_EDGES

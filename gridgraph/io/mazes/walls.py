@@ -22,9 +22,11 @@ def read_walls(drawing: Drawing, lattice: Lattice) -> Bools:
     is_post = np.zeros(cover.shape, np.bool_)
     is_post[_POSTS] = True
     walls: Bools = cover >= np.where(is_post, _INKED_POST, 0.5)
-    if lattice.has_thin_walls:  # A line that stops short of its post leaves no way through.
-        around = np.pad(walls, 1)
-        walls |= is_post & (around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:])
+    around = np.pad(walls, 1)  # A line that stops short of a thin post leaves no way through.
+    if lattice.rows.is_thin:
+        walls |= is_post & (around[:-2, 1:-1] | around[2:, 1:-1])
+    if lattice.cols.is_thin:
+        walls |= is_post & (around[1:-1, :-2] | around[1:-1, 2:])
     if not (_looks_like_a_maze(walls) and _looks_like_a_maze(walls.T)):
         raise no_lattice()
 
