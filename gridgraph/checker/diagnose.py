@@ -15,7 +15,6 @@ from typing import NamedTuple
 from gridgraph.checker.inputs.hunt import exposing, hunt
 from gridgraph.checker.inputs.kinds import tiny_cases
 from gridgraph.checker.inputs.maker import Maker
-from gridgraph.checker.inputs.patterns import random_case
 from gridgraph.checker.inputs.witnesses import witnesses
 from gridgraph.checker.judge import Judge, Judged
 from gridgraph.checker.mistakes import symptoms
@@ -159,7 +158,7 @@ class _Inquiry:
             *(case for mistake, _ in self.suspects for case in mistake.probes(maker)),
             *itertools.islice(tiny_cases(maker), _TINY_PROBES),
             *(maker.mutate(self.first.trial.case) for _ in range(_MUTATED_PROBES)),
-            *(random_case(maker, 2, 8) for _ in range(_RANDOM_PROBES)),
+            *(maker.random_case(2, 8) for _ in range(_RANDOM_PROBES)),
             *witnesses(maker),
         )
         yield from filter(

@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 
 from gridgraph.checker.judge import Judge, Judged
-from gridgraph.checker.simpler import CHEAP_PASSES, COSTLY_PASSES, Pass, blocks, complexity, tidied
+from gridgraph.checker.simpler import CHEAP_PASSES, COSTLY_PASSES, Pass, complexity, tidied
 from gridgraph.checker.trial import Trial, make_trial
 from gridgraph.checker.verdicts import EXHAUSTED
+from gridgraph.mapmaking.shrinking import blocks, shrink
 from gridgraph.problems import Case
-
-_PASSES = CHEAP_PASSES + COSTLY_PASSES
 
 
 class Shrinker:
@@ -31,19 +30,7 @@ class Shrinker:
 
     def shrink(self, deadline: Callable[[Judged], float]) -> bool:
         """True if it ended because no candidate fails, and False if the time ran out."""
-        index = fruitless_passes = 0
-        while fruitless_passes < len(_PASSES):
-            improved = self._try(_PASSES[index], deadline(self.best))
-            if improved is None:
-                return False
-            if improved:
-                fruitless_passes = 0
-                if _PASSES[index] in COSTLY_PASSES:  # A cheap pass that works is simply tried again.
-                    index = 0
-            else:
-                fruitless_passes += 1
-                index = (index + 1) % len(_PASSES)
-        return True
+        return shrink(CHEAP_PASSES, COSTLY_PASSES, lambda make: self._try(make, deadline(self.best)))
 
     def _try(self, make: Pass, deadline: float) -> bool | None:
         """Does one of a pass's candidates fail? The first becomes `best`. None means that time ran out."""

@@ -2,14 +2,15 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
 from gridgraph._util.arrays import AnyArray, Ints
 from gridgraph.checker.inputs.mend import mended
 from gridgraph.checker.trial import SMALL_CELLS
+from gridgraph.mapmaking import shrinking
+from gridgraph.mapmaking.shrinking import Arrange
 from gridgraph.problems import Case, Problem
 from gridgraph.rules import FewestWalls, KeysAndDoors
 from gridgraph.solve import shortest_path
@@ -32,31 +33,14 @@ def tidied(problem: Problem, case: Case) -> Case:
     return mended(problem, case._replace(k=k))
 
 
-def blocks(length: int) -> Iterator[slice]:
-    """Halves, then quarters, and so on down to single items."""
-    size = length
-    while size:
-        size = (size + 1) // 2
-        yield from (slice(start, min(start + size, length)) for start in range(0, length, size))
-        if size == 1:
-            return
-
-
-def _without(problem: Problem, case: Case, lines: dict[int, int | slice]) -> Iterator[Case]:
-    """The case without these lines of each axis, if the problem allows the shape that is left."""
-    kept = [np.delete(np.arange(side), lines.get(axis, [])) for axis, side in enumerate(case.grid.shape)]
-    if not problem.limit_fault(tuple(map(len, kept))):
-        yield problem.rearranged(case, lambda cells: cells[np.ix_(*kept)])
+def _rearranged(problem: Problem, case: Case, ways: Iterable[Arrange]) -> Iterator[Case]:
+    """The case arranged in each of these ways, if the problem allows the shape that is left."""
+    places = np.arange(case.size).reshape(case.grid.shape)
+    return (problem.rearranged(case, way) for way in ways if not problem.limit_fault(way(places).shape))
 
 
 def _drop_lines(problem: Problem, case: Case) -> Iterator[Case]:
-    """Drop a block of floors, rows or columns. On a square map, rows and columns go together."""
-    for by_axis in itertools.zip_longest(*map(blocks, case.grid.shape)):
-        drops = [{axis: block} for axis, block in enumerate(by_axis) if block is not None]
-        if problem.square and by_axis[-1] is not None:
-            drops[-2:] = [drops[-2] | drops[-1]]
-        for lines in drops:
-            yield from _without(problem, case, lines)
+    return _rearranged(problem, case, shrinking.dropping_blocks(case.grid.shape, problem.square))
 
 
 def _lower_k(problem: Problem, case: Case) -> Iterator[Case]:
@@ -87,10 +71,8 @@ def _clear_cells(problem: Problem, case: Case) -> Iterator[Case]:
     bounds = problem.count_bounds.items()
     fixed = [symbol for symbol, (low, _) in bounds if np.count_nonzero(cells == ord(symbol)) == low]
     spared = problem.start + problem.goal * (not problem.several_goals) + "".join(fixed)
-    filled = np.flatnonzero(~np.isin(cells, [problem.floor_code, *spared.encode()]))
-    for block in blocks(len(filled)):
-        cleared = cells.copy()
-        cleared.flat[filled[block]] = problem.floor_code
+    clearable = ~np.isin(cells, [problem.floor_code, *spared.encode()])
+    for cleared in shrinking.clearing(cells, clearable, problem.floor_code):
         yield problem.redrawn(case, cleared)
 
 
@@ -166,33 +148,19 @@ def _merge_lines(problem: Problem, case: Case) -> Iterator[Case]:
                 cells = case.cells
                 lines = np.moveaxis(cells, axis, 0)  # A view, which is indexed by line first.
                 lines[neighbour, kept] = lines[line, kept]
-                yield from _without(problem, problem.redrawn(case, cells), {axis: line})
+                without = shrinking.without_lines({axis: line})
+                yield from _rearranged(problem, problem.redrawn(case, cells), [without])
 
 
 def _drop_row_and_column(problem: Problem, case: Case) -> Iterator[Case]:
     """Drop any row together with any column. That is a run for each cell, so only on a small map."""
-    *floors, rows, cols = case.grid.shape
     if case.size <= (SMALL_CELLS if problem.square else SMALL_CELLS // 8):
-        for row, col in itertools.product(range(rows), range(cols)):
-            yield from _without(problem, case, {len(floors): row, len(floors) + 1: col})
+        yield from _rearranged(problem, case, shrinking.dropping_row_and_column(case.grid.shape))
 
 
 def _drop_slants(problem: Problem, case: Case) -> Iterator[Case]:
-    """Drop one cell of each row, or of each column, along a diagonal. That keeps slanted barriers whole."""
-    if case.size > SMALL_CELLS or problem.square:
-        return
-    for axis, slope in itertools.product((-1, -2), (1, -1)):
-        across, length = case.grid.shape[-3 - axis], case.grid.shape[axis]
-        for first in range(-across + 2, length + across - 2) if length > problem.sides[0] else ():
-            dropped = (first + slope * np.arange(across)).clip(0, length - 1)
-            yield problem.rearranged(case, partial(_without_cells, axis=axis, dropped=dropped))
-
-
-def _without_cells(cells: Ints, axis: int, dropped: Ints) -> Ints:
-    """Each line along `axis` loses the cell at its own index in `dropped`."""
-    lines = cells.swapaxes(axis, -1)
-    kept = np.arange(lines.shape[-1]) != dropped[:, None]
-    return lines[..., kept].reshape(*lines.shape[:-1], -1).swapaxes(axis, -1)
+    if case.size <= SMALL_CELLS and not problem.square:
+        yield from _rearranged(problem, case, shrinking.dropping_slants(case.grid.shape))
 
 
 def _lower_each_cell(problem: Problem, case: Case) -> Iterator[Case]:

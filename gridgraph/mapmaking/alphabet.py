@@ -15,7 +15,7 @@ from gridgraph.errors import InputError, printable
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.marks import without_marks
 from gridgraph.grid.symbols import MARKERS
-from gridgraph.mapmaking.patterns import random_walls
+from gridgraph.mapmaking.patterns import Patterns
 from gridgraph.mapmaking.shrinking import Arrange, followed
 
 FLOOR = 0  # The index of the plainest kind of cell, and of the lowest number.
@@ -143,7 +143,8 @@ class Alphabet:
             is_special = random.random(shape) < random.choice((0.05, 0.15, 0.3, 0.6))
             layers[0][is_special] = random.choice(some, np.count_nonzero(is_special))
         if len(walls):
-            is_wall = np.array([random_walls(random, (shape[-2], shape[-1])) for _ in np.ndindex(shape[:-2])])
+            level, patterns = (shape[-2], shape[-1]), Patterns(random)
+            is_wall = np.array([patterns.random_walls(level) for _ in np.ndindex(shape[:-2])])
             layers[0][is_wall.reshape(shape)] = random.choice(walls, np.count_nonzero(is_wall))
         for layer, values in zip(layers[1:], self.numbers.values(), strict=True):
             few = random.integers(len(values), size=random.choice((2, 3, len(values))))

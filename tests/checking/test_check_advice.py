@@ -15,7 +15,6 @@ from solvers.habits import HABITS, problem_of
 import gridgraph as gg
 from gridgraph.checker.inputs.kinds import KINDS
 from gridgraph.checker.inputs.maker import Maker
-from gridgraph.checker.inputs.patterns import random_case
 from gridgraph.checker.judge import Judge
 from gridgraph.checker.mistakes.graph import TrialGraph, offsets_of
 from gridgraph.checker.mistakes.known import known_mistakes
@@ -128,7 +127,7 @@ def test_swapped_sides_are_named_even_if_they_give_garbage():
 @given(st.sampled_from([name for name in PROBLEMS if PROBLEMS[name].rule]), st.integers(0, 10**6))
 def test_the_models_walk_the_true_graph(name, seed):
     problem = PROBLEMS[name]
-    if trial := make_trial(problem, random_case(Maker(problem, seed), 1, 5)):
+    if trial := make_trial(problem, Maker(problem, seed).random_case(1, 5)):
         graph = TrialGraph(trial)
         assert graph.within_limit(
             relax(graph, offsets_of(graph.rule, graph.case.grid.shape))
@@ -338,7 +337,7 @@ def test_a_failure_that_spends_all_of_a_large_k_becomes_one_line_of_walls(sides)
 @given(st.sampled_from(list(PROBLEMS)), st.integers(0, 10**6))
 def test_every_pass_gives_cases_that_can_be_written_and_read(name, seed):
     problem = PROBLEMS[name]
-    case = random_case(Maker(problem, seed), 2, 4)
+    case = Maker(problem, seed).random_case(2, 4)
     for simplify in (*CHEAP_PASSES, *COSTLY_PASSES) if make_trial(problem, case) else ():
         for _, candidate in zip(range(6), simplify(problem, case), strict=False):
             if problem.limit_fault(candidate.grid.shape):

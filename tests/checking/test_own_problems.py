@@ -13,7 +13,7 @@ import gridgraph as gg
 from gridgraph.checker.inputs.kinds import KINDS
 from gridgraph.checker.inputs.maker import Maker
 from gridgraph.checker.inputs.mend import mended
-from gridgraph.checker.inputs.patterns import h_tree, random_case
+from gridgraph.mapmaking.patterns import h_tree
 from gridgraph.problems import PROBLEMS
 from gridgraph.problems.catalogue.baekjoon import Sword
 
@@ -188,7 +188,7 @@ def declarations(draw):
 @given(declarations(), st.integers(0, 1000))
 def test_whatever_is_declared_is_made_written_and_read_back(problem, seed):
     maker = Maker(problem, seed)
-    case = random_case(maker, 3, 6)
+    case = maker.random_case(3, 6)
     assert problem.allows(case) and mended(problem, case) == case
     for changed in case, mended(problem, maker.mutate(case)):
         if problem.allows(changed):

@@ -9,7 +9,6 @@ import numpy as np
 
 from gridgraph.checker.inputs.maker import Maker
 from gridgraph.checker.inputs.mend import fixed_cells
-from gridgraph.checker.inputs.patterns import random_case, random_walls
 from gridgraph.problems import Case
 
 _LITTER = 6  # Changed cases to choose each one from.
@@ -37,9 +36,9 @@ def varied_cases(maker: Maker) -> Iterator[Case]:
     if maker.problem.no_route is None:
         times[None] = sys.maxsize  # A case without the promised route is of no use.
     while True:
-        newcomer = random_case(maker, 3, maker.pick((6, 8, 12)))
+        newcomer = maker.random_case(3, maker.pick((6, 8, 12)))
         parent = maker.pick(list(latest.values())) if latest and maker.chance(0.8) else newcomer
-        crowded = maker.furnish(random_walls(maker, maker.shape(4, 12)), scatter=True, share=0.8)
+        crowded = maker.furnish(maker.random_walls(maker.shape(4, 12)), scatter=True, share=0.8)
         litter = [newcomer, crowded]
         for _ in range(_LITTER):
             child = maker.mutate(parent)

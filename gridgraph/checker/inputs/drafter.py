@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -11,42 +11,31 @@ from gridgraph.checker.inputs.fillings import framed, numbers_for, scatter_extra
 from gridgraph.checker.inputs.keys import lay_relay, scatter_keys
 from gridgraph.checker.inputs.mend import mend_cells, with_own_repair
 from gridgraph.checker.trial import SMALL_CELLS
-from gridgraph.families import Shape, make_map
+from gridgraph.families import Shape
 from gridgraph.grid import Position
 from gridgraph.grid.places import position_of
+from gridgraph.mapmaking.patterns import Patterns
 from gridgraph.problems import Case, Problem
 from gridgraph.rule import Rule
 from gridgraph.rules import BreakWalls, KeysAndDoors
 
-_Item = TypeVar("_Item")
-
 _ENDS = ("start", "goal")
 
 
-class Drafter:
+class Drafter(Patterns):
     """Drafts the cases of one problem. They obey its fields if there is room, but maybe not its `fault`."""
 
     def __init__(self, problem: Problem, seed: int | Sequence[int]) -> None:
         self.problem = problem
-        self.random = np.random.default_rng(seed)
         self.floor = problem.floor_code
         self.wall = self._hardest_cell() if problem.wall_code is None else problem.wall_code
         self.rule = self._sample_rule()
+        super().__init__(np.random.default_rng(seed), self.rule.moves)
         # Can the start, and can the goal, lie anywhere?
         self._movable = tuple(bool(getattr(problem, end)) or problem.layout.gives(end) for end in _ENDS)
         # With someone on the map and no goal, the way out is likely to be the border.
         has_someone = bool(problem.wall and (problem.start or problem.counts))
         self._may_escape = problem.rule is None and has_someone and not self._movable[1]
-
-    def between(self, low: int, high: int) -> int:
-        """A whole number, with both bounds included."""
-        return int(self.random.integers(low, max(low, high) + 1))
-
-    def chance(self, probability: float) -> bool:
-        return self.random.random() < probability
-
-    def pick(self, items: Sequence[_Item]) -> _Item:
-        return items[self.between(0, len(items) - 1)]
 
     def either_way(self, rows: int, cols: int) -> Shape:
         """This shape or its transpose."""
@@ -77,9 +66,6 @@ class Drafter:
         if not self.problem.square and self.chance(0.2):
             rows, cols = self.either_way(self.between(1, 4), rows + cols)
         return self.fit(rows, cols)
-
-    def walls(self, family: str, shape: Shape, density: float | None = None) -> Bools:
-        return make_map(family, shape, self.between(0, 2**31), density).view(np.bool_)
 
     def budget(self, shape: Sequence[int], wanted: int | None = None) -> int | None:
         """The allowed K nearest to `wanted`. Without that, a random one, which is usually small."""

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from gridgraph._util.arrays import Bools
 from gridgraph.checker.inputs.maker import HIGHEST_K, QUICK_CELLS, Maker
-from gridgraph.checker.inputs.patterns import WINDING, h_tree, random_walls, thickened, with_barriers
 from gridgraph.families import FAMILIES, Shape
+from gridgraph.mapmaking.patterns import WINDING, h_tree
 from gridgraph.problems import Case
 
 _LARGEST_SIDE, _LONGEST_STRIP = 2000, 200_000  # For a problem whose own limits are higher.
@@ -61,12 +61,12 @@ def _wide_frontiers(maker: Maker, shape: Shape) -> Iterator[Case]:
 def large_cases(maker: Maker) -> Iterator[Case]:
     """Every family at full size, and then random maps near each limit."""
     full = maker.fit(_LARGEST_SIDE, _LARGEST_SIDE)
-    yield _case(maker, thickened(maker, "serpentine", full, 1 + _budget(maker, full, 0)), k=0)
+    yield _case(maker, maker.thickened("serpentine", full, 1 + _budget(maker, full, 0)), k=0)
     yield _case(maker, maker.walls("sealed", full))
     yield _barred(maker, "noise", full)
     yield _case(maker, maker.walls("solid", full), k=sum(full) - 4)
     yield _case(maker, maker.walls("noise", full, 0.38), k=None)
-    yield _case(maker, thickened(maker, "maze", full, 2), k=0)
+    yield _case(maker, maker.thickened("maze", full, 2), k=0)
     cells = full[0] * full[1]
     tunable = full if cells <= QUICK_CELLS else (_QUICK_SIDE, _QUICK_SIDE)
     # Each family once, and more often the smaller the problem's maps are.
@@ -84,7 +84,7 @@ def _near_limit(maker: Maker, shape: Shape) -> Shape:
 
 def _tuned(maker: Maker, shape: Shape) -> Iterator[Case]:
     """Random cases in which one more wall, or one less break, changes the answer."""
-    walls = maker.walls(maker.pick(WINDING), shape) if maker.chance(0.3) else random_walls(maker, shape)
+    walls = maker.walls(maker.pick(WINDING), shape) if maker.chance(0.3) else maker.random_walls(shape)
     case = maker.furnish(walls, maker.pick((None, HIGHEST_K)), scatter=maker.chance(0.5))
     yield from (
         maker.around_last_route(case) if maker.chance(0.5) else maker.with_least_k(maker.passable(case))
@@ -112,7 +112,7 @@ def _barred(maker: Maker, family: str, shape: Shape) -> Case:
     """A case with so many barriers that its route needs the whole of the highest budget."""
     budget = _budget(maker, shape, HIGHEST_K)
     walls = maker.walls(family, shape, 0.05 if family == "noise" else None)
-    return _case(maker, with_barriers(maker, walls, budget), budget)
+    return _case(maker, maker.with_barriers(walls, budget), budget)
 
 
 def _goal_walled_in(maker: Maker, shape: Shape) -> Bools:

@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 
 from gridgraph.checker.inputs.maker import Maker
-from gridgraph.checker.inputs.patterns import random_case
 from gridgraph.checker.inputs.witnesses import witnesses
 from gridgraph.checker.mistakes.graph import TrialGraph
 from gridgraph.checker.mistakes.known import known_mistakes
@@ -37,7 +36,7 @@ def hunt(
     found, seen = list(near), set(map(maker.problem.write, near))
     for _ in range(tries):
         mutates = found and maker.chance(0.7 if len(found) > len(near) else 0.4)
-        case = maker.mutate(maker.pick(found)) if mutates else random_case(maker, 1, maker.pick((4, 6, 8)))
+        case = maker.mutate(maker.pick(found)) if mutates else maker.random_case(1, maker.pick((4, 6, 8)))
         if case.size > _MOST_CELLS or (text := maker.problem.write(case)) in seen:
             continue
         seen.add(text)

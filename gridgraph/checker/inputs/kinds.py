@@ -10,17 +10,9 @@ from gridgraph.checker.inputs.breeding import varied_cases, with_detours
 from gridgraph.checker.inputs.extremes import extreme_cases, large_cases
 from gridgraph.checker.inputs.hunt import separating_cases
 from gridgraph.checker.inputs.maker import HIGHEST_K, Maker
-from gridgraph.checker.inputs.patterns import (
-    THICKENABLE,
-    carved_walk,
-    cluttered_corridor,
-    random_case,
-    random_walls,
-    thickened,
-    with_barriers,
-)
 from gridgraph.checker.trial import SMALL_CELLS, Trial, make_trial
 from gridgraph.families import FAMILIES
+from gridgraph.mapmaking.patterns import THICKENABLE
 from gridgraph.problems import Case, Problem
 
 _PATIENCE = 300  # After this many repeated or invalid cases in a row, a kind has nothing more to give.
@@ -90,13 +82,13 @@ def _shaped_cases(maker: Maker) -> Iterator[Case]:
             case = maker.furnish(maker.walls(family, maker.shape(3, 15)), scatter=maker.chance(0.3))
             yield from maker.with_least_k(maker.passable(case) if maker.problem.no_route is None else case)
         for family in THICKENABLE:
-            walls = thickened(maker, family, maker.shape(7, 24), maker.between(2, 4))
-            yield from maker.with_least_k(maker.furnish(with_barriers(maker, walls, maker.between(0, 2))))
+            walls = maker.thickened(family, maker.shape(7, 24), maker.between(2, 4))
+            yield from maker.with_least_k(maker.furnish(maker.with_barriers(walls, maker.between(0, 2))))
         for k in (None, HIGHEST_K):
             yield from _barrier_courses(maker, k)
         for _ in range(4):
-            yield from maker.with_least_k(maker.furnish(carved_walk(maker, maker.shape(4, 12)), k=HIGHEST_K))
-            yield with_detours(maker, maker.passable(random_case(maker, 4, 9)), steps=60)
+            yield from maker.with_least_k(maker.furnish(maker.carved_walk(maker.shape(4, 12)), k=HIGHEST_K))
+            yield with_detours(maker, maker.passable(maker.random_case(4, 9)), steps=60)
 
 
 def _barrier_courses(maker: Maker, wanted: int | None) -> Iterator[Case]:
@@ -105,18 +97,18 @@ def _barrier_courses(maker: Maker, wanted: int | None) -> Iterator[Case]:
     budget = min(getattr(maker.rule, "k", 1) if k is None else k, 70)
     shape = maker.fit(*maker.either_way(maker.between(3, 6) + budget, 2 * budget + 5))
     for count in (budget, budget + 1):
-        walls = with_barriers(maker, maker.walls("empty", shape), count)
+        walls = maker.with_barriers(maker.walls("empty", shape), count)
         yield maker.furnish(walls, None if k is None else budget)
 
 
 def _random_cases(maker: Maker) -> Iterator[Case]:
     varied = varied_cases(maker)
     for low, high in itertools.cycle([(2, 6), (3, 8), (4, 10), (3, 8), (5, 12), (8, 20), (4, 10), (12, 45)]):
-        yield random_case(maker, low, high)
+        yield maker.random_case(low, high)
         if not maker.knows_the_rule:
             yield next(varied)
             if high >= 20:
-                yield maker.passable(maker.furnish(cluttered_corridor(maker, maker.shape(14, 24))))
+                yield maker.passable(maker.furnish(maker.cluttered_corridor(maker.shape(14, 24))))
 
 
 def sample_trials(problem: Problem) -> list[Trial]:
@@ -125,7 +117,7 @@ def sample_trials(problem: Problem) -> list[Trial]:
     shape = maker.fit(4, 5)
     by_answer: dict[str, list[Trial]] = {}
     for _ in range(30):
-        for case in maker.around_last_route(maker.furnish(random_walls(maker, shape), k=0)):
+        for case in maker.around_last_route(maker.furnish(maker.random_walls(shape), k=0)):
             if trial := make_trial(problem, case):
                 by_answer.setdefault(trial.expected, []).append(trial)
     by_turns = itertools.chain.from_iterable(itertools.zip_longest(*by_answer.values()))

@@ -55,6 +55,21 @@ class Maker(Drafter):
             case = self._repairer.repaired(case)
         return self._with_telling_limit(case) if self.k_is_limit else case
 
+    def random_case(self, low: int, high: int) -> Case:
+        """A case with sides from about `low` to `high`. Most are tuned so that one wall or break matters."""
+        walls = self.random_walls(self.shape(low, high))
+        if not self.problem.gets_open_corners and self.chance(0.9):
+            walls[0, 0] = walls[-1, -1] = False
+        case = self.furnish(walls, scatter=self.chance(0.7))
+        tuning = self.random.random()
+        if tuning < 0.4:
+            pair = self.around_last_route(case)
+            with_route, without_route = pair[0], pair[-1]
+            return without_route if self.chance(0.25) else with_route
+        if tuning < 0.6:
+            case = self.pick(self.with_least_k(case))
+        return self.passable(case) if self.problem.no_route is None or self.chance(0.5) else case
+
     def cost(self, case: Case) -> Any:
         """The rule's cost, or with no rule the answer. It is None without a route, and for an invalid map."""
         problem = self.problem

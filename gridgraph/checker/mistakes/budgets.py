@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterator
 from typing import Any, cast
 
-from gridgraph.checker.mistakes.graph import Arrival, Order, TrialGraph, Vertex
+from gridgraph.checker.mistakes.graph import Order, TrialGraph
 from gridgraph.checker.mistakes.inputs import solved
 from gridgraph.checker.mistakes.mistake import EITHER, Mistake, each
 from gridgraph.checker.mistakes.routes import as_answers, both_ways, orders_of
-from gridgraph.checker.mistakes.searches import Memory, TooMuchWorkError, by_cell, by_node, first_visit
+from gridgraph.checker.mistakes.searches import first_visit
 from gridgraph.checker.mistakes.traits import Traits
+from gridgraph.formulation.examples.searches import Mark, TooMuchWorkError, by_cell, by_node
+from gridgraph.formulation.examples.walkers import Arrival, Node
 from gridgraph.problems import Problem
 from gridgraph.rule import Cost, Quota
 from gridgraph.rules import BreakWalls, DayAndNight, LimitedJumps
@@ -56,7 +58,7 @@ def of_spending(problem: Problem, traits: Traits) -> Iterator[Mistake]:
     yield Mistake(
         "one-counter",
         "One counter of breaks serves the whole search. Each entry of the queue needs its own.",
-        both_ways(traits, each(_one_counter, order=orders, memory=(by_node, by_cell))),
+        both_ways(traits, each(_one_counter, order=orders, mark=(by_node, by_cell))),
     )
     if problem.k is None and rule.k == 1:
         yield Mistake(
@@ -121,11 +123,11 @@ def _last_layer(graph: TrialGraph) -> Cost | None:
     return None if cost == math.inf else int(cost)
 
 
-def _one_counter(graph: TrialGraph, order: Order, memory: Memory) -> Cost | None:
+def _one_counter(graph: TrialGraph, order: Order, mark: Mark) -> Cost | None:
     """The first walls that the search meets use up the breaks of every route."""
     left, walls = _budget(graph), graph.case.grid.walls
 
-    def keep(node: Vertex, steps: list[Arrival]) -> list[Arrival]:
+    def keep(node: Node, steps: list[Arrival]) -> list[Arrival]:
         nonlocal left
         kept = []
         for after, total in steps:
@@ -136,17 +138,17 @@ def _one_counter(graph: TrialGraph, order: Order, memory: Memory) -> Cost | None
             kept.append((after, total))
         return kept
 
-    return first_visit(graph, order, memory=memory, keep=keep)
+    return first_visit(graph, order, mark=mark, keep=keep)
 
 
 def _jumps_first(graph: TrialGraph, order: Order, even_if_stuck: bool) -> Cost | None:
     """While a jump is possible, nothing else is tried. With `even_if_stuck`, while any jump is left."""
 
-    def is_jump(node: Vertex, after: Vertex) -> bool:
+    def is_jump(node: Node, after: Node) -> bool:
         return after[1] != node[1]  # Only a jump changes the state.
 
-    def keep(node: Vertex, steps: list[Arrival]) -> list[Arrival]:
-        can_jump = any(is_jump(node, after) for after, _ in graph.steps(node, 0, order))
+    def keep(node: Node, steps: list[Arrival]) -> list[Arrival]:
+        can_jump = any(is_jump(node, after) for after, _ in graph.steps(order)(node, 0))
         must_jump = can_jump or (even_if_stuck and _left(graph, node) > 0)
         return [step for step in steps if is_jump(node, step[0])] if must_jump else steps
 
@@ -156,7 +158,7 @@ def _jumps_first(graph: TrialGraph, order: Order, even_if_stuck: bool) -> Cost |
 def _shortcut_inside(graph: TrialGraph, order: Order, slack: int) -> Cost | None:
     """The first node with enough breaks left to go straight is taken to be on a best route."""
 
-    def shortcut(node: Vertex) -> Cost | None:
+    def shortcut(node: Node) -> Cost | None:
         enough = _left(graph, node) >= graph.to_goal(node) - slack
         return graph.to_goal(node) if enough else None
 
@@ -176,6 +178,6 @@ def _budget(graph: TrialGraph) -> int:
     return _quota(graph).k
 
 
-def _left(graph: TrialGraph, node: Vertex) -> int:
+def _left(graph: TrialGraph, node: Node) -> int:
     """The breaks or jumps left, where the state counts those used."""
     return _budget(graph) - cast(int, node[1])

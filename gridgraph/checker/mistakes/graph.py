@@ -1,21 +1,21 @@
 """TrialGraph: a small trial's state graph, in the plain form that the models of mistakes walk."""
 
 import copy
-from collections.abc import Hashable, Iterator, Sequence
-from operator import sub
+from collections.abc import Sequence
+from operator import add, sub
 
 import numpy as np
 
 from gridgraph._util.lazy import lazy
 from gridgraph.checker.trial import Trial
-from gridgraph.engines.query import Query, SuccessorsQuery, query_for
-from gridgraph.grid import Position
+from gridgraph.formulation.examples.searches import Steps
+from gridgraph.formulation.examples.walkers import Arrival, Node, walker_for
+from gridgraph.grid import Grid, Position
 from gridgraph.grid.axes import with_level
-from gridgraph.move import Offset, Portal, moves_on
-from gridgraph.rule import Cost, Rule
+from gridgraph.move import Offset, Portal, as_moves, moves_on
+from gridgraph.prepared import Rules
+from gridgraph.rule import Cost, Rule, defines
 
-Vertex = tuple[Position, Hashable]  # A cell and a state.
-Arrival = tuple[Vertex, Cost]  # With the total cost so far.
 Order = Sequence[Offset]  # The moves that a solver tries, in its order, as (levels, rows, columns).
 Exits = dict[Offset, list[Arrival]]
 
@@ -35,7 +35,6 @@ class TrialGraph:
 
     def __init__(self, trial: Trial) -> None:
         self.problem, self.trial, self.case = trial.problem, trial, trial.case
-        self.is_backward = False
 
     @lazy
     def rule(self) -> Rule:
@@ -53,11 +52,7 @@ class TrialGraph:
     @lazy
     def backward(self) -> "TrialGraph":
         """The same moves, for a solver that searches from the goal to the start."""
-        turned = copy.copy(self)
-        turned.is_backward, turned._edges = True, self._edges
-        for name in ("starts", "goals"):
-            vars(turned).pop(name, None)
-        return turned
+        return self._between(self.goals, [cell for cell, _ in self.starts], self._edges)
 
     @lazy
     def with_negative_cells(self) -> "TrialGraph":
@@ -65,83 +60,71 @@ class TrialGraph:
 
         Positions are shifted by the map's shape, so that they stay positive. The ends are those of the map.
         """
-        wider = TrialGraph(self.trial)
-        if self.starts:
-            shape = self.case.grid.shape
-            grid = self.problem.redrawn(self.case, np.tile(self.case.cells, (2,) * len(shape))).grid
-            starts = [tuple(np.add(cell, shape)) for cell, _ in self.starts]
-            goals = [tuple(np.add(cell, shape)) for cell in self.goals]
-            wider._edges = _Edges(query_for(grid, self.problem.source_for(self.case), starts, goals))
-        return wider
+        shape = self.case.grid.shape
+        wider = self.problem.redrawn(self.case, np.tile(self.case.cells, (2,) * len(shape))).grid
+        starts = [tuple(map(add, cell, shape)) for cell, _ in self.starts]
+        goals = [tuple(map(add, cell, shape)) for cell in self.goals]
+        return self._between(starts, goals, _Edges(wider, self.problem.source_for(self.case)))
 
     @lazy
-    def starts(self) -> list[Vertex]:
-        if not (edges := self._edges):
-            return []
-        cells = edges.query.goals if self.is_backward else edges.query.starts
-        return [edges.first_vertex(cell) for cell in cells.tolist() if not edges.query.grid.walls.flat[cell]]
+    def starts(self) -> list[Node]:
+        question = self.problem.question(self.case)
+        return [self._edges.walker.first(question[0])] if question else []
 
     @lazy
     def goals(self) -> list[Position]:
-        if not (edges := self._edges):
-            return []
-        cells = edges.query.starts if self.is_backward else edges.query.goals
-        return [edges.positions[cell] for cell in cells.tolist()]
+        return self.problem.ends(self.case)[1] if self.starts else []
 
-    def steps(self, node: Vertex, cost: Cost, order: Order) -> list[Arrival]:
-        """Where the moves of `order` lead from a node that was reached at `cost`."""
-        assert self._edges
-        exits, base = self._edges.exits(node, cost)
-        return [(after, base + price) for offset in order for after, price in exits.get(offset, ())]
+    def steps(self, order: Order) -> Steps:
+        """Where the moves of `order` lead from a node that was reached at a cost."""
+        edges, known = self._edges, self._edges.known
 
-    def is_goal(self, node: Vertex) -> bool:
+        def steps(node: Node, cost: Cost) -> list[Arrival]:
+            base, key = (0, (node, cost)) if edges.reads_cost else (cost, node)
+            exits = known.get(key) or known.setdefault(key, edges.exits(node, cost - base))
+            return [(after, base + price) for offset in order for after, price in exits.get(offset, ())]
+
+        return steps
+
+    def is_goal(self, node: Node) -> bool:
         return node[0] in self.goals and bool(self.rule.accepts(node[1]))
 
-    def to_goal(self, node: Vertex) -> int:
+    def to_goal(self, node: Node) -> int:
         """The Manhattan distance to the first goal."""
         return sum(map(abs, map(sub, self.goals[0], node[0])))
 
     @lazy
-    def _edges(self) -> "_Edges | None":
-        if not (question := self.problem.question(self.case)):
-            return None
-        return _Edges(query_for(self.case.grid, self.problem.source_for(self.case), *question))
+    def _edges(self) -> "_Edges":
+        return _Edges(self.case.grid, self.problem.source_for(self.case))
+
+    def _between(self, starts: list[Position], goals: list[Position], edges: "_Edges") -> "TrialGraph":
+        other, walker = copy.copy(self), edges.walker
+        other.starts = [walker.first(cell) for cell in starts if not walker.grid.walls[cell]]
+        other.goals, other._edges = goals, edges
+        return other
 
 
 class _Edges:
-    """The moves out of each node, from the explicit graph or from the rule's `successors`."""
+    """The moves out of each node, by offset."""
 
-    def __init__(self, query: Query) -> None:
-        self.query = query if isinstance(query, SuccessorsQuery) else query.with_every_state()
-        self.offsets = set(offsets_of(query.rule, query.grid.shape))
-        self.positions: list[Position] = list(np.ndindex(query.grid.shape))
-        self.known: dict[Vertex, Exits] = {}
+    def __init__(self, grid: Grid, source: Rules) -> None:
+        self.walker = walker_for(grid, source)
+        rule = self.walker.rule
+        self.offsets, self.reads_cost = set(offsets_of(rule, grid.shape)), defines(rule, "successors")
+        self.portals = [move.symbols for move in as_moves(rule.moves) if isinstance(move, Portal)]
+        self.known: dict[Node | Arrival, Exits] = {}  # By the cost too, if the rule reads that.
 
-    def first_vertex(self, cell: int) -> Vertex:
-        grid = self.query.grid
-        return self.positions[cell], self.query.rule.initial_at(grid.legend.cells()[grid.kinds.item(cell)])
-
-    def exits(self, node: Vertex, cost: Cost) -> tuple[Exits, Cost]:
-        """The moves by offset, and what to add to each one's cost to get the total."""
-        if isinstance(self.query, SuccessorsQuery):
-            found = self.query.rule.successors(self.query.grid, *node, cost)
-            moves = (((tuple(there), state), total, False) for there, state, total in found)
-            return self._by_offset(node, moves), 0
-        if node not in self.known:
-            exits = self.query.graph.exits(self.query.graph.node(*node[0], node[1]))
-            moves = ((self._vertex(head), price, is_leap) for head, price, is_leap in exits)
-            self.known[node] = self._by_offset(node, moves)
-        return self.known[node], cost
-
-    def _by_offset(self, node: Vertex, moves: Iterator[tuple[Vertex, Cost, bool]]) -> Exits:
+    def exits(self, node: Node, cost: Cost) -> Exits:
         exits: Exits = {}
-        for after, cost, is_leap in moves:
-            offset = with_level(tuple(map(sub, after[0], node[0])))
-            exits.setdefault(LEAP if is_leap or offset not in self.offsets else offset, []).append(
-                (after, cost)
-            )
+        arrivals = self.walker.steps(node, cost)
+        last_to = {arrival[0][0]: arrival for arrival in arrivals}  # Portals come after the other moves.
+        for arrival in arrivals:
+            there = arrival[0][0]
+            offset = with_level(tuple(map(sub, there, node[0])))
+            is_portal = self.portals and arrival is last_to[there] and self._are_twins(node[0], there)
+            exits.setdefault(LEAP if is_portal or offset not in self.offsets else offset, []).append(arrival)
         return exits
 
-    def _vertex(self, node: int) -> Vertex:
-        cell, layer = divmod(node, len(self.query.states))
-        return self.positions[cell], self.query.states[layer]
+    def _are_twins(self, here: Position, there: Position) -> bool:
+        symbol, other = (self.walker.grid.symbol(*cell) for cell in (here, there))
+        return here != there and symbol == other and any(symbol in symbols for symbols in self.portals)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from gridgraph.checker.inputs.maker import Maker
 from gridgraph.checker.mistakes.graph import TrialGraph
-from gridgraph.checker.mistakes.searches import TooMuchWorkError
 from gridgraph.checker.verdicts import Verdict
+from gridgraph.formulation.examples.searches import TooMuchWorkError
 from gridgraph.problems import Case
 
 EITHER = (False, True)

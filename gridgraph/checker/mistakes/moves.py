@@ -3,12 +3,13 @@
 import operator
 from collections.abc import Callable, Iterator
 
-from gridgraph.checker.mistakes.graph import LEAP, Arrival, Order, TrialGraph, Vertex
+from gridgraph.checker.mistakes.graph import LEAP, Order, TrialGraph
 from gridgraph.checker.mistakes.mistake import EITHER, Mistake, Model, each
 from gridgraph.checker.mistakes.routes import as_answers, orders_of
 from gridgraph.checker.mistakes.searches import first_visit, relax
 from gridgraph.checker.mistakes.traits import Traits
 from gridgraph.checker.verdicts import Verdict
+from gridgraph.formulation.examples.walkers import Arrival, Node
 from gridgraph.move import EIGHT, OCTILE, Offset, as_moves
 from gridgraph.rule import Cost, defines
 from gridgraph.rules import BreakWalls
@@ -78,18 +79,18 @@ def _wrapping_round(
     """The `guarded` axes are tested rightly. With `goal_by_index`, any index of the goal's cell will do."""
     shape, has_crashed = graph.case.grid.shape, False
 
-    def entry(node: Vertex) -> Vertex:
+    def entry(node: Node) -> Node:
         return tuple(map(operator.mod, node[0], shape)), node[1]
 
-    def keep(node: Vertex, steps: list[Arrival]) -> list[Arrival]:
+    def keep(node: Node, steps: list[Arrival]) -> list[Arrival]:
         return [(to, cost) for to, cost in steps if all(to[0][axis] >= shape[axis] for axis in guarded)]
 
-    def ending(node: Vertex) -> Cost | None:
+    def ending(node: Node) -> Cost | None:
         nonlocal has_crashed
         if goal_by_index and graph.is_goal(entry(node)):
             return 0
         has_crashed = 0 in node[0]  # A step from here is past even the negative indices.
         return 0 if has_crashed else None
 
-    cost = first_visit(graph.with_negative_cells, order, memory=entry, keep=keep, shortcut=ending)
+    cost = first_visit(graph.with_negative_cells, order, mark=entry, keep=keep, shortcut=ending)
     return Verdict.CRASH if has_crashed else cost

@@ -7,14 +7,10 @@ from functools import partial
 from typing import Any
 
 from gridgraph.checker.inputs.maker import Maker
-from gridgraph.checker.mistakes.graph import Order, TrialGraph, Vertex
+from gridgraph.checker.mistakes.graph import Order, TrialGraph
 from gridgraph.checker.mistakes.mistake import EITHER, Mistake, Model, Unsure, each, is_number
 from gridgraph.checker.mistakes.searches import (
     CHEAPEST_FIRST,
-    QUEUE,
-    STACK,
-    by_cell,
-    by_node,
     entries_with_repeats,
     first_visit,
     memoised_descent,
@@ -23,6 +19,8 @@ from gridgraph.checker.mistakes.searches import (
 )
 from gridgraph.checker.mistakes.traits import Traits
 from gridgraph.checker.verdicts import Verdict
+from gridgraph.formulation.examples.searches import QUEUE, STACK, by_cell, by_node
+from gridgraph.formulation.examples.walkers import Node
 from gridgraph.problems import Case
 from gridgraph.rule import Cost, defines
 
@@ -42,7 +40,7 @@ def of_searching(traits: Traits) -> Iterator[Mistake]:
             "first-visit",
             "A plain queue keeps the first visit, but moves differ in cost, so a later visit can be cheaper. "
             "Use 0-1 BFS or Dijkstra's algorithm.",
-            models(first_visit, memory=(by_node, by_cell) if traits.has_headings else [by_node]),
+            models(first_visit, mark=(by_node, by_cell) if traits.has_headings else [by_node]),
         )
         yield Mistake(
             "marked-too-soon",
@@ -57,7 +55,7 @@ def of_searching(traits: Traits) -> Iterator[Mistake]:
             models(relax, priority=[QUEUE], stale=("follow", "reread"), stop=("leaving", "entering"))
             + models(relax, priority=CHEAPEST_FIRST, stop=["entering"]),
         )
-    one_cost = partial(models, relax, memory=[by_cell], ties=EITHER)
+    one_cost = partial(models, relax, mark=[by_cell], ties=EITHER)
     if traits.has_headings:
         yield Mistake(
             "no-heading",
@@ -72,7 +70,7 @@ def of_searching(traits: Traits) -> Iterator[Mistake]:
             "shared-visited",
             "One visited mark per cell is shared by all states, so an early arrival blocks a later one "
             "that is in a better state. Mark (cell, state).",
-            models(first_visit, priority=priorities, memory=[by_cell]),
+            models(first_visit, priority=priorities, mark=[by_cell]),
         )
         yield Mistake(
             "one-cost-per-cell",
@@ -153,10 +151,10 @@ def _as_answer(search: Model, graph: TrialGraph) -> Any:
 
 
 def _marking_a_flag(graph: TrialGraph, order: Order) -> Cost | None:
-    def memory(node: Vertex) -> Hashable:
+    def mark(node: Node) -> Hashable:
         return node[0], node[1] == graph.starts[0][1]
 
-    return first_visit(graph, order, memory=memory)
+    return first_visit(graph, order, mark=mark)
 
 
 def _slow_with_repeats(graph: TrialGraph, order: Order) -> Any:

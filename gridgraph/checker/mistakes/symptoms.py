@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 
 from gridgraph.checker.inputs.maker import Maker
-from gridgraph.checker.inputs.patterns import random_walls
 from gridgraph.checker.judge import Judge, Judged
 from gridgraph.checker.mistakes.mistake import Diagnosis
 from gridgraph.checker.trial import SMALL_CELLS, make_trial
@@ -76,9 +75,7 @@ def sides_confused(judge: Judge, failure: Judged, seed: int) -> Diagnosis | None
     def failing(differences: Sequence[int]) -> list[bool]:
         sides = (maker.between(3, 6) for _ in range(_SHAPE_PROBES))
         shapes = [maker.fit(*maker.either_way(side, side + maker.pick(differences))) for side in sides]
-        return _failing(
-            judge, (maker.passable(maker.furnish(random_walls(maker, shape))) for shape in shapes)
-        )
+        return _failing(judge, (maker.passable(maker.furnish(maker.random_walls(shape))) for shape in shapes))
 
     oblongs = failing((2, 4))  # Their routes have the parity of a square's, so that cannot be the cause.
     if sum(oblongs) < _LEAST_FAILING_SHARE * _SHAPE_PROBES:

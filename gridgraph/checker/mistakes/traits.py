@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from gridgraph.checker.inputs.maker import Maker
-from gridgraph.checker.inputs.patterns import random_case
-from gridgraph.checker.mistakes.graph import LEAP, TrialGraph, Vertex, offsets_of
-from gridgraph.checker.mistakes.searches import TooMuchWorkError, relax
+from gridgraph.checker.mistakes.graph import LEAP, TrialGraph, offsets_of
+from gridgraph.checker.mistakes.searches import relax
 from gridgraph.checker.trial import SMALL_CELLS, make_trial
+from gridgraph.formulation.examples.searches import TooMuchWorkError
+from gridgraph.formulation.examples.walkers import Node
 from gridgraph.move import Move, Offset
 from gridgraph.problems import Problem
 from gridgraph.rule import Cost, Rule
@@ -26,7 +27,7 @@ class Traits(NamedTuple):
 def traits_of(problem: Problem) -> Traits | None:
     """None if the problem has no rule, or no small map."""
     maker = Maker(problem, 0)
-    cases = (random_case(maker, 2, 6) for _ in range(_SAMPLES if problem.rule is not None else 0))
+    cases = (maker.random_case(2, 6) for _ in range(_SAMPLES if problem.rule is not None else 0))
     trials = [make_trial(problem, case) for case in cases if case.size <= SMALL_CELLS]
     if not (graphs := [TrialGraph(trial) for trial in trials if trial]):
         return None
@@ -34,7 +35,7 @@ def traits_of(problem: Problem) -> Traits | None:
     walks = [_walk(graph, offsets) for graph in graphs]
     states = {state for nodes, _ in walks for _, state in nodes}
     leaps = any(
-        graph.steps(node, cost, [LEAP])
+        graph.steps([LEAP])(node, cost)
         for graph, (nodes, _) in zip(graphs, walks, strict=True)
         for node, cost in nodes.items()
     )
@@ -48,12 +49,12 @@ def traits_of(problem: Problem) -> Traits | None:
     )
 
 
-def _walk(graph: TrialGraph, offsets: list[Offset]) -> tuple[dict[Vertex, Cost], set[Cost]]:
+def _walk(graph: TrialGraph, offsets: list[Offset]) -> tuple[dict[Node, Cost], set[Cost]]:
     """The first nodes that can be reached, each with a cost of reaching it, and the costs of their moves."""
-    reached: dict[Vertex, Cost] = dict.fromkeys(graph.starts, 0)
+    reached: dict[Node, Cost] = dict.fromkeys(graph.starts, 0)
     queue, costs = list(reached), set()
     for node in queue:
-        for after, total in graph.steps(node, reached[node], offsets):
+        for after, total in graph.steps(offsets)(node, reached[node]):
             costs.add(total - reached[node])
             if after not in reached and len(reached) < _MOST_NODES:
                 reached[after] = total

@@ -1,11 +1,14 @@
-"""Small searches in Python that leave something out, as people's do: a part of the state, or the costs."""
+"""One small search in Python, which can go wrong in the ways that people's do.
 
-import heapq
-import itertools
+`examine` runs it to show what a part of the state is for, and the checker to model a solver's mistake.
+"""
+
 import math
-from collections.abc import Callable, Hashable, Iterator
+import operator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from heapq import heappop, heappush
+from typing import Any, Literal, NamedTuple
 
 from gridgraph._util import limits
 from gridgraph.graph.walkers import Arrival, Node
@@ -13,8 +16,17 @@ from gridgraph.rule import Cost
 
 Steps = Callable[[Node, Cost], list[Arrival]]  # Where the moves lead from a node that was reached at a cost.
 Mark = Callable[[Node], Hashable]  # The part of a node by which a search remembers it.
+# An entry's rank in the queue, from its node, its cost, its number in line and the visit that it follows.
+# The least goes next, and of equals the earliest.
+Priority = Callable[[Node, Cost, int, "Visit"], Any]
+Requeue = Callable[[Cost, Cost], bool]  # Is a mark queued again at this cost, if it last was at that one?
 
-_MOST_ENTRIES = 20_000
+QUEUE: Priority = lambda node, cost, number, before: number  # noqa: E731
+STACK: Priority = lambda node, cost, number, before: -number  # noqa: E731
+CHEAPEST: Priority = lambda node, cost, number, before: cost  # noqa: E731
+ALWAYS: Requeue = lambda cost, known: True  # noqa: E731
+
+MOST_ENTRIES = 20_000
 _MOST_BRANCHES, _BRANCHES_PER_CELL = 1000, 4
 
 
@@ -28,42 +40,93 @@ class Visit(NamedTuple):
     node: Node
     cost: Cost
     before: "Visit | None"
+    rank: Any = (0,)
 
-    def nodes(self) -> list[Node]:
-        """The way to it from the start."""
-        nodes, visit = [], self
-        while visit.before:
-            nodes.append(visit.node)
-            visit = visit.before
-        return [visit.node, *reversed(nodes)]
+    def way(self) -> "list[Visit]":
+        """The visits that led to it, from the start."""
+        visits = [self]
+        while before := visits[-1].before:
+            visits.append(before)
+        return visits[::-1]
 
 
 def by_node(node: Node) -> Hashable:
     return node
 
 
+def by_cell(node: Node) -> Hashable:
+    return node[0]
+
+
+def search(
+    starts: Sequence[Node],
+    steps: Steps,
+    mark: Mark = by_node,
+    *,
+    priority: Priority = CHEAPEST,
+    requeue: Requeue | None = operator.lt,
+    stale: Literal["skip", "follow", "reread", "first only"] = "skip",
+    keep: Callable[[Node, list[Arrival]], list[Arrival]] | None = None,
+    first_cost: Cost = 0,
+    most_entries: float = MOST_ENTRIES,
+) -> Iterator[Visit]:
+    """The nodes as they leave the queue. By default it is Dijkstra's search, and right.
+
+    With no `requeue`, a mark is final once it is queued, and `keep` sees only the steps to new marks.
+    `stale` is for an entry whose mark was queued again while it waited. "reread" goes on from it with the
+    newer cost, and "first only" from whichever entry of a mark leaves first. `keep` filters the steps from
+    a node.
+    """
+    known, followed = dict.fromkeys(map(mark, starts), first_cost), set[Hashable]()
+    queue: list[tuple[Any, int, Node, Cost, Visit | None]] = []
+    number = 0
+    for number, start in enumerate(starts):
+        rank = priority(start, first_cost, number, Visit(start, first_cost, None))
+        heappush(queue, (rank, number, start, first_cost, None))
+    while queue:
+        rank, _, node, cost, before = heappop(queue)
+        if stale == "reread":
+            cost = known[mark(node)]
+        if requeue:  # Otherwise each mark has one entry.
+            turn = mark(node) if stale == "first only" else (node, cost)
+            if turn in followed or (stale == "skip" and cost > known[mark(node)]):
+                continue
+            followed.add(turn)
+        if number > most_entries:
+            raise TooMuchWorkError
+        yield (visit := tuple.__new__(Visit, (node, cost, before, rank)))  # Twice as quick as Visit(...).
+        arrivals = steps(node, cost)
+        if keep:
+            arrivals = keep(node, [step for step in arrivals if requeue or mark(step[0]) not in known])
+        for after, total in arrivals:
+            if (own := mark(after)) not in known or (requeue and requeue(total, known[own])):
+                known[own], number = total, number + 1
+                heappush(queue, (priority(after, total, number, visit), number, after, total, visit))
+
+
 def settled(
     start: Node, steps: Steps, mark: Mark = by_node, length: Callable[[Cost], Cost] | None = None
 ) -> Iterator[Visit]:
-    """Dijkstra's search, which marks a node as it leaves the queue and skips any whose mark is taken.
+    """Dijkstra's search, which goes on from one node of each mark.
 
     With `length`, the queue is in order of its sum over the moves' costs, and ties go to the cheapest.
     A length of 1 makes it breadth-first search at its luckiest.
     """
-    entries, marked = itertools.count(), set()
-    queue: list[tuple[Cost, Cost, int, Visit]] = [(0, 0, next(entries), Visit(start, 0, None))]
-    while queue:
-        rank, cost, _, visit = heapq.heappop(queue)
-        if (own_mark := mark(visit.node)) in marked:
-            continue
-        marked.add(own_mark)
-        if len(marked) > _MOST_ENTRIES:
-            raise TooMuchWorkError
-        yield visit
-        for node, total in steps(visit.node, cost):
-            if mark(node) not in marked:
-                onward = rank + length(total - cost) if length else total
-                heapq.heappush(queue, (onward, total, next(entries), Visit(node, total, visit)))
+    if length is None:
+        return search([start], steps, mark)
+
+    def by_length(node: Node, cost: Cost, number: int, before: Visit) -> tuple[Cost, Cost]:
+        return before.rank[0] + length(cost - before.cost), cost
+
+    return search(
+        [start],
+        steps,
+        mark,
+        priority=by_length,
+        requeue=ALWAYS,
+        stale="first only",
+        most_entries=4 * MOST_ENTRIES,
+    )
 
 
 def answers_for_every_tie(

@@ -115,7 +115,7 @@ class Finder:
         highest = (
             math.inf if self.shortcut.length else right[is_wanted].max(initial=0) * (1 + limits.ROUNDING)
         )
-        for (position, state), cost, _ in self.shortcut.visits(walker, start):
+        for (position, state), cost, _, _ in self.shortcut.visits(walker, start):
             self.work_left -= 1
             if position in wanted and walker.accepts(state):
                 found[position] = cost
@@ -150,7 +150,7 @@ class Finder:
         )
         if right is None or not costs_differ(float(right.cost), float(end.cost) if end else math.inf):
             return None
-        wrong = walker.route(end.cost, end.nodes()) if end else None
+        wrong = walker.route(end.cost, [visit.node for visit in end.way()]) if end else None
         costs = right.cost, wrong.cost if wrong else None
         return Example(grid, sketch.start, goal, costs, (right, wrong), ("right", self.shortcut.name))
 
