@@ -8,6 +8,7 @@ from gridgraph.best.routes import BestRoutes as BestRoutes
 from gridgraph.best.routes import best_routes as best_routes
 from gridgraph.checker import CheckReport as CheckReport
 from gridgraph.checker import check as check
+from gridgraph.checker import check_graph as check_graph
 from gridgraph.comparison.trials import Comparison as Comparison
 from gridgraph.comparison.trials import compare as compare
 from gridgraph.curve import tradeoff as tradeoff

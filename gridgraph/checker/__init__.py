@@ -9,10 +9,13 @@ check.py tells the whole story, and is the place to start:
 5. shrink.py makes a failing trial as small as it can, with the passes of simpler.py.
 6. diagnose.py compares the solver with the models in mistakes/.
 7. report.py says what was found.
+
+graphs/ runs the same steps on a graph that a user builds, and blames an edge in place of step 6.
 """
 
 from gridgraph.checker.check import check
+from gridgraph.checker.graphs.check import check_graph
 from gridgraph.checker.report import CheckReport
 from gridgraph.checker.verdicts import Verdict
 
-__all__ = ["CheckReport", "Verdict", "check"]
+__all__ = ["CheckReport", "Verdict", "check", "check_graph"]

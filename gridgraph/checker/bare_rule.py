@@ -7,7 +7,7 @@ from gridgraph.grid import Grid, Position
 from gridgraph.move import as_moves
 from gridgraph.problems import Case, Problem
 from gridgraph.rule import Rule, rules_in
-from gridgraph.rules import KeysAndDoors, Terrain
+from gridgraph.rules import KeysAndDoors, Raster, Terrain
 
 _SIDES, _FLOORS = (1, 60), (1, 4)
 
@@ -15,6 +15,8 @@ _SIDES, _FLOORS = (1, 60), (1, 4)
 def problem_of_rule(rule: Rule) -> Problem:
     """The maps are 0 and 1 and any symbols that the rule names. They have levels if its moves do."""
     parts, named = list(rules_in(rule)), rule._symbols()
+    if any(isinstance(part, Raster) for part in parts):
+        return Problem(repr(rule), rule, values=(0, 9), wall="0", sides=_SIDES, no_route="None")
     floor, wall = ".#" if any(isinstance(part, KeysAndDoors) for part in parts) else "01"
     if terrain := next((part for part in parts if isinstance(part, Terrain)), None):
         priced = list(terrain.costs or "123456789")

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
+from typing import Generic, TypeVar
 
 from gridgraph._util.progress import progress_bar
 from gridgraph._util.words import count
@@ -31,6 +32,7 @@ from gridgraph.rule import Rule
 from gridgraph.validate.cross import cross_validate
 
 AnySolver = Callable[..., object] | str | os.PathLike[str] | Sequence[str]
+_Report = TypeVar("_Report", bound=CheckReport)
 
 BUDGET = 25.0  # Seconds.
 _SLOW_SHRINKING_SHARE = 0.25  # Shrinking gets only this much of the budget while each run is slow.
@@ -63,9 +65,7 @@ def check(
     (False, '1 4\\n0110\\n', '-1', '4', 'never-recorded')
     """
     problem = problem_of_rule(problem) if isinstance(problem, Rule) else find_problem(problem)
-    if not isinstance(seed, Integral) or seed < 0:
-        raise InputError(f"the seed is a whole number from 0, not {brief(seed)}")
-    _require_positive("budget", budget)
+    require_settings(seed, budget)
     for name, limit in ("time limit", time_limit), ("memory limit", memory_limit):
         if limit is not None:
             _require_positive(name, limit)
@@ -75,11 +75,17 @@ def check(
         with _opened(solver, problem, takes) as opened:
             report = replace(report, takes=opened.takes if isinstance(opened, Function) else None)
             report = replace(report, entry=opened.function if isinstance(opened, Program) else None)
-            return _Check(Judge(opened, problem, time_limit, memory_limit), report, budget, progress).run()
+            return Check(Judge(opened, problem, time_limit, memory_limit), report, budget, progress).run()
     except CompileError as error:
         return replace(report, verdict=Verdict.COMPILE_ERROR, stderr=clipped(str(error)))
     except CannotJudge as error:
         return replace(report, verdict=Verdict.INCONCLUSIVE, obstacle=str(error))
+
+
+def require_settings(seed: int, budget: float) -> None:
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"the seed is a whole number from 0, not {brief(seed)}")
+    _require_positive("budget", budget)
 
 
 def _require_positive(name: str, value: float) -> None:
@@ -102,15 +108,16 @@ def _opened(solver: AnySolver, problem: Problem, takes: str | None) -> Iterator[
 
 
 @dataclass(frozen=True)
-class _Check:
+class Check(Generic[_Report]):
     """One check in progress. It searches for a failure, and then explains the one that it found."""
 
     judge: Judge
-    report: CheckReport  # What is known before the search.
+    report: _Report  # What is known before the search.
     budget: float
     progress: bool
+    diagnoses: bool = True
 
-    def run(self) -> CheckReport:
+    def run(self) -> _Report:
         search, report, failure = self._search()
         if failure is None:
             gap = search.evidence.gap()
@@ -119,7 +126,7 @@ class _Check:
             return self._look_past_extras(report, failure, finder)
         return self._explain(report, failure)
 
-    def _search(self) -> tuple[Search, CheckReport, Judged | None]:
+    def _search(self) -> tuple[Search, _Report, Judged | None]:
         search = Search(self.judge, self.report.seed, self.budget)
         failure = search.first_failure(self.progress)
         if not any(search.tried.values()):
@@ -134,7 +141,7 @@ class _Check:
         ended = (result for result in results if result.verdict in (Verdict.PASSED, Verdict.WRONG_ANSWER))
         return learn_places([(result.run.output, result.trial) for result in ended])
 
-    def _look_past_extras(self, report: CheckReport, found: Judged, finder: AnswerFinder) -> CheckReport:
+    def _look_past_extras(self, report: _Report, found: Judged, finder: AnswerFinder) -> _Report:
         """Search again, judging only the answer within each output. A failure there matters more."""
         extra = ExtraOutput(clipped(found.run.output.strip()), finder.places[0].name)
         lenient = replace(self, judge=replace(self.judge, finder=finder))
@@ -148,7 +155,7 @@ class _Check:
         )
         return self._explain(report, found, Diagnosis("extra-output", advice))
 
-    def _explain(self, report: CheckReport, found: Judged, diagnosis: Diagnosis | None = None) -> CheckReport:
+    def _explain(self, report: _Report, found: Judged, diagnosis: Diagnosis | None = None) -> _Report:
         """Shrink and diagnose a failure. After Ctrl-C, the report has the best that is known so far."""
         hasty = found.verdict in EXHAUSTED
         best, minimal, interrupted, out_of_time = found, False, False, False
@@ -159,7 +166,8 @@ class _Check:
                 best = self._confirmed(shrinker.steps)
                 minimal = minimal and best.trial is shrinker.best.trial
                 seconds = max(self.budget, BUDGET)
-                diagnosis = diagnosis or diagnose(self.judge, (best, found), report.seed, seconds)
+                if self.diagnoses and diagnosis is None:
+                    diagnosis = diagnose(self.judge, (best, found), report.seed, seconds)
             except TimeoutError:
                 out_of_time = True
             except KeyboardInterrupt:

@@ -82,7 +82,9 @@ class TrialGraph:
         def steps(node: Node, cost: Cost) -> list[Arrival]:
             base, key = (0, (node, cost)) if edges.reads_cost else (cost, node)
             exits = known.get(key) or known.setdefault(key, edges.exits(node, cost - base))
-            return [(after, base + price) for offset in order for after, price in exits.get(offset, ())]
+            return [
+                (after, base + price) for moves in map(exits.get, order) if moves for after, price in moves
+            ]
 
         return steps
 

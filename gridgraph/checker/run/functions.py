@@ -78,6 +78,15 @@ class Function:
     parallel = False
 
     def run(self, trial: Trial, limits: Limits) -> Run:
+        if isinstance(outcome := self.call(trial, limits), Run):
+            return outcome
+        returned, printed = outcome
+        if returned[0] is None and self.takes not in _MAP_FORMS and printed:
+            return Run(Verdict.PASSED, printed)
+        return Run(Verdict.PASSED, self._output(returned, trial), printed)
+
+    def call(self, trial: Trial, limits: Limits) -> tuple[list[object], str] | Run:
+        """What each call returned and all that was printed, or else how the run failed."""
         calls, printed = self._calls(trial), _Capture()
         try:
             with _streams(trial.input, printed), _limited(limits):
@@ -94,16 +103,16 @@ class Function:
                 trace = "".join(traceback.format_exception(type(error), error, frames))
                 return Run(Verdict.CRASH, "", printed.getvalue() + trace, f"it raised {type(error).__name__}")
             returned = [None]
-        if returned[0] is None and self.takes not in _MAP_FORMS and printed.tell():
-            return Run(Verdict.PASSED, printed.getvalue())
-        outputs = (self._as_output(value, number) for number, value in enumerate(returned, 1))
-        return Run(Verdict.PASSED, "\n".join(outputs), printed.getvalue())
+        return returned, printed.getvalue()
 
     def _calls(self, trial: Trial) -> list[list[Any]]:
         """The arguments of each call. A function that takes a map is called once for each case."""
         if self.takes not in _MAP_FORMS:
             return [[trial.input] if self.takes == "text" else []]
         return [[_MAP_FORMS[self.takes](case), *_beside_the_map(self.problem, case)] for case in trial.cases]
+
+    def _output(self, returned: list[object], trial: Trial) -> str:
+        return "\n".join(self._as_output(value, number) for number, value in enumerate(returned, 1))
 
     def _as_output(self, returned: object, number: int) -> str:
         if isinstance(returned, str) and self.takes not in _MAP_FORMS:

@@ -99,7 +99,8 @@ def search(
         if keep:
             arrivals = keep(node, [step for step in arrivals if requeue or mark(step[0]) not in known])
         for after, total in arrivals:
-            if (own := mark(after)) not in known or (requeue and requeue(total, known[own])):
+            own = after if mark is by_node else mark(after)
+            if own not in known or (requeue and requeue(total, known[own])):
                 known[own], number = total, number + 1
                 heappush(queue, (priority(after, total, number, visit), number, after, total, visit))
 
