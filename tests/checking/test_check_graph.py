@@ -18,7 +18,7 @@ from scipy.sparse import csgraph
 
 import gridgraph as gg
 from gridgraph.checker.graphs.built import BuiltGraph
-from gridgraph.formulation.examples.walkers import walker_for
+from gridgraph.graph.walkers import walker_for
 from gridgraph.problems import PROBLEMS
 
 ONE_WALL = gg.BreakWalls(1)

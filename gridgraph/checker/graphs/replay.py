@@ -13,7 +13,7 @@ from gridgraph._util.lazy import lazy
 from gridgraph.checker.graphs.built import BuiltGraph
 from gridgraph.checker.trial import Trial
 from gridgraph.formulation.examples.searches import Visit, search
-from gridgraph.formulation.examples.walkers import Arrival, Node, walker_for
+from gridgraph.graph.walkers import Arrival, Node, walker_for
 from gridgraph.grid import Position
 from gridgraph.rule import Cost
 

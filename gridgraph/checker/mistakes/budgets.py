@@ -11,7 +11,7 @@ from gridgraph.checker.mistakes.routes import as_answers, both_ways, orders_of
 from gridgraph.checker.mistakes.searches import first_visit
 from gridgraph.checker.mistakes.traits import Traits
 from gridgraph.formulation.examples.searches import Mark, TooMuchWorkError, by_cell, by_node
-from gridgraph.formulation.examples.walkers import Arrival, Node
+from gridgraph.graph.walkers import Arrival, Node
 from gridgraph.problems import Problem
 from gridgraph.rule import Cost, Quota
 from gridgraph.rules import BreakWalls, DayAndNight, LimitedJumps

@@ -9,7 +9,7 @@ import numpy as np
 from gridgraph._util.lazy import lazy
 from gridgraph.checker.trial import Trial
 from gridgraph.formulation.examples.searches import Steps
-from gridgraph.formulation.examples.walkers import Arrival, Node, walker_for
+from gridgraph.graph.walkers import Arrival, Node, walker_for
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.axes import with_level
 from gridgraph.move import Offset, Portal, as_moves, moves_on

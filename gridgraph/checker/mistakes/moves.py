@@ -9,7 +9,7 @@ from gridgraph.checker.mistakes.routes import as_answers, orders_of
 from gridgraph.checker.mistakes.searches import first_visit, relax
 from gridgraph.checker.mistakes.traits import Traits
 from gridgraph.checker.verdicts import Verdict
-from gridgraph.formulation.examples.walkers import Arrival, Node
+from gridgraph.graph.walkers import Arrival, Node
 from gridgraph.move import EIGHT, OCTILE, Offset, as_moves
 from gridgraph.rule import Cost, defines
 from gridgraph.rules import BreakWalls

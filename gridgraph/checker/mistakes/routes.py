@@ -20,7 +20,7 @@ from gridgraph.checker.mistakes.searches import (
 from gridgraph.checker.mistakes.traits import Traits
 from gridgraph.checker.verdicts import Verdict
 from gridgraph.formulation.examples.searches import QUEUE, STACK, by_cell, by_node
-from gridgraph.formulation.examples.walkers import Node
+from gridgraph.graph.walkers import Node
 from gridgraph.problems import Case
 from gridgraph.rule import Cost, defines
 

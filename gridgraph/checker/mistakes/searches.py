@@ -17,7 +17,7 @@ from gridgraph.formulation.examples.searches import (
     TooMuchWorkError,
     search,
 )
-from gridgraph.formulation.examples.walkers import Arrival, Node
+from gridgraph.graph.walkers import Arrival, Node
 from gridgraph.grid import Position
 from gridgraph.rule import Cost
 

@@ -7,7 +7,7 @@ from gridgraph.checker.mistakes.graph import LEAP, TrialGraph, offsets_of
 from gridgraph.checker.mistakes.searches import relax
 from gridgraph.checker.trial import SMALL_CELLS, make_trial
 from gridgraph.formulation.examples.searches import TooMuchWorkError
-from gridgraph.formulation.examples.walkers import Node
+from gridgraph.graph.walkers import Node
 from gridgraph.move import Move, Offset
 from gridgraph.problems import Problem
 from gridgraph.rule import Cost, Rule
