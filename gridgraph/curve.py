@@ -1,12 +1,17 @@
-"""The curve of cost against the cells of a mask that are entered, such as steps against walls broken."""
+"""The curve of cost against a budget, such as steps against walls broken."""
 
 from __future__ import annotations
 
+import math
+from functools import cache
 from typing import Any, NamedTuple
 
+from gridgraph._util import limits
 from gridgraph._util.memory import guarded
+from gridgraph._util.progress import late_progress
 from gridgraph.best.choice import chosen_route
 from gridgraph.engines import engine_for
+from gridgraph.engines.base import Curve
 from gridgraph.engines.native.tolls import least_spending
 from gridgraph.engines.query import Query, query_for
 from gridgraph.errors import InputError, brief
@@ -15,9 +20,10 @@ from gridgraph.grid.places import Places
 from gridgraph.grid.symbols import SymbolSet, parse_symbols
 from gridgraph.machines.table import Table, snapshot
 from gridgraph.machines.tabulate import Tabulator
-from gridgraph.prepared import Rules, as_source, prepare
+from gridgraph.meter import WALLS, Meter, OfMove
+from gridgraph.prepared import Rules, as_source, prepare, require_grid
 from gridgraph.route import Route
-from gridgraph.rule import Cost, Rule, defines
+from gridgraph.rule import Cost, Rule, Split, defines
 from gridgraph.rules import AtMost, BreakWalls
 from gridgraph.rules.budget import checked_budget
 
@@ -28,12 +34,12 @@ class _Asked(NamedTuple):
     """What the points of a curve share."""
 
     query: Query  # With the highest budget.
-    entering: str
+    meter: Meter
     in_steps: bool
 
 
 class TradeoffPoint(tuple[int, Cost]):
-    """A (cells entered, cost) pair that can also give its route."""
+    """A (budget, cost) pair that can also give its route."""
 
     _asked: _Asked
 
@@ -57,9 +63,14 @@ class TradeoffPoint(tuple[int, Cost]):
     walls, steps = entered, cost
 
     @property
-    def entering(self) -> str:
-        """The name of the mask whose cells are counted."""
-        return self._asked.entering
+    def meter(self) -> Meter:
+        """What the budget counts."""
+        return self._asked.meter
+
+    @property
+    def entering(self) -> str | None:
+        """The name that was given as `entering`, if that is what is counted."""
+        return self.meter.entering
 
     @property
     def in_steps(self) -> bool:
@@ -68,7 +79,7 @@ class TradeoffPoint(tuple[int, Cost]):
 
     @guarded
     def route(self) -> Route:
-        """A route with this cost that enters this many cells."""
+        """A route with this cost that needs this budget."""
         route = chosen_route("native", self._asked.query.with_k(self.entered))
         assert route is not None
         return route
@@ -80,15 +91,18 @@ def tradeoff(
     goal: Places | None = None,
     *,
     rule: Rules | None = None,
-    entering: str = "wall",
+    entering: str | None = None,
+    crossing: str | None = None,
+    spending: OfMove | None = None,
+    refilling: OfMove | None = None,
     most: int | None = None,
     unbreakable: SymbolSet = "",
     max_states: int | None = None,
 ) -> list[TradeoffPoint]:
-    """Each budget of `AtMost(budget, rule, entering)` at which the route gets cheaper, as (budget, cost).
+    """Each budget of `AtMost(budget, rule, ...)` at which the route gets cheaper, as (budget, cost).
 
-    The list runs from the lowest budget that has a route, up to `most`. One search finds it all, and shows
-    its progress on a terminal if it is long. Without a rule, each side step costs 1, and `unbreakable`
+    The list runs from the lowest budget that has a route, up to `most`. One search finds it all, unless there
+    are refills, and a long one shows its progress. Without a rule, each side step costs 1, and `unbreakable`
     names symbols that can never be entered.
 
     >>> import gridgraph as gg
@@ -103,23 +117,53 @@ def tradeoff(
     unbreakable = parse_symbols(unbreakable)
     if rule is not None and unbreakable:
         raise InputError("give either a rule or unbreakable; a rule says for itself what cannot be entered")
+    require_grid(grid)
     k = _ANY_COUNT if most is None else checked_budget(most, "most")
-    if rule is None and entering == "wall":
+    meter = Meter.checked(entering, crossing, spending, refilling).with_numbers(grid.legend.numbers)
+    if rule is None and meter == WALLS:
         limited: Rule = BreakWalls(k, unbreakable=unbreakable)
     else:
-        limited = AtMost(
-            k, BreakWalls(0, unbreakable=unbreakable) if rule is None else _frozen(grid, rule), entering
-        )
+        inner = BreakWalls(0, unbreakable=unbreakable) if rule is None else _frozen(grid, rule)
+        limited = AtMost(k, inner, **meter.arguments)
     query = query_for(grid, Tabulator.of(limited, own_budget=True), start, goal, max_states=max_states)
-    asked = _Asked(query, entering, in_steps=rule is None)
-    return [TradeoffPoint(entered, cost, asked) for entered, cost in engine_for("native", query).curve()]
+    points = engine_for("native", query).curve()
+    asked = _Asked(query, meter, in_steps=rule is None)
+    return [TradeoffPoint(*point, asked) for point in (_by_bisection(query, k) if points is None else points)]
 
 
-def least_budget(
-    grid: Grid, rule: Rule, entering: str, start: Places | None, goal: Places | None
-) -> Cost | None:
+def _by_bisection(query: Query, most: int) -> Curve:
+    """If no one search gives it. Cost never rises with the budget, so equal costs have no point between."""
+
+    @cache
+    def cost_at(k: int) -> Cost:
+        advance()
+        cost = None if k < 0 else engine_for("native", query.with_k(k)).distance()
+        return math.inf if cost is None else cost
+
+    def falls(low: int, high: int) -> bool:
+        before, after = cost_at(low), cost_at(high)
+        is_real = isinstance(after, float)
+        return after < before and not (is_real and math.isclose(before, after, rel_tol=limits.ROUNDING))
+
+    def points_in(low: int, high: int) -> Curve:
+        """Those above `low`, up to `high`."""
+        if not falls(low, high):
+            return []
+        if high == low + 1:
+            return [(high, cost_at(high))]
+        middle = min((low + high) // 2, 2 * low + 2)  # The high end may be far past the last point.
+        return points_in(low, middle) + points_in(middle, high)
+
+    with late_progress("Budgets tried") as advance:
+        return points_in(-1, most)
+
+
+def least_budget(grid: Grid, own: Split, start: Places | None, goal: Places | None) -> Cost | None:
     """Where the curve of a rule with `step` or `weight` begins, found without the rest of it."""
-    query = query_for(grid, Tabulator.of(AtMost(_ANY_COUNT, rule, entering), own_budget=True), start, goal)
+    limited = AtMost(_ANY_COUNT, own.rest, **own.meter.arguments)
+    query = query_for(grid, Tabulator.of(limited, own_budget=True), start, goal)
+    if own.meter.refilling:
+        return next((k for k, _ in _by_bisection(query, _ANY_COUNT)), None)
     return engine_for("native", least_spending(query.needing_machine("so only its curve tells"))).distance()
 
 

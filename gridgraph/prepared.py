@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from gridgraph.errors import InputError, InputTypeError, RuleError
 from gridgraph.grid import Grid
 from gridgraph.grid.marks import with_marks, without_marks
 from gridgraph.grid.symbols import GOAL, START
+from gridgraph.machines.amounts import with_amounts
 from gridgraph.machines.machine import Footprint, Machine
 from gridgraph.machines.passes import on_finer_kinds
 from gridgraph.machines.simplify import simplified
@@ -28,6 +30,7 @@ from gridgraph.rule import Cost, Rule, refuse_as_rule
 Rules = Rule | Table | Tabulator  # What can be passed as a rule.
 
 _FEW_LAYERS = 32  # Up to this budget, a layer for each amount is worth keeping even if it cannot run out.
+_FEW_KINDS = 8  # Up to this many, comparing the grid with each is faster than counting all.
 _MOST_KEPT, _MOST_BYTES_KEPT = 8, 2**29  # By one grid.
 
 
@@ -88,10 +91,19 @@ class Prepared(Derives):
         """An amount that no best route needs to exceed."""
         grid, machine = self.grid, self.machine
         if self.weights is None and machine.derived(_goes_straight, len(grid.shape)):
-            return sum(grid.shape) - len(grid.shape)
-        # A best route is never on one node twice.
-        dear_kinds = np.flatnonzero(machine.spends.any(axis=0)).tolist()
-        return sum(int(np.count_nonzero(grid.kinds == kind)) for kind in dear_kinds) * len(machine.states)
+            return (sum(grid.shape) - len(grid.shape)) * max(int(machine.spends.max()), 1)
+        # A best route is never on one node twice. A move that looks away can land on any kind.
+        looks_away = np.array([move.looks_away for move in machine.moves])
+        most = (
+            machine.spends[..., : len(machine.cells)]
+            .max(axis=(0, 1, 2))
+            .clip(machine.spends[:, :, looks_away].max(initial=0))
+        )
+        if len(dear_kinds := np.flatnonzero(most).tolist()) <= _FEW_KINDS:
+            cells = [int(np.count_nonzero(grid.kinds == kind)) for kind in dear_kinds]
+        else:
+            cells = np.bincount(grid.kinds.reshape(-1), minlength=len(most))[dear_kinds].tolist()
+        return sum(map(mul, cells, most[dear_kinds].tolist())) * len(machine.states)
 
 
 class Simplest(NamedTuple):
@@ -111,6 +123,8 @@ def prepare(grid: Grid, rule: Rules) -> Prepared | Rule:
     if (machine := fitted.machine) is None:
         return fitted.rule
     own_grid = marked._twin() if source.is_lasting else marked  # What a grid keeps must not refer back to it.
+    if machine.legend != marked.legend:
+        own_grid = with_amounts(marked, fitted.rule)
     if machine.passed:  # Some move can spend the budget on a cell that it passes over.
         own_grid, machine = on_finer_kinds(own_grid, machine)
     weights = weigh(own_grid, fitted.rule, machine) if fitted.has_weight else None

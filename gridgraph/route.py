@@ -11,9 +11,10 @@ import numpy as np
 
 from gridgraph._util.arrays import AnyArray, Bools, Ints, frozen
 from gridgraph._util.lazy import lazy
-from gridgraph._util.words import count, count_entered, rounded
+from gridgraph._util.words import count, rounded
 from gridgraph.grid import Grid
 from gridgraph.machines.machine import Machine
+from gridgraph.meter import Meter
 from gridgraph.move import Move, Portal
 from gridgraph.rule import Cost
 
@@ -71,11 +72,11 @@ class Route:
         listed, indices = self._listed_moves
         return tuple(map(listed.__getitem__, indices.tolist()))
 
-    def spending(self, machine: Machine) -> Bools:
-        """For each move, does it spend from this machine's budget?"""
-        entered = self.grid.kinds[tuple(self.path[1:].T)]
-        spends: Bools = machine.spends[self._indices_among(machine.moves), entered]
-        return spends
+    def spent(self, machine: Machine) -> int:
+        """What it takes from this machine's budget in all."""
+        cells = np.ravel_multi_index(tuple(self.path.T), self.grid.shape)
+        states, *letters = machine.entries_along(self.grid, cells, self._indices_among(machine.moves))
+        return int(machine.spends[states[:-1], *letters].sum(dtype=np.int64))
 
     def _indices_among(self, moves: Sequence[Move]) -> Ints:
         """For each of the route's moves, its index in a list that has them all."""
@@ -131,7 +132,7 @@ class Route:
     def _entries(self) -> str:
         """The end of a sentence, with the masks' cells and the walls that are entered, if there are any."""
         counts = {name: len(cells) for name, cells in self.entered.items()} | {"wall": len(self.broken)}
-        return "".join(f", {count_entered(number, name)}" for name, number in counts.items() if number)
+        return "".join(f", {Meter(name).title(number)}" for name, number in counts.items() if number)
 
     def enters(self, mask: Bools) -> Bools:
         """For each cell of the path, did a move enter it and is it in the mask? Waiting enters nothing."""

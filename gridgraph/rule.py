@@ -14,6 +14,7 @@ from gridgraph._util import limits
 from gridgraph.errors import InputTypeError, RuleError, brief
 from gridgraph.grid.kinds import Cell as Cell
 from gridgraph.grid.kinds import Legend
+from gridgraph.meter import Meter, Passing
 from gridgraph.move import EVERY_AXIS, Portal, as_moves
 from gridgraph.move import Move as Move
 
@@ -91,9 +92,9 @@ class Rule:
         """The rule as it applies on this grid. A budget of walls around it gives `fit_part`, to open them."""
         return fit_part(self) if fit_part else self
 
-    def _counted_masks(self) -> Iterable[str]:
-        """The masks on whose cells it has a budget."""
-        return ()
+    def _meter(self) -> Meter | None:
+        """What its own budget counts, if it has one."""
+        return None
 
     def _split_budget(self) -> Split | None:
         """The rule's budget, if the native engine can keep it apart from the rest of the state."""
@@ -147,10 +148,9 @@ class Rule:
 
 
 class Budget(NamedTuple):
-    """A limit on the moves that enter a mask, and where a rule's state holds their count."""
+    """A limit on what the moves spend, and where a rule's state holds that amount."""
 
     k: int
-    entering: str  # "wall", or the name of a mask.
     is_whole_state: bool = False  # Otherwise the state is the pair (count, the state of the rest).
     place: tuple[int, ...] = ()  # In a rule made from rules, the indices that lead to that state.
 
@@ -170,7 +170,14 @@ class Split(NamedTuple):
     """A rule, taken apart into its budget and the same moves at the same costs with nothing counted."""
 
     budget: Budget
+    meter: Meter
     rest: Rule
+
+    def charge(self, state: Any, move: Move, here: Cell, there: Cell) -> tuple[int, bool]:
+        """What a move of the rest spends, and whether the budget is then whole again."""
+        for index in self.budget.place:
+            state = state[index]
+        return self.meter.amount(state, move, here, there), self.meter.refills(state, move, here, there)
 
 
 class Errands(NamedTuple):
@@ -190,9 +197,22 @@ class Quota(NamedTuple):
     with_k: Callable[[int], Rule]
 
 
-def spends(entering: str, move: Move, there: Cell) -> bool:
-    """Does a move spend from a budget on this mask? It does if it enters the mask, or passes over it."""
-    return entering in there._passed or (not move.stays and getattr(there, entering))
+def meters_in(rule: Rule) -> Iterator[Meter]:
+    """What the budgets of the rule and of its parts count."""
+    return filter(None, (part._meter() for part in rules_in(rule)))
+
+
+def numbers_counted_in(rule: Rule, legend: Legend) -> list[str]:
+    """The names of the numbers in a grid's data that those add up."""
+    counted = {meter.entering for meter in meters_in(rule)}
+    return [name for name in legend.numbers if name in counted]
+
+
+def passings_in(rule: Rule, legend: Legend) -> list[Passing]:
+    """The masks that they count even where a move only passes over them."""
+    return sorted(
+        set(filter(None, (meter.with_numbers(legend.numbers).passing for meter in meters_in(rule))))
+    )
 
 
 def require_rule(rule: object) -> None:

@@ -44,20 +44,6 @@ def format_bytes(size: float) -> str:
     return f"{rounded(size, ',', digits=3)} TB"
 
 
-def counted_noun(entering: str) -> str:
-    """What a budget counts: a "wall", or for a mask such as river, a "river cell"."""
-    return "wall" if entering == "wall" else f"{entering} cell"
-
-
-def count_entered(number: int, entering: str) -> str:
-    """How much of a budget is spent.
-
-    >>> count_entered(1, "wall"), count_entered(2, "river")
-    ('1 wall broken', '2 river cells entered')
-    """
-    return f"{count(number, counted_noun(entering))} {'broken' if entering == 'wall' else 'entered'}"
-
-
 def format_shape(shape: tuple[int, ...]) -> str:
     """The sides of a grid, as in "3 x 4"."""
     return " x ".join(map(str, shape))

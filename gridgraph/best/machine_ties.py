@@ -36,7 +36,7 @@ class MachineTies(NamedTuple):
             route = self.query.graph.route(cost, self.nodes[walk])
             if self.budgeted is None or self.budgeted.budget is None:
                 yield route
-            elif np.count_nonzero(route.spending(self.budgeted)) <= self.budgeted.budget.k:
+            elif route.spent(self.budgeted) <= self.budgeted.budget.k:
                 yield replace(route, _machine=self.budgeted)
 
     def budget_is_idle(self, k: int, spent_on: Bools) -> bool:
@@ -59,7 +59,7 @@ def machine_ties(query: MachineQuery, cost: Cost, margin: float) -> MachineTies:
     if machine.budget and _spends_by_entering(query):
         unlimited = query.on(prepared.under(machine.derived(without_budget)), cost + margin)
         ties = _search(unlimited, margin)._replace(budgeted=machine)
-        if ties.budget_is_idle(machine.budget.k, np.any(machine.spends, axis=0)):
+        if ties.budget_is_idle(machine.budget.k, machine.spends.max(axis=(0, 1, 2)) > 0):
             return ties
     return _search(query.on(prepared.with_every_state(), cost + margin), margin)
 
@@ -79,5 +79,7 @@ def _spends_by_entering(query: MachineQuery) -> bool:
     machine, (sides, wraps) = query.prepared.machine, sides_and_wraps(query.grid)
     landings = [footprint.landing for footprint in machine.footprints if any(footprint.landing)]
     goes_round = any(not any(map(shortest_shift, landing, sides, wraps)) for landing in landings)
-    by_entering = np.outer([not move.stays for move in machine.moves], machine.spends.any(axis=0))
-    return not goes_round and np.array_equal(machine.spends, by_entering)
+    if goes_round or (spends := machine.spends_one) is None:
+        return False
+    by_entering = np.outer([not move.stays for move in machine.moves], spends.any(axis=0))
+    return bool((spends == by_entering)[machine.allowed.any(axis=(0, 1))].all())

@@ -50,7 +50,7 @@ def policy(grid: Grid, rule: Rules, goal: Places | None = None, *, limit: Cost |
     try:
         return Policy(_best_moves(query.with_every_state()))
     except LimitError:
-        if (budget := machine.budget) is None:
+        if (budget := machine.budget) is None or machine.spends_one is None:
             raise
         # A layer for each amount spent is too much. One serves them all, as long as plenty is left.
         best = _best_moves(query.on(query.prepared.under(machine.derived(without_budget)), query.limit))
@@ -172,7 +172,10 @@ def _best_moves(query: MachineQuery) -> _BestMoves:
 def _spends(query: MachineQuery, best: _BestMoves) -> Bools:
     """For each node, does its move spend the budget?"""
     machine = query.prepared.machine
-    by_own_move = machine.spends[list(map(machine.moves.index, moves_on(query.rule.moves, query.grid.shape)))]
+    assert machine.spends_one is not None
+    by_own_move = machine.spends_one[
+        list(map(machine.moves.index, moves_on(query.rule.moves, query.grid.shape)))
+    ]
     entered = query.grid.kinds.reshape(-1)[best.next_nodes // len(best.states)]
     spends: Bools = by_own_move[np.moveaxis(best.moves, 0, -1).ravel(), entered] & (best.next_nodes >= 0)
     return spends

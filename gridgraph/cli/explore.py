@@ -44,13 +44,17 @@ def command(
     reading = maps.MapOptions(*map(others.pop, maps.MapOptions._fields))
     choice = rules.RuleOptions(*map(others.pop, rules.RuleOptions._fields))
     choice.require_consistent(takes_budget=True)
-    grid, header_k = _example(reading) if reading.file is None else reading.read(choice.entering, [])
+    grid, header_k = _example(reading) if reading.file is None else reading.read(choice.counted, [])
     places = ends.places(grid, start, "start"), ends.places(grid, goal, "goal")
     if choice.rule is None or is_built_in(choice.rule):
         rule, _ = choice.with_budget(grid, header_k)
         explorer = Explorer(grid, rule, *places, max_states=choice.max_states)
     else:
-        budget = None if choice.k is None else {"k": choice.k, "entering": choice.entering}
+        if choice.crossing or choice.spending or choice.refilling:
+            raise InputError(
+                "the explorer can add only --entering to a rule file; write the AtMost in that file"
+            )
+        budget = None if choice.k is None else {"k": choice.k, "entering": choice.counted}
         explorer = Explorer(
             grid, _rule_file(choice.rule), *places, budget=budget, max_states=choice.max_states
         )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import gridgraph as gg  # Its names load on first use, which keeps a run without pictures quick.
-from gridgraph._util.words import count, counted_noun, format_cost
+from gridgraph._util.words import count, format_cost
 from gridgraph.cli import EXIT_DISAGREEMENT
 from gridgraph.cli.options import Job, json_option, limit_option, map_and_rule_options, picture_option
 from gridgraph.cli.output import echo, echo_route, plot_no_route, route_json
@@ -18,6 +18,7 @@ from gridgraph.draw.plot import canvas
 from gridgraph.draw.terminal import draw_map, wants_color
 from gridgraph.engines import ENGINES
 from gridgraph.errors import InputError, LimitError, RuleError
+from gridgraph.meter import WALLS, Meter
 from gridgraph.move import Portal, moves_on
 from gridgraph.route import Route
 from gridgraph.rule import Cost, defines
@@ -84,21 +85,21 @@ def command(
         click.get_current_context().exit(EXIT_DISAGREEMENT)
 
 
-def _budget_needed(job: Job) -> tuple[int, str] | None:
-    """The smallest budget that has a route, and the mask that it counts, if the rule's is smaller."""
+def _budget_needed(job: Job) -> tuple[int, Meter] | None:
+    """The smallest budget that has a route, and what it counts, if the rule's is smaller."""
     if (own := job.rule._own_budget()) is None:
         return None
     try:
-        needed = least_budget(job.grid, own.rest, own.budget.entering, job.start, job.goal)
+        needed = least_budget(job.grid, own, job.start, job.goal)
     except (LimitError, RuleError):  # The answer stands without a hint, as it must with successors.
         return None
-    return (int(needed), own.budget.entering) if needed is not None and needed > own.budget.k else None
+    return (int(needed), own.meter) if needed is not None and needed > own.budget.k else None
 
 
-def _echo_no_route(job: Job, needed: tuple[int, str] | None, limit: Cost | None) -> None:
+def _echo_no_route(job: Job, needed: tuple[int, Meter] | None, limit: Cost | None) -> None:
     if needed is not None:
-        k, entering = needed
-        echo(f"No route: it would take {count(k, counted_noun(entering))} (-k {k}).")
+        k, meter = needed
+        echo(f"No route: it would take {count(k, meter.noun)} (-k {k}).")
     else:
         echo("No route." if limit is None else f"No route within the limit of {format_cost(limit)}.")
     if job.grid.shape[:-2] > (1,) and not _changes_level(job):
@@ -120,12 +121,18 @@ def _still(job: Job, route: Route | None, view: str | None) -> Any:
 
 
 def _as_json(
-    job: Job, route: Route | None, needed: tuple[int, str] | None, report: Validation | None
+    job: Job, route: Route | None, needed: tuple[int, Meter] | None, report: Validation | None
 ) -> dict[str, Any]:
     answer = {"rule": job.rule_note, **route_json(job, route)}
     if needed is not None:
-        k, entering = needed
-        answer["walls_needed" if entering == "wall" else "cells_needed"] = k
+        k, meter = needed
+        answer[
+            "walls_needed"
+            if meter == WALLS
+            else "cells_needed"
+            if meter.verb == "entered"
+            else "budget_needed"
+        ] = k
     if report is not None:
         runs = [run._asdict() | {"name": run.name.strip()} for run in report.runs]
         answer["validation"] = {"ok": report.ok, "runs": runs, "faults": report.faults}

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from gridgraph._util.columns import text_table
-from gridgraph._util.words import count, counted_noun, rounded
+from gridgraph._util.words import count, rounded
 from gridgraph.cli.options import Job, curve_options, json_option, picture_option
 from gridgraph.cli.output import echo, echo_route, plot_no_route, route_json, text_width
 from gridgraph.curve import TradeoffPoint, tradeoff
@@ -26,7 +26,7 @@ from gridgraph.rule import Rule
 @picture_option(STILL_SUFFIXES, "Save the curve as .png, .svg or .pdf.")
 @json_option
 def command(job: Job, most: int | None, budget: int | None, picture: Path | None, as_json: bool) -> None:
-    """List each budget of walls at which the route gets cheaper, and what it saves."""
+    """List each budget at which the route gets cheaper, and what it saves."""
     for option, value in ("--route", budget), ("--most", most):
         if value is not None and value < 0:
             raise InputError(f"{option} takes a budget that is not negative, not {value}")
@@ -34,7 +34,7 @@ def command(job: Job, most: int | None, budget: int | None, picture: Path | None
         raise InputError(f"--route {budget} is past the end of the curve, --most {most}")
     rule = None if _is_plain_walk(job.rule) and are_default(job.rule.moves) else job.rule
     points = tradeoff(
-        job.grid, job.start, job.goal, rule=rule, entering=job.entering, most=most, max_states=job.max_states
+        job.grid, job.start, job.goal, rule=rule, most=most, max_states=job.max_states, **job.meter.arguments
     )
     affordable = [point for point in points if budget is not None and point.entered <= budget]
     route = affordable[-1].route() if affordable else None
@@ -66,7 +66,7 @@ def _point_json(point: TradeoffPoint) -> dict[str, Any]:
 
 
 def _echo_curve(job: Job, points: list[TradeoffPoint], most: int | None) -> None:
-    noun, in_steps = counted_noun(job.entering), _is_plain_walk(job.rule)
+    noun, in_steps = job.meter.noun, _is_plain_walk(job.rule)
     if points:
         header = f"{noun}s", "steps" if in_steps else "cost", "saved", f"per {noun.split()[-1]}"
         click.echo(text_table(header, _rows(points), text_width(), names=False))

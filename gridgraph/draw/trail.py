@@ -10,10 +10,10 @@ import numpy as np
 
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Bools, Floats, Ints
-from gridgraph._util.words import counted_noun
 from gridgraph.draw.shading import masks_of
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
+from gridgraph.meter import Meter
 from gridgraph.prepared import as_source
 from gridgraph.route import Route
 from gridgraph.rule import Cost, Rule, defines
@@ -47,7 +47,7 @@ class Trail:
         climbs = np.setdiff1d(np.diff(self.levels).nonzero(), teleports) if len(grid.shape) == 3 else _NONE
         broken = route.enters(grid.walls)
         entered = [
-            (kind, f"{counted_noun(name)} entered", np.flatnonzero(route.enters(grid.data[name]) & ~broken))
+            (kind, f"{Meter(name).noun} entered", np.flatnonzero(route.enters(grid.data[name]) & ~broken))
             for kind, (name, _) in zip(ENTERED, masks_of(grid), strict=False)
         ]
         self._places = [  # Each with the indices in the path that it is on.

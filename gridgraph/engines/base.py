@@ -47,8 +47,8 @@ class Engine(Generic[_Query]):
         """For each of those states and each cell, the least cost onward to a goal."""
         raise NotImplementedError
 
-    def curve(self) -> Curve:
-        """(amount spent, cost) for each amount of the budget at which the cost falls, in rising order."""
+    def curve(self) -> Curve | None:
+        """(budget, cost) for each budget at which the cost falls, or None if no one search gives that."""
         raise NotImplementedError
 
     def distances(self, stack: AnyArray | None = None) -> Floats | None:

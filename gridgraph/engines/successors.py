@@ -42,9 +42,11 @@ class SuccessorsEngine(Engine[SuccessorsQuery]):
         graph = self.query.graph
         return graph.fields(graph.costs)
 
-    def curve(self) -> Curve:
+    def curve(self) -> Curve | None:
         pruned = _Undominated.of(self.query)
         assert pruned is not None
+        if pruned.rule.refilling:
+            return None
         search = SuccessorsSearch(self.query.scope, self.query.goals, pruned)
         counts: dict[Cost, int] = {}
         while pruned.most >= 0 and (node := search.next_goal()) is not None:
@@ -106,7 +108,7 @@ def _first_route(query: SuccessorsQuery, search: SuccessorsSearch) -> Route | No
 
 
 class _Undominated:
-    """The successors of an AtMost. A visit has none if one that cost no more had entered no more cells."""
+    """The successors of an AtMost. A visit has none if one that cost no more had spent no more."""
 
     def __init__(self, rule: AtMost) -> None:
         self.rule, self.most = rule, rule.k

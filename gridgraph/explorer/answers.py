@@ -12,7 +12,7 @@ import numpy as np
 
 import gridgraph as gg
 from gridgraph._util.arrays import AnyArray, Ints
-from gridgraph._util.words import count, count_entered, rounded
+from gridgraph._util.words import count, rounded
 from gridgraph.draw import trail
 from gridgraph.draw.names import state_titles
 from gridgraph.errors import LimitError
@@ -22,6 +22,7 @@ from gridgraph.explorer.savings import savings
 from gridgraph.explorer.wire import Message
 from gridgraph.graph.base import Exit
 from gridgraph.grid.places import cell_at, position_of
+from gridgraph.meter import Meter
 
 _MOST_LAYERS, _MOST_NODES_SENT = 12, 4_000_000  # On one page of layers.
 _MOST_NAMED = 24  # States of a route or a cell, and edges of a node.
@@ -47,7 +48,7 @@ def route(asked: Formulation) -> Message:
         "cost": _text(found.cost),
         "counts": [
             count(found.steps, "step"),
-            *(count_entered(len(cells), name) for name, cells in entered.items() if len(cells)),
+            *(Meter(name).title(len(cells)) for name, cells in entered.items() if len(cells)),
         ],
         "cells": cells,
         "broken": _flat(shape, found.broken),

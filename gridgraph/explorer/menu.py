@@ -119,7 +119,7 @@ class Menu:
     """The built-in rules, and the user's if they cannot express it. `first` is the choice to begin with."""
 
     def __init__(self, rule: Rule | RuleFile, budget: Message | None = None) -> None:
-        if isinstance(rule, AtMost) and is_built_in(rule):
+        if isinstance(rule, AtMost) and is_built_in(rule) and [*rule._meter().arguments] == ["entering"]:
             budget, rule = {"k": rule.k, "entering": rule.entering}, rule.rule
         self.given, self.entries = rule, dict(ENTRIES)
         choice = None if isinstance(rule, RuleFile) else choice_of(rule)

@@ -48,8 +48,10 @@ class Subject:
         self._is_endless = False
         self.floor: int = alphabet.catalogue.kinds.item(FLOOR)  # As a machine's kind.
         self.steps: Machine | None = None
-        with suppress(*(() if needs_machine else (LimitError,))):
-            self.steps = self.fitted.machine and self.fitted.machine.derived(in_layers)
+        # A budget on numbers gives each map its own kinds of cell, and so its own machine.
+        if self.fitted.machine and self.fitted.machine.legend == alphabet.catalogue.legend:
+            with suppress(*(() if needs_machine else (LimitError,))):
+                self.steps = self.fitted.machine.derived(in_layers)
         says_all = not self.fitted.has_weight and self._fits_every_map_alike()
         self.machine = self.steps if says_all else None
 

@@ -16,7 +16,14 @@ from gridgraph.machines.weights import Term
 from gridgraph.prepared import Prepared
 
 _ARC = np.dtype(
-    [("cost", np.int64), ("state", np.int32), ("allowed", np.uint8), ("spends", np.uint8)], align=True
+    [
+        ("cost", np.int64),
+        ("spends", np.uint32),
+        ("state", np.uint16),
+        ("allowed", np.uint8),
+        ("refills", np.uint8),
+    ],
+    align=True,
 )
 _MOST_LINES = 9
 _NO_WEIGHTS = np.zeros(1)
@@ -156,5 +163,5 @@ def _arcs(machine: Machine, costs: str) -> AnyArray:
     arcs = np.zeros(machine.next_state.shape, _ARC)
     arcs["cost"] = values.view(np.int64)[machine.cost_index]
     arcs["state"], arcs["allowed"] = machine.next_state.clip(0), machine.allowed
-    arcs["spends"] = machine.spends
+    arcs["spends"], arcs["refills"] = machine.spends, machine.refills
     return arcs

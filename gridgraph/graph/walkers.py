@@ -134,13 +134,13 @@ class _Labelled:
         if (row := self.rows.get((label, here))) is None:
             machine, (spent, state) = self.machine, self.numbers[label]
             most = machine.budget.k if machine.budget else 0
-            entries = machine.next_state[state, here], machine.cost_index[state, here], machine.spends
+            entries = [array[state, here] for array in machine.entries.values()]
             row = self.rows[label, here] = [
                 [
                     None
                     if onward == NOT_ALLOWED or spent + spends > most
-                    else (self.label(spent + spends, onward), machine.costs[cost])
-                    for onward, cost, spends in by_kind
+                    else (self.label(0 if refills else spent + spends, onward), machine.costs[cost])
+                    for onward, cost, spends, refills in by_kind
                 ]
                 for by_kind in np.stack(entries, axis=-1).tolist()
             ]
@@ -218,7 +218,7 @@ class _MachineWalker(Walker):
             return "the weight of that move is infinite"
         allowed = (machine.next_state[number, here, reach.index, self._kind_seen(reach)] for reach in roomy)
         if machine.budget and max(allowed) != NOT_ALLOWED:
-            return f"its budget of {machine.budget.k} is spent"
+            return f"its budget of {machine.budget.k} cannot pay for it"
         return f"its step does not enter {brief(self.grid.symbol(*to))}" + (
             ", a wall" if self.grid.walls[to] else ""
         )

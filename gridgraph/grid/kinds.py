@@ -53,7 +53,7 @@ class Cell:
     _masks: tuple[tuple[str, bool], ...] = field(default=(), repr=False)
     _numbers: tuple[str, ...] = field(default=(), repr=False)  # Only for the error below.
     # The counted masks that the move to this cell passes over, in the cells that it needs clear.
-    _passed: frozenset[str] = field(default=frozenset(), repr=False)
+    _passed: frozenset[Any] = field(default=frozenset(), repr=False)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, str | int):
@@ -88,7 +88,7 @@ class Cell:
         is_blank = not isinstance(self._masks, tuple)  # See machines/transcript.py. It must stay unread.
         return self if is_blank or not self.wall else replace(self, wall=False)
 
-    def after_passing(self, masks: frozenset[str]) -> Cell:
+    def after_passing(self, masks: frozenset[Any]) -> Cell:
         """The same cell, as a move sees it that passes over these masks."""
         return replace(self, _passed=masks) if masks else self
 
@@ -109,6 +109,15 @@ class Legend(NamedTuple):
             Cell(for_rules(symbol), wall, tuple(zip(names, values, strict=True)), self.numbers)
             for symbol, wall, *values in kinds
         )
+
+    def of_kinds(self, kinds: list[int]) -> Legend:
+        """The legend of finer kinds, each of which is like one of these."""
+
+        def chosen(values: tuple[Any, ...]) -> tuple[Any, ...]:
+            return tuple(map(values.__getitem__, kinds))
+
+        masks = tuple((name, chosen(values)) for name, values in self.masks)
+        return Legend(chosen(self.symbols), chosen(self.walls), masks, self.numbers)
 
     def outside(self) -> Cell:
         """What a move sees when it looks past the edge."""

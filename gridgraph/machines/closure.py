@@ -46,6 +46,7 @@ class Closure:
         # Each distinct outcome is known by a number, and 0 is "not allowed".
         self.outcome_numbers: dict[Outcome, int] = {None: 0}
         self.outcomes: list[tuple[int, Cost]] = [(NOT_ALLOWED, 0)]
+        self.charges: list[tuple[int, ...]] = [(0, False)]  # For each outcome, (amount spent, refills).
         self.rows: dict[tuple[int, int], list[int]] = {}  # By (state, here): an outcome for [move, there].
         self.first_states = np.zeros(len(self.cells), np.int64)
         self.is_real = False
@@ -76,6 +77,7 @@ class Closure:
         if self.rows:
             numbers[tuple(zip(*self.rows, strict=True))] = list(self.rows.values())
         next_states, costs = zip(*self.outcomes, strict=True)
+        amounts, refills = zip(*self.charges, strict=True)
         costs = tuple(map(float, costs)) if self.is_real else costs
         ranks = {cost: rank for rank, cost in enumerate(sorted(set(costs[1:])))}
         return Machine(
@@ -87,7 +89,8 @@ class Closure:
             cost_index=np.array([NOT_ALLOWED, *map(ranks.get, costs[1:])], np.int32)[numbers.reshape(shape)],
             accepting=np.array(list(map(self.transcript.accepts, self.states))),
             first_states=self.first_states,
-            spends=np.zeros(shape[2:], np.bool_),
+            spends=np.array(amounts, np.int32)[numbers.reshape(shape)],
+            refills=np.array(refills, np.bool_)[numbers.reshape(shape)],
             passed=self.transcript.passed if any(self.transcript.passed) else (),
         )
 
@@ -133,6 +136,7 @@ class Closure:
                     question = self.transcript.describe(state, self.moves[move], left, self.theres[there])
                     raise LimitError(f"{question} returned {brief(outcome)}: {error}") from None
                 self.outcome_numbers[outcome] = len(self.outcomes) - 1
+                self.charges.append(outcome[2:] or (0, False))
         return list(map(self.outcome_numbers.__getitem__, row))
 
     def _state_number(self, state: Hashable) -> int:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from gridgraph._util.memo import Derives
 from gridgraph.grid import Grid
 from gridgraph.grid.axes import OFF_GRID, cells_beside, with_level
 from gridgraph.grid.kinds import Legend
+from gridgraph.meter import Passing
 from gridgraph.move import Move, Portal
 from gridgraph.rule import Budget, Cell, Cost
 
@@ -22,6 +23,7 @@ NOT_ALLOWED = -1
 
 Shift = tuple[int, ...]  # (levels, rows, columns)
 _NO_SHIFT = (0, 0, 0)
+_ENTRIES = ("next_state", "cost_index", "spends", "refills")
 
 
 class Footprint(NamedTuple):
@@ -51,8 +53,8 @@ class Footprint(NamedTuple):
 class Machine(Derives):
     """A weighted automaton whose letters are (the kind of cell left, a move, the kind of cell entered).
 
-    `next_state` and `cost_index` are indexed [state, here, move, there], by position in `states`, `cells`
-    and `moves`. The `here` axis has length 1 if the rule never reads that cell. If a move looks away from
+    Its `entries` are indexed [state, here, move, there], by position in `states`, `cells` and `moves`.
+    The `here` axis has length 1 if the rule never reads that cell. If a move looks away from
     where it lands, the `there` axis ends with one more kind, for what lies past the edge.
     """
 
@@ -64,15 +66,40 @@ class Machine(Derives):
     cost_index: AnyArray  # int32 index into `costs`, or NOT_ALLOWED.
     accepting: Bools  # [state]
     first_states: Ints  # [kind]: the state of a traveller who starts there.
-    spends: Bools  # [move, there]: does it take one from the budget?
+    spends: AnyArray  # int32: what the move takes from the budget.
+    refills: Bools  # Is the budget whole again once that is paid?
     budget: Budget | None = None  # Counted beside the states, which then need no layer for each amount.
-    passed: tuple[frozenset[str], ...] = ()  # [move]: the counted masks that it passes over. See passes.py.
+    passed: tuple[
+        frozenset[Passing], ...
+    ] = ()  # [move]: the counted masks that it passes over. See passes.py.
     backward: bool = False  # Is every move made in reverse?
     possible_before: Bools | None = None  # `possible`, of the machine that this one simplifies.
 
     def __post_init__(self) -> None:
-        for name in ("next_state", "cost_index", "accepting"):
+        for name in (*_ENTRIES, "accepting", "first_states"):
             object.__setattr__(self, name, frozen(getattr(self, name)))
+
+    @property
+    def entries(self) -> dict[str, Any]:
+        """The arrays that say what each move does, by name."""
+        return {name: getattr(self, name) for name in _ENTRIES}
+
+    def with_entries(self, index: tuple[Any, ...], **changes: Any) -> Machine:
+        """A machine with the entries at this index."""
+        chosen: dict[str, Any] = {
+            name: np.ascontiguousarray(array[index]) for name, array in self.entries.items()
+        }
+        return replace(self, **(chosen | changes))
+
+    @lazy
+    def has_refills(self) -> bool:
+        return bool(self.refills.any())
+
+    @lazy
+    def spends_one(self) -> Bools | None:
+        """[move, there]: does it spend one? None unless that says it all, as it does for walls."""
+        spends_one: Bools = self.spends.max(axis=(0, 1)) > 0
+        return None if self.has_refills or (self.spends != spends_one)[self.allowed].any() else spends_one
 
     @property
     def allowed(self) -> Any:
@@ -157,16 +184,25 @@ class Machine(Derives):
                 there[moves == index] = np.where(seen == OFF_GRID, np.int64(len(self.cells)), kinds[seen])
         return here, moves, there
 
-    def states_along(self, grid: Grid, cells: Ints, moves: AnyArray) -> list[Hashable]:
-        """The rule's state on each cell of a walk that makes these moves."""
+    def entries_along(self, grid: Grid, cells: Ints, moves: AnyArray) -> tuple[Any, ...]:
+        """The indices of the entries that a walk uses. The first has the state of its last cell too."""
         here, _, there = self.letters(grid, cells[:-1], moves, cells[1:])
+        if len(self.states) == 1:
+            return np.zeros(len(cells), np.int64), here, moves, there
         visited = [self.first_states.item(grid.kinds.item(cells[0]))]
         for letter in zip(here.tolist(), moves.tolist(), there.tolist(), strict=True):
             visited.append(self.next_state.item(visited[-1], *letter))
-        states = map(self.states.__getitem__, visited)
+        return np.array(visited), here, moves, there
+
+    def states_along(self, grid: Grid, cells: Ints, moves: AnyArray) -> list[Hashable]:
+        """The rule's state on each cell of a walk that makes these moves."""
+        visited, *letters = self.entries_along(grid, cells, moves)
+        states = map(self.states.__getitem__, visited.tolist())
         if self.budget is None:
             return list(states)
-        return list(map(self.budget.state, [0, *self.spends[moves, there].cumsum().tolist()], states))
+        totals = self.spends[visited[:-1], *letters].cumsum(dtype=np.int64)
+        spent = totals - np.maximum.accumulate(totals * self.refills[visited[:-1], *letters])
+        return list(map(self.budget.state, [0, *spent.tolist()], states))
 
 
 def require_small_table(states: int, entries_per_state: int, kinds: int, advice: str) -> None:

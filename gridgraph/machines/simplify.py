@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gridgraph._util.arrays import Bools
-from gridgraph.machines.machine import NOT_ALLOWED, Machine
+from gridgraph.machines.machine import Machine
 from gridgraph.machines.transforms import with_costs
 from gridgraph.rule import Cost
 
@@ -23,7 +23,9 @@ def _with_useful_moves(machine: Machine, has_levels: bool) -> Machine:
     """Leave out a move that can never be made, one that is listed twice, and a wait that changes nothing."""
     own_state = np.arange(len(machine.states))[:, None, None, None]
     is_made: Bools = machine.allowed.any(axis=(0, 1, 3))
-    changes_state: Bools = (machine.allowed & (machine.next_state != own_state)).any(axis=(0, 1, 3))
+    changes_state: Bools = (machine.allowed & (machine.next_state != own_state) | machine.refills).any(
+        axis=(0, 1, 3)
+    )
     useful = [
         index
         for index, move in enumerate(machine.moves)
@@ -35,14 +37,8 @@ def _with_useful_moves(machine: Machine, has_levels: bool) -> Machine:
         return machine
     moves = tuple(machine.moves[index] for index in useful)
     theres = slice(None if any(move.looks_away for move in moves) else len(machine.cells))
-    fewer = replace(
-        machine,
-        moves=moves,
-        next_state=np.ascontiguousarray(machine.next_state[:, :, useful, theres]),
-        cost_index=np.ascontiguousarray(machine.cost_index[:, :, useful, theres]),
-        spends=machine.spends[useful, theres],
-        possible_before=machine.possible,
-    )
+    index = slice(None), slice(None), useful, theres
+    fewer = machine.with_entries(index, moves=moves, possible_before=machine.possible)
     # A cost of 0 stays even if it is unused, since it promises a route with the fewest moves.
     return fewer if machine.costs[0] == 0 else with_costs(fewer, list(fewer.costs), fewer.cost_index)
 
@@ -51,8 +47,7 @@ def _is_repeated(machine: Machine, index: int) -> bool:
     """Does an earlier move do the same? Equal moves of a subclass can hold more, and so may not."""
     first = machine.moves.index(machine.moves[index])
     return first < index and all(
-        np.array_equal(entries[:, :, first], entries[:, :, index])
-        for entries in (machine.next_state, machine.cost_index)
+        np.array_equal(entries[:, :, first], entries[:, :, index]) for entries in machine.entries.values()
     )
 
 
@@ -63,12 +58,12 @@ def _without_here(machine: Machine) -> Machine:
     stays = np.array([[move.stays] for move in machine.moves])
     is_other_kind = ~np.eye(len(machine.cells), dtype=np.bool_)[:, None, :]
     can_occur = machine.possible[:, :, None, None] & ~(stays & is_other_kind)
-    merged = []
-    for entries in (machine.next_state, machine.cost_index):
-        merged.append(entries.max(axis=1, keepdims=True, where=can_occur, initial=NOT_ALLOWED))
-        if (can_occur & (entries != merged[-1])).any():
+    merged = {}
+    for name, entries in machine.entries.items():
+        merged[name] = entries.max(axis=1, keepdims=True, where=can_occur, initial=entries.min())
+        if (can_occur & (entries != merged[name])).any():
             return machine
-    return replace(machine, next_state=merged[0], cost_index=merged[1], possible_before=machine.possible)
+    return replace(machine, possible_before=machine.possible, **merged)
 
 
 def _in_whole_units(machine: Machine) -> tuple[Machine, Cost]:

@@ -14,6 +14,7 @@ import numpy as np
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.grid.kinds import Legend
+from gridgraph.machines.amounts import with_amounts
 from gridgraph.machines.machine import Machine
 from gridgraph.machines.slips import own_members
 from gridgraph.machines.tabulate import Fitted, require_fit
@@ -48,6 +49,7 @@ class Table(Machine):
         """For any grid that has no other kinds of cell."""
         if len(grid.shape) > self.axes and not set(self.moves) >= set(moves_on(self.rule.moves, grid.shape)):
             raise InputError("the table was made for a flat grid; pass the rule, or make it from a 3-D one")
+        grid = with_amounts(grid, self.rule)
         if grid.legend == self.legend:
             return self.fitted
         assert self.fitted.machine is not None
@@ -106,7 +108,7 @@ def _for_legend(machine: Machine, legend: Legend) -> Machine:
             is_known = cell.symbol in machine.legend.symbols
             raise InputError(
                 "the table was made for another grid's symbols, and this one has "
-                f"{f'{symbol} with other walls or masks' if is_known else f'the symbol {symbol}'}; "
+                f"{f'{symbol} with other walls, masks or amounts' if is_known else f'the symbol {symbol}'}; "
                 "pass the rule, or make the table from a grid that has every kind of cell"
             )
     return for_kinds(machine, legend, np.array([kind_of[cell] for cell in legend.cells()]))

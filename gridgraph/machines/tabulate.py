@@ -13,19 +13,18 @@ from numbers import Number
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from gridgraph._util.memo import keep
 from gridgraph.errors import RuleError
 from gridgraph.grid import Grid
 from gridgraph.grid.kinds import Legend
 from gridgraph.grid.symbols import Symbols
+from gridgraph.machines.amounts import with_amounts
 from gridgraph.machines.closure import tabulate
 from gridgraph.machines.machine import Machine
 from gridgraph.machines.slips import require_no_idle_moves, require_no_slips
 from gridgraph.machines.transcript import Transcript
 from gridgraph.move import Move, Portal, are_default, moves_on
-from gridgraph.rule import Budget, Rule, defines, rules_in, spends
+from gridgraph.rule import Rule, defines, passings_in, rules_in
 
 _PLAIN_VALUES = frozenset((type(None), bool, int, float, str, frozenset, Move))
 _IDENTITY = attrgetter("_identity")
@@ -72,6 +71,7 @@ class Tabulator:
         return tabulator
 
     def on(self, grid: Grid) -> Fitted:
+        grid = with_amounts(grid, self.rule)
         key = grid.legend, len(grid.shape)
         if fitted := self._fitted.get(key):
             return fitted
@@ -102,13 +102,13 @@ class Tabulator:
     def _tabulate(self, rule: Rule, grid: Grid) -> Machine:
         split = rule._own_budget() if self._own_budget else rule._split_budget()
         rest = split.rest if split else rule
-        counted = sorted({name for part in rules_in(rule) for name in part._counted_masks()})
-        transcript = Transcript(rest, type(rule).__name__, moves_on(rule.moves, grid.shape), counted)
+        moves, passings = moves_on(rule.moves, grid.shape), passings_in(rule, grid.legend)
+        transcript = Transcript(rest, type(rule).__name__, moves, passings, split)
         if rule is self.rule:  # Fitting changed nothing, so the answers for other legends hold here too.
             transcript = self._transcripts.setdefault(len(grid.shape), transcript)
         advice = next((part._advice for part in rules_in(rest) if part._advice), _ENDLESS)
         machine = tabulate(transcript, grid.legend, advice)
-        return _with_budget(machine, split.budget) if split else machine
+        return replace(machine, budget=split.budget) if split else machine
 
 
 def require_fit(rule: Rule, grid: Grid) -> None:
@@ -120,19 +120,9 @@ def require_fit(rule: Rule, grid: Grid) -> None:
             move.require_unambiguous(grid.legend.symbols)
 
 
-def _with_budget(machine: Machine, budget: Budget) -> Machine:
-    theres = (*machine.cells, machine.legend.outside())[: machine.next_state.shape[3]]
-    passed = machine.passed or [frozenset[str]()] * len(machine.moves)
-    entries = [
-        [spends(budget.entering, move, there.after_passing(masks)) for there in theres]
-        for move, masks in zip(machine.moves, passed, strict=True)
-    ]
-    return replace(machine, budget=budget, spends=np.array(entries, np.bool_))
-
-
 def _shared(machine: Machine) -> Machine:
     """An equal machine from an earlier call, if there is one. It has the kernels' plans already."""
-    arrays = machine.next_state, machine.cost_index, machine.accepting, machine.first_states
+    arrays = *machine.entries.values(), machine.accepting, machine.first_states
     numbers = machine.next_state.shape, *(array.tobytes() for array in arrays), machine.costs, machine.whole
     labels = _exact_key(machine.states), _exact_key(machine.moves)  # Routes and `weight` are given these.
     key = *numbers, *labels, machine.legend, machine.budget, machine.passed

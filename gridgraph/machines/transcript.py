@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from itertools import combinations
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from gridgraph.errors import GridGraphError, RuleError, brief, describe_failure
+from gridgraph.meter import Passing
 from gridgraph.move import Move, Portal
-from gridgraph.rule import Cell, Outcome, Rule, checked_outcome, may_end_in
+from gridgraph.rule import Cell, Outcome, Rule, Split, checked_outcome, may_end_in
 
 
 class HereWasRead(BaseException):
@@ -26,6 +27,15 @@ class _Tripwire:
         raise HereWasRead
 
 
+class Metered(NamedTuple):
+    """An outcome of `step`, with what it does to a budget that is kept apart."""
+
+    next_state: Any
+    cost: Any
+    amount: int
+    refills: bool
+
+
 class Transcript:
     """What one rule has answered so far.
 
@@ -33,14 +43,25 @@ class Transcript:
     kinds. So `step` is first given a blank cell as `here`, which raises HereWasRead if it is read.
     """
 
-    def __init__(self, rule: Rule, name: str, moves: Sequence[Move], counted: Sequence[str] = ()) -> None:
-        """A move that needs cells to be clear is listed once for each set of `counted` masks among them."""
-        self.rule, self.name = rule, name
+    def __init__(
+        self,
+        rule: Rule,
+        name: str,
+        moves: Sequence[Move],
+        passings: Sequence[Passing] = (),
+        split: Split | None = None,
+    ) -> None:
+        """A move is listed once for each set of the `passings` that it could pass over.
+
+        If the rule is the rest of a `split`, each outcome also has the amount spent and whether it refills.
+        """
+        self.rule, self.name, self._split = rule, name, split
+        self._step = self._metered_step if split else rule.step
         letters = [
             (move, frozenset(passed))
             for move in sorted(moves, key=_place_in_table)
-            for size in range(len(counted) + 1 if move.clear else 1)
-            for passed in combinations(counted, size)
+            for size in range(len(passings) + 1)
+            for passed in combinations([passing for passing in passings if passing.ways(move)], size)
         ]
         self.moves, self.passed = zip(*letters, strict=True)
         # What such moves can do depends on the cell left, whatever the rule reads.
@@ -74,24 +95,32 @@ class Transcript:
         symbols = f"from {brief(here.symbol)} to {brief(there.symbol)}"
         return f"{self.name}.step, in state {brief(state)} with {move} {symbols},"
 
+    def _metered_step(self, state: Hashable, move: Move, here: Cell, there: Cell) -> Any:
+        outcome: Any = self.rule.step(state, move, here, there)
+        if self._split is None or not (isinstance(outcome, tuple) and len(outcome) == 2):
+            return outcome  # The check will refuse anything but None.
+        return Metered(*outcome, *self._split.charge(state, move, here, there))
+
     def _from(self, state: Hashable, here: Cell, there: Cell) -> Iterator[Outcome]:
         for move, passed in zip(self.moves, self.passed, strict=True):
             if not _can_occur(move, here, there):
                 yield None
                 continue
             try:
-                outcome = self.rule.step(state, move, here, there.after_passing(passed))
+                outcome = self._step(state, move, here, there.after_passing(passed))
             except Exception as error:
                 failure = describe_failure(error, AttributeError)
                 raise RuleError(f"{self.describe(state, move, here, there)} failed: {failure}") from error
             try:
                 yield self._check(outcome)
             except GridGraphError as error:
-                problem = f"returned {brief(outcome)}: {error}"
+                problem = (
+                    f"returned {brief(outcome[:2] if isinstance(outcome, Metered) else outcome)}: {error}"
+                )
                 raise type(error)(f"{self.describe(state, move, here, there)} {problem}") from None
 
     def _from_any_cell(self, state: Hashable, there: Cell) -> list[Outcome]:
-        blank, tripwire, step = Cell.__new__(Cell), _Tripwire(), self.rule.step
+        blank, tripwire, step = Cell.__new__(Cell), _Tripwire(), self._step
         object.__setattr__(blank, "_masks", tripwire)
         try:
             asked = list(zip(self.moves, map(there.after_passing, self.passed), strict=True))
@@ -111,7 +140,8 @@ class Transcript:
                 return checked
         except (KeyError, TypeError):
             pass
-        checked = checked_outcome(outcome)
+        is_metered = isinstance(outcome, Metered)
+        checked = checked_outcome(outcome[:2]) + outcome[2:] if is_metered else checked_outcome(outcome)
         try:
             self._checked[outcome] = checked
         except TypeError:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -17,42 +18,57 @@ def in_layers(machine: Machine) -> Machine:
     if (budget := machine.budget) is None:
         return machine
     states = len(machine.states)
-    amounts = np.broadcast_to(machine.spends, machine.next_state.shape).reshape(states, -1).tolist()
-    next_states = machine.next_state.reshape(states, -1).tolist()
-    # For each state, the distinct (amount spent, next state) pairs of its moves.
+    columns = (
+        entries.reshape(states, -1).tolist()
+        for entries in (machine.next_state, machine.spends, machine.refills)
+    )
+    # For each state, the distinct (next state, amount spent, refills) of its moves.
     onward = [
-        [arc for arc in dict.fromkeys(zip(*row, strict=True)) if arc[1] != NOT_ALLOWED]
-        for row in zip(amounts, next_states, strict=True)
+        [arc for arc in dict.fromkeys(zip(*rows, strict=True)) if arc[0] != NOT_ALLOWED]
+        for rows in zip(*columns, strict=True)
     ]
     # A state of the whole rule is a pair: the amount spent, and a state of the rest.
     pairs = [(0, state) for state in dict.fromkeys((0, *machine.first_states.tolist()))]
     seen = set(pairs)
     for spent, state in pairs:
-        for more, next_state in onward[state]:
-            if spent + more <= budget.k and (pair := (spent + more, next_state)) not in seen:
+        for next_state, amount, refills in onward[state]:
+            if (
+                spent + amount <= budget.k
+                and (pair := (0 if refills else spent + amount, next_state)) not in seen
+            ):
                 seen.add(pair)
                 pairs.append(pair)
                 require_small_table(len(pairs), machine.next_state[0].size, len(machine.cells), "lower k")
 
     layers, rests = np.array(pairs).T
-    # The spare row is for what is past the budget, and the spare column is where NOT_ALLOWED points.
-    number = np.full((layers.max() + 2, states + 1), NOT_ALLOWED, np.int32)
-    number[layers, rests] = np.arange(len(pairs))
-    layered = number[layers[:, None, None, None] + machine.spends, machine.next_state[rests]]
+    keys = layers * states + rests
+    order = keys.argsort()
+
+    def number(spent: AnyArray | int, rest: AnyArray) -> Any:
+        return order.take(keys.searchsorted(spent * np.int64(states) + rest, sorter=order), mode="clip")
+
+    paid = layers[:, None, None, None] + machine.spends[rests]
+    is_allowed = machine.allowed[rests] & (paid <= min(budget.k, np.iinfo(np.int64).max))
+    next_state = number(np.where(machine.refills[rests], 0, paid), machine.next_state[rests])
     return replace(
-        without_budget(machine),
+        machine,
         states=tuple(budget.state(spent, machine.states[state]) for spent, state in pairs),
-        next_state=layered,
-        cost_index=np.where(layered == NOT_ALLOWED, NOT_ALLOWED, machine.cost_index[rests]),
+        next_state=np.where(is_allowed, next_state, NOT_ALLOWED).astype(np.int32),
+        cost_index=np.where(is_allowed, machine.cost_index[rests], NOT_ALLOWED),
         accepting=machine.accepting[rests],
-        first_states=number[0, machine.first_states].astype(np.int64),
+        first_states=number(0, machine.first_states),
         possible_before=None,
+        **_no_budget(next_state.shape),
     )
 
 
 def without_budget(machine: Machine) -> Machine:
     """The same moves, with nothing counted."""
-    return replace(machine, budget=None, spends=np.zeros_like(machine.spends))
+    return replace(machine, **_no_budget(machine.next_state.shape))
+
+
+def _no_budget(shape: tuple[int, ...]) -> dict[str, Any]:
+    return {"budget": None, "spends": np.zeros(shape, np.int32), "refills": np.zeros(shape, np.bool_)}
 
 
 def with_k(machine: Machine, k: int) -> Machine:
@@ -63,13 +79,13 @@ def with_k(machine: Machine, k: int) -> Machine:
 
 def with_costs_as_budget(machine: Machine, k: int) -> Machine:
     """For one state and costs of 0 and 1: the fewest moves, making at most `k` of those that cost 1."""
-    spends = np.array([*machine.costs, 0])[machine.cost_index[0, 0]] == 1
+    spends = np.array([*machine.costs, 0], np.int32)[machine.cost_index]
     each_move_once = with_charges(machine, 0, np.ones((1, 1), np.int64), 1)
-    return replace(each_move_once, budget=Budget(k, "wall"), spends=spends)
+    return replace(each_move_once, budget=Budget(k), spends=spends)
 
 
 def with_toll(machine: Machine, toll: Cost, scale: int = 1) -> Machine:
-    """The same moves with no budget. Each costs `scale` times as much, and `toll` more if it spent that."""
+    """The same moves with no budget. Each costs `scale` times as much, and `toll` for each unit spent."""
     return without_budget(with_charges(machine, scale, machine.spends, toll))
 
 
@@ -85,7 +101,7 @@ def with_length_tolls(machine: Machine, per_move: float, per_length: float) -> M
 
 
 def with_charges(machine: Machine, scale: int, amounts: AnyArray, rate: Cost) -> Machine:
-    """Each move costs `scale` times as much, plus `rate` times its amount in amounts[move, there]."""
+    """Each move costs `scale` times as much, plus `rate` times its amount in the entry."""
     distinct_amounts, amount_index = np.unique(amounts, return_inverse=True)
     costs = [cost * scale + rate * amount for amount in distinct_amounts.tolist() for cost in machine.costs]
     charged = machine.cost_index + amount_index.reshape(amounts.shape) * len(machine.costs)
@@ -115,14 +131,11 @@ def for_kinds(machine: Machine, legend: Legend, kinds: Ints, moves: Ints | None 
         theres, chosen = np.append(kinds, len(machine.cells)), np.column_stack((chosen, chosen[:, 0]))
     require_small_table(len(machine.states), len(heres) * chosen.size, len(theres), "use fewer states")
     entries = (slice(None), heres[:, None, None], chosen, theres)
-    return replace(
-        machine,
+    return machine.with_entries(
+        entries,
         moves=tuple(machine.moves[index] for index in chosen[:, 0]),
         legend=legend,
-        next_state=np.ascontiguousarray(machine.next_state[entries]),
-        cost_index=np.ascontiguousarray(machine.cost_index[entries]),
         first_states=machine.first_states[kinds],
-        spends=machine.spends[chosen, theres],
         passed=machine.passed if moves is None else (),
     )
 
@@ -157,7 +170,6 @@ def backward(machine: Machine) -> Machine:
         moves=tuple(machine.moves[index] for index in np.arange(moves).repeat(repeats)),
         next_state=arcs[0],
         cost_index=arcs[1],
-        spends=np.zeros(shape[2:], np.bool_),
-        budget=None,
         backward=True,
+        **_no_budget(shape),
     )

@@ -4,11 +4,12 @@ import copy
 from collections.abc import Iterable
 from numbers import Integral
 from types import EllipsisType
-from typing import Self
+from typing import Any, Self
 
-from gridgraph._util.words import count_entered
 from gridgraph.errors import InputError, brief
-from gridgraph.rule import Quota, Rule
+from gridgraph.meter import WALLS, Meter
+from gridgraph.move import Move, as_moves
+from gridgraph.rule import Cell, Cost, Quota, Rule, Split, checked_outcome
 
 
 class Budgeted(Rule):
@@ -16,7 +17,6 @@ class Budgeted(Rule):
 
     k: int = 1
     _advice = "lower k"
-    _noun = "wall"  # What k counts.
 
     def __init__(self, k: int | EllipsisType = ...) -> None:
         self.k = type(self).k if k is ... else k
@@ -27,12 +27,34 @@ class Budgeted(Rule):
         other.k = k
         return other
 
-    def _quota(self) -> Quota:
-        return Quota(self.k, self._noun, self.with_k)
+    def _meter(self) -> Meter:
+        return WALLS
 
-    def _spent_titles(self, amounts: Iterable[int], entering: str = "wall") -> list[str]:
+    def _step_within_k(
+        self, rule: Rule, spent: int, state: Any, move: Move, here: Cell, there: Cell
+    ) -> tuple[tuple[int, Any], Cost] | None:
+        """A step of `rule`, if it can be paid for. The next state is (spent, the state of `rule`)."""
+        meter = self._meter()
+        # `rule` need have no answer for a cell that is past the budget, nor `spending` for a refused move.
+        if meter.spending is None and (spent := spent + meter.amount(state, move, here, there)) > self.k:
+            return None
+        if (outcome := rule.step(state, move, here, there)) is None:
+            return None
+        if meter.spending is not None and (spent := spent + meter.amount(state, move, here, there)) > self.k:
+            return None
+        next_state, cost = checked_outcome(outcome)
+        return (0 if meter.refills(state, move, here, there) else spent, next_state), cost
+
+    def _split_budget(self) -> Split | None:
+        counts_landings = all(move.stays or not move.looks_away for move in as_moves(self.moves))
+        return self._own_budget() if self.k and (counts_landings or self._meter().spending) else None
+
+    def _quota(self) -> Quota:
+        return Quota(self.k, self._meter().noun, self.with_k)
+
+    def _spent_titles(self, amounts: Iterable[int]) -> list[str]:
         """With no budget there is nothing to count."""
-        return [count_entered(amount, entering) if self.k else "" for amount in amounts]
+        return [self._meter().title(amount) if self.k else "" for amount in amounts]
 
     def __setattr__(self, name: str, value: object) -> None:
         super().__setattr__(name, checked_budget(value) if name == "k" else value)

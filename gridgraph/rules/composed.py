@@ -10,17 +10,16 @@ from typing import Any, Self
 
 import numpy as np
 
-from gridgraph._util.words import counted_noun
 from gridgraph.errors import InputError, RuleError, brief
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.kinds import Legend
+from gridgraph.meter import Meter, OfMove
 from gridgraph.move import SIX, Move, are_default, as_moves, moves_on
 from gridgraph.rule import (
     Budget,
     Cell,
     Cost,
     Outcome,
-    Quota,
     Rule,
     Split,
     behaves_as,
@@ -28,36 +27,54 @@ from gridgraph.rule import (
     defines,
     may_end_in,
     require_rule,
-    spends,
 )
 from gridgraph.rules.budget import Budgeted
+from gridgraph.rules.metered_successors import metered_successors
 from gridgraph.rules.opened import Opened, Wrapper, opened_if_shut_out
 from gridgraph.rules.titles import joined, titles_under
 from gridgraph.rules.wall_terms import WallTerms, require_no_stop_at, wall_terms
-from gridgraph.rules.what_if import Malformed, require_same_landings, successors_of, with_mask_as_walls
+from gridgraph.rules.what_if import Malformed
 
 
 class AtMost(Wrapper, Budgeted):
-    """`rule`, with at most `k` moves into the cells of a mask. The state is (spent, the state of `rule`).
+    """`rule`, spending at most `k`. The state is (spent, the state of `rule`). Say what is counted:
 
-    A move that needs a cell of the mask to be clear spends one too, and one that stays in place does not.
-    With `entering="wall"`, a rule that cannot enter walls sees the one being entered or left as open.
+    - `entering`: the cells of a mask, or the sum of whole numbers in the grid's data. It defaults to "wall".
+    - `crossing`: the times that a route goes from outside a mask to inside.
+    - `spending`: a function of the arguments of `step`, which gives a whole amount or a bool.
+
+    Once a move is paid for, the budget is whole again if the function `refilling` is true of it.
+    A move that needs a cell of a mask to be clear spends one too, and one that stays in place does not.
+    A budget on "wall" opens the walls for a rule that cannot enter them by itself.
 
     >>> import gridgraph as gg
     >>> gg.distance(gg.Grid(["010", "010", "010"]), AtMost(1, gg.TurnCosts(move=1, turn=10)))
     14
+    >>> gg.distance(gg.Grid(["01110"]), AtMost(1, gg.BreakWalls(0), crossing="wall"))
+    4
     """
 
+    crossing: str | None = None
+    spending: OfMove | None = None
+    refilling: OfMove | None = None
+    _numbers: tuple[str, ...] = ()  # The names of the numbers on the grid that it is fitted to.
     _is_fitted = False  # Have the walls been opened for `rule`, if it needs that? See `_on`.
 
-    def __init__(self, k: int, rule: Rule, entering: str = "wall") -> None:
+    def __init__(
+        self,
+        k: int,
+        rule: Rule,
+        entering: str | None = None,
+        *,
+        crossing: str | None = None,
+        spending: OfMove | None = None,
+        refilling: OfMove | None = None,
+    ) -> None:
         Budgeted.__init__(self, k)
         require_rule(rule)
-        if not isinstance(entering, str):
-            raise InputError(
-                f'entering is "wall" or the name of a mask in the grid\'s data, not {brief(entering)}'
-            )
-        self.rule, self.entering = rule, entering
+        meter = Meter.checked(entering, crossing, spending, refilling)
+        self.rule = rule
+        self.entering, self.crossing, self.spending, self.refilling = meter[:4]
 
     @property
     def initial(self) -> Hashable:  # type: ignore[override]
@@ -67,12 +84,7 @@ class AtMost(Wrapper, Budgeted):
         return 0, self.rule.initial_at(here)
 
     def step(self, state: tuple[int, Any], move: Move, here: Cell, there: Cell) -> Outcome:
-        spent = state[0] + spends(self.entering, move, there)
-        outcome = None if spent > self.k else self._inner().step(state[1], move, here, there)
-        if outcome is None:
-            return None
-        next_state, cost = checked_outcome(outcome)
-        return (spent, next_state), cost
+        return self._step_within_k(self._inner(), *state, move, here, there)
 
     def weight(self, move: Move, here: Any, there: Any) -> Any:
         return self._inner().weight(move, here, there) if defines(self.rule, "weight") else 0
@@ -80,22 +92,14 @@ class AtMost(Wrapper, Budgeted):
     def successors(
         self, grid: Grid, here: Position, state: tuple[int, Any], cost: Cost
     ) -> Iterator[tuple[Any, ...]]:
-        inner, counted = self._inner(grid), grid.named_mask(self.entering)
         try:
-            moves = needing_no_mask = successors_of(inner, grid, here, state[1], cost)
-            if self.entering != "wall":
-                closed = with_mask_as_walls(grid, self.entering)
-                needing_no_mask = closed.successors(inner, here, state[1], cost)
-                require_same_landings(self.rule, needing_no_mask, moves, f"{self.entering} blocks")
+            for there, next_state, total, amount, refills in metered_successors(
+                self._inner(grid), self._meter().with_numbers(grid.legend.numbers), grid, here, state[1], cost
+            ):
+                if (spent := state[0] + amount) <= self.k:
+                    yield there, (0 if refills else spent, next_state), total
         except Malformed as malformed:
             yield malformed.args[0]
-            return
-        free = {(there, next_state) for there, next_state, _ in needing_no_mask}
-        for there, next_state, total in moves:
-            enters = there != here and counted.item(there)
-            spent = state[0] + (enters or (there, next_state) not in free)
-            if spent <= self.k:
-                yield there, (spent, next_state), total
 
     def accepts(self, state: tuple[int, Any]) -> bool:
         return may_end_in(self.rule, state[1])
@@ -106,57 +110,59 @@ class AtMost(Wrapper, Budgeted):
         return inner
 
     def _on(self, grid: Grid, fit_part: Callable[[Rule], Rule] | None = None) -> Any:
-        if self.entering != "wall":
-            fitted = self._around(self.rule._on(grid, fit_part))
-            require_no_stop_at(self.entering, fitted.rule, grid)
-            return fitted
-        fitted = self._around(self.rule._on(grid, partial(opened_if_shut_out, grid)))
-        # With no budget it cannot enter walls itself, so a budget around it opens them.
-        return Opened(fitted) if fit_part and self.k == 0 else fitted
+        if self._meter().name == "wall":
+            fitted = self._around(self.rule._on(grid, partial(opened_if_shut_out, grid)))
+            # With no budget it cannot enter walls itself, so a budget around it opens them.
+            return Opened(fitted) if fit_part and self.k == 0 else fitted
+        fitted = self._around(self.rule._on(grid, fit_part))
+        fitted._numbers = grid.legend.numbers
+        if passing := fitted._meter().passing:
+            require_no_stop_at(passing.mask, fitted.rule, grid)
+        return fitted
 
     def _around(self, fitted: Rule) -> Self:
         other = copy.copy(self)
         other.rule, other._is_fitted = fitted, True
         return other
 
-    def _counted_masks(self) -> tuple[str, ...]:
-        return () if self.entering == "wall" else (self.entering,)
+    def _meter(self) -> Meter:
+        return Meter(self.entering, self.crossing, self.spending, self.refilling).with_numbers(self._numbers)
 
     def _split_budget(self) -> Split | None:
         if not behaves_as(self, AtMost):
             return None
         inner = self.rule._split_budget()
         if inner and inner.budget.k > self.k:  # Only one can be kept apart, so it should be the larger.
-            return Split(inner.budget.within(1), self._around(inner.rest))
+            return Split(inner.budget.within(1), inner.meter, self._around(inner.rest))
         return self._own_budget() if self.k else None
 
     def _own_budget(self) -> Split | None:
-        return Split(Budget(self.k, self.entering), self.rule) if behaves_as(self, AtMost) else None
-
-    def _quota(self) -> Quota:
-        return Quota(self.k, counted_noun(self.entering), self.with_k)
+        return Split(Budget(self.k), self._meter(), self.rule) if behaves_as(self, AtMost) else None
 
     def _state_titles(self, states: Sequence[Any]) -> list[str] | None:
         if not behaves_as(self, AtMost):
             return None
-        counts = self._spent_titles((spent for spent, _ in states), self.entering)
+        counts = self._spent_titles(spent for spent, _ in states)
         return joined(counts, titles_under(self.rule, [inner for _, inner in states]))
 
     def _require_fit(self, legend: Legend) -> None:
-        masks = [name for name, _ in legend.masks]
-        if self.entering in legend.numbers:
-            raise InputError(f"entering={self.entering!r} names numbers, and a mask is a bool array")
-        if self.entering not in ("wall", *masks):
+        if (name := self._meter().name) is None:
+            return
+        if self.crossing in legend.numbers:
+            raise InputError(f"crossing={name!r} names numbers, and a mask is a bool array")
+        if name not in (names := dict.fromkeys(["wall", *dict(legend.masks), *legend.numbers])):
             raise InputError(
-                f"the grid has no mask {brief(self.entering)} to count; it has "
-                f"{', '.join(['wall', *masks])}, and Grid(..., data={{name: mask}}) gives it others"
+                f"the grid has no mask {brief(name)} to count; it has "
+                f"{', '.join(names)}, and Grid(..., data={{name: mask}}) gives it others"
             )
         for move in as_moves(self.moves):
             if move.looks_away and (move.clear or not move.stays):
                 raise RuleError(f"AtMost cannot count what {move} enters, since it looks at another cell")
 
     def __repr__(self) -> str:
-        return f"AtMost({self.k}, {self.rule!r}, entering={self.entering!r})"
+        given = self._meter().arguments.items()
+        counted = (f"{kind}={getattr(value, '__name__', repr(value))}" for kind, value in given)
+        return f"AtMost({self.k}, {self.rule!r}, {', '.join(counted)})"
 
 
 _ONE_WALL = Grid(["01"])
@@ -223,8 +229,10 @@ class Combined(Rule):
         if not splits:
             return None
         index = max(splits, key=lambda index: splits[index].budget.k)
-        budget, rest = splits[index]
-        return Split(budget.within(index), Combined(*self.rules[:index], rest, *self.rules[index + 1 :]))
+        budget, meter, rest = splits[index]
+        return Split(
+            budget.within(index), meter, Combined(*self.rules[:index], rest, *self.rules[index + 1 :])
+        )
 
     def _state_titles(self, states: Sequence[Any]) -> list[str]:
         return joined(*map(titles_under, self.rules, zip(*states, strict=True)))

@@ -9,8 +9,9 @@ from gridgraph._util.words import count
 from gridgraph.errors import InputError, RuleError, brief
 from gridgraph.grid.kinds import Legend
 from gridgraph.grid.symbols import symbol_of
+from gridgraph.meter import Meter
 from gridgraph.move import FOUR, KNIGHT, OCTILE, WAIT, Move, Portal, as_moves
-from gridgraph.rule import Cell, Cost, Outcome, Rule, behaves_as, checked_cost
+from gridgraph.rule import Budget, Cell, Cost, Outcome, Rule, Split, behaves_as, checked_cost
 from gridgraph.rules.budget import Budgeted
 from gridgraph.rules.titles import move_title
 
@@ -88,20 +89,42 @@ class LimitedJumps(Budgeted):
     """
 
     initial = 0
-    _noun = "jump"
 
     def __init__(self, k: int | EllipsisType = ..., jumps: Sequence[Move] = KNIGHT) -> None:
         super().__init__(k)
         self.moves = FOUR + as_moves(jumps)
 
     def step(self, state: int, move: Move, here: Cell, there: Cell) -> Outcome:
-        jumped = state + (abs(move.dr) + abs(move.dc) > 1 or move.dz != 0 or isinstance(move, Portal))
-        return None if there.wall or jumped > self.k else (jumped, 1)
+        outcome = self._step_within_k(AnyJumps(self.moves), state, 0, move, here, there)
+        return outcome and (outcome[0][0], outcome[1])
+
+    def _meter(self) -> Meter:
+        return Meter(spending=_is_jump, unit="jump")
+
+    def _own_budget(self) -> Split | None:
+        budget = Budget(self.k, is_whole_state=True)
+        return Split(budget, self._meter(), AnyJumps(self.moves)) if behaves_as(self, LimitedJumps) else None
 
     def _state_titles(self, states: Sequence[Any]) -> list[str] | None:
         if not behaves_as(self, LimitedJumps):
             return None
         return [count(jumps, "jump") if self.k else "" for jumps in states]
+
+
+class AnyJumps(Rule):
+    """LimitedJumps with no limit, and so with nothing to count."""
+
+    initial = 0
+
+    def __init__(self, moves: Sequence[Move]) -> None:
+        self.moves = moves
+
+    def step(self, state: int, move: Move, here: Cell, there: Cell) -> Outcome:
+        return None if there.wall else (state, 1)
+
+
+def _is_jump(state: int, move: Move, here: Cell, there: Cell) -> bool:
+    return abs(move.dr) + abs(move.dc) > 1 or move.dz != 0 or isinstance(move, Portal)
 
 
 class Terrain(Rule):

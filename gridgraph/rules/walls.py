@@ -63,15 +63,11 @@ class BreakWalls(WallRule, Budgeted):
             return None
         return broken, 1
 
-    def _split_budget(self) -> Split | None:
-        counts_landings = all(move.stays or not move.looks_away for move in as_moves(self.moves))
-        return self._own_budget() if self.k and counts_landings else None
-
     def _own_budget(self) -> Split | None:
         if not behaves_as(self, BreakWalls):
             return None
         rest = AnyWalls(moves=self.moves, unbreakable=self.unbreakable)
-        return Split(Budget(self.k, "wall", is_whole_state=True), rest)
+        return Split(Budget(self.k, is_whole_state=True), self._meter(), rest)
 
     def _only_breaks_walls(self) -> bool:
         return behaves_as(self, BreakWalls) and not self.unbreakable
@@ -107,10 +103,11 @@ class DayAndNight(Budgeted):
     initial = (0, True)
 
     def step(self, state: tuple[int, bool], move: Move, here: Cell, there: Cell) -> Outcome:
-        broken, day = state
-        if not there.wall:
-            return (broken, not day), 1
-        return ((broken + 1, False), 1 if day else 2) if broken < self.k else None
+        return self._step_within_k(DaysAndNights(), *state, move, here, there)
+
+    def _own_budget(self) -> Split | None:
+        rest = DaysAndNights(moves=self.moves)
+        return Split(Budget(self.k), self._meter(), rest) if behaves_as(self, DayAndNight) else None
 
     def _state_titles(self, states: Sequence[Any]) -> list[str] | None:
         if not behaves_as(self, DayAndNight):
@@ -126,3 +123,12 @@ class AnyWalls(WallRule):
 
     def step(self, state: int, move: Move, here: Cell, there: Cell) -> Outcome:
         return None if there.symbol in self.unbreakable else (state, 1)
+
+
+class DaysAndNights(WallRule):
+    """DayAndNight with no limit. The state is whether it is day."""
+
+    initial = True
+
+    def step(self, is_day: bool, move: Move, here: Cell, there: Cell) -> Outcome:
+        return (False, 1 if is_day else 2) if there.wall else (not is_day, 1)

@@ -11,10 +11,12 @@ from typing import Any
 import numpy as np
 
 from gridgraph._util.arrays import AnyArray, Bools, Ints
+from gridgraph._util.limits import MAX_AMOUNT
 from gridgraph.grid import Grid
 from gridgraph.grid.marks import MARK
+from gridgraph.meter import Passing
 from gridgraph.move import Move, Offset, Portal, moves_on
-from gridgraph.rule import Cell, Rule, defines, rules_in
+from gridgraph.rule import Cell, Rule, defines, numbers_counted_in, passings_in
 
 OFF_GRID = -1
 
@@ -26,11 +28,17 @@ class LiteralRule:
         self.grid, self.rule, self.moves = grid, rule, moves_on(rule.moves, grid.shape)
         self.has_weight = defines(rule, "weight")
         masks = {name: array.ravel() for name, array in sorted(grid.data.items()) if array.dtype == np.bool_}
-        self.counted = {name: masks[name] for part in rules_in(rule) for name in part._counted_masks()}
+        self.passings = passings_in(rule, grid.legend)
+        for name in numbers_counted_in(rule, grid.legend):
+            values = grid.data[name].ravel()  # A budget adds these up, and so a cell shows them too.
+            masks[name] = np.where(
+                (values >= 0) & (values <= MAX_AMOUNT) & (values == values.round()), values, 0
+            ).astype(np.int64)
         # Cells that agree in their symbol and in every mask get one number, and one Cell between them.
         numbers = grid.codes.ravel().astype(np.int64)
         for mask in (grid.walls.ravel(), *masks.values()):
-            numbers = 2 * numbers + mask
+            ranks = mask if mask.dtype == np.bool_ else np.unique(mask, return_inverse=True)[1]
+            numbers = (int(ranks.max()) + 1) * numbers + ranks
             numbers = (np.bincount(numbers) > 0).cumsum()[numbers] - 1
         if (places := rule._places_to_visit(grid)) is not None:  # Each is like no other cell.
             masks[MARK] = np.full(len(numbers), False, object)
@@ -90,7 +98,7 @@ class LiteralRule:
     ) -> Iterator[tuple[Ints, Any, Any, Any]]:
         """The pairs that the rule allows, in groups of (indices, next state, cost, weights)."""
         theres = heads if move.look is None else self.shifted(tails, move.look)
-        passes = {name: self._passes(move, tails, mask) for name, mask in self.counted.items() if move.clear}
+        passes = {each: self._passes(move, tails, each) for each in self.passings if each.ways(move)}
         # The pairs that put the same question to `step` get the same number.
         questions = self.numbers[tails] * len(self.cells) + self.numbers[theres]
         for does_pass in passes.values():
@@ -113,10 +121,12 @@ class LiteralRule:
                     )
             yield group, outcome[0], outcome[1], np.broadcast_to(weights, group.shape)
 
-    def _passes(self, move: Move, tails: Ints, mask: Bools) -> Bools:
-        """Is one of the cells that the move needs clear in the mask?"""
-        beside = np.array([self.shifted(tails, offset) for offset in move.clear])
-        return np.asarray((mask[beside] & (beside != OFF_GRID)).any(axis=0))
+    def _passes(self, move: Move, tails: Ints, passing: Passing) -> Bools:
+        mask, passes = self.grid.named_mask(passing.mask).ravel(), np.zeros(len(tails), np.bool_)
+        for way in passing.ways(move):
+            beside = np.array([self.shifted(tails, offset) for offset in way])
+            passes |= (mask[beside] & (beside != OFF_GRID)).all(axis=0)
+        return passes
 
 
 class _FlatCellArrays:

@@ -92,7 +92,7 @@ LAYERS = [
     "prepared",
     "route",
     "rule rules machines",
-    "move",
+    "meter move",
     "grid",
     "_core",
     "errors _util",

@@ -166,7 +166,7 @@ def test_every_kernel_finds_the_same_curve(seed, density, most, ends):
     rule = Tabulator(gg.BreakWalls(most, unbreakable="2"), own_budget=True)
     query = query_for(gg.Grid(cells, wall="1,2"), rule, starts, goals)
     curves = {name: kernel.curve() for name, kernel in forced_kernels(query, "curve")}
-    assert curves["frontier"] == curves["label"] == curves["detour"]
+    assert curves["frontier"] == curves["bucket"] == curves["detour"]
 
 
 @pytest.mark.parametrize("family", ["noise", *map(slow, ["maze", "rooms", "serpentine"])])

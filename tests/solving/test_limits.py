@@ -23,7 +23,7 @@ LARGE = "gg.Grid(np.eye(5000, dtype=np.uint8)[::-1])"
         (lambda grid: gg.state_graph(grid, gg.BreakWalls(10**12)), "65,537 states"),
         (lambda grid: gg.state_graph(grid, gg.BreakWalls(3000)), "3,001,000,000 nodes"),
         (lambda grid: gg.state_graph(grid, gg.BreakWalls(1000)).to_scipy(), "edges"),
-        (lambda grid: gg.distance(grid, gg.DayAndNight(3000)), "nodes"),
+        (lambda grid: gg.state_fields(grid, gg.DayAndNight(3000)), "nodes"),
         (
             lambda grid: gg.distance(grid, gg.LimitedJumps(1, [gg.Move(2, n) for n in range(2000)])),
             "2,000 moves",

@@ -61,7 +61,11 @@ def with_dear_turns(seed):
 
 
 def with_jumps(seed):
-    return gg.Grid(rubble(seed)), gg.LimitedJumps(9), (80, 80), (80, 2)
+    class InOwnState(gg.LimitedJumps):
+        def accepts(self, jumps):
+            return True
+
+    return gg.Grid(rubble(seed)), InOwnState(9), (80, 80), (80, 2)
 
 
 def from_a_start_that_holds_jumps(seed):
@@ -241,9 +245,9 @@ def test_a_fault_in_any_part_of_a_portals_chains_is_caught(monkeypatch, lost):
 @pytest.mark.parametrize(("k", "spends"), [(0, True), (2, True), (1, False)])
 def test_the_certificate_catches_a_fault_in_the_budgets_table(monkeypatch, rule, k, spends):
     def spoiled(machine):
-        return replace(machine, budget=machine.budget._replace(k=k), spends=machine.spends & spends)
+        return replace(machine, budget=machine.budget._replace(k=k), spends=machine.spends * spends)
 
-    plant(monkeypatch, tabulate, "_with_budget", spoiled)
+    plant(monkeypatch, tabulate, "_shared", lambda machine: spoiled(machine) if machine.budget else machine)
     assert first_fault(rule).startswith("certificate: ")
 
 

@@ -6,11 +6,15 @@ exact for any width. Wide buckets repeat work and narrow ones are nearly empty, 
 the width as it goes.
 
 The buckets cover a window of costs. Nodes past it wait in one list until the next window.
+
+It can also spend a budget, one layer at a time. A move that spends is put off until the layer of that
+total. The costs carry over, so a layer visits only the nodes that it improves, and needs no more memory.
 """
 
 # ruff: noqa: F821 (buckets.pxd declares those names)
 import cython
 import numpy as np
+from cython.cimports.gridgraph._core.queue import END, Queue
 from cython.cimports.gridgraph._core.support import (
     SOURCE_DIGEST,
     Block,
@@ -150,6 +154,7 @@ class BucketSearch:
 
     cost = cython.declare(cython.double, visibility="readonly")
     end = cython.declare(int64_t, visibility="readonly")
+    spent = cython.declare(int64_t, visibility="readonly")  # The layer.
 
     space: Space
     mark_array: uint64_t[::1]
@@ -170,6 +175,13 @@ class BucketSearch:
     tally: Tally
     useful: int64_t  # The work of the whole search: nodes expanded for the first time, and all the rest.
     wasted: int64_t
+    # Only for layers:
+    budget: int64_t
+    ahead_array: cython.const[cython.double][::1]
+    ahead: cython.pointer[cython.const[cython.double]]
+    put_off: Queue  # By the total spent.
+    put_off_block: Block
+    put_off_marks: cython.pointer[uint64_t]  # By slot in that queue.
 
     def __init__(self, space: Space, width: cython.double, limit: cython.double, tracing: cython.bint, zeros):
         """`zeros` makes its arrays, as np.zeros would."""
@@ -191,6 +203,23 @@ class BucketSearch:
         """Stop at the one cell `goal`, or at any cell of the mask, in a state that is accepting."""
         self.goal, self.accepting, self.has_goal_mask = goal, accepting, goal_mask is not None
         self.goal_mask = goal_mask
+
+    def spend_by_layers(self, budget, ahead):
+        """Let `run` search only the first layer. `ahead` has each node's cost to a goal with no budget."""
+        self.budget, self.ahead_array, self.put_off, self.put_off_block = budget, ahead, Queue(), Block()
+        self.ahead = cython.address(self.ahead_array[0])
+
+    def next_layer(self, limit: cython.double):
+        """Take up the moves that were put off the least, for `run` to go on from. False if there are none."""
+        self.limit, self.floor = limit, -INFINITY  # They all wait for a new window.
+        slot: uint32_t = self.put_off.pop()
+        if slot == END:
+            return False
+        self.spent = self.put_off.key
+        while slot != END:
+            self.accept_or_put_off(Offer(self.put_off_marks[slot], self.put_off.entries[slot].node, 0), 0)
+            slot = self.put_off.pop() if self.put_off.current != END else END
+        return True
 
     def run(self, starts: cython.const[int64_t][::1], may_give_up: cython.bint):
         """Search from these nodes. False means that it gave up, because most of its work was wasted."""
@@ -285,7 +314,9 @@ class BucketSearch:
                 self.cost, self.limit, self.end = cost, cost, node
                 continue
             steps: Steps = steps_for(self.space, cell, state)
-            if not view.is_simple:
+            if self.ahead:
+                self.offer_in_layer(view, steps, cell, state, cost)
+            elif not view.is_simple:
                 end = offer_by_table(view, steps, marks, end, node, cell, state, cost)
             elif view.layer_count:
                 end = offer_by_weight(view, steps, marks, end, cell, cost)
@@ -307,6 +338,40 @@ class BucketSearch:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
+    def offer_in_layer(
+        self, view: cython.pointer[View], steps: Steps, cell: int64_t, state: int64_t, cost: cython.double
+    ) -> cython.int:
+        arcs: cython.pointer[Arc] = arcs_from(view, cell, state)
+        step: cython.pointer[Step] = steps.first
+        while step < steps.end:
+            arc: cython.pointer[Arc] = arc_of(view, arcs, step, cell)
+            head: int64_t = (cell + step.to) * view.states + arc.state
+            mark: uint64_t = mark_of(cost + (arc.cost.real + weight_of(view, step, cell)))
+            if (mark > self.marks[head]) & arc.allowed and has_room(view, step, cell):
+                self.accept_or_put_off(Offer(mark, head, 0), arc.spends)
+            step += 1
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def accept_or_put_off(self, offer: Offer, amount: int64_t) -> cython.int:
+        if self.ahead and not cost_of(offer.mark) + self.ahead[offer.node] <= self.limit:
+            return 0
+        if amount == 0 or not self.ahead:
+            return self.accept(offer)
+        if self.spent + amount <= self.budget:
+            slot: int64_t = self.put_off.push(self.spent + amount, 0, offer.node)
+            if 8 * slot >= self.put_off_block.size:
+                size: int64_t = 8 * cython.cast(int64_t, self.put_off.room)
+                self.put_off_marks = cython.cast(cython.pointer[uint64_t], self.put_off_block.reserve(size))
+            self.put_off_marks[slot] = offer.mark
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
     def take_portals(self, cell: int32_t, state: uint32_t, cost: cython.double, node: uint32_t) -> cython.int:
         view: cython.pointer[View] = cython.address(self.space.view)
         index: int64_t
@@ -317,7 +382,8 @@ class BucketSearch:
                 weight: cython.double = weight_of(view, jump.step, there[0] if jump.step.pays_there else cell)
                 if there[0] != cell:
                     head: int64_t = there[0] * view.states + jump.arc.state
-                    self.accept(Offer(mark_of(cost + (jump.arc.cost.real + weight)), head, node))
+                    mark: uint64_t = mark_of(cost + (jump.arc.cost.real + weight))
+                    self.accept_or_put_off(Offer(mark, head, node), jump.arc.spends)
                 poll_by_row(there - jump.first, 1)
                 there += 1
         return 0

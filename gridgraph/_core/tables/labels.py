@@ -43,15 +43,14 @@ Seen = cython.struct(queued_key=uint64_t, queued_thrift=uint32_t, settled_thrift
 @cython.final
 @cython.cclass
 class LabelSearch:
-    """One search, which can pause and go on. Costs are whole, or else the bits of real numbers."""
+    """One search. Costs are whole, or else the bits of real numbers."""
 
-    budget = cython.declare(int64_t, visibility="public")  # It may be lowered between runs.
-    cost = cython.declare(int64_t, visibility="readonly")  # Of the last label to reach a goal,
-    spent = cython.declare(uint32_t, visibility="readonly")  # and what that spent.
+    cost = cython.declare(int64_t, visibility="readonly")  # Of the label that reached a goal.
     settled = cython.declare(int64_t, visibility="readonly")
     cut_short = cython.declare(cython.bint, visibility="readonly")  # Some label lay past the limit.
 
     space: Space
+    budget: int64_t
     queue: Queue
     label_block: Block
     labels: cython.pointer[Label]  # By slot in the queue.
@@ -162,13 +161,13 @@ class LabelSearch:
                 following: uint32_t = self.queue.entries[self.queue.current].node
                 fetch_around(view, following, self.seen, cython.sizeof(Seen))
                 prefetch(self.labels + self.queue.current)
-            if ~label.spent <= self.seen[entry.node].settled_thrift or label.spent > self.budget:
+            if ~label.spent <= self.seen[entry.node].settled_thrift:
                 continue
             self.settle(entry.node, label)
             cell: uint32_t = entry.node // states if states > 1 else entry.node
             state: uint32_t = entry.node - cell * states
             if (cell == self.goal or (self.has_goal_mask and self.goal_mask[cell])) and self.accepting[state]:
-                self.cost, self.spent = label.cost.whole, label.spent
+                self.cost = label.cost.whole
                 return 0
 
             steps: Steps = steps_for(self.space, cell, state)
@@ -237,9 +236,10 @@ class LabelSearch:
     ) -> cython.int:
         """Queue the label that one move leads to, unless it can be of no use."""
         head: int64_t = there * view.states + arc.state
-        label.spent += arc.spends
+        paid: int64_t = cython.cast(int64_t, label.spent) + arc.spends
+        label.spent = 0 if arc.refills else paid
         is_news: cython.bint = ~label.spent > self.seen[head].settled_thrift
-        if not (is_news & arc.allowed & (label.spent <= self.budget)) or not has_room(view, step, cell):
+        if not (is_news & arc.allowed & (paid <= self.budget)) or not has_room(view, step, cell):
             return 0
         if self.real:
             label.cost.real += arc.cost.real + weight_of(

@@ -7,9 +7,7 @@ EXHAUSTED: int
 PAUSED: int
 
 class LabelSearch:
-    budget: int
     cost: int
-    spent: int
     settled: int
     cut_short: bool
     def __init__(self, space: Space, budget: int, limit: int, real: bool, tracing: bool) -> None: ...

@@ -10,9 +10,10 @@ cdef enum:
 # One entry of a machine. If the move is not allowed, its cost is infinite and `allowed` is 0.
 cdef struct Arc:
     Number cost
-    int32_t state
+    uint32_t spends  # Of the budget.
+    uint16_t state
     uint8_t allowed
-    uint8_t spends  # 1 if it counts against the budget.
+    uint8_t refills
 
 # A move as it is made from one cell. The offsets are between flat indices, across a wrap if need be.
 cdef struct Step:

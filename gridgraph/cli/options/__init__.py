@@ -17,6 +17,7 @@ from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places, apart, end_cells
 from gridgraph.io.atomic import checked_suffix
+from gridgraph.meter import Meter
 from gridgraph.rule import Cost, Rule
 
 Command = Callable[..., Any]
@@ -44,7 +45,7 @@ class Job:
     goal: Places | None
     rule: Rule
     rule_note: str  # The rule in words, with where its budget came from.
-    entering: str  # "wall", or the mask whose cells a budget counts.
+    meter: Meter  # What a budget counts.
     max_states: int | None
 
     @property
@@ -75,11 +76,11 @@ def map_and_rule_options(command: Command, *, budget: bool = True) -> Command:
         choice = rules.RuleOptions(*(others.pop(name, None) for name in rules.RuleOptions._fields))
         choice.require_consistent(budget)
         outputs = [value for value in others.values() if isinstance(value, Path)]
-        grid, header_k = reading.read(choice.entering, outputs)
+        grid, header_k = reading.read(choice.counted, outputs)
         rule, note = choice.with_budget(grid, header_k) if budget else choice.to_limit(grid)
         starts, goals = ends.places(grid, start, "start"), ends.places(grid, goal, "goal")
         starts, goals = apart(grid, starts, goals)
-        return command(Job(grid, starts, goals, rule, note, choice.entering, choice.max_states), **others)
+        return command(Job(grid, starts, goals, rule, note, choice.meter(grid), choice.max_states), **others)
 
     decorated: Command = with_job
     for option in reversed(maps.OPTIONS + ends.OPTIONS + rules.BUDGET_OPTIONS * budget + rules.OPTIONS):

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import click
 import numpy as np
 
-from gridgraph._util.words import count, counted_noun
+from gridgraph._util.words import count
 from gridgraph.cli.options.maps import has_costs
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
-from gridgraph.io.rule_files import is_built_in, load_rule
+from gridgraph.io.rule_files import is_built_in, load_object, load_rule
+from gridgraph.meter import Meter
 from gridgraph.rule import Quota, Rule
 from gridgraph.rules import AtMost, BreakWalls, FewestWalls, Raster
 
@@ -27,9 +28,13 @@ OPTIONS = (
     click.option("--rule", metavar="RULE", help=RULE_HELP),
     click.option(
         "--entering",
-        metavar="MASK",
-        default="wall",
-        help="Count the cells of this mask in place of walls, such as a ROS map's unknown.",
+        metavar="NAME",
+        help="In place of walls, count the cells of this mask, or add up these numbers from --data.",
+    ),
+    click.option("--crossing", metavar="MASK", help="Count each time that a route goes into this mask."),
+    click.option("--spending", metavar="FILE.py:NAME", help="Count what this function of a move gives."),
+    click.option(
+        "--refilling", metavar="FILE.py:NAME", help="Refill the budget where this function is true."
     ),
     click.option(
         "--max-states", type=int, metavar="N", help="How many states a rule's successors may reach."
@@ -51,32 +56,52 @@ class RuleOptions(NamedTuple):
     k: int | None
     fewest_walls: bool | None
     rule: str | None
-    entering: str
+    entering: str | None
+    crossing: str | None
+    spending: str | None
+    refilling: str | None
     max_states: int | None
+
+    @property
+    def counted(self) -> str:
+        """The name of the mask or the numbers that a budget counts. It is empty with --spending."""
+        return self.entering or self.crossing or ("" if self.spending else "wall")
+
+    @property
+    def counts_walls(self) -> bool:
+        return self.counted == "wall" and not (self.crossing or self.spending or self.refilling)
+
+    def meter(self, grid: Grid) -> Meter:
+        functions = (given and load_object(given) for given in (self.spending, self.refilling))
+        return Meter.checked(self.entering, self.crossing, *functions).with_numbers(grid.legend.numbers)
 
     def require_consistent(self, takes_budget: bool) -> None:
         if self.fewest_walls and (self.k is not None or self.rule is not None):
             other = "--rule" if self.k is None else "-k"
             raise InputError(f"choose only one of --fewest-walls and {other}")
-        if takes_budget and self.entering != "wall" and self.k is None:
-            raise InputError(f"--entering {brief(self.entering)} needs -k, to say how many may be entered")
+        if takes_budget and not self.counts_walls and self.k is None:
+            option = next(name for name in Meter._fields if getattr(self, name))
+            raise InputError(f"--{option} {brief(getattr(self, option))} needs -k, to give the budget")
 
     def with_budget(self, grid: Grid, header_k: int | None) -> tuple[Rule, str]:
         if self.fewest_walls:
             return FewestWalls(), "fewest walls"
-        if self.rule is None and not has_costs(grid) and self.entering == "wall":
+        if self.rule is None and not has_costs(grid) and self.counts_walls:
             sources = (self.k, "from -k"), (header_k, "from the header"), (1, "the default")
             k, source = next((k, source) for k, source in sources if k is not None)
             return BreakWalls(k), f"break at most {count(k, 'wall')} ({source})"
         rule, note = self._alone(grid)
         if self.k is None:
             return rule, note
-        if (quota := self._unset_quota(rule)) and quota.noun == self.entering == "wall":
+        if (quota := self._unset_quota(rule)) and quota.noun == "wall" and self.counts_walls:
             return quota.with_k(self.k), f"{self.rule}({self.k})"  # Its own k is the one that was meant.
         self._require_countable(grid, rule)
-        verb = "break" if self.entering == "wall" else "enter"
-        budget = f"{verb} at most {count(self.k, counted_noun(self.entering))} (from -k)"
-        return AtMost(self.k, rule, self.entering), f"{note}, {budget}"
+        meter = self.meter(grid)
+        verb = {"broken": "break", "entered": "enter", "made": "make", "spent": "spend"}[meter.verb]
+        budget = (
+            f"{verb} at most {count(self.k, meter.noun)}{' between refills' * bool(self.refilling)} (from -k)"
+        )
+        return AtMost(self.k, rule, **meter.arguments), f"{note}, {budget}"
 
     def to_limit(self, grid: Grid) -> tuple[Rule, str]:
         """The rule on which a budget is to be put."""
@@ -89,12 +114,13 @@ class RuleOptions(NamedTuple):
         return rule._quota() if self.rule == type(rule).__name__ else None
 
     def _require_countable(self, grid: Grid, rule: Rule) -> None:
-        if self.entering == "wall":
+        names = ["wall", *dict(grid.legend.masks), *grid.legend.numbers]
+        if self.counted == "wall":
             self._require_use_for_walls(grid, rule)
-        elif self.entering not in dict(grid.legend.masks):
+        elif self.counted and self.counted not in names:
             raise InputError(
-                f"the map has no mask {brief(self.entering)}; it has "
-                f"{', '.join(['wall', *dict(grid.legend.masks)])}, and --mask NAME=FILE gives it others"
+                f"the map has no mask {brief(self.counted)}; it has {', '.join(names)}, "
+                "and --mask NAME=FILE gives it others"
             )
 
     def _alone(self, grid: Grid) -> tuple[Rule, str]:

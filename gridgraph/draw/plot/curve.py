@@ -12,6 +12,7 @@ from gridgraph._util.words import rounded
 from gridgraph.draw import sketch
 from gridgraph.draw.plot.canvas import LITERAL, axes_or_new
 from gridgraph.errors import InputError, brief, printable
+from gridgraph.meter import WALLS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -75,6 +76,6 @@ def _digits_to_tell_apart(costs: Floats) -> int:
 def _titles(points: Sequence[tuple[int, float]]) -> tuple[str, str]:
     """The titles of the two axes. The points of `tradeoff` say what they count, and plain pairs do not."""
     first = points[0] if isinstance(points, Sequence) else None
-    entering, in_steps = getattr(first, "entering", "wall"), getattr(first, "in_steps", True)
-    counted = "walls that may be broken" if entering == "wall" else f"{entering} cells that may be entered"
+    meter, in_steps = getattr(first, "meter", WALLS), getattr(first, "in_steps", True)
+    counted = f"{meter.noun}s that may be {meter.verb}{' between refills' if meter.refilling else ''}"
     return printable(counted), "fewest steps" if in_steps else "least cost"

@@ -12,7 +12,6 @@ import numpy as np
 
 from gridgraph._util import limits
 from gridgraph._util.arrays import Floats
-from gridgraph._util.words import count_entered
 from gridgraph.draw import sketch, trail
 from gridgraph.draw.names import state_titles
 from gridgraph.draw.plot import maps
@@ -121,7 +120,7 @@ def _search(
         fields = {state: fields[state] for state in sorted(fields, key=itemgetter(0))}
         if states is None and (k is not None or len(fields) > MOST_PANELS):
             by_count, accepted = _least_by_count(fields), {spent for spent, _ in accepted}
-            titles = {spent: count_entered(spent, own.budget.entering) for spent in by_count}
+            titles = {spent: own.meter.title(spent) for spent in by_count}
             return _SearchedLayers(by_count, titles, accepted, itemgetter(0), own.budget.k + 1)
     titles = dict(zip(fields, state_titles(rule, list(fields)), strict=True))
     total = len(fields) * (own.budget.k + 1) // (k + 1) if own and k is not None else len(fields)

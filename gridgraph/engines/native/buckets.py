@@ -7,13 +7,16 @@ import numpy as np
 from gridgraph._core.tables.buckets import BucketSearch
 from gridgraph._util import limits
 from gridgraph._util.arrays import Bytes, Floats, Ints, sparse_zeros
-from gridgraph.engines.base import exact_cost
+from gridgraph._util.progress import late_progress
+from gridgraph.engines.base import Curve, exact_cost
 from gridgraph.engines.native import thresholds
 from gridgraph.engines.native.kernel import Kernel, Question, TooSlow
 from gridgraph.engines.query import MachineQuery
 from gridgraph.graph.layout import space_of
 from gridgraph.grid import Grid
 from gridgraph.machines.machine import Machine
+from gridgraph.machines.rounding import NEGLIGIBLE, cheapest_move
+from gridgraph.machines.transforms import backward, without_budget
 from gridgraph.prepared import Prepared
 from gridgraph.route import Route
 from gridgraph.rule import Cost
@@ -29,7 +32,9 @@ class BucketKernel(Kernel):
     def takes(cls, query: MachineQuery, question: Question) -> bool:
         if question == "route":
             return not query.has_free_moves
-        return question not in ("curve", "pairs", "stack")
+        if question == "curve":
+            return not query.prepared.machine.has_refills
+        return question not in ("pairs", "stack")
 
     def distance(self) -> Cost | None:
         search = self._reach_goal(tracing=False)
@@ -45,6 +50,26 @@ class BucketKernel(Kernel):
 
     def field(self) -> Floats:
         return least_accepted(self.prepared.explicit, self.state_fields())
+
+    def curve(self) -> Curve:
+        query, machine, points = self.query, self.prepared.machine, Curve()
+        ahead = cost_ahead(self.prepared, machine.derived(without_budget), query.goals, query.cutoff)
+        origins = self._start_nodes(machine)
+        if (least := ahead[origins].min(initial=math.inf)) == math.inf:
+            return points
+        search, limit = bucket_search(self.prepared, machine, query.cutoff, False), real_limit(query.cutoff)
+        search.aim_at(*goal_arguments(query.grid, query.goals), machine.accepting.view(np.uint8))
+        search.spend_by_layers(self.prepared.budget, ahead)
+        with late_progress("Amounts tried") as advance:
+            while True:
+                self._run(search, origins)
+                if search.cost <= limit:
+                    points.append((search.spent, exact_cost(query, search.cost)))
+                    limit = highest_that_beats(search.cost, self.prepared)
+                if limit < least or not search.next_layer(limit):
+                    return points
+                origins = origins[:0]
+                advance()
 
     def _reach_goal(self, tracing: bool) -> BucketSearch:
         query, machine = self.query, self.prepared.explicit
@@ -72,6 +97,21 @@ def bucket_search(
     width = prepared.derived(_first_width, machine.costs)
     zeros = sparse_zeros if is_short else np.zeros
     return BucketSearch(space_of(prepared, machine), width, real_limit(cutoff), tracing, zeros)
+
+
+def cost_ahead(prepared: Prepared, machine: Machine, goals: Ints, most: Cost | None) -> Floats:
+    """For each node of a machine with no budget, the least cost on to a goal; inf if past `most`."""
+    search = bucket_search(prepared, machine.derived(backward), most, tracing=False)
+    search.run(machine.goal_nodes(goals), False)
+    return search.costs()
+
+
+def highest_that_beats(cost: float, prepared: Prepared) -> float:
+    """Costs that differ only by rounding are one point of a curve, unless that could hide a move."""
+    if prepared.whole:
+        return cost - 1
+    ignored = min(cost * limits.ROUNDING, NEGLIGIBLE * cheapest_move(prepared.machine, prepared.weights))
+    return math.nextafter(cost - ignored, -math.inf)
 
 
 def _ends_are_near(query: MachineQuery) -> bool:

@@ -63,7 +63,7 @@ def _general_pays(query: MachineQuery, question: Question) -> bool:
 
 def _labels_save_nothing(query: MachineQuery, question: Question) -> bool:
     """Labels spare a search the layers of a budget, unless the question is about every layer."""
-    return not query.prepared.needs_layers or question in ("state_fields", "cost_to_go")
+    return not query.prepared.needs_layers or question in ("state_fields", "cost_to_go", "curve")
 
 
 def _is_small_in_layers(machine: Machine, budget: int) -> bool:
@@ -72,7 +72,7 @@ def _is_small_in_layers(machine: Machine, budget: int) -> bool:
     return has_few_states and layers * machine.next_state.size <= limits.MAX_TABLE_ENTRIES
 
 
-# Each kernel, and the test of whether it is worth trying. The last never gives up.
+# Each kernel, and the test of whether it is worth trying. The last never gives up, but has no curve.
 KERNELS: dict[type[Kernel], Callable[[MachineQuery, Question], bool]] = {
     DetourKernel: _detour_pays,
     FrontierKernel: _always,

@@ -52,8 +52,10 @@ class NativeEngine(Engine[MachineQuery]):
     def cost_to_go(self) -> Floats:
         return without_impossible(self.query, self._for_each_state("cost_to_go"))
 
-    def curve(self) -> Curve:
-        return [(spent, cost * self.unit) for spent, cost in self._first_answer("curve")]
+    def curve(self) -> Curve | None:
+        if (points := self._first_answer("curve")) is None:
+            return None
+        return [(spent, cost * self.unit) for spent, cost in points]
 
     def distances(self, stack: AnyArray | None = None) -> Floats | None:
         if stack is None:
@@ -71,7 +73,7 @@ class NativeEngine(Engine[MachineQuery]):
         return fields.reshape(-1, *query.grid.shape)
 
     def _first_answer(self, question: Question, *arguments: Any) -> Any:
-        """Call each kernel's method of this name until one finishes. Only for a batch can none do so."""
+        """Call each kernel's method of this name until one finishes. For a curve or a batch, none may."""
         query, is_forced = self.simplest, self.forced is not None
         kernels: Iterable[type[Kernel]] = [self.forced] if self.forced else kernels_for(query, question)
         inexact = None
@@ -85,7 +87,7 @@ class NativeEngine(Engine[MachineQuery]):
                 continue
             self.kernel = kernel.name
             return answer
-        if inexact and question not in ("pairs", "stack"):
+        if inexact and question not in ("curve", "pairs", "stack"):
             raise InexactError(*inexact)
         return None
 

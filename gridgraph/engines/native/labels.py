@@ -1,19 +1,16 @@
-"""The adapter of the label kernel, which takes every question, and keeps a budget apart from the states."""
+"""The adapter of the label kernel, which takes any machine, and keeps a budget apart from the states."""
 
 from __future__ import annotations
 
 import math
-import time
 from collections.abc import Iterator
-from contextlib import ExitStack
 
 import numpy as np
 
 from gridgraph._core.tables.labels import EXHAUSTED, FOUND, PAUSED, LabelSearch
 from gridgraph._util import limits
 from gridgraph._util.arrays import Floats, Ints, unreached_field
-from gridgraph._util.progress import progress_bar
-from gridgraph.engines.base import Curve, exact_cost
+from gridgraph.engines.base import exact_cost
 from gridgraph.engines.native import thresholds
 from gridgraph.engines.native.buckets import goal_arguments, least_accepted, real_limit, require_room
 from gridgraph.engines.native.kernel import Kernel, Question
@@ -24,15 +21,13 @@ from gridgraph.errors import LimitError
 from gridgraph.graph.layout import space_of
 from gridgraph.grid.places import positions_of
 from gridgraph.machines.machine import Machine
-from gridgraph.machines.rounding import NEGLIGIBLE, cheapest_move
+from gridgraph.machines.transforms import without_budget
 from gridgraph.route import Route
 from gridgraph.rule import Cost
 
 _TO_THE_END = 2**62
 _DEAREST_TO_TOLL = 2**24  # Tolled costs must stay exact in float64.
 _MOST_SLACK = 2**20
-_QUIET_SECONDS, _LABELS_PER_UPDATE = 1, 2**18
-_MOST_BUDGET = 2**32 - 2  # No route through the most nodes that a search can have spends more.
 
 
 class LabelKernel(Kernel):
@@ -40,7 +35,7 @@ class LabelKernel(Kernel):
 
     @classmethod
     def takes(cls, query: MachineQuery, question: Question) -> bool:
-        return question not in ("pairs", "stack")
+        return question not in ("curve", "pairs", "stack")
 
     def distance(self) -> Cost | None:
         found = self._reach_goal(tracing=False)
@@ -53,27 +48,6 @@ class LabelKernel(Kernel):
     def field(self) -> Floats:
         machine = self.prepared.machine
         return least_accepted(machine, self._fill(machine, self._start_nodes(machine)))
-
-    def curve(self) -> Curve:
-        search, points = self._aimed(tracing=False), Curve()
-        # Costs that differ only by rounding are one point, unless that could hide a move.
-        machine, weights = self.prepared.machine, self.prepared.weights
-        most_ignored = 0 if self.query.whole else NEGLIGIBLE * cheapest_move(machine, weights)
-        self._begin(search)
-        for _ in _arrivals(search):
-            cost = self._cost(search)
-            if points and cost - points[-1][1] <= min(cost * limits.ROUNDING, most_ignored):
-                points.pop()
-            points.append((search.spent, cost))
-            search.budget = search.spent - 1
-        if search.budget >= 0 and search.cut_short and not self._is_real:
-            # A cost was too high to keep. Ask again, to see if that was within the budget that is left.
-            left, search = search.budget, self._aimed(tracing=False)
-            search.budget = left
-            self._begin(search)
-            search.run(_TO_THE_END)
-            self._require_no_overflow(search)
-        return points[::-1]
 
     @property
     def _is_real(self) -> bool:
@@ -89,7 +63,8 @@ class LabelKernel(Kernel):
         machine, search = self.prepared.machine, self._aimed(tracing)
         self._begin(search)
         nodes = self.query.grid.codes.size * len(machine.states)
-        can_toll = self.prepared.needs_layers and max(machine.costs, default=0) <= _DEAREST_TO_TOLL
+        is_small = max(*machine.costs, machine.spends.max(), 0) <= _DEAREST_TO_TOLL
+        can_toll = self.prepared.needs_layers and is_small and not machine.has_refills
         first_labels = thresholds.FIRST_LABELS + nodes // thresholds.NODES_PER_FIRST_LABEL
         outcome = search.run(first_labels if can_toll else _TO_THE_END)
         if outcome == PAUSED:
@@ -159,12 +134,15 @@ class LabelKernel(Kernel):
         query = self.query
         cutoff = min(ceiling, math.inf if query.cutoff is None else query.cutoff)
         require_room(query.grid, machine, bytes_per_node=16)
+        budget = self.prepared.budget if machine.budget and self.prepared.needs_layers else 0
+        limits.require_at_most(budget, limits.MAX_SPENT, "units of budget", "count in larger units")
+        if machine.budget and not self.prepared.needs_layers:
+            machine = machine.derived(without_budget)
         space = space_of(self.prepared, machine, "real" if self._is_real else "whole")
         if self._is_real:
             limit = np.float64(real_limit(cutoff)).view(np.int64).item()
         else:
             limit = int(min(limits.MAX_NATIVE_COST, cutoff))
-        budget = min(self.prepared.budget, _MOST_BUDGET) if machine.budget else 0
         return LabelSearch(space, budget, limit, self._is_real, tracing)
 
     def _require_no_overflow(self, search: LabelSearch) -> None:
@@ -174,23 +152,6 @@ class LabelKernel(Kernel):
                 f"a cost is past the native engine's limit of {limits.MAX_NATIVE_COST:,}; "
                 'use smaller costs, or engine="networkx", whose whole costs have no limit'
             )
-
-
-def _arrivals(search: LabelSearch) -> Iterator[None]:
-    """Run a search on, and stop at each goal that it finds. A long one shows its progress."""
-    began, advance, shown = time.perf_counter(), None, 0
-    with ExitStack() as stack:
-        while search.budget >= 0:
-            outcome = search.run(search.settled + _LABELS_PER_UPDATE)
-            if outcome == EXHAUSTED:
-                break
-            if outcome == FOUND:
-                yield
-            if advance is None and time.perf_counter() - began > _QUIET_SECONDS:
-                advance = stack.enter_context(progress_bar("Ways to a cell that are worth keeping", None))
-            if advance is not None:
-                advance(search.settled - shown)
-                shown = search.settled
 
 
 def _ceilings(least: float, most: float, first_slack: float) -> Iterator[float]:

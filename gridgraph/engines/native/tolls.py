@@ -1,7 +1,7 @@
 """Bounds for a budget, found by charging a toll in its place (Lagrangian relaxation).
 
-Let each counted cell cost a toll, and drop the budget. That problem has only the rest of the states, so it
-is cheap. A route within the budget pays at most `toll * budget` in tolls, so
+Let each unit that is spent cost a toll, and drop the budget. That problem has only the rest of the
+states, so it is cheap. A route within the budget pays at most `toll * budget` in tolls, so
 
     its cost >= the least tolled cost - toll * budget
 
@@ -15,13 +15,11 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from gridgraph._util.arrays import Floats
-from gridgraph.engines.native.buckets import bucket_search
+from gridgraph.engines.native.buckets import cost_ahead
 from gridgraph.engines.native.kernel import Ask
 from gridgraph.engines.query import MachineQuery
-from gridgraph.machines.transforms import backward, with_toll
+from gridgraph.machines.transforms import with_toll
 from gridgraph.prepared import Prepared
 from gridgraph.route import Route
 
@@ -58,10 +56,9 @@ class Tolls:
     def cost_ahead(self, most: float) -> Floats:
         """For each node, the least tolled cost on to a goal, or inf if that is past `most`."""
         prepared = self.query.prepared
-        tolled = prepared.machine.derived(with_toll, float(self.toll))
-        search = bucket_search(prepared.under(tolled), tolled.derived(backward), most, tracing=False)
-        search.run(tolled.goal_nodes(self.query.goals), False)
-        return search.costs()
+        return cost_ahead(
+            prepared, prepared.machine.derived(with_toll, float(self.toll)), self.query.goals, most
+        )
 
     def _try_tolls(self) -> bool:
         toll: float | None = 0
@@ -116,7 +113,7 @@ class Tolls:
         route: Route | None = self.ask(query.on(prepared.under(tolled), limit), "any_route")
         if route is None:
             return None
-        spent = int(np.count_nonzero(route.spending(machine)))
+        spent = route.spent(machine)
         cost = route.cost / scale - toll * spent
         untolled = replace(route, cost=round(cost) if query.whole else cost, _machine=machine)
         return TolledRoute(toll, untolled, spent)

@@ -15,7 +15,7 @@ from gridgraph.errors import GridGraphError
 from gridgraph.machines.machine import NOT_ALLOWED, Machine
 from gridgraph.machines.transcript import Transcript
 from gridgraph.move import Move
-from gridgraph.rule import Rule, rules_in
+from gridgraph.rule import Rule, passings_in
 
 
 class Automaton(NamedTuple):
@@ -109,10 +109,10 @@ def _fill_in_impossible_rows(
 
     Those rows never change an answer, but without them two states could not be seen to behave alike.
     """
-    counted = sorted({name for part in rules_in(rule) for name in part._counted_masks()})
-    listed = zip(machine.moves, machine.passed or [frozenset[str]()] * len(machine.moves), strict=True)
+    passings = passings_in(rule, machine.legend)
+    listed = zip(machine.moves, machine.passed or [frozenset()] * len(machine.moves), strict=True)
     moves: list[Move] = [move for move, passed in listed if not passed]
-    transcript = Transcript(rule, type(rule).__name__, moves, counted)
+    transcript = Transcript(rule, type(rule).__name__, moves, passings)
     theres = (*machine.cells, machine.legend.outside())[: next_state.shape[3]]
     numbers = {state: number for number, state in enumerate(machine.states)}
     ranks = {cost: rank for rank, cost in enumerate(machine.costs)}

@@ -149,7 +149,9 @@ class _Game:
             is_alike = isinstance(follower.moves[copy], Portal) == isinstance(leader.moves[index], Portal)
             if not (is_alike and (footprint.landing, footprint.there) == (led.landing, led.there)):
                 continue
-            if follower.passed and footprint.clear:  # Its entry depends on the masks that those cells hold.
+            if (
+                follower.moves.count(follower.moves[copy]) > 1 and follower.passed
+            ):  # Its entry depends on the masks that those cells hold.
                 same_masks = set(follower.passed) == set(leader.passed)
                 fits = same_masks and set(footprint.clear) == set(led.clear)
                 fits = fits and follower.passed[copy] == leader.passed[index]

@@ -80,7 +80,9 @@ def read_ground(machine: Machine) -> Ground | None:
     walls = [cell.wall for cell in machine.cells]
     # With no budget to spend, a cell that must be broken into is as good as solid.
     blocked = BREAKABLE if counts_steps and machine.budget is None and states == 1 else SOLID
-    counted_kinds = machine.spends[0] | (machine.next_state[0, 0, 0] == 1)
+    if (spends := machine.spends_one) is None or (spends != spends[0]).any():
+        return None
+    counted_kinds = spends[0] | (machine.next_state[0, 0, 0] == 1)
     classes = tuple(  # A cost index of 1 is a cost of 1 where other cells are free.
         blocked if index == NOT_ALLOWED else (BREAKABLE if counted or index == 1 else OPEN)
         for index, counted in zip(by_move[0], counted_kinds.tolist(), strict=True)
