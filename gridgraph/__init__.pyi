@@ -11,7 +11,7 @@ from gridgraph.checker import check as check
 from gridgraph.checker import check_graph as check_graph
 from gridgraph.comparison.trials import Comparison as Comparison
 from gridgraph.comparison.trials import compare as compare
-from gridgraph.curve import tradeoff as tradeoff
+from gridgraph.best.curve import tradeoff as tradeoff
 from gridgraph.draw.plot.animation import animate_search as animate_search
 from gridgraph.draw.plot.canvas import save_picture as save_picture
 from gridgraph.draw.plot.curve import plot_tradeoff as plot_tradeoff

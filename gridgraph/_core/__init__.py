@@ -28,6 +28,7 @@ MODULES = (
     "walls.flood",
     "walls.frontier",
     "walls.tiles",
+    "walls.tolled",
 )
 
 for _module in MODULES:

@@ -13,7 +13,7 @@ from gridgraph._util.words import count, format_cost
 from gridgraph.cli import EXIT_DISAGREEMENT
 from gridgraph.cli.options import Job, json_option, limit_option, map_and_rule_options, picture_option
 from gridgraph.cli.output import echo, echo_route, plot_no_route, route_json
-from gridgraph.curve import least_budget
+from gridgraph.best.curve import least_budget
 from gridgraph.draw.plot import canvas
 from gridgraph.draw.terminal import draw_map, wants_color
 from gridgraph.engines import ENGINES

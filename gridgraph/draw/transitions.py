@@ -37,7 +37,7 @@ class Transitions:
         self.machine, self.last = machine, last
         self.classes = np.arange(len(machine.states)) if classes is None else classes
         self.relations = np.array(list(map(_relation, machine.moves)))
-        masks = machine.passed or [frozenset[str]()] * len(machine.moves)
+        masks = [{each.mask for each in passed} for passed in machine.passed] or [set()] * len(machine.moves)
         overs = [printable(f" over {' and '.join(sorted(names))}") if names else "" for names in masks]
         self.move_titles = [move_title(move) + over for move, over in zip(machine.moves, overs, strict=True)]
         self.families = [_family(move) + over for move, over in zip(machine.moves, overs, strict=True)]

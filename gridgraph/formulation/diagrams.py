@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 _MOST_BOXES, _MOST_BOXES_OF_A_PART = 16, 10
 _ARROWS_PER_BOX, _SPARE_ARROWS = 2, 8  # A denser diagram cannot be read.
 _MOST_LINES = 4  # Of titles in a box, and of ways to take an arrow.
-_MOST_STATES_PROVED = 4096  # Finding the classes of a chain takes time that grows as its square.
 _GLUE = "\N{NO-BREAK SPACE}"
 
 
@@ -61,8 +60,7 @@ class Outline:
     def __init__(self, subject: Subject) -> None:
         assert subject.steps is not None
         self.subject, self.machine = subject, subject.steps
-        has_proofs = subject.machine and len(self.machine.states) <= _MOST_STATES_PROVED
-        self.automaton = Automaton.of(self.machine, subject.fitted.rule) if has_proofs else None
+        self.automaton = Automaton.of(self.machine, subject.fitted.rule) if subject.machine else None
         self.classes = self.automaton.classes() if self.automaton else np.arange(len(self.machine.states))
         self.transitions = Transitions(self.machine, self.classes, last=" or ")
         self.leaving = cache(lambda state: list(self.transitions.leaving(state)))
@@ -87,10 +85,7 @@ class Outline:
             yield f"Every move{'' if is_whole else ' from them'} {' and '.join(said)}."
         yield from caveats(self.machine, self.subject.fitted.has_weight)
         if self.automaton is None and states > 1:
-            reason = (
-                "It has too many states" if self.subject.machine else "Its table does not say all it does"
-            )
-            yield f"{reason}, so no classes or order are drawn."
+            yield "Its table does not say all it does, so no classes or order are drawn."
 
     def diagram(self) -> Diagram:
         members = [np.flatnonzero(self.classes == state) for state in self.shown]

@@ -139,7 +139,7 @@ class Visit(Wrapper):
 
     def _split_budget(self) -> Split | None:
         inner = self.rule._split_budget() if behaves_as(self, Visit) else None
-        return inner and Split(inner.budget.within(1), self._around(inner.rest))
+        return inner and Split(inner.budget.within(1), inner.meter, self._around(inner.rest))
 
     def _moves_along(self, nodes: Sequence[tuple[Position, Any]]) -> tuple[Sequence[Move], AnyArray] | None:
         return self.rule._moves_along([(position, state[1]) for position, state in nodes])

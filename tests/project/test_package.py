@@ -85,7 +85,7 @@ LAYERS = [
     "comparison",
     "draw",
     "validate",
-    "solve curve best batch",
+    "solve best batch",
     "engines",
     "graph",
     "io",

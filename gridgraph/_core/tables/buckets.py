@@ -46,6 +46,7 @@ from cython.cimports.libc.stdint import int32_t, int64_t, uint8_t, uint32_t, uin
 DIGEST = SOURCE_DIGEST
 
 Nodes = cython.struct(items=cython.pointer[uint32_t], count=int64_t, room=int64_t, block=cython.p_void)
+# A search by layers traces no route, and its offers hold the amount that they spend in place of a parent.
 Offer = cython.struct(mark=uint64_t, node=uint32_t, parent=uint32_t)
 # How the search has fared since the width was last reviewed.
 Tally = cython.struct(expanded=int64_t, repeated=int64_t, buckets=int64_t, refiled=int64_t)
@@ -89,6 +90,7 @@ def offer_by_table(
     cell: int64_t,
     state: int64_t,
     cost: cython.double,
+    in_layers: cython.bint,
 ) -> cython.pointer[Offer]:
     arcs: cython.pointer[Arc] = arcs_from(view, cell, state)
     step: cython.pointer[Step] = steps.first
@@ -96,7 +98,7 @@ def offer_by_table(
         arc: cython.pointer[Arc] = arc_of(view, arcs, step, cell)
         head: int64_t = (cell + step.to) * view.states + arc.state
         mark: uint64_t = mark_of(cost + (arc.cost.real + weight_of(view, step, cell)))
-        end[0] = Offer(mark, head, node)
+        end[0] = Offer(mark, head, arc.spends if in_layers else node)
         end += (mark > marks[head]) & arc.allowed & has_room(view, step, cell)
         step += 1
     return end
@@ -212,6 +214,11 @@ class BucketSearch:
     def next_layer(self, limit: cython.double):
         """Take up the moves that were put off the least, for `run` to go on from. False if there are none."""
         self.limit, self.floor = limit, -INFINITY  # They all wait for a new window.
+        # To improve on an earlier layer is no repeated work, and must not narrow the buckets.
+        expanded: Nodes = self.take(IN_LAYER)
+        index: int64_t
+        for index in range(expanded.count):
+            self.marks[expanded.items[index]] &= ~cython.cast(uint64_t, EXPANDED)
         slot: uint32_t = self.put_off.pop()
         if slot == END:
             return False
@@ -315,9 +322,10 @@ class BucketSearch:
                 continue
             steps: Steps = steps_for(self.space, cell, state)
             if self.ahead:
-                self.offer_in_layer(view, steps, cell, state, cost)
+                append(cython.address(self.lists[IN_LAYER]), node)
+                end = offer_by_table(view, steps, marks, end, node, cell, state, cost, True)
             elif not view.is_simple:
-                end = offer_by_table(view, steps, marks, end, node, cell, state, cost)
+                end = offer_by_table(view, steps, marks, end, node, cell, state, cost, False)
             elif view.layer_count:
                 end = offer_by_weight(view, steps, marks, end, cell, cost)
             else:
@@ -327,29 +335,17 @@ class BucketSearch:
 
         walls_are_left: cython.bint = view.is_simple and view.layer_count and view.has_walls
         offer: cython.pointer[Offer] = self.offers
+        while offer < end and self.ahead:
+            if offer + 2 * LOOK_AHEAD < end:
+                prefetch(self.ahead + offer[2 * LOOK_AHEAD].node)
+            self.accept_or_put_off(offer[0], offer.parent)
+            offer += 1
         while offer < end:
             if self.parents and offer + 2 * LOOK_AHEAD < end:
                 prefetch(self.parents + offer[2 * LOOK_AHEAD].node)
             if not (walls_are_left and view.walls[offer.node]):
                 self.accept(offer[0])
             offer += 1
-        return 0
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def offer_in_layer(
-        self, view: cython.pointer[View], steps: Steps, cell: int64_t, state: int64_t, cost: cython.double
-    ) -> cython.int:
-        arcs: cython.pointer[Arc] = arcs_from(view, cell, state)
-        step: cython.pointer[Step] = steps.first
-        while step < steps.end:
-            arc: cython.pointer[Arc] = arc_of(view, arcs, step, cell)
-            head: int64_t = (cell + step.to) * view.states + arc.state
-            mark: uint64_t = mark_of(cost + (arc.cost.real + weight_of(view, step, cell)))
-            if (mark > self.marks[head]) & arc.allowed and has_room(view, step, cell):
-                self.accept_or_put_off(Offer(mark, head, 0), arc.spends)
-            step += 1
         return 0
 
     @cython.cfunc
@@ -409,11 +405,7 @@ class BucketSearch:
     def file(self, node: uint32_t, cost: cython.double) -> cython.int:
         place: cython.double = (cost - self.floor) * self.buckets_per_cost
         index: cython.int = cython.cast(cython.int, place) if place < BUCKETS else LATER
-        nodes: cython.pointer[Nodes] = cython.address(self.lists[index])
-        if nodes.count == nodes.room:
-            grow(nodes)
-        nodes.items[nodes.count] = node
-        nodes.count += 1
+        append(cython.address(self.lists[index]), node)
         self.filled |= cython.cast(uint64_t, index != LATER) << index % BUCKETS
         return 0
 
@@ -474,6 +466,18 @@ class BucketSearch:
             for index in range(taken.count):
                 self.file(taken.items[index], INFINITY)
         return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def append(nodes: cython.pointer[Nodes], node: uint32_t) -> cython.int:
+    if nodes.count == nodes.room:
+        grow(nodes)
+    nodes.items[nodes.count] = node
+    nodes.count += 1
+    return 0
 
 
 @cython.cfunc

@@ -49,9 +49,11 @@ from cython.cimports.gridgraph._core.walls.tuning import (
     LEAST_CELLS_PER_VISIT,
     LEAST_CELLS_PER_WIDE_VISIT,
     MOST_BUDGET_IN_A_BYTE,
+    PASSES_WITH_TOLLS,
     PATIENCE_DIVISOR,
     SPARE_GROUPS,
     VISITS_BEFORE_GIVING_UP,
+    WALLS_WORTH_TOLLS,
 )
 from cython.cimports.libc.math import sqrt
 from cython.cimports.libc.stdint import INT64_MAX, int32_t, int64_t, uint8_t, uint32_t, uint64_t
@@ -131,6 +133,7 @@ class DetourSearch:
     words: cython.pointer[uint64_t]
     free_rows: cython.pointer[FreeSteps]
     free_cols: cython.pointer[FreeSteps]
+    rival_passes: int64_t  # How many times the frontier kernel would go over the map.
     waiting: cython.pointer[uint32_t]  # A ring of the tiles with arrivals, from `head` to `tail`.
     head: uint32_t
     tail: uint32_t
@@ -168,6 +171,7 @@ class DetourSearch:
     def distance(self, start, goal, limit: int64_t, may_give_up: cython.bint, tracing: cython.bint = False):
         self.start, self.target = start, goal
         self.history = Groups() if tracing else None
+        self.rival_passes = self.budget + 1 if self.budget < WALLS_WORTH_TOLLS else PASSES_WITH_TOLLS
         with cython.nogil:
             self.prepare()
             steps: int64_t = self.search(limit, may_give_up)
@@ -194,7 +198,7 @@ class DetourSearch:
 
     def curve(self, start, goal, fewest_walls: int32_t, may_give_up: cython.bint):
         """(walls, steps) each time that the goal is reached through fewer walls than before, or None."""
-        self.start, self.target = start, goal
+        self.start, self.target, self.rival_passes = start, goal, self.budget + 1
         points = []
         with cython.nogil:
             self.prepare()
@@ -343,7 +347,7 @@ class DetourSearch:
             return True  # Corridors, in which the goal's direction says little.
         # What the whole search would cost the other kernel, in visits.
         area: cython.double = min(straight * straight / 2, TILE_CELLS * self.tiles.count)
-        rival: cython.double = (self.budget + 1) * area / FRONTIER_CELLS_PER_VISIT
+        rival: cython.double = self.rival_passes * area / FRONTIER_CELLS_PER_VISIT
         # The work here grows with the cube of the progress: an area, for a number of levels.
         return self.visits > rival * max(progress * progress * progress, 1.0 / PATIENCE_DIVISOR)
 

@@ -56,6 +56,7 @@ from cython.cimports.gridgraph._core.walls.tuning import (
     MOST_LEVELS_PER_TURN,
     SPARE_ENTRIES,
     TRACED_ENTRIES_PER_POLL,
+    WALLS_WORTH_TOLLS,
 )
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdint import INT64_MAX, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
@@ -64,6 +65,7 @@ from cython.cimports.libc.string import memmove
 DIGEST = SOURCE_DIGEST
 
 MOST_BUDGET = 2**23 - 1  # An entry's strength takes 24 bits.
+LEAST_TOLLED_BUDGET = WALLS_WORTH_TOLLS
 MOST_CELLS = 2**31 - 1  # With the border. The index of a mark takes 32 bits.
 
 # The queue of the search from one end. A level is its entries with one number of steps.
@@ -120,6 +122,10 @@ class FrontierSearch:
     curve_steps: cython.pointer[int64_t]  # [walls]
     least_spare: uint32_t  # A route with less to spare is of no more interest.
     most_spare: uint32_t  # No route has more.
+    # With a bound from tolls, the backward side stays on the goals too.
+    ahead_array: cython.const[uint32_t][::1]
+    ahead: cython.pointer[cython.const[uint32_t]]
+    toll: int64_t
 
     def __init__(
         self, terrain: cython.const[uint8_t][:, ::1], budget: uint32_t, tracing: cython.bint = False
@@ -146,6 +152,11 @@ class FrontierSearch:
                 write_marks(cython.cast(cython.pointer[uint16_t], self.marks), terrain)
             else:
                 write_marks(cython.cast(cython.pointer[uint32_t], self.marks), terrain)
+
+    def prune(self, ahead, toll):
+        """Drop each entry that cannot keep to the limit, by the costs that tolled.py found for this toll."""
+        self.ahead_array, self.toll = ahead, toll
+        self.ahead = cython.address(self.ahead_array[0])
 
     def distance(
         self, starts: cython.const[int64_t][:, ::1], goals: cython.const[int64_t][:, ::1], limit: int64_t
@@ -233,7 +244,7 @@ class FrontierSearch:
         while True:
             narrower: cython.bint = backward.tail - backward.head < forward.tail - forward.head
             side: cython.pointer[Frontier] = (
-                backward if narrower and not (self.field or self.curve_steps) else forward
+                backward if narrower and not (self.field or self.curve_steps or self.ahead) else forward
             )
             if side.head == side.tail or self.least_spare > self.most_spare:
                 return NO_ROUTE
@@ -247,6 +258,8 @@ class FrontierSearch:
             )
             if self.least_spare:
                 drop_weaker(side, strength_for(self.least_spare))
+            if self.ahead:
+                drop_hopeless(side, self.ahead, self.toll, limit)
             if self.expand(side, levels):
                 return forward.steps + backward.steps
             work += levels * width
@@ -423,6 +436,26 @@ def drop_weaker(side: cython.pointer[Frontier], strength: uint32_t) -> cython.vo
         entry: uint64_t = side.entries[index]
         side.entries[kept] = entry
         kept += strength_of(entry) >= strength
+    side.tail = kept
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def drop_hopeless(
+    side: cython.pointer[Frontier],
+    ahead: cython.pointer[cython.const[uint32_t]],
+    toll: int64_t,
+    limit: int64_t,
+) -> cython.void:
+    """The way on pays no more in tolls than for the budget that is left. The rest of its cost is steps."""
+    kept: cython.Py_ssize_t = side.head
+    index: cython.Py_ssize_t
+    for index in range(side.head, side.tail):
+        entry: uint64_t = side.entries[index]
+        side.entries[kept] = entry
+        least_steps: int64_t = ahead[cell_of(mark_index_of(entry))] - toll * (strength_of(entry) // ONE_BREAK)
+        kept += side.steps - 1 + least_steps <= limit
     side.tail = kept
 
 

@@ -15,6 +15,9 @@ cdef enum:
     MOST_LEVELS_PER_TURN = 32  # An entry's steps must not wrap round within a turn.
     SPARE_ENTRIES = 1024  # Extra room whenever the queue grows.
     BAND_ROWS = 16  # A field is kept in bands of so many rows.
+    # From this budget on, searches under tolls save more than they take, which is about so many passes.
+    WALLS_WORTH_TOLLS = 16
+    PASSES_WITH_TOLLS = 8
 
 # detour.py, which gives up on a map where the frontier kernel would be faster.
 cdef enum:

@@ -12,6 +12,7 @@ from gridgraph.engines.base import Curve, exact_cost
 from gridgraph.engines.native import thresholds
 from gridgraph.engines.native.kernel import Kernel, Question, TooSlow
 from gridgraph.engines.query import MachineQuery
+from gridgraph.errors import LimitError
 from gridgraph.graph.layout import space_of
 from gridgraph.grid import Grid
 from gridgraph.machines.machine import Machine
@@ -101,7 +102,10 @@ def bucket_search(
 
 def cost_ahead(prepared: Prepared, machine: Machine, goals: Ints, most: Cost | None) -> Floats:
     """For each node of a machine with no budget, the least cost on to a goal; inf if past `most`."""
-    search = bucket_search(prepared, machine.derived(backward), most, tracing=False)
+    try:
+        search = bucket_search(prepared, machine.derived(backward), most, tracing=False)
+    except LimitError:  # The machine is too large to reverse. The costs serve as a bound, and 0 is one too.
+        return np.zeros(prepared.grid.codes.size * len(machine.states))
     search.run(machine.goal_nodes(goals), False)
     return search.costs()
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -27,7 +26,6 @@ from gridgraph.rule import Cost
 
 _TO_THE_END = 2**62
 _DEAREST_TO_TOLL = 2**24  # Tolled costs must stay exact in float64.
-_MOST_SLACK = 2**20
 
 
 class LabelKernel(Kernel):
@@ -74,16 +72,15 @@ class LabelKernel(Kernel):
 
     def _by_tolls(self, tracing: bool) -> Route | Cost | None:
         """Search only where a route could cost less than a ceiling, and raise that until one is found."""
-        query, tolls = self.query, Tolls(self.query, self.ask)
+        query, tolls = self.query, Tolls(self.query, self.ask, self.prepared.budget)
         if not tolls.has_route:
             return None
         known = tolls.within.route if tolls.within else None
         must_count_moves = tracing and query.has_free_moves
-        most = min(known.cost if known else math.inf, math.inf if query.cutoff is None else query.cutoff)
         if must_count_moves or not tolls.is_solved:
             paid = tolls.toll * self.prepared.budget
-            ahead = tolls.cost_ahead(_loosened(most + paid))
-            for ceiling in _ceilings(tolls.bound, most, first_slack=tolls.toll / 2):
+            ahead = tolls.cost_ahead(_loosened(tolls.most + paid))
+            for ceiling in tolls.ceilings():
                 search = self._aimed(tracing, _loosened(ceiling))
                 search.prune(ahead, tolls.toll, _loosened(ceiling + paid))
                 self._begin(search)
@@ -91,7 +88,7 @@ class LabelKernel(Kernel):
                     return self._found(search, FOUND, tracing)
                 del search
             return None
-        return known if known and known.cost <= most else None
+        return known if known and known.cost <= tolls.most else None
 
     def _found(self, search: LabelSearch, outcome: int, tracing: bool) -> Route | Cost | None:
         if outcome == EXHAUSTED:
@@ -152,15 +149,6 @@ class LabelKernel(Kernel):
                 f"a cost is past the native engine's limit of {limits.MAX_NATIVE_COST:,}; "
                 'use smaller costs, or engine="networkx", whose whole costs have no limit'
             )
-
-
-def _ceilings(least: float, most: float, first_slack: float) -> Iterator[float]:
-    """Costs that rise from just above `least` to `most`, each twice as far above as the last."""
-    slack = first_slack
-    while 0 < slack < _MOST_SLACK * first_slack and least + 1.5 * slack < most:
-        yield least + slack
-        slack *= 2
-    yield most
 
 
 def _loosened(bound: float) -> float:

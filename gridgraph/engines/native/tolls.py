@@ -6,25 +6,37 @@ states, so it is cheap. A route within the budget pays at most `toll * budget` i
     its cost >= the least tolled cost - toll * budget
 
 With the toll at which the cheapest route spends about the whole budget, that bound is close to the answer.
-It holds from every node on, so the label kernel can drop nearly all of its labels.
+It holds from every node on, so the label and frontier kernels can drop nearly all of their labels.
 """
 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from gridgraph._util.arrays import Floats
+import numpy as np
+
+from gridgraph._core.support import BREAKABLE, OPEN, PAST_LIMIT
+from gridgraph._core.walls.flood import FloodSearch
+from gridgraph._core.walls.tiles import Tiles
+from gridgraph._core.walls.tolled import TolledSearch
+from gridgraph._util.arrays import AnyArray, Bytes, Floats
 from gridgraph.engines.native.buckets import cost_ahead
-from gridgraph.engines.native.kernel import Ask
+from gridgraph.engines.native.kernel import Ask, TooSlow
 from gridgraph.engines.query import MachineQuery
+from gridgraph.grid.places import positions_of
 from gridgraph.machines.transforms import with_toll
 from gridgraph.prepared import Prepared
 from gridgraph.route import Route
+from gridgraph.rule import Cost
 
 _MOST_PROBES = 24
 _PROBES_BEFORE_DOUBT = 3
+_MOST_SLACK = 2**19  # Tolls.
+_DEAREST_WALL = 2**29
+_CLOSE = 0.3  # Of the budget.
 _FRACTIONS = 16  # With whole costs, a toll is a whole number of sixteenths, so that sums stay exact.
 _FEW_TOLLS = 1.5  # Stop once no other toll could raise the bound by more than this many tolls.
 
@@ -33,25 +45,40 @@ class TolledRoute(NamedTuple):
     """A cheapest route under one toll. Its cost leaves the tolls out."""
 
     toll: float
-    route: Route
+    cost: Cost
     spent: int
+    route: Route | None = None
 
 
 class Tolls:
     """The search for a good toll, by trying a few."""
 
-    def __init__(self, query: MachineQuery, ask: Ask) -> None:
-        self.query, self.ask, self.budget = query, ask, query.prepared.budget
+    def __init__(self, query: MachineQuery, ask: Ask, budget: int, first_toll: float = 0) -> None:
+        self.query, self.ask, self.budget = query, ask, budget
         self.within: TolledRoute | None = None  # The last probe that kept to the budget,
         self.over: TolledRoute | None = None  # and the last that did not.
         self.toll: float = 0  # The one that has given the highest bound,
         self.bound = -math.inf  # and that bound.
-        self.has_route = self._try_tolls()  # If not, nothing keeps to the budget and the limit.
+        self.has_route = self._try_tolls(first_toll)  # If not, nothing keeps to the budget and the limit.
 
     @property
     def is_solved(self) -> bool:
         """Is `within` known to be the cheapest? It is if it pays no toll, or pays for the whole budget."""
         return self.within is not None and (self.within.toll == 0 or self.within.spent == self.budget)
+
+    @property
+    def most(self) -> Cost:
+        """No answer is dearer than this."""
+        cutoff = self.query.cutoff
+        return min(self.within.cost if self.within else math.inf, math.inf if cutoff is None else cutoff)
+
+    def ceilings(self) -> Iterator[float]:
+        """Costs that rise from just above the bound to `most`, each twice as far above as the last."""
+        slack = self.toll / 2
+        while 0 < slack < _MOST_SLACK * self.toll and self.bound + 1.5 * slack < self.most:
+            yield self.bound + slack
+            slack *= 2
+        yield self.most
 
     def cost_ahead(self, most: float) -> Floats:
         """For each node, the least tolled cost on to a goal, or inf if that is past `most`."""
@@ -60,11 +87,10 @@ class Tolls:
             prepared, prepared.machine.derived(with_toll, float(self.toll)), self.query.goals, most
         )
 
-    def _try_tolls(self) -> bool:
-        toll: float | None = 0
+    def _try_tolls(self, toll: float | None) -> bool:
         for probes in range(_MOST_PROBES):
             is_in_doubt = probes == _PROBES_BEFORE_DOUBT and self.within is None
-            if is_in_doubt and self.ask(least_spending(self.query), "distance") is None:
+            if is_in_doubt and not self._can_keep_to_budget():
                 return False
             if toll is None:
                 break
@@ -78,19 +104,22 @@ class Tolls:
             toll = None if self.is_solved else self._next_toll()
         return True
 
+    def _can_keep_to_budget(self) -> bool:
+        return self.ask(least_spending(self.query), "distance") is not None
+
     def _bound(self, probe: TolledRoute, toll: float) -> float:
-        return probe.route.cost + toll * (probe.spent - self.budget)
+        return probe.cost + toll * (probe.spent - self.budget)
 
     def _next_toll(self) -> float | None:
         """A guess at the toll that makes a route spend the budget, or None if one would gain too little."""
         over, within, wanted = self.over, self.within, self.budget + 1
         assert over is not None
         if within is None and over.toll == 0:
-            return self._rounded(max(over.route.cost, 1) / math.sqrt(over.spent * wanted) / 4)
+            return self._rounded(max(over.cost, 1) / math.sqrt(over.spent * wanted) / 4)
         if within is None:
             return self._rounded(over.toll * min(max((over.spent + 1) / wanted, 2), 16))
         # At this toll the two routes tie. No bound can be higher than what they give there.
-        tie = (within.route.cost - over.route.cost) / (over.spent - within.spent)
+        tie = (within.cost - over.cost) / (over.spent - within.spent)
         if self._bound(over, tie) - self.bound <= _FEW_TOLLS * tie:
             return None
         # What a route spends falls about as a power of the toll, which often gives a better guess.
@@ -116,7 +145,58 @@ class Tolls:
         spent = route.spent(machine)
         cost = route.cost / scale - toll * spent
         untolled = replace(route, cost=round(cost) if query.whole else cost, _machine=machine)
-        return TolledRoute(toll, untolled, spent)
+        return TolledRoute(toll, untolled.cost, spent, untolled)
+
+
+class WallTolls(Tolls):
+    """For the wall kernels. Its probes are faster, and each also gives the cost ahead of every cell."""
+
+    ahead: AnyArray  # Under `toll`.
+
+    def __init__(self, query: MachineQuery, ask: Ask, budget: int, terrain: Bytes) -> None:
+        self.terrain, self.ends = (
+            terrain,
+            [positions_of(terrain.shape, end) for end in (query.starts, query.goals)],
+        )
+        self.search = TolledSearch(terrain, *self.ends)
+        # In a maze, the walls that a route breaks go about as the inverse root of the toll.
+        area = min(terrain.size, float(np.ptp(np.vstack(self.ends), axis=0).sum()) ** 2 / 4)
+        super().__init__(query, ask, budget, self._rounded(area / (4 * budget) ** 2))
+
+    @property
+    def is_close(self) -> bool:
+        """Did some probe break about k walls? If not, as on a serpentine, the bound rules out little."""
+        probes = filter(None, (self.over, self.within))
+        return any(abs(probe.spent - self.budget) <= _CLOSE * self.budget for probe in probes)
+
+    def _can_keep_to_budget(self) -> bool:
+        starts, goals = (ends.tolist() for ends in self.ends)
+        flood = FloodSearch(Tiles(self.terrain))  # It takes goals that are all walls, or all open.
+        alike = ([goal for goal in goals if self.terrain[*goal] == each] for each in (OPEN, BREAKABLE))
+        return any(flood.distance(starts, some, self.budget) >= 0 for some in alike if some)
+
+    def _next_toll(self) -> float | None:
+        if self.within and self.is_close:  # A rough bound will do, since the frontier kernel is fast.
+            return None
+        if self.within and self.over:
+            return super()._next_toll()
+        last = self.within or self.over
+        assert last is not None
+        toll = last.toll * min(max((last.spent / (0.9 * self.budget)) ** 2, 1 / 64), 64)
+        return math.floor(toll) if self.within else self._rounded(max(toll, 2 * last.toll))
+
+    def _rounded(self, toll: float) -> float:
+        return min(max(round(toll), 1), _DEAREST_WALL)
+
+    def _probe(self, toll: float) -> TolledRoute | None:
+        if isinstance(ahead := self.search.run(int(toll)), int):
+            if ahead == PAST_LIMIT:
+                raise TooSlow
+            return None
+        probe = TolledRoute(toll, self.search.steps, self.search.walls)
+        if (self._bound(probe, toll), toll) >= (self.bound, self.toll):
+            self.ahead = ahead
+        return probe
 
 
 def least_spending(query: MachineQuery) -> MachineQuery:

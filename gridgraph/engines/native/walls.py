@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from contextlib import suppress
 
 import numpy as np
 
 from gridgraph._core.support import GAVE_UP, NO_ROUTE, OPEN, PAST_LIMIT, SOLID
 from gridgraph._core.walls.detour import CELLS_PER_VISIT, DetourSearch
 from gridgraph._core.walls.flood import FloodSearch
-from gridgraph._core.walls.frontier import MOST_BUDGET, MOST_CELLS, FrontierSearch
+from gridgraph._core.walls.frontier import LEAST_TOLLED_BUDGET, MOST_BUDGET, MOST_CELLS, FrontierSearch
 from gridgraph._core.walls.tiles import Tiles
 from gridgraph._util.arrays import AnyArray, Bytes, Floats, Ints, unreached_field
 from gridgraph.engines.base import Curve
@@ -17,6 +18,7 @@ from gridgraph.engines.native import thresholds
 from gridgraph.engines.native.kernel import Ask, Kernel, Question, TooSlow
 from gridgraph.engines.native.nearest import Attempt, nearest_first
 from gridgraph.engines.native.plans.terrain import ground_of, read_ground, whole_limit
+from gridgraph.engines.native.tolls import WallTolls
 from gridgraph.engines.query import MachineQuery
 from gridgraph.grid import Position
 from gridgraph.grid.places import positions_of
@@ -216,8 +218,34 @@ class FrontierKernel(_WallKernel):
         return [*reversed(FrontierSearch(terrain, self.budget).curve(starts, goals, fewest))]
 
     def _search(self, tracing: bool) -> StepsAndPath:
-        search = FrontierSearch(self.ground.terrain(self.query.grid), self.budget, tracing)
-        steps = search.distance(*self._ends(), self.limit)
+        terrain = self.ground.terrain(self.query.grid)
+        if (
+            self.budget >= LEAST_TOLLED_BUDGET
+            and terrain.size > thresholds.LARGE_GRID
+            and len(self.query.starts) * len(self.query.goals)
+        ):
+            with suppress(TooSlow):
+                return self._by_tolls(terrain, tracing)
+        return self._within(FrontierSearch(terrain, self.budget, tracing), self.limit, tracing)
+
+    def _by_tolls(self, terrain: Bytes, tracing: bool) -> StepsAndPath:
+        """Search only where a route could be shorter than a ceiling, and raise that until one is found."""
+        tolls = WallTolls(self.query, self.ask, self.budget, terrain)
+        if not tolls.has_route or tolls.bound > self.limit:
+            return NO_ROUTE, None
+        if tolls.is_solved and not tracing:
+            return int(tolls.most), None
+        if not (tolls.is_solved or tolls.is_close):
+            raise TooSlow
+        for ceiling in tolls.ceilings():
+            search = FrontierSearch(terrain, self.budget, tracing)
+            search.prune(tolls.ahead, int(tolls.toll))
+            if (found := self._within(search, int(min(ceiling, self.limit)), tracing))[0] >= 0:
+                break
+        return found
+
+    def _within(self, search: FrontierSearch, limit: int, tracing: bool) -> StepsAndPath:
+        steps = search.distance(*self._ends(), limit)
         return steps, search.path() if tracing and steps >= 0 else None
 
     def _ends(self) -> tuple[Ints, Ints]:

@@ -5,6 +5,7 @@ A letter is one thing that can be asked of a state: a kind of cell left, a move,
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable
 from typing import NamedTuple
 
@@ -42,21 +43,32 @@ class Automaton(NamedTuple):
         )
 
     def classes(self) -> Ints:
-        """For each state, the first of those that behave alike. This is Moore's partition refinement.
+        """For each state, the first of those that behave alike. This is partition refinement.
 
         It parts the states that differ at once, and then splits a class whose members lead to different ones.
+        A round looks only at the states that lead to one which has just changed class.
         """
         unique_mark = np.where(self.is_known, -1, np.arange(len(self.states)))
-        classes = _first_alike(np.column_stack((self.accepting, unique_mark, self.cost_rank)))
-        while True:
-            # Only a class of several can split, and on a long chain of states most rounds split just one.
-            shared = np.flatnonzero(np.bincount(classes)[classes] > 1)
-            onward = np.append(classes, NOT_ALLOWED)[self.next_state[shared]]
-            differs = (onward != onward[shared.searchsorted(classes[shared])]).any(axis=1)
-            if not differs.any():
-                return classes
-            leaving = shared[differs]
-            classes[leaving] = leaving[_first_alike(np.column_stack((classes[leaving], onward[differs])))]
+        first = _first_alike(np.column_stack((self.accepting, unique_mark, self.cost_rank)))
+        classes, sizes = [*first.tolist(), NOT_ALLOWED], np.bincount(first).tolist()
+        rows, leading_to = self.next_state.tolist(), _leading_to(self.next_state)
+        changed = set(range(len(self.states)))
+        while changed:
+            splits: dict[int, dict[Hashable, list[int]]] = defaultdict(lambda: defaultdict(list))
+            for state in {tail for head in changed for tail in leading_to[head]}:
+                splits[classes[state]][tuple(map(classes.__getitem__, rows[state]))].append(state)
+            changed = set()
+            for old, by_row in splits.items():
+                groups = sorted(by_row.values(), key=len)
+                if sum(map(len, groups)) == sizes[old]:  # Otherwise the members that were not looked at stay.
+                    groups.pop()
+                for group in groups:
+                    for state in group:
+                        classes[state] = len(sizes)
+                    sizes[old] -= len(group)
+                    sizes.append(len(group))
+                    changed.update(group)
+        return _first_alike(np.array(classes[:-1])[:, None])
 
     def dominates(self, better: Ints, worse: Ints) -> bool:
         """Can each state of `better` copy whatever its partner does, at no higher cost, and end where it can?
@@ -82,11 +94,7 @@ class Automaton(NamedTuple):
 
 def can_be_accepted(machine: Machine) -> Bools:
     """For each state, does some walk lead from it to one in which a route may end?"""
-    tails = machine.allowed.nonzero()[0]
-    arcs = np.unique(tails * len(machine.states) + machine.next_state[machine.allowed])
-    leading_to: list[list[int]] = [[] for _ in machine.states]
-    for tail, head in zip(*(ends.tolist() for ends in np.divmod(arcs, len(machine.states))), strict=True):
-        leading_to[head].append(tail)
+    leading_to = _leading_to(machine.next_state)
     live, pending = machine.accepting.copy(), np.flatnonzero(machine.accepting).tolist()
     for head in pending:
         for tail in leading_to[head]:
@@ -94,6 +102,16 @@ def can_be_accepted(machine: Machine) -> Bools:
                 live[tail] = True
                 pending.append(tail)
     return live
+
+
+def _leading_to(next_state: Ints) -> list[list[int]]:
+    """For each state, those with a move to it."""
+    count, allowed = len(next_state), next_state != NOT_ALLOWED
+    arcs = np.unique(allowed.nonzero()[0] * count + next_state[allowed])
+    leading_to: list[list[int]] = [[] for _ in range(count)]
+    for tail, head in zip(*(ends.tolist() for ends in np.divmod(arcs, count)), strict=True):
+        leading_to[head].append(tail)
+    return leading_to
 
 
 def _first_alike(rows: Ints) -> Ints:
