@@ -188,6 +188,10 @@ class Errands(NamedTuple):
     rest: Rule
     around: Callable[[Rule], Rule]  # Gives another rule the same errands.
 
+    def visited(self, bits: int) -> frozenset[Position]:
+        """The set of the places whose bits are set."""
+        return frozenset(place for index, place in enumerate(self.places) if bits >> index & 1)
+
 
 class Quota(NamedTuple):
     """A rule's `k`, what that counts, and how to get the same rule with another."""

@@ -182,11 +182,7 @@ class TourEngine(Engine[TourQuery]):
         path = np.concatenate([legs[0].path[:1], *(leg.path[1:] for leg in legs)])
         moves = np.concatenate([leg._indices_among(machine.moves) for leg in legs])
         sets, layers = np.unique(list(self._visits(path)), return_inverse=True)
-        places = self.query.errands.places
-        states = [
-            (frozenset(place for index, place in enumerate(places) if bits >> index & 1), machine.states[0])
-            for bits in sets.tolist()
-        ]
+        states = [(self.query.errands.visited(bits), machine.states[0]) for bits in sets.tolist()]
         return Route(legs[0].grid, cost, path, states, layers, machine.moves, moves)
 
     def _visits(self, path: Ints) -> Iterator[int]:

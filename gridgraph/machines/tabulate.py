@@ -22,6 +22,7 @@ from gridgraph.machines.amounts import with_amounts
 from gridgraph.machines.closure import tabulate
 from gridgraph.machines.machine import Machine
 from gridgraph.machines.slips import require_no_idle_moves, require_no_slips
+from gridgraph.machines.subsets import over_subsets, without_errands
 from gridgraph.machines.transcript import Transcript
 from gridgraph.move import Move, Portal, are_default, moves_on
 from gridgraph.rule import Rule, defines, passings_in, rules_in
@@ -103,11 +104,14 @@ class Tabulator:
         split = rule._own_budget() if self._own_budget else rule._split_budget()
         rest = split.rest if split else rule
         moves, passings = moves_on(rule.moves, grid.shape), passings_in(rule, grid.legend)
-        transcript = Transcript(rest, type(rule).__name__, moves, passings, split)
+        asked, metered, errands = without_errands(rest, split, grid)
+        transcript = Transcript(asked, type(rule).__name__, moves, passings, metered)
         if rule is self.rule:  # Fitting changed nothing, so the answers for other legends hold here too.
             transcript = self._transcripts.setdefault(len(grid.shape), transcript)
         advice = next((part._advice for part in rules_in(rest) if part._advice), _ENDLESS)
         machine = tabulate(transcript, grid.legend, advice)
+        if errands:
+            machine = over_subsets(machine, errands, advice)
         return replace(machine, budget=split.budget) if split else machine
 
 

@@ -268,7 +268,61 @@ def atcoder_abc301_e(text):
     return next(n for n, rule in enumerate(rules) if gg.distance(grid, rule, limit=most) is None) - 1
 
 
-@pytest.mark.parametrize(("name", "solve"), [("boj-4991", boj_4991), ("atcoder-abc301-e", atcoder_abc301_e)])
+def leetcode_3568(text):
+    rows, energy = map(json.loads, text.splitlines())
+    grid = gg.Grid(rows, wall="X")
+    tiring = gg.AtMost(energy, WALK, spending=lambda *_: 1, refilling=lambda *move: move[-1].symbol == "R")
+    return gg.distance(grid, gg.Visit(grid.mask("L"), tiring), "S", gg.ANYWHERE)
+
+
+@pytest.mark.parametrize("seed", seeds(40))
+def test_around_a_budget_that_refills(seed, monkeypatch):
+    if seed % 2:
+        monkeypatch.setattr(tours, "_fits_a_table", lambda *_: False)
+    draw = random.Random(seed)
+    cells, energy = ["S", *draw.choices(".LRX", (4, 2, 2, 1), k=11)], draw.randint(2, 5)
+    rows = ["".join(cells[first : first + 4]) for first in (0, 4, 8)]
+    litter = frozenset(divmod(at, 4) for at, cell in enumerate(cells) if cell == "L")
+    steps, pending = {((0, 0), litter, energy): 0}, [((0, 0), litter, energy)]
+    for node in pending:
+        (row, col), left, fuel = node
+        for at in ((row + 1, col), (row - 1, col), (row, col + 1), (row, col - 1)):
+            if fuel and 0 <= at[0] < 3 and 0 <= at[1] < 4 and (cell := rows[at[0]][at[1]]) != "X":
+                after = at, left - {at}, energy if cell == "R" else fuel - 1
+                if after not in steps:
+                    steps[after] = steps[node] + 1
+                    pending.append(after)
+    expected = min((cost for (_, left, _), cost in steps.items() if not left), default=None)
+    assert leetcode_3568(f"{json.dumps(rows)}\n{energy}") == expected
+
+
+@pytest.mark.parametrize("seed", seeds(8))
+@pytest.mark.parametrize("counted", [{"entering": "risk"}, {"crossing": "river"}], ids=str)
+def test_a_budget_gives_the_same_inside_and_around(counted, seed, monkeypatch):
+    draw = np.random.default_rng(seed)
+    data = {"risk": draw.integers(0, 3, (5, 5)), "river": draw.random((5, 5)) < 0.5}
+    grid, k = gg.Grid(scattered(seed, 5, 3, density=0.1), data=data), 8 if "entering" in counted else 2
+    king = gg.BreakWalls(0, moves=gg.EIGHT)
+    inside, around = (
+        gg.Visit("*", gg.AtMost(k, king, **counted)),
+        gg.AtMost(k, gg.Visit("*", king), **counted),
+    )
+    reports = [gg.cross_validate(grid, rule) for rule in (inside, around)]
+    assert [report.faults for report in reports] == [(), ()]
+    monkeypatch.setattr(tours, "_fits_a_table", lambda *_: False)
+    assert reports[0].answer == reports[1].answer == gg.distance(grid, inside)
+
+
+def test_a_budget_around_it_can_read_the_places_visited():
+    grid = gg.Grid(["*.S...*"], wall="#")
+    laden = [gg.AtMost(k, gg.Visit("*", WALK), spending=lambda state, *_: len(state[0])) for k in (5, 6)]
+    assert [gg.distance(grid, rule, goal=gg.ANYWHERE) for rule in laden] == [None, 8]
+
+
+@pytest.mark.parametrize(
+    ("name", "solve"),
+    [("boj-4991", boj_4991), ("atcoder-abc301-e", atcoder_abc301_e), ("leetcode-3568", leetcode_3568)],
+)
 def test_judge_problems(shared, name, solve):
     lines = (shared / "data" / "harder_puzzles.jsonl").read_text().splitlines()
     puzzle = next(puzzle for puzzle in map(json.loads, lines) if puzzle["id"] == name)
