@@ -2,6 +2,7 @@
 
 from gridgraph.batch.distances import distance_many as distance_many
 from gridgraph.batch.distances import distance_pairs as distance_pairs
+from gridgraph.best.curve import tradeoff as tradeoff
 from gridgraph.best.policies import Policy as Policy
 from gridgraph.best.policies import policy as policy
 from gridgraph.best.routes import BestRoutes as BestRoutes
@@ -11,7 +12,6 @@ from gridgraph.checker import check as check
 from gridgraph.checker import check_graph as check_graph
 from gridgraph.comparison.trials import Comparison as Comparison
 from gridgraph.comparison.trials import compare as compare
-from gridgraph.best.curve import tradeoff as tradeoff
 from gridgraph.draw.plot.animation import animate_search as animate_search
 from gridgraph.draw.plot.canvas import save_picture as save_picture
 from gridgraph.draw.plot.curve import plot_tradeoff as plot_tradeoff

@@ -10,10 +10,10 @@ import click
 
 import gridgraph as gg  # Its names load on first use, which keeps a run without pictures quick.
 from gridgraph._util.words import count, format_cost
+from gridgraph.best.curve import least_budget
 from gridgraph.cli import EXIT_DISAGREEMENT
 from gridgraph.cli.options import Job, json_option, limit_option, map_and_rule_options, picture_option
 from gridgraph.cli.output import echo, echo_route, plot_no_route, route_json
-from gridgraph.best.curve import least_budget
 from gridgraph.draw.plot import canvas
 from gridgraph.draw.terminal import draw_map, wants_color
 from gridgraph.engines import ENGINES

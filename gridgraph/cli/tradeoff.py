@@ -9,9 +9,9 @@ import click
 
 from gridgraph._util.columns import text_table
 from gridgraph._util.words import count, rounded
+from gridgraph.best.curve import TradeoffPoint, tradeoff
 from gridgraph.cli.options import Job, curve_options, json_option, picture_option
 from gridgraph.cli.output import echo, echo_route, plot_no_route, route_json, text_width
-from gridgraph.best.curve import TradeoffPoint, tradeoff
 from gridgraph.draw.plot.canvas import STILL_SUFFIXES, save_picture
 from gridgraph.draw.plot.curve import plot_tradeoff
 from gridgraph.errors import InputError
