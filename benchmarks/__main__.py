@@ -7,13 +7,25 @@ from pathlib import Path
 
 import click
 
-from benchmarks import calls, cliffs, growth, models, octile, puzzles, small
+from benchmarks import budgets, calls, cliffs, growth, models, octile, puzzles, small
 from benchmarks.contests import CONTESTS, Contest, Result, hold
 from benchmarks.maps import other_cases, standard_cases
 from benchmarks.timing import figure, print_table
 from benchmarks.workloads import WORKLOADS
 
-PARTS = ("contests", "own", "small", "octile", "cliffs", "models", "workloads", "growth", "calls", "puzzles")
+PARTS = (
+    "contests",
+    "own",
+    "small",
+    "octile",
+    "cliffs",
+    "models",
+    "budgets",
+    "workloads",
+    "growth",
+    "calls",
+    "puzzles",
+)
 
 
 @click.command(help=__doc__)
@@ -64,6 +76,9 @@ def main(
     if "models" in parts:
         measured = (row for model in models.MODELS if match in model.__name__ for row in model(side, seed))
         print_table("Rasters, weights, budgets, shapes and successors", models.HEADER, measured)
+    if "budgets" in parts:
+        measured = (row for job in budgets.JOBS if match in job.__name__ for row in job(side, seed))
+        print_table("Budgets and questions", models.HEADER, measured)
     if "workloads" in parts:
         rows = (row for workload in WORKLOADS if match in workload.__name__ for row in workload(side))
         print_table("Workloads", ("what", "measured", "target"), rows)

@@ -138,6 +138,25 @@ double tuned_walls(const Map& map, int k, int whole_curve) {
     return k <= 125 ? tuned_search<uint8_t>(map, k, whole_curve) : tuned_search<uint16_t>(map, k, whole_curve);
 }
 
+// Each step burns one of k, and every 16th cell of every 16th row refills. A cell keeps the most fuel so far.
+double fuel(const Map& map, int k, int) {
+    struct Entry { int row, col, left; };
+    std::vector<int> most(size_t(map.rows) * map.cols, -1);
+    std::vector<Entry> frontier{{map.start_row, map.start_col, k}}, next;
+    most[map.start_row * map.cols + map.start_col] = k;
+    for (int steps = 0; !frontier.empty(); steps++, frontier.swap(next), next.clear())
+        for (Entry entry : frontier) {
+            if (map.is_goal(entry.row, entry.col)) return steps;
+            for (int side = 0; side < 4 && entry.left; side++) {
+                int row = entry.row + DR[side], col = entry.col + DC[side];
+                if (!map.holds(row, col) || map.at(row, col)) continue;
+                int left = row % 16 || col % 16 ? entry.left - 1 : k;
+                if (left > most[row * map.cols + col]) next.push_back({row, col, most[row * map.cols + col] = left});
+            }
+        }
+    return -1;
+}
+
 double deque_fewest_walls(const Map& map, int stop_at_goal, int) {
     Distances dist(map, 1, FAR);
     std::deque<Node> deque{{map.start_row, map.start_col, 0}};

@@ -25,7 +25,7 @@ Row = tuple[str, ...]
 HEADER = ("job", "baseline", "ms", "mean", "worst map", "target")
 
 
-def _row(job: str, baseline: str, target: str, races: Iterable[Race], same_question: bool = True) -> Row:
+def race_row(job: str, baseline: str, target: str, races: Iterable[Race], same_question: bool = True) -> Row:
     times = {}
     for name, ours, theirs in races:
         own, rival = best_time(ours), best_time(theirs)
@@ -39,10 +39,10 @@ def _row(job: str, baseline: str, target: str, races: Iterable[Race], same_quest
     return job, baseline, figure(milliseconds), mean, f"{figure(ratios[worst])}x ({worst})", target
 
 
-def _hills(side: int, random: np.random.Generator) -> np.ndarray:
+def hills(side: int, random: np.random.Generator) -> np.ndarray:
     """Smooth noise from 0 to 1."""
-    hills = ndimage.gaussian_filter(random.random((side, side)), 12)
-    return (hills - hills.min()) / np.ptp(hills)
+    heights = ndimage.gaussian_filter(random.random((side, side)), 12)
+    return (heights - heights.min()) / np.ptp(heights)
 
 
 def _rasters(side: int, seed: int) -> Iterator[tuple[str, np.ndarray, tuple[int, ...], tuple[int, ...]]]:
@@ -50,11 +50,11 @@ def _rasters(side: int, seed: int) -> Iterator[tuple[str, np.ndarray, tuple[int,
     corners = (0, 0), (side - 1, side - 1)
     yield "uniform", random.uniform(1, 10, shape), *corners
     yield "uniform, moved ends", random.uniform(0, 1, shape), (side // 5, side // 2), (side - 9, side // 7)
-    yield "hills", 1 + 30 * _hills(side, random) ** 2, *corners
+    yield "hills", 1 + 30 * hills(side, random) ** 2, *corners
     yield "six powers of ten", 10 ** random.uniform(-3, 3, shape), *corners
     yield (
         "land cover",
-        np.array([1.0, 2, 5, 50])[np.digitize(_hills(side, random), (0.4, 0.5, 0.6))],
+        np.array([1.0, 2, 5, 50])[np.digitize(hills(side, random), (0.4, 0.5, 0.6))],
         *corners,
     )
 
@@ -79,8 +79,8 @@ def rasters(side: int, seed: int) -> Iterator[Row]:
 
     for size in (side, 3 * side):
         job = f"Raster, {size} x {size}"
-        yield _row(job, "dijkstra3d", "2.5x / 1.8x", races(size, by_dijkstra3d), same_question=False)
-        yield _row(job, "MCP_Geometric", "7x / 5x", races(size, by_mcp))
+        yield race_row(job, "dijkstra3d", "2.5x / 1.8x", races(size, by_dijkstra3d), same_question=False)
+        yield race_row(job, "MCP_Geometric", "7x / 5x", races(size, by_mcp))
 
 
 class Hike(gg.Rule):
@@ -113,9 +113,9 @@ def weights(side: int, seed: int) -> Iterator[Row]:
     def races() -> Iterator[Race]:
         random = np.random.default_rng(seed)
         for name, height, density, moves in (
-            ("hills", 100 * _hills(side, random), 0, gg.EIGHT),
+            ("hills", 100 * hills(side, random), 0, gg.EIGHT),
             ("rough, with walls", random.random((side, side)), 0.15, gg.EIGHT),
-            ("terraces, four neighbours", (40 * _hills(side, random)).astype(np.int64), 0.1, gg.FOUR),
+            ("terraces, four neighbours", (40 * hills(side, random)).astype(np.int64), 0.1, gg.FOUR),
         ):
             walls = unshut(make_map("noise", (side, side), seed, density)) == 1
             yield (
@@ -124,7 +124,7 @@ def weights(side: int, seed: int) -> Iterator[Row]:
                 lambda h=height, w=walls, m=moves: _hike_by_scipy(h, w, m),
             )
 
-    yield _row("A rule with `weight`", "NumPy to CSR, then scipy", "4x", races())
+    yield race_row("A rule with `weight`", "NumPy to CSR, then scipy", "4x", races())
 
 
 class InOwnState(gg.Rule):
@@ -159,7 +159,7 @@ def budgets(side: int, seed: int) -> Iterator[Row]:
                 )
 
     for k, target in ((10, "2x"), (100, "10x")):
-        yield _row(f"AtMost, k = {k}", "k in the rule's own state", target, races(k))
+        yield race_row(f"AtMost, k = {k}", "k in the rule's own state", target, races(k))
 
 
 def _python_search(rows: list[str], wraps: bool, goal: tuple[int, int]) -> int | None:
@@ -244,10 +244,10 @@ def shapes(side: int, seed: int) -> Iterator[Row]:
         flat("maze, 26 letters on 100 cells", maze, "abcdefghijklmnopqrstuvwxyz", 100, False, corner),
         flat("one letter on every cell", np.zeros((side, side), np.uint8), "a", side * side, False, corner),
     ]
-    yield _row("Portals", "Python BFS", "30x", portals)
+    yield race_row("Portals", "Python BFS", "30x", portals)
     wrapped = [flat("noise", noise, "", 0, True, middle), flat("maze", maze, "", 0, True, middle)]
-    yield _row("Wrapping", "Python BFS", "30x", wrapped)
-    yield _row("3-D", "Python BFS", "30x", map(floors, [(side // 10,) * 3, (4, side // 2, side // 2)]))
+    yield race_row("Wrapping", "Python BFS", "30x", wrapped)
+    yield race_row("3-D", "Python BFS", "30x", map(floors, [(side // 10,) * 3, (4, side // 2, side // 2)]))
 
 
 class Tide(gg.Rule):
@@ -297,7 +297,7 @@ def successors(side: int, seed: int) -> Iterator[Row]:
         )
 
     races = (race(size, kind) for size in (side // 20, side // 3) for kind in (Tide, Alternating))
-    yield _row("A rule with `successors`", "`heapq`, calling the same function", "1x", races)
+    yield race_row("A rule with `successors`", "`heapq`, calling the same function", "1x", races)
 
 
 _PEAK_MEMORY = """

@@ -25,12 +25,12 @@ for spring in np.mgrid[30:344:70, 30:403:70].reshape(2, -1).T:
     river[*gg.shortest_path(valleys, gg.Raster(), spring, gg.BORDER).path.T] = True
 land = gg.Grid(np.zeros_like(river), data={"height": height, "river": river})
 
-curve = gg.tradeoff(land, (12, 60), (335, 45), rule=Hike(), entering="river", most=4)
+curve = gg.tradeoff(land, (12, 60), (335, 45), rule=Hike(), crossing="river", most=4)
 
 figure, (left, right) = plt.subplots(1, 2, figsize=(10.5, 5), width_ratios=(5, 3), layout="constrained")
 left.plot(*curve[0].route().path.T[::-1], "k--", linewidth=1.2, label="with no crossing")
 gg.plot_route(curve[2].route(), ax=left, title="the quickest walk with two crossings")
-gg.plot_tradeoff(curve, ax=right).set(xlabel="river crossings allowed", ylabel="hours")
+gg.plot_tradeoff(curve, ax=right).set(ylabel="hours")
 
 if __name__ == "__main__":
     print([(crossings, round(hours, 1)) for crossings, hours in curve])

@@ -68,7 +68,17 @@ class Part(Report):
             trick = "keep the sets that reach each cell, and queue the cell again unless one is as good"
         return (
             f"With {more} of it, a traveller can do all that another can, at no higher cost. So it need not "
-            f"be in the mark. Use the write-ups' trick: {trick}. {self._evidence()}"
+            f"be in the mark. Use the write-ups' trick: {trick}. {self._as_budget()}{self._evidence()}"
+        )
+
+    def _as_budget(self) -> str:
+        amounts = [value for value in self.values if isinstance(value, int)]
+        if len(amounts) < len(self.values):
+            return ""
+        change = "takes from" if self.verdict == MORE else "adds to"
+        return (
+            f"As a budget, it is gg.AtMost({max(amounts) - min(amounts):d}, rule, spending=f), where rule "
+            f"leaves it out and f is what a move {change} it; add refilling=g if a move restores it in full. "
         )
 
     def _evidence(self) -> str:

@@ -22,6 +22,7 @@ from gridgraph.formulation.examples.searches import (
     by_node,
     settled,
 )
+from gridgraph.formulation.proofs.automata import Automaton
 from gridgraph.formulation.proofs.parts import Slot
 from gridgraph.formulation.reports import Example
 from gridgraph.formulation.subject import Subject, costs_differ
@@ -185,8 +186,12 @@ def forks(subject: Subject, machine: Machine, mark: Mark, clock: Clock, seed: in
     bases += (alphabet.random_sketch(random, shape) for _ in range(_BASES))
     numbers, cells_left = {state: number for number, state in enumerate(machine.states)}, _CELLS_OF_FORKS
 
+    automaton = Automaton.of(machine, subject.fitted.rule)
+
     @cache
     def corridor(lost: Hashable, kept: Hashable, kind: int) -> Walk | None:
+        if automaton.dominates(np.array([numbers[kept]]), np.array([numbers[lost]])):
+            return None  # Looking for one would go through every pair of states.
         return next(telling_walks(machine, machine, [(numbers[lost], numbers[kept], kind)], clock), None)
 
     for base in bases:
