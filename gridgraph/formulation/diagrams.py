@@ -40,11 +40,17 @@ def plot_rule(rule: Rules, like: Grid | None = None) -> Figure:
     Of a machine too large to read, only the first states are drawn, and the picture says so.
     """
     if defines(as_source(rule).rule, "successors"):
-        raise InputError(
-            f"{type(rule).__name__} has successors, so it has no state machine to draw; "
-            "plot_state_graph draws the states that it reaches on one map"
-        )
-    return stacked(machine_sections(Subject(rule, alphabet_for([rule], like))))
+        raise _no_machine(rule, "has successors")
+    if (subject := Subject(rule, alphabet_for([rule], like))).steps is None:
+        raise _no_machine(rule, "has another table on each map")
+    return stacked(machine_sections(subject))
+
+
+def _no_machine(rule: Rules, reason: str) -> InputError:
+    return InputError(
+        f"{type(rule).__name__} {reason}, so it has no state machine to draw; "
+        "plot_state_graph draws the states that it reaches on one map"
+    )
 
 
 def machine_sections(subject: Subject) -> Iterator[Section]:

@@ -53,6 +53,7 @@ def distinguish(
     with clock.running(share=0.5):
         first, second = (subject.machine for subject in pair.subjects)
         is_proved = bool(first and second and agree_everywhere(first, second, len(alphabet.wrap) == 3, clock))
+    proof_was_cut_short = clock.ran_out or clock.interrupted
     if not is_proved:
         with clock.running():
             if hunt.find(pair.corridors(clock), shapes_of(like)):
@@ -61,8 +62,14 @@ def distinguish(
     if pair.failures and pair.failures == hunt.tried:
         raise pair.first_failure
     example = hunt.best and pair.example(hunt.best, hunt.best.goal)
-    verdict = SAME if is_proved else DIFFERENT if example else NOT_FOUND
-    account = _account(verdict, pair, hunt, clock)
+    if is_proved:
+        verdict, account = SAME, _account_of_proof(pair)
+    elif example:
+        verdict, account = DIFFERENT, _account_of_example(pair, hunt)
+    else:
+        verdict, account = NOT_FOUND, _account_of_trials(pair, hunt, proof_was_cut_short)
+    if clock.interrupted:
+        account += " It was interrupted."
     return Difference(verdict, example, pair.names, account, hunt.tried, clock.interrupted)
 
 
@@ -102,14 +109,14 @@ class Difference(Report):
         return (heading, self.example, self.account) if self.example else (heading, self.account)
 
     def to_json(self) -> dict[str, Any]:
-        found: dict[str, Any] = {
+        return {
             "verdict": self.verdict,
             "names": self.names,
             "account": self.account,
             "tried": self.tried,
+            "interrupted": self.interrupted,
+            **(self.example.to_json() if self.example else {}),
         }
-        found["interrupted"] = self.interrupted
-        return found | (self.example.to_json() if self.example else {})
 
 
 class _Pair:
@@ -120,6 +127,13 @@ class _Pair:
         self.names = _names(first, second)
         self.failures = 0  # Maps on which `successors` raised, as they may if they need a certain size.
         self.first_failure: Exception = InputError()
+        self.skipped = 0  # Maps that were too much for a search, or lacked the places to visit.
+        self.saw_every_cost = True  # Not if a search through endless states had to stop.
+
+    @property
+    def was_thorough(self) -> bool:
+        """Were the costs of every goal compared, on every map that was tried?"""
+        return self.saw_every_cost and not (self.failures or self.skipped)
 
     def differing_goal(self, sketch: Sketch) -> Position | None:
         try:
@@ -127,10 +141,12 @@ class _Pair:
                 *(subject.field(subject.grid(sketch), sketch.start) for subject in self.subjects), strict=True
             )
             nearer = np.minimum(*fields)
+            self.saw_every_cost &= bool((nearer <= min(limits)).all())
             differs = costs_differ(*fields) & (nearer <= min(limits))
             goals = np.argwhere(differs)[nearer[differs].argsort(kind="stable")[:_MOST_GOALS]]
             return next((goal for goal in map(tuple, goals.tolist()) if self.example(sketch, goal)), None)
         except LimitError:
+            self.skipped += 1
             return None
         except RuleError as error:
             if not any(subject.has_successors for subject in self.subjects):
@@ -171,27 +187,31 @@ def _names(first: Subject, second: Subject) -> tuple[str, str]:
     return (a, b) if a != b else (f"the first {a}", f"the second {b}")
 
 
-def _account(verdict: str, pair: _Pair, hunt: Hunt, clock: Clock) -> str:
-    maps = f"{'3-D map' if len(pair.alphabet.wrap) == 3 else 'map'} of {pair.alphabet}"
-    if verdict == SAME:
-        return f"This is proved for every {maps}: each rule can copy any walk of the other at no higher cost."
-    stop = " It was interrupted." if clock.interrupted else ""
-    if verdict == DIFFERENT:
-        if hunt.is_smallest:
-            return "They agree on every map with fewer cells."
-        return f"This is the smallest of {count(hunt.tried, 'map')} tried on which they differ.{stop}"
-    all_small = (
-        f", which include all of up to {count(hunt.tried_all_up_to, 'cell')}" if hunt.tried_all_up_to else ""
-    )
-    skipped = f" On {pair.failures:,} others a rule failed: {pair.first_failure}." if pair.failures else ""
-    has_machines = all(subject.machine for subject in pair.subjects)
-    reason = (
-        "no way was found for each to copy the other's walks"
-        if has_machines
-        else "a proof needs two small tables of step alone"
-    )
+def _account_of_proof(pair: _Pair) -> str:
     return (
-        f"They agree on {count(hunt.tried - pair.failures, 'map')} of {pair.alphabet}, with up to "
-        f"{count(hunt.largest, 'cell')}{all_small}, at every goal.{skipped}{stop} "
-        f"That is evidence and no proof: {reason}."
+        f"This is proved for every {len(pair.alphabet.wrap)}-D map of {pair.alphabet}: "
+        "each rule can copy any walk of the other at no higher cost."
     )
+
+
+def _account_of_example(pair: _Pair, hunt: Hunt) -> str:
+    if hunt.is_smallest and pair.was_thorough:
+        return "They agree on every map with fewer cells."
+    return f"This is the smallest of {count(hunt.tried, 'map')} tried on which they were seen to differ."
+
+
+def _account_of_trials(pair: _Pair, hunt: Hunt, proof_was_cut_short: bool) -> str:
+    if (compared := hunt.tried - pair.failures - pair.skipped) == 0:
+        return "No map was compared in the time, so this says nothing of them. Allow more seconds."
+    maps = f"{count(compared, 'map')} of {pair.alphabet}, with up to {count(hunt.largest, 'cell')}"
+    if hunt.tried_all_up_to and pair.was_thorough:
+        maps += f", which include all of up to {count(hunt.tried_all_up_to, 'cell')}"
+    goals = "every goal" if pair.saw_every_cost else "the nearer goals, since the states seem never to end"
+    failed = f" On {pair.failures:,} others a rule failed: {pair.first_failure}." if pair.failures else ""
+    if not all(subject.machine for subject in pair.subjects):
+        reason = "a proof needs two small tables of step alone"
+    elif proof_was_cut_short:
+        reason = "the search for one was cut short"
+    else:
+        reason = "no way was found for each to copy the other's walks"
+    return f"They agree on {maps}, at {goals}.{failed} That is evidence and no proof: {reason}."

@@ -6,14 +6,12 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from gridgraph._util.words import count, format_bytes, format_shape
 from gridgraph.draw.names import state_titles
 from gridgraph.draw.plot.sections import Section, text_section
 from gridgraph.errors import InputError
 from gridgraph.formulation.diagrams import machine_sections
-from gridgraph.formulation.proofs.parts import MORE, NEEDED, UNKNOWN, UNUSED, are_sets, title_of
+from gridgraph.formulation.proofs.parts import LESS, MORE, NEEDED, UNKNOWN, UNUSED, are_sets, title_of
 from gridgraph.formulation.reports import Block, Example, Report, Table, name_of, sections_of
 from gridgraph.formulation.sizes import Size, checked_shape
 from gridgraph.formulation.subject import Subject
@@ -41,6 +39,7 @@ class Part(Report):
     example: Example | None = None  # A search that does not mark it fails here, however it breaks ties.
     example_with_ties: Example | None = None  # Without that: one that fails only if ties go against it.
     tried: int = 0  # Maps.
+    is_whole_state: bool = False
 
     def blocks(self) -> Iterator[Block]:
         yield f"{title_of(self.name, capital=True)}: {self.verdict}. {self._meaning()}"
@@ -60,12 +59,15 @@ class Part(Report):
             return f"{reason}, so it need not be in the mark."
         if self.verdict == NEEDED:
             return "A search that does not mark it fails on this map, however it breaks ties."
+        if self.verdict == UNKNOWN and len(self.values) == 1:
+            return "It never changed on the maps that were tried."
         if self.verdict == UNKNOWN:
             return f"Nothing is proved of it, so keep it. {self._evidence()}"
         more, highest = ("more", "highest") if self.verdict == MORE else ("less", "lowest")
-        trick = f"keep its {highest} value so far for each cell, and queue the cell again when that improves"
+        mark = "each cell" if self.is_whole_state else "each cell and each value of the other parts"
+        trick = f"keep its {highest} value so far for {mark}, and queue the cell again when that improves"
         if are_sets(self.values):
-            trick = "keep the sets that reach each cell, and queue the cell again unless one is as good"
+            trick = f"keep the sets seen for {mark}, and queue the cell again unless one is as good"
         return (
             f"With {more} of it, a traveller can do all that another can, at no higher cost. So it need not "
             f"be in the mark. Use the write-ups' trick: {trick}. {self._as_budget()}{self._evidence()}"
@@ -77,8 +79,9 @@ class Part(Report):
             return ""
         change = "takes from" if self.verdict == MORE else "adds to"
         return (
-            f"As a budget, it is gg.AtMost({max(amounts) - min(amounts):d}, rule, spending=f), where rule "
-            f"leaves it out and f is what a move {change} it; add refilling=g if a move restores it in full. "
+            f"If it is only a budget, write gg.AtMost({max(amounts) - min(amounts):d}, rule, spending=f), "
+            f"where rule leaves it out and f is what a move {change} it; add refilling=g if a move restores "
+            "it in full. "
         )
 
     def _evidence(self) -> str:
@@ -88,6 +91,8 @@ class Part(Report):
             return "A search that forgets it can fail, if ties go against it:"
         if not self.varies_alone:
             return "No two states that were reached differ in it alone."
+        if not self.tried:
+            return "There was no time to try a search that forgets it."
         return f"A search that forgets it was right on {count(self.tried, 'map')}, which proves nothing."
 
 
@@ -110,12 +115,10 @@ class Examination(Report):
     def size(self, shape: tuple[int, ...] | None = None, smallest: bool = False) -> Size:
         """The states, nodes, edges and bytes of the state graph on a map of this shape."""
         if (machine := self.subject.steps) is None:
-            raise InputError(
-                "the size of a graph that `successors` makes depends on the map; see gg.state_graph"
-            )
-        firsts = {members[0] for members in self.classes}
-        kept = np.flatnonzero([not smallest or state in firsts for state in self.states])
-        return Size.of(machine, kept, self.shape if shape is None else checked_shape(shape))
+            raise InputError("the size of this rule's graph depends on the map; see gg.state_graph")
+        numbers = {state: number for number, members in enumerate(self.classes) for state in members}
+        classes = [numbers[state] for state in self.states] if smallest else range(len(self.states))
+        return Size.of(machine, classes, self.shape if shape is None else checked_shape(shape))
 
     def blocks(self) -> Iterator[Block]:
         yield self._summary()
@@ -124,6 +127,7 @@ class Examination(Report):
             yield Table(("part", "verdict", "values"), rows, left=3)
             for part in self.parts.values():
                 yield from part.blocks()
+            yield from self._cautions()
         yield from self._classes()
         yield from self._search()
         yield from self._sizes()
@@ -172,9 +176,10 @@ class Examination(Report):
         name, states = name_of(self.subject.rule), count(len(self.states), "state")
         maps = f"maps of {self.subject.alphabet}"
         if self.subject.steps is None:
+            cause = "with successors" if self.subject.has_successors else "whose table depends on the map"
             return (
-                f"{name} reached {states} on {self.surveyed} random {maps}. "
-                "A rule with successors gets examples, and no proofs."
+                f"{name} reached {states} on {count(self.surveyed or 0, 'random map')} of "
+                f"{self.subject.alphabet}. A rule {cause} gets examples, and no proofs."
             )
         summary = f"{name} has {states} on {maps}."
         if len(self.states) == 1:
@@ -184,6 +189,17 @@ class Examination(Report):
         if len(self.classes) == len(self.states):
             return f"{summary} No two behave alike."
         return f"{summary} Some behave alike, and {len(self.classes):,} would do: that rule is .smallest."
+
+    def _cautions(self) -> Iterator[str]:
+        """Where to follow the advice on each part, word for word, would give wrong costs."""
+        verdicts = [part.verdict for part in self.parts.values() if len(part.values) > 1]
+        if sum(verdict in (UNUSED, LESS, MORE) for verdict in verdicts) > 1:
+            yield "Each part is judged with the others in the mark. Take out one, and then examine again."
+        if self.search != BFS and {LESS, MORE}.intersection(verdicts):
+            yield (
+                "Since moves differ in cost, compare and keep a best value when a node leaves the queue, "
+                "and not when it joins: a dearer node may join first."
+            )
 
     def _classes(self) -> Iterator[Block]:
         merged = [members for members in self.classes if len(members) > 1]

@@ -126,7 +126,7 @@ class _Examiner:
         example = finder.example()
         verdict = NEEDED if example and verdict == UNKNOWN else verdict
         with_ties = None if example else finder.example_with_ties()
-        return Part(slot.name, verdict, values, has_rivals, example, with_ties, finder.hunt.tried)
+        return Part(slot.name, verdict, values, has_rivals, example, with_ties, finder.hunt.tried, is_alone)
 
     def example_against(self, shortcut: Shortcut) -> Example | None:
         return self._found(shortcut, (), _WORK_TO_DECIDE).example()
@@ -144,8 +144,7 @@ def _simplest_search(costs: Sequence[Cost]) -> tuple[str, Shortcut | None]:
     paid = [cost for cost in costs if 0 < cost < math.inf]
     has_free_moves = bool(paid) and costs[0] == 0
     counting_moves = Shortcut(BFS, length=lambda cost: 1)
+    counting_paid_moves = Shortcut(ZERO_ONE_BFS, length=lambda cost: cost > 0)
     if paid and costs_differ(float(paid[0]), float(paid[-1])):
-        return DIJKSTRA, Shortcut(
-            ZERO_ONE_BFS, length=lambda cost: cost > 0
-        ) if has_free_moves else counting_moves
+        return DIJKSTRA, counting_paid_moves if has_free_moves else counting_moves
     return (ZERO_ONE_BFS, counting_moves) if has_free_moves else (BFS, None)

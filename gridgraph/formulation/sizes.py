@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from numbers import Integral
 from typing import Any, NamedTuple
 
-from gridgraph._util.arrays import Ints
+import numpy as np
+
 from gridgraph.errors import InputError, brief
 from gridgraph.graph.base import networkx_bytes, scipy_bytes
 from gridgraph.machines.machine import Machine
@@ -22,11 +24,13 @@ class Size(NamedTuple):
     networkx_bytes: int
 
     @classmethod
-    def of(cls, machine: Machine, kept: Ints, shape: tuple[int, ...]) -> Size:
-        """With only these of the machine's states."""
-        cells = math.prod(shape)
-        nodes, edges = cells * len(kept), cells * int(machine.most_moves[kept].sum(axis=0).max())
-        return cls(len(kept), nodes, edges, scipy_bytes(nodes, edges), networkx_bytes(nodes, edges))
+    def of(cls, machine: Machine, classes: Sequence[int], shape: tuple[int, ...]) -> Size:
+        """With one state for each class. `classes` numbers them from 0, for each of the machine's states."""
+        cells, states = math.prod(shape), max(classes) + 1
+        most_moves = np.zeros((states, len(machine.cells)), np.int64)
+        np.maximum.at(most_moves, classes, machine.most_moves)  # A class can be wherever a member can.
+        nodes, edges = cells * states, cells * int(most_moves.sum(axis=0).max())
+        return cls(states, nodes, edges, scipy_bytes(nodes, edges), networkx_bytes(nodes, edges))
 
 
 def checked_shape(shape: Any) -> tuple[int, ...]:

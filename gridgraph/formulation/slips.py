@@ -23,7 +23,7 @@ def slips_in(subject: Subject, survey: Survey | None) -> Iterator[str]:
     if survey and survey.enters_walls and not survey.minds_walls:
         yield "It walks through walls as if they were open, on every map that was tried."
     if machine is None:
-        if survey and not any(survey.states.values()):
+        if survey and survey.states and not any(survey.states.values()):
             yield f"It accepts none of the {count(len(survey.states), 'state')} that it reached."
         return
     titles = np.array([move_title(move) for move in machine.moves])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from numbers import Integral
 from typing import Any
@@ -15,22 +15,26 @@ from gridgraph._util.arrays import Floats
 from gridgraph.engines import engine_for
 from gridgraph.engines.query import NOWHERE, query_for
 from gridgraph.errors import GridGraphError, InputError, InputTypeError, LimitError, brief
+from gridgraph.graph.walkers import walker_for
 from gridgraph.grid import Grid, Position
+from gridgraph.grid.places import are_symbols
+from gridgraph.grid.symbols import parse_symbols
 from gridgraph.machines.machine import Machine
 from gridgraph.machines.probe import first_moves
-from gridgraph.machines.tabulate import Tabulator, require_fit
+from gridgraph.machines.tabulate import Tabulator
 from gridgraph.machines.transforms import in_layers
 from gridgraph.mapmaking.alphabet import FLOOR, Alphabet, Kind, Sketch
 from gridgraph.move import Move, as_moves
-from gridgraph.prepared import Rules, as_source, prepare
+from gridgraph.prepared import Rules, as_source, marked_for, prepare
 from gridgraph.route import Route
 from gridgraph.rule import Cost, Outcome, Rule, defines, rules_in
 from gridgraph.rules.opened import Wrapper
+from gridgraph.rules.visit import Visit
 from gridgraph.solve import shortest_path
 
 _FLOOR, _WALL = ".", "#"
 _STATES_PER_CELL, _FEWEST_STATES = 200, 2000  # How far a search by `successors` goes on a small map.
-_MOST_CELLS_AS_GIVEN = 400
+_MOST_CELLS_AS_GIVEN, _MOST_PLACES = 400, 4
 _ASK_FOR_LIKE = (
     "pass like=, a grid with the symbols, walls and data that the maps should have (FILE, in a command)"
 )
@@ -43,25 +47,37 @@ class Subject:
         """Unless it `needs_machine`, a budget that makes too many states only rules proofs out."""
         self.alphabet, self.rule = alphabet, as_source(rule).rule
         self.source = Tabulator.of(self.rule)
-        self.fitted = self.source.on(alphabet.catalogue)
+        self.fitted = self.source.on(marked_for(alphabet.catalogue, self.rule))
+        self._has_places = any(isinstance(part, Visit) for part in rules_in(self.rule))
         self.has_successors = self.fitted.machine is None
         self._is_endless = False
         self.floor: int = alphabet.catalogue.kinds.item(FLOOR)  # As a machine's kind.
         self.steps: Machine | None = None
-        # A budget on numbers gives each map its own kinds of cell, and so its own machine.
+        # A budget on numbers, or places to visit, give each map its own kinds of cell and its own machine.
         if self.fitted.machine and self.fitted.machine.legend == alphabet.catalogue.legend:
             with suppress(*(() if needs_machine else (LimitError,))):
                 self.steps = self.fitted.machine.derived(in_layers)
-        says_all = not self.fitted.has_weight and self._fits_every_map_alike()
+        says_all = self.steps and not self.fitted.has_weight and self._fits_every_map_alike()
         self.machine = self.steps if says_all else None
 
     def grid(self, sketch: Sketch) -> Grid:
-        """A grid for searching. An example must still be confirmed on `alphabet.grid`."""
-        return self.alphabet.grid(sketch) if self.has_successors else self.alphabet.quick_grid(sketch)
+        """A grid for searching. An example must still be confirmed on `alphabet.grid`.
+
+        It raises LimitError for a map that lacks the places to visit, or has too many for a quick search.
+        """
+        if not (self.has_successors or self._has_places):
+            return self.alphabet.quick_grid(sketch)
+        grid = self.alphabet.grid(sketch)
+        try:
+            places = self.rule._places_to_visit(grid) or ()
+        except InputError as error:
+            raise LimitError(str(error)) from None
+        limits.require_at_most(len(places), _MOST_PLACES, "places to visit", "try another map")
+        return grid
 
     def field(self, grid: Grid, start: Position) -> tuple[Floats, Cost]:
         """The least cost of each cell, and the cost up to which that is known: the states may never end."""
-        limit: Cost = 2 * grid.codes.size if self._is_endless else math.inf
+        limit = self._horizon(grid, start) if self._is_endless else math.inf
         while True:
             try:
                 query = query_for(grid, self.source, start, NOWHERE, limit, most_states(grid))
@@ -69,11 +85,17 @@ class Subject:
             except LimitError:
                 if not self.has_successors or limit == 0:
                     raise
-                limit = limit // 4 if self._is_endless else 2 * grid.codes.size
+                limit = limit // 4 if self._is_endless else self._horizon(grid, start)
                 self._is_endless = True
 
     def route(self, grid: Grid, start: Position, goal: Position) -> Route | None:
         return shortest_path(grid, self.source, start, goal, max_states=most_states(grid))
+
+    def _horizon(self, grid: Grid, start: Position) -> Cost:
+        """The cost of two moves for each cell, if they cost as much as the first."""
+        walker = walker_for(grid, self.source)
+        first_costs = (cost for _, cost in walker.steps(walker.first(start), 0))
+        return 2 * grid.codes.size * min(filter(None, first_costs), default=1)
 
     def _fits_every_map_alike(self) -> bool:
         """Whether AtMost opens the walls can depend on a map's symbols. One machine would not cover those."""
@@ -115,13 +137,14 @@ def shapes_of(like: Grid | None) -> list[tuple[int, ...]]:
 def alphabet_for(given: Sequence[Rules], like: Grid | None) -> Alphabet:
     """That of `like`, or else open cells, walls and the symbols that the rules declare."""
     rules = [as_source(rule).rule for rule in given]
+    parts = [part for rule in rules for part in rules_in(rule)]
+    visited = [symbol for part in parts if isinstance(part, Visit) for symbol in _symbols_visited(part)]
     if like is not None:
         if not isinstance(like, Grid):
             raise InputTypeError(f"like is a Grid, not {type(like).__name__}; build one with gg.Grid(...)")
         return Alphabet.of_grid(like)
-    parts = [part for rule in rules for part in rules_in(rule)]
     walls = {_WALL}.union(*(getattr(part, "unbreakable", ()) for part in parts))
-    declared = sorted({symbol for part in parts for symbol in part._symbols()} - walls - {_FLOOR})
+    declared = sorted(set(visited).union(*(part._symbols() for part in parts)) - walls - {_FLOOR})
     has_levels = any(move.dz for rule in rules for move in as_moves(rule.moves))
     # A rule that has a price for each symbol may have none for the usual floor.
     failure: GridGraphError | None = None
@@ -132,7 +155,6 @@ def alphabet_for(given: Sequence[Rules], like: Grid | None) -> Alphabet:
             _require_no_unknown_reading(part, alphabet)
         try:
             for rule in rules:
-                require_fit(rule, alphabet.catalogue)
                 prepare(alphabet.catalogue, rule)
         except LimitError:
             raise
@@ -144,6 +166,17 @@ def alphabet_for(given: Sequence[Rules], like: Grid | None) -> Alphabet:
     if isinstance(failure, InputError) or failure.__cause__:  # The grid lacks something, or the rule raised.
         failure.args = (f"{failure}. If the rule needs other symbols or data, {_ASK_FOR_LIKE}",)
     raise failure
+
+
+def _symbols_visited(rule: Visit) -> Iterable[str]:
+    """Its symbols, or the name of its mask. Positions would belong to one map."""
+    places: Any = rule.places
+    if not are_symbols(places):
+        raise InputError(
+            f"Visit is tried on many maps, and its places {brief(places)} belong to one; "
+            "give them as a symbol or the name of a mask, or ask about the rule inside it"
+        )
+    return parse_symbols(places)
 
 
 def _require_no_unknown_reading(rule: Rule, alphabet: Alphabet) -> None:

@@ -175,12 +175,8 @@ def beside(grid: Grid, position: Position, offset: Offset) -> Position | None:
 
 class _MachineWalker(Walker):
     def __init__(self, prepared: Prepared) -> None:
-        self.prepared, self.grid, self.rule, self.machine = (
-            prepared,
-            prepared.grid,
-            prepared.rule,
-            prepared.machine,
-        )
+        self.prepared, self.machine = prepared, prepared.machine
+        self.grid, self.rule = prepared.grid, prepared.rule
         self.labelled, self.kind_at = self.machine.derived(_Labelled), self.grid.kinds.item
         self.reads_here, self.has_portals = self.machine.reads_here, self.machine.has_portals
 

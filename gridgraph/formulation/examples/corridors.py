@@ -77,18 +77,15 @@ def laid_out(
     walk: Walk, alphabet: Alphabet, entrance: tuple[Sketch, Position] | None = None
 ) -> Iterator[Sketch]:
     """The walk's cells amid each kind of wall, and amid floor. It leads on from the `entrance`, if any."""
-    kind_of = (
-        alphabet.catalogue.kinds.reshape(-1).argsort().tolist()
-    )  # From a machine's kinds to the alphabet's.
+    # From a machine's kinds to the alphabet's.
+    kind_of = alphabet.catalogue.kinds.reshape(-1).argsort().tolist()
     axes = len(alphabet.wrap)
     position, cells = (0,) * axes, dict[Position, int]()
     start = position
     if entrance:
         base, position = entrance
-        start, cells = (
-            base.start,
-            dict(zip(np.ndindex(base.shape), base.layers[0].ravel().tolist(), strict=True)),
-        )
+        start = base.start
+        cells = dict(zip(np.ndindex(base.shape), base.layers[0].ravel().tolist(), strict=True))
     cells[position] = kind_of[walk.first]
 
     def shifted(offset: tuple[int, ...]) -> Position:

@@ -138,9 +138,8 @@ def answers_for_every_tie(
     That includes what it would give if it noticed a goal whose mark is taken.
     """
     answers: set[Cost] = set()
-    pending: list[tuple[dict[Node, Cost], int]] = [
-        ({start: 0}, 0)
-    ]  # The queue, and a bit for each mark taken.
+    # Each branch is a queue, and a bit for each mark taken.
+    pending: list[tuple[dict[Node, Cost], int]] = [({start: 0}, 0)]
     seen, numbers, onward = set(), dict[Hashable, int](), cache(steps)
 
     @cache

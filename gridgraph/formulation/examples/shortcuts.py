@@ -105,7 +105,7 @@ class Finder:
                 is_wrong &= costs_differ(found, right)
                 goals = np.argwhere(is_wrong)[right[is_wrong].argsort(kind="stable")[:_MOST_GOALS]]
                 yield from (goal for goal in map(tuple, goals.tolist()) if self._example(sketch, goal))
-        except (TooMuchWorkError, LimitError, RuleError):  # `successors` may need a map of a certain size.
+        except (TooMuchWorkError, LimitError, RuleError):  # The map does not suit the rule.
             return
 
     def _field(self, grid: Grid, start: Position, right: Floats) -> Floats:

@@ -7,10 +7,11 @@ from itertools import islice
 
 import numpy as np
 
-from gridgraph.errors import RuleError
+from gridgraph.errors import LimitError, RuleError
 from gridgraph.formulation.examples.searches import settled
 from gridgraph.formulation.subject import Subject
 from gridgraph.graph.walkers import Arrival, Node, walker_for
+from gridgraph.grid import Grid, Position
 from gridgraph.mapmaking.alphabet import FLOOR, Sketch
 from gridgraph.mapmaking.clock import Clock
 from gridgraph.rule import Cost
@@ -28,8 +29,8 @@ class Survey:
         self.enters_walls = self.minds_walls = False
 
     def run(self, shapes: list[tuple[int, ...]], clock: Clock, seed: int) -> None:
-        """`successors` may need a map of a certain size, so it is an error only if it fails on all."""
-        alphabet, random, failures = self.subject.alphabet, np.random.default_rng(seed), []
+        """A rule may need a certain size of map, or places on it, so it is an error only if all maps fail."""
+        alphabet, random, failures = self.subject.alphabet, np.random.default_rng(seed), list[Exception]()
         for number in range(_MAPS):
             shape = random.integers(*_SIDES, len(alphabet.wrap))
             shape[:-2] = shape[:-2].clip(max=3)
@@ -39,8 +40,8 @@ class Survey:
             try:
                 self._walk(sketch, clock)
                 self.maps += 1
-            except RuleError as error:
-                if not self.subject.has_successors:
+            except (LimitError, RuleError) as error:
+                if isinstance(error, RuleError) and not self.subject.has_successors:
                     raise
                 failures.append(error)
         if not self.maps:
@@ -50,18 +51,26 @@ class Survey:
         subject, cleared = self.subject, sketch.layers.copy()
         grid = subject.grid(sketch)
         cleared[0][grid.walls] = FLOOR
-        walker = walker_for(grid, subject.source)
-        in_the_open = walker_for(subject.grid(Sketch(cleared, sketch.start)), subject.source)
+        walker, seen = walker_for(grid, subject.source), dict[tuple[Node, Cost], list[Arrival]]()
 
         def steps(node: Node, cost: Cost) -> list[Arrival]:
-            arrivals = walker.steps(node, cost)
+            arrivals = seen[node, cost] = walker.steps(node, cost)
             self.costs.update(total - cost for _, total in arrivals if total < math.inf)
             self.enters_walls |= any(grid.walls[position] for (position, _), _ in arrivals)
-            with suppress(RuleError):
-                self.minds_walls = self.minds_walls or arrivals != in_the_open.steps(node, cost)
             return arrivals
 
         for visit in islice(settled(walker.first(sketch.start), steps), _MOST_NODES):
-            clock.tick()
+            if self.maps:  # However short the time, a report needs one map.
+                clock.tick()
             if (state := visit.node[1]) not in self.states:
                 self.states[state] = walker.accepts(state)
+        if not self.minds_walls:
+            with suppress(LimitError, RuleError):
+                in_the_open = subject.grid(Sketch(cleared, sketch.start))
+                self.minds_walls = not self._repeats(seen, in_the_open, sketch.start)
+
+    def _repeats(self, seen: dict[tuple[Node, Cost], list[Arrival]], grid: Grid, start: Position) -> bool:
+        """Does a search on another grid make the same moves? It asks only of nodes that it has reached."""
+        walker = walker_for(grid, self.subject.source)
+        walker.first(start)
+        return all(walker.steps(*asked) == arrivals for asked, arrivals in seen.items())

@@ -18,7 +18,7 @@ from gridgraph.rule import Cost
 
 _ANY_KIND = -1
 _MOST_POSITIONS, _MOST_RAISES = 100_000, 64  # Past these, the proof is given up, which is always safe.
-_ROUNDING = 1e-13  # Of the dearest move.
+_ROUNDING = 1e-12  # Of the cheapest move that is not free, so that a large price hides no small one.
 
 
 class _Position(NamedTuple):
@@ -27,9 +27,8 @@ class _Position(NamedTuple):
     here: int  # The kind of cell that both are on, or _ANY_KIND if that is not needed or not known.
 
 
-_Answers = list[
-    tuple[Cost, _Position | None]
-]  # What each answer overpays, and where it leads. None is the end.
+# What each answer overpays, and where it leads. None is the end.
+_Answers = list[tuple[Cost, _Position | None]]
 
 
 def agree_everywhere(first: Machine, second: Machine, has_levels: bool, clock: Clock) -> bool:
@@ -79,9 +78,8 @@ class _Game:
                     known.add(onward)
                     found.append(onward)
 
-        rounding = (
-            0 if self.follower.whole and self.leader.whole else _ROUNDING * max(self.leader.costs, default=0)
-        )
+        cheapest = min(filter(None, (*self.follower.costs, *self.leader.costs)), default=0)
+        rounding = 0 if self.follower.whole and self.leader.whole else _ROUNDING * cheapest
         values: dict[_Position | None, Cost] = {**dict.fromkeys(found, -math.inf), None: 0}
         pending, waiting, raises = deque(reversed(found)), set(found), dict.fromkeys(found, 0)
         while pending:
@@ -149,9 +147,8 @@ class _Game:
             is_alike = isinstance(follower.moves[copy], Portal) == isinstance(leader.moves[index], Portal)
             if not (is_alike and (footprint.landing, footprint.there) == (led.landing, led.there)):
                 continue
-            if (
-                follower.moves.count(follower.moves[copy]) > 1 and follower.passed
-            ):  # Its entry depends on the masks that those cells hold.
+            if follower.moves.count(follower.moves[copy]) > 1 and follower.passed:
+                # Its entry depends on the masks in the cells that it passes over.
                 same_masks = set(follower.passed) == set(leader.passed)
                 fits = same_masks and set(footprint.clear) == set(led.clear)
                 fits = fits and follower.passed[copy] == leader.passed[index]
