@@ -197,12 +197,12 @@ def test_no_text_covers_another_or_leaves_the_page(rule):
     )
 
 
-@pytest.mark.parametrize(("k", "has_order"), [(40, True), (20_000, False)])
-def test_a_large_machine_shows_its_first_states_and_says_so(k, has_order):
+@pytest.mark.parametrize("k", [40, 20_000])
+def test_a_large_machine_shows_its_first_states_and_says_so(k):
     words = words_in(gg.plot_rule(gg.BreakWalls(k)))
     assert f"{k + 1:,} states" in words and "Only the first 10 are drawn" in words and "not drawn" in words
     assert "9 walls broken" in words and "10 walls broken" not in words
-    assert ("at least as good" in words) == has_order != ("no classes or order" in words)
+    assert "at least as good" in words and "no classes or order" not in words
 
 
 def test_a_weight_is_not_left_unsaid():
