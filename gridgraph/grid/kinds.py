@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, NamedTuple
@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridgraph._util import limits
-from gridgraph._util.arrays import AnyArray, Bools, frozen
+from gridgraph._util.arrays import AnyArray, Bools, Ints, frozen
 from gridgraph.errors import RuleError, brief
 
 COORDINATES = ("level", "row", "col")
+_FEW_PAIRS = 2**12
 
 
 class _Numeral(str):
@@ -119,6 +120,10 @@ class Legend(NamedTuple):
         masks = tuple((name, chosen(values)) for name, values in self.masks)
         return Legend(chosen(self.symbols), chosen(self.walls), masks, self.numbers)
 
+    def with_mask(self, name: str, values: Iterable[Any]) -> Legend:
+        """With one more value that `step` can read, given for each kind."""
+        return self._replace(masks=tuple(sorted((dict(self.masks) | {name: tuple(values)}).items())))
+
     def outside(self) -> Cell:
         """What a move sees when it looks past the edge."""
         return Cell("", True, tuple((name, False) for name, _ in self.masks), self.numbers)
@@ -149,13 +154,29 @@ def split_by_masks(codes: AnyArray, count: int, masks: Mapping[Any, Bools]) -> t
     """
     rows = np.arange(count)[:, None]
     for mask in masks.values():
-        doubled = codes.astype(np.min_scalar_type(2 * len(rows) - 1)) * 2 + mask
-        present = np.zeros(2 * len(rows), np.bool_)
-        present[doubled] = True
-        old, value = np.divmod(np.flatnonzero(present), 2)
+        codes, old, value = split_by_numbers(codes, len(rows), mask)
         rows = np.column_stack((rows[old], value))
         limits.require_at_most(
             len(rows), limits.MAX_SYMBOLS, "combinations of symbols and masks", "put fewer masks in data"
         )
-        codes = (present.cumsum() - 1).astype(np.min_scalar_type(len(rows) - 1))[doubled]
     return codes, rows
+
+
+def split_by_numbers(codes: AnyArray, count: int, numbers: AnyArray) -> tuple[AnyArray, Ints, Ints]:
+    """Split `count` codes wherever their cells have different whole numbers, none of which is negative.
+
+    Returns the new code of each cell, and for each new code its old code and its number. A code is split
+    where it stands, since the kinds of one symbol must stay together.
+    """
+    span = int(numbers.max()) + 1
+    pairs = codes.astype(np.min_scalar_type(count * span)) * span
+    np.add(pairs, numbers, out=pairs, casting="unsafe")
+    if count * span <= max(pairs.size, _FEW_PAIRS):  # Ticking them off is faster than sorting.
+        is_present = np.zeros(count * span, np.bool_)
+        is_present[pairs] = True
+        present, index, new_code = np.flatnonzero(is_present), pairs, is_present.cumsum() - 1
+    else:
+        present, index = np.unique(pairs, return_inverse=True)
+        new_code = np.arange(len(present))
+    old, number = np.divmod(present.astype(np.int64), span)
+    return new_code.astype(np.min_scalar_type(len(present) - 1))[index].reshape(codes.shape), old, number

@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from gridgraph._util.arrays import Ints
 from gridgraph.grid import Grid, Position
-from gridgraph.grid.kinds import Cell, Legend
+from gridgraph.grid.kinds import Cell, Legend, split_by_numbers
 
 MARK = "_place"
 
@@ -23,8 +22,11 @@ def with_marks(grid: Grid, positions: Iterable[Position]) -> Grid:
 
 
 def without_marks(grid: Grid) -> Grid:
-    """A route's grid has the marks of its search, and can be passed to another call."""
-    return Grid(grid) if grid.legend.masks and marks_in(grid.legend) is not None else grid
+    """A route's grid has the marks and the amounts of its search, and can be passed to another call."""
+    for name, _ in grid.legend.masks:
+        if name == MARK or name in grid.legend.numbers:
+            return Grid(grid)
+    return grid
 
 
 def mark_on(cell: Cell) -> Position | None:
@@ -39,21 +41,10 @@ def marks_in(legend: Legend) -> set[Any] | None:
 
 
 def _with_marks(grid: Grid, positions: tuple[Position, ...]) -> Grid:
-    """Each kind is split where it stands, since the kinds of one symbol must stay together."""
     legend, marks = grid.legend, (False, *positions)
-    numbers = grid.kinds.astype(np.min_scalar_type(len(legend.symbols) * len(marks))) * len(marks)
+    indices = np.zeros(grid.shape, np.min_scalar_type(len(positions)))
     for index, position in enumerate(positions, 1):
-        numbers[position] += index
-    is_present = np.zeros(len(legend.symbols) * len(marks), np.bool_)
-    is_present[numbers] = True
-    origins, indices = np.divmod(np.flatnonzero(is_present), len(marks))
-
-    def chosen(values: tuple[Any, ...], which: Ints = origins) -> tuple[Any, ...]:
-        return tuple(map(values.__getitem__, which.tolist()))
-
-    masks = {name: chosen(values) for name, values in legend.masks} | {MARK: chosen(marks, indices)}
-    finer = legend._replace(
-        symbols=chosen(legend.symbols), walls=chosen(legend.walls), masks=tuple(masks.items())
-    )
-    kinds = (is_present.cumsum() - 1).astype(np.min_scalar_type(len(origins) - 1))[numbers]
+        indices[position] = index
+    kinds, coarse, which = split_by_numbers(grid.kinds, len(legend.symbols), indices)
+    finer = legend.of_kinds(coarse.tolist()).with_mask(MARK, (marks[index] for index in which))
     return grid._with_kinds(kinds, finer)

@@ -6,6 +6,7 @@ from gridgraph._util import limits
 from gridgraph._util.arrays import Ints
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
+from gridgraph.grid.kinds import split_by_numbers
 from gridgraph.grid.places import position_of
 from gridgraph.rule import Rule, numbers_counted_in
 
@@ -33,17 +34,7 @@ def amounts_of(grid: Grid, name: str) -> Ints:
 
 
 def _split_by_amount(grid: Grid, name: str) -> Grid:
-    amounts = amounts_of(grid, name)
-    span = int(amounts.max()) + 1
-    pairs = grid.kinds * np.int64(span) + amounts
-    if span * len(grid.legend.symbols) <= pairs.size:  # Counting is faster than sorting.
-        is_present = np.bincount(pairs.reshape(-1)) > 0
-        present, kinds = np.flatnonzero(is_present), (is_present.cumsum() - 1)[pairs]
-    else:
-        present, kinds = np.unique(pairs, return_inverse=True)
+    kinds, coarse, amounts = split_by_numbers(grid.kinds, len(grid.legend.symbols), amounts_of(grid, name))
     advice = f"round {brief(name)} to fewer values"
-    limits.require_at_most(len(present), limits.MAX_SYMBOLS, "combinations of symbols and amounts", advice)
-    coarse, values = np.divmod(present, span)
-    legend = grid.legend.of_kinds(coarse.tolist())
-    legend = legend._replace(masks=tuple(sorted((*legend.masks, (name, tuple(values.tolist()))))))
-    return grid._with_kinds(kinds.reshape(grid.shape).astype(np.min_scalar_type(len(present) - 1)), legend)
+    limits.require_at_most(len(coarse), limits.MAX_SYMBOLS, "combinations of symbols and amounts", advice)
+    return grid._with_kinds(kinds, grid.legend.of_kinds(coarse.tolist()).with_mask(name, amounts.tolist()))
