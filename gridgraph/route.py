@@ -44,6 +44,7 @@ class Route:
     _move_list: Sequence[Move] = ()
     _move_indices: AnyArray | None = None  # None if the offsets tell the moves.
     _machine: Machine | None = None  # If there is one, it gives the states, by following the moves.
+    _budget_note: str = ""  # What it does with a budget, where the cells that it enters do not say.
 
     def __post_init__(self) -> None:
         vars(self)["path"] = frozen(self.path)
@@ -130,9 +131,10 @@ class Route:
         return f"{cost}{count(self.steps, 'step')}, {count(len(self.path), 'cell')}{self._entries()}"
 
     def _entries(self) -> str:
-        """The end of a sentence, with the masks' cells and the walls that are entered, if there are any."""
+        """The end of a sentence, with what is spent, and the masks' cells and the walls that are entered."""
         counts = {name: len(cells) for name, cells in self.entered.items()} | {"wall": len(self.broken)}
-        return "".join(f", {Meter(name).title(number)}" for name, number in counts.items() if number)
+        entered = (Meter(name).title(number) for name, number in counts.items() if number)
+        return "".join(f", {words}" for words in (self._budget_note, *entered) if words)
 
     def enters(self, mask: Bools) -> Bools:
         """For each cell of the path, did a move enter it and is it in the mask? Waiting enters nothing."""
@@ -165,6 +167,8 @@ class Route:
             layers,
             self._move_list,
             self._move_indices,
+            None,
+            self._budget_note,
         )
 
     def __repr__(self) -> str:

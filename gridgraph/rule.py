@@ -161,6 +161,12 @@ class Budget(NamedTuple):
         index, inner = self.place[0], self._replace(place=self.place[1:])
         return (*rest[:index], inner.state(spent, rest[index]), *rest[index + 1 :])
 
+    def own_state(self, state: Any) -> Any:
+        """The part of the whole rule's state that is at `place`."""
+        for index in self.place:
+            state = state[index]
+        return state
+
     def within(self, index: int) -> Budget:
         """The same budget, in a rule whose state holds its rule's at this index."""
         return self._replace(place=(index, *self.place))
@@ -175,8 +181,7 @@ class Split(NamedTuple):
 
     def charge(self, state: Any, move: Move, here: Cell, there: Cell) -> tuple[int, bool]:
         """What a move of the rest spends, and whether the budget is then whole again."""
-        for index in self.budget.place:
-            state = state[index]
+        state = self.budget.own_state(state)
         return self.meter.amount(state, move, here, there), self.meter.refills(state, move, here, there)
 
 

@@ -13,7 +13,7 @@ A `transition_table` can stand in for its rule. They share their keywords:
 from collections.abc import Hashable
 
 from gridgraph._util.arrays import Floats, frozen
-from gridgraph.best.choice import chosen_route
+from gridgraph.best.choice import chosen_route, with_budget_note
 from gridgraph.engines import engine_for
 from gridgraph.engines.query import NOWHERE, query_for
 from gridgraph.engines.tours import quickest_query
@@ -62,7 +62,9 @@ def shortest_path(
     >>> gg.shortest_path(gg.Grid(["01", "00"]), gg.FewestWalls()).path.tolist()
     [[0, 0], [1, 0], [1, 1]]
     """
-    return chosen_route(engine, quickest_query(grid, rule, start, goal, limit, max_states))
+    query = quickest_query(grid, rule, start, goal, limit, max_states)
+    route = chosen_route(engine, query)
+    return route and with_budget_note(route, query.rule)
 
 
 def distance_field(

@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 
 from gridgraph._util import limits
+from gridgraph._util.words import count
 from gridgraph.best.lengths import length_of, lengths_can_tie
 from gridgraph.engines import engine_for
 from gridgraph.engines.query import MachineQuery, Query, SuccessorsQuery, TourQuery
@@ -28,9 +29,10 @@ from gridgraph.graph.search import SuccessorsSearch
 from gridgraph.grid import Grid, Position
 from gridgraph.machines.rounding import NEGLIGIBLE, adds_up_exactly, cheapest_move, margin_of
 from gridgraph.machines.transforms import with_length_tolls
+from gridgraph.meter import Meter
 from gridgraph.prepared import Prepared
 from gridgraph.route import Route
-from gridgraph.rule import Cost
+from gridgraph.rule import Cost, Rule
 
 _TOLL_PER_ROUNDING = 2**10  # So routes are told apart whose lengths differ by a thousandth of a cell.
 _SLIGHT_TOLL, _MOST_TOLLS = 2.0**-18, 0.25  # For a unit of length, and for a whole route.
@@ -66,6 +68,20 @@ def chosen_route(engine: str, query: Query) -> Route | None:
     except LimitError:
         pass  # A choice among the answers is no reason to give none.
     return route
+
+
+def with_budget_note(route: Route, rule: Rule, k: int | None = None) -> Route:
+    """A route that says what it spends of the rule's budget, or has left of one that is refilled."""
+    split = (rule._own_budget() or rule._split_budget()) if rule._parts() else None
+    if split is None or split.budget.is_whole_state:
+        return route
+    meter = split.meter.with_numbers(route.grid.legend.numbers)
+    if meter == Meter(meter.entering):  # Any route counts the walls and the masks' cells that it enters.
+        return route
+    spent = split.budget.own_state(route.states[-1])[0]
+    left = (split.budget.k if k is None else k) - spent
+    note = f"{count(left, meter.noun)} left" if meter.refilling else meter.title(spent)
+    return replace(route, _budget_note=note)
 
 
 def _with_slight_tolls(prepared: Prepared) -> Prepared | None:

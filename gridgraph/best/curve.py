@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from gridgraph._util import limits
 from gridgraph._util.memory import guarded
 from gridgraph._util.progress import late_progress
-from gridgraph.best.choice import chosen_route
+from gridgraph.best.choice import chosen_route, with_budget_note
 from gridgraph.engines import engine_for
 from gridgraph.engines.base import Curve
 from gridgraph.engines.native.tolls import least_spending
@@ -82,7 +82,7 @@ class TradeoffPoint(tuple[int, Cost]):
         """A route with this cost that needs this budget."""
         route = chosen_route("native", self._asked.query.with_k(self.entered))
         assert route is not None
-        return route
+        return with_budget_note(route, self._asked.query.rule, self.entered)
 
 
 def tradeoff(
