@@ -56,10 +56,13 @@ def machine_ties(query: MachineQuery, cost: Cost, margin: float) -> MachineTies:
     """The routes that cost at most `margin` more than `cost`, which is the least."""
     prepared, machine = query.prepared, query.prepared.machine
     # A layer of states for each amount spent is dear, and needless if the budget is more than enough.
-    if machine.budget and _spends_by_entering(query):
+    by_entering = machine.budget is not None and _spends_by_entering(query)
+    if machine.budget and (by_entering or (not prepared.needs_layers and _moves_land_apart(query))):
         unlimited = query.on(prepared.under(machine.derived(without_budget)), cost + margin)
         ties = _search(unlimited, margin)._replace(budgeted=machine)
-        if ties.budget_is_idle(machine.budget.k, machine.spends.max(axis=(0, 1, 2)) > 0):
+        if not (prepared.needs_layers or ties.network.has_cycle):  # Only going round could use it up.
+            return ties
+        if by_entering and ties.budget_is_idle(machine.budget.k, machine.spends.max(axis=(0, 1, 2)) > 0):
             return ties
     return _search(query.on(prepared.with_every_state(), cost + margin), margin)
 
@@ -83,3 +86,10 @@ def _spends_by_entering(query: MachineQuery) -> bool:
         return False
     by_entering = np.outer([not move.stays for move in machine.moves], spends.any(axis=0))
     return bool((spends == by_entering)[machine.allowed.any(axis=(0, 1))].all())
+
+
+def _moves_land_apart(query: MachineQuery) -> bool:
+    """If two moves can land on one cell, only what they spend may tell their routes apart."""
+    machine, (sides, wraps) = query.prepared.machine, sides_and_wraps(query.grid)
+    landings = {tuple(map(shortest_shift, each.landing, sides, wraps)) for each in machine.footprints}
+    return len(landings) == len(machine.moves) and not machine.has_portals

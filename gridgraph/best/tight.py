@@ -16,6 +16,7 @@ from gridgraph._util.arrays import Floats, Ints
 from gridgraph.best.edges import edge_costs, edge_lengths, require_room_for_edges
 from gridgraph.best.lengths import lengths_can_tie
 from gridgraph.best.network import Network, as_csr
+from gridgraph.engines import engine_for
 from gridgraph.engines.native.engine import NativeEngine
 from gridgraph.engines.query import MachineQuery
 from gridgraph.errors import LimitError
@@ -44,7 +45,11 @@ def costs_to_go(query: MachineQuery) -> Floats:
     nodes = query.grid.codes.size * len(query.prepared.explicit.states)
     limits.require_at_most(nodes, limits.MAX_GRAPH_SIZE, "nodes (cells x states)", _ADVICE)
     limits.require_memory(_BYTES_PER_NODE * nodes, "finding every best move", _ADVICE)
-    to_go = NativeEngine(query).cost_to_go().reshape(len(query.prepared.explicit.states), -1)
+    try:
+        fields = NativeEngine(query).cost_to_go()
+    except LimitError:  # Where many states lead to one, as at a refill, the reversed table is too large.
+        fields = engine_for("scipy", query).cost_to_go()
+    to_go = fields.reshape(len(query.prepared.explicit.states), -1)
     if query.whole and to_go.max(initial=0, where=to_go < np.inf) > limits.MAX_FLOAT_COST:
         raise LimitError(
             f"a cost is past {limits.MAX_FLOAT_COST:,}, where ties can no longer be told exactly; "

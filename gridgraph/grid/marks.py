@@ -41,6 +41,7 @@ def marks_in(legend: Legend) -> set[Any] | None:
 
 
 def _with_marks(grid: Grid, positions: tuple[Position, ...]) -> Grid:
+    grid = without_marks(grid)
     legend, marks = grid.legend, (False, *positions)
     indices = np.zeros(grid.shape, np.min_scalar_type(len(positions)))
     for index, position in enumerate(positions, 1):

@@ -221,3 +221,32 @@ def test_steps_to_the_left_and_right_are_two_budgets(shared):
     rule = gg.AtMost(right, rule, spending=lambda state, move, here, there: move.dc > 0)
     field = gg.distance_field(gg.Grid(rows, wall="*"), rule, (row - 1, col - 1))
     assert np.isfinite(field).sum() == puzzle["answer"]
+
+
+@pytest.mark.parametrize("rule", [WALK, gg.Visit([(1, 0)], WALK), gg.AtMost(5, WALK, "risk")])
+def test_the_grid_of_a_route_is_as_good_as_the_one_given(rule):
+    grid = gg.Grid(["000", "000"], data={"risk": [[0, 4, 0], [1, 2, 1]]})
+    counting = gg.AtMost(9, WALK, "risk")
+    for first in (counting, gg.Visit([(0, 1)], counting), gg.AtMost(9, gg.Visit([(0, 1)], WALK), "risk")):
+        used = gg.shortest_path(grid, first).grid
+        assert gg.distance(used, gg.transition_table(grid, rule)) == 3
+        assert gg.distance(grid, gg.transition_table(used, rule)) == 3
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_best_routes_take_a_huge_budget(kind):
+    for seed in (0, 1, 3, 4):
+        grid, inner = random_case(kind, seed)
+        ample, huge = (gg.best_routes(grid, gg.AtMost(k, inner, **arguments_of(kind))) for k in (32, 10**9))
+        assert (ample and (ample.cost, ample.count)) == (huge and (huge.cost, huge.count))
+
+
+@pytest.mark.parametrize("inner", [WALK, Succeeding(gg.FOUR)])
+def test_a_route_says_what_it_spends(inner):
+    grid = gg.Grid(["0000"], data={"risk": [[0, 4, 0, 1]]})
+    rule = gg.AtMost(9, inner, "risk")
+    for whole in (rule, gg.Visit([(0, 1)], rule)):
+        route = pickle.loads(pickle.dumps(gg.shortest_path(grid, whole)))
+        assert route.summary().endswith(", 5 risk units spent")
+    refilled = gg.AtMost(9, inner, spending=lambda *_: 2, refilling=lambda *_: False)
+    assert gg.shortest_path(grid, refilled).summary().endswith(", 3 units left")
