@@ -93,7 +93,8 @@ def _budget_needed(job: Job) -> tuple[int, Meter] | None:
         needed = least_budget(job.grid, own, job.start, job.goal)
     except (LimitError, RuleError):  # The answer stands without a hint, as it must with successors.
         return None
-    return (int(needed), own.meter) if needed is not None and needed > own.budget.k else None
+    meter = own.meter.with_numbers(job.grid.legend.numbers)
+    return (int(needed), meter) if needed is not None and needed > own.budget.k else None
 
 
 def _echo_no_route(job: Job, needed: tuple[int, Meter] | None, limit: Cost | None) -> None:
@@ -126,13 +127,8 @@ def _as_json(
     answer = {"rule": job.rule_note, **route_json(job, route)}
     if needed is not None:
         k, meter = needed
-        answer[
-            "walls_needed"
-            if meter == WALLS
-            else "cells_needed"
-            if meter.verb == "entered"
-            else "budget_needed"
-        ] = k
+        counted = "walls" if meter == WALLS else "cells" if meter.verb == "entered" else "budget"
+        answer[f"{counted}_needed"] = k
     if report is not None:
         runs = [run._asdict() | {"name": run.name.strip()} for run in report.runs]
         answer["validation"] = {"ok": report.ok, "runs": runs, "faults": report.faults}

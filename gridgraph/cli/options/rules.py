@@ -76,6 +76,11 @@ class RuleOptions(NamedTuple):
         return Meter.checked(self.entering, self.crossing, *functions).with_numbers(grid.legend.numbers)
 
     def require_consistent(self, takes_budget: bool) -> None:
+        for option in ("entering", "crossing", "spending", "refilling"):
+            if getattr(self, option) == "":
+                raise InputError(f"--{option} needs a name, and was given an empty one")
+            if self.fewest_walls and not self.counts_walls and getattr(self, option):
+                raise InputError(f"choose only one of --fewest-walls and --{option}")
         if self.fewest_walls and (self.k is not None or self.rule is not None):
             other = "--rule" if self.k is None else "-k"
             raise InputError(f"choose only one of --fewest-walls and {other}")
@@ -136,9 +141,8 @@ class RuleOptions(NamedTuple):
         """Refuse a budget of walls that would not do what it seems to."""
         name, quota = type(rule).__name__, self._unset_quota(rule)
         if quota and quota.noun == "wall":
-            raise InputError(
-                f"{name} has a budget of its own, where the curve would end; give its k, as in '{name}(9)'"
-            )
+            harm = "where the curve would end" if self.k is None else "which -k does not set here"
+            raise InputError(f"{name} has a budget of its own, {harm}; give its k, as in '{name}(9)'")
         if quota and self.k is not None:
             raise InputError(
                 f"-k could count {quota.noun}s or walls; write --rule '{name}({self.k})' for {quota.noun}s, "
