@@ -15,6 +15,7 @@ from gridgraph.grid.kinds import Cell
 from gridgraph.move import Move, Offset
 
 OfMove = Callable[[Any, Move, Cell, Cell], Any]  # It takes the arguments of `step`.
+ARGUMENTS = ("entering", "crossing", "spending", "refilling")  # Those with which a user gives a meter.
 
 
 class Passing(NamedTuple):
@@ -72,7 +73,7 @@ class Meter(NamedTuple):
     @property
     def arguments(self) -> dict[str, Any]:
         """As AtMost and tradeoff take it."""
-        return {name: value for name, value in zip(self._fields, self[:4], strict=False) if value is not None}
+        return {name: value for name in ARGUMENTS if (value := getattr(self, name)) is not None}
 
     def with_numbers(self, numbers: tuple[str, ...]) -> Meter:
         """On a grid whose data has numbers of these names."""
@@ -112,7 +113,9 @@ class Meter(NamedTuple):
         """What has been done to that noun."""
         if self.crossing is not None or self.unit == "jump":
             return "made"
-        return "spent" if self.unit or self.spending else "broken" if self.entering == "wall" else "entered"
+        if self.unit or self.spending:
+            return "spent"
+        return "broken" if self.entering == "wall" else "entered"
 
     def title(self, spent: int) -> str:
         """

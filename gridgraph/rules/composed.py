@@ -72,9 +72,9 @@ class AtMost(Wrapper, Budgeted):
     ) -> None:
         Budgeted.__init__(self, k)
         require_rule(rule)
-        meter = Meter.checked(entering, crossing, spending, refilling)
         self.rule = rule
-        self.entering, self.crossing, self.spending, self.refilling = meter[:4]
+        self.entering = Meter.checked(entering, crossing, spending, refilling).entering
+        self.crossing, self.spending, self.refilling = crossing, spending, refilling
 
     @property
     def initial(self) -> Hashable:  # type: ignore[override]
@@ -92,10 +92,10 @@ class AtMost(Wrapper, Budgeted):
     def successors(
         self, grid: Grid, here: Position, state: tuple[int, Any], cost: Cost
     ) -> Iterator[tuple[Any, ...]]:
+        meter = self._meter().with_numbers(grid.legend.numbers)
         try:
-            for there, next_state, total, amount, refills in metered_successors(
-                self._inner(grid), self._meter().with_numbers(grid.legend.numbers), grid, here, state[1], cost
-            ):
+            moves = metered_successors(self._inner(grid), meter, grid, here, state[1], cost)
+            for there, next_state, total, amount, refills in moves:
                 if (spent := state[0] + amount) <= self.k:
                     yield there, (0 if refills else spent, next_state), total
         except Malformed as malformed:

@@ -10,7 +10,7 @@ from gridgraph.cli.options.maps import has_costs
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.io.rule_files import is_built_in, load_object, load_rule
-from gridgraph.meter import Meter
+from gridgraph.meter import ARGUMENTS, Meter
 from gridgraph.rule import Quota, Rule
 from gridgraph.rules import AtMost, BreakWalls, FewestWalls, Raster
 
@@ -76,7 +76,7 @@ class RuleOptions(NamedTuple):
         return Meter.checked(self.entering, self.crossing, *functions).with_numbers(grid.legend.numbers)
 
     def require_consistent(self, takes_budget: bool) -> None:
-        for option in ("entering", "crossing", "spending", "refilling"):
+        for option in ARGUMENTS:
             if getattr(self, option) == "":
                 raise InputError(f"--{option} needs a name, and was given an empty one")
             if self.fewest_walls and not self.counts_walls and getattr(self, option):
@@ -85,7 +85,7 @@ class RuleOptions(NamedTuple):
             other = "--rule" if self.k is None else "-k"
             raise InputError(f"choose only one of --fewest-walls and {other}")
         if takes_budget and not self.counts_walls and self.k is None:
-            option = next(name for name in Meter._fields if getattr(self, name))
+            option = next(name for name in ARGUMENTS if getattr(self, name))
             raise InputError(f"--{option} {brief(getattr(self, option))} needs -k, to give the budget")
 
     def with_budget(self, grid: Grid, header_k: int | None) -> tuple[Rule, str]:
@@ -103,9 +103,8 @@ class RuleOptions(NamedTuple):
         self._require_countable(grid, rule)
         meter = self.meter(grid)
         verb = {"broken": "break", "entered": "enter", "made": "make", "spent": "spend"}[meter.verb]
-        budget = (
-            f"{verb} at most {count(self.k, meter.noun)}{' between refills' * bool(self.refilling)} (from -k)"
-        )
+        refills = " between refills" if self.refilling else ""
+        budget = f"{verb} at most {count(self.k, meter.noun)}{refills} (from -k)"
         return AtMost(self.k, rule, **meter.arguments), f"{note}, {budget}"
 
     def to_limit(self, grid: Grid) -> tuple[Rule, str]:
