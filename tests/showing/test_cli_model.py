@@ -175,7 +175,7 @@ def test_a_3d_map_has_six_neighbours(options, cost):
         ("solve --rule Octile --fewest-walls", "only one"),
         ("solve --entering river", "needs -k"),
         ("tradeoff --entering river", "no mask 'river'"),
-        ("tradeoff land.npy --costs --entering cost", "no mask 'cost'"),
+        ("tradeoff land.npy --costs --entering cost", "adds up whole numbers"),
         ("solve --mask river.npy", "NAME=FILE"),
         ("solve --mask river=river.npy", "the grid's shape"),
         ("solve land.npy --costs --mask cost=river.npy", "already has"),

@@ -14,6 +14,7 @@ from sample_rules import noise
 import gridgraph as gg
 from gridgraph.draw import sketch
 from gridgraph.draw.sketch import rgb
+from gridgraph.meter import Meter
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -66,7 +67,7 @@ def test_of_many_layers_some_are_shown_and_the_picture_says_so():
     huge = gg.BreakWalls(10**12)
     figure = gg.plot_layers(GRID, huge, route=ROUTE)
     assert figure.get_suptitle().endswith("(2 of 1,000,000,000,001 layers)") and huge.k == 10**12
-    assert gg.plot_layers(grid, gg.DayAndNight(9)).get_suptitle() == "12 of 20 layers"
+    assert gg.plot_layers(grid, gg.DayAndNight(19)).get_suptitle() == "12 of 20 layers"
     assert gg.plot_layers(grid, rule, states=[7]).axes[0].get_title() == "7 walls broken"
 
 
@@ -122,7 +123,7 @@ def test_the_curve_keeps_real_costs(costs):
 
 def test_the_curve_is_titled_by_what_its_points_count():
     class Point(tuple):
-        entering, in_steps = "$\\river$", False
+        meter, in_steps = Meter("$\\river$"), False
 
     plain, named = gg.plot_tradeoff([(0, 3)]), gg.plot_tradeoff([Point((0, 2.5))])
     named.figure.canvas.draw()
