@@ -15,7 +15,7 @@ from effort import seeds
 import gridgraph as gg
 from gridgraph.engines import held_karp, tours
 from gridgraph.engines.query import TourQuery
-from gridgraph.errors import InputError, LimitError, RuleError
+from gridgraph.errors import InputError, LimitError
 
 WALK = gg.BreakWalls(0)
 ENGINES = ("native", "scipy", "networkx")
@@ -207,10 +207,10 @@ def test_bad_places_are_refused(places, error, message):
             gg.distance(grid, gg.Visit(places, inner))
 
 
-def test_questions_about_every_map_are_refused():
-    for like in (None, gg.Grid(["S*G"], wall="#")):
-        with pytest.raises(RuleError, match="places of one map"):
-            gg.examine(gg.Visit("*", WALK), like=like)
+def test_questions_about_every_map_take_a_symbol_and_refuse_positions():
+    assert gg.examine(gg.Visit("*", WALK), gg.Grid(["S*G"], wall="#")).parts[0].verdict == "needed"
+    with pytest.raises(gg.GridGraphError, match="positions"):
+        gg.examine(gg.Visit([(0, 1)], WALK))
 
 
 def test_the_calls_that_list_states():

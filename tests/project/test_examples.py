@@ -16,7 +16,7 @@ PRINTS = {
     "own_rule.py": "OK: ",
     "count_routes.py": "k = 2: 34 steps, shortest routes: 4",
     "best_wall.py": "48 steps: [[0, 13]]",
-    "river_crossings.py": "[(0, 11.6), (1, 10.5), (2, 9.6), (3, 8.5), (4, 8.4)]",
+    "river_crossings.py": "[(0, 11.6), (1, 10.5), (2, 9.6), (3, 8.3), (4, 8.3)]",
     "robot.py": "[(0, 86), (3, 76), (5, 66)]",
     "check_solver.py": "One visited mark per cell",
 }
