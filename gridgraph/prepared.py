@@ -91,19 +91,13 @@ class Prepared(Derives):
         """An amount that no best route needs to exceed."""
         grid, machine = self.grid, self.machine
         if self.weights is None and machine.derived(_goes_straight, len(grid.shape)):
-            return (sum(grid.shape) - len(grid.shape)) * max(int(machine.spends.max()), 1)
-        # A best route is never on one node twice. A move that looks away can land on any kind.
-        looks_away = np.array([move.looks_away for move in machine.moves])
-        most = (
-            machine.spends[..., : len(machine.cells)]
-            .max(axis=(0, 1, 2))
-            .clip(machine.spends[:, :, looks_away].max(initial=0))
-        )
-        if len(dear_kinds := np.flatnonzero(most).tolist()) <= _FEW_KINDS:
-            cells = [int(np.count_nonzero(grid.kinds == kind)) for kind in dear_kinds]
+            return (sum(grid.shape) - len(grid.shape)) * max(machine.most_spent_on.values(), default=1)
+        # A best route is never on one node twice.
+        if len(most := machine.most_spent_on) <= _FEW_KINDS:
+            cells = [int(np.count_nonzero(grid.kinds == kind)) for kind in most]
         else:
-            cells = np.bincount(grid.kinds.reshape(-1), minlength=len(most))[dear_kinds].tolist()
-        return sum(map(mul, cells, most[dear_kinds].tolist())) * len(machine.states)
+            cells = np.bincount(grid.kinds.reshape(-1), minlength=len(machine.cells))[list(most)].tolist()
+        return sum(map(mul, cells, most.values())) * len(machine.states)
 
 
 class Simplest(NamedTuple):
@@ -123,7 +117,7 @@ def prepare(grid: Grid, rule: Rules) -> Prepared | Rule:
     if (machine := fitted.machine) is None:
         return fitted.rule
     own_grid = marked._twin() if source.is_lasting else marked  # What a grid keeps must not refer back to it.
-    if machine.legend != marked.legend:
+    if marked.legend.numbers and machine.legend != marked.legend:
         own_grid = with_amounts(marked, fitted.rule)
     if machine.passed:  # Some move can spend the budget on a cell that it passes over.
         own_grid, machine = on_finer_kinds(own_grid, machine)

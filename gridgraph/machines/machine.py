@@ -96,6 +96,13 @@ class Machine(Derives):
         return bool(self.refills.any())
 
     @lazy
+    def most_spent_on(self) -> dict[int, int]:
+        """For each kind on which a move that spends can land, the most that it spends."""
+        on_any = self.spends[:, :, [move.looks_away for move in self.moves]].max(initial=0)
+        most = self.spends[..., : len(self.cells)].max(axis=(0, 1, 2)).clip(on_any)
+        return {kind: amount for kind, amount in enumerate(most.tolist()) if amount}
+
+    @lazy
     def spends_one(self) -> Bools | None:
         """[move, there]: does it spend one? None unless that says it all, as it does for walls."""
         spends_one: Bools = self.spends.max(axis=(0, 1)) > 0

@@ -209,7 +209,7 @@ def test_bad_places_are_refused(places, error, message):
 
 def test_questions_about_every_map_take_a_symbol_and_refuse_positions():
     assert gg.examine(gg.Visit("*", WALK), gg.Grid(["S*G"], wall="#")).parts[0].verdict == "needed"
-    with pytest.raises(gg.GridGraphError, match="positions"):
+    with pytest.raises(gg.GridGraphError, match="belong to one"):
         gg.examine(gg.Visit([(0, 1)], WALK))
 
 

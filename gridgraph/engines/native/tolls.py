@@ -152,6 +152,7 @@ class WallTolls(Tolls):
     """For the wall kernels. Its probes are faster, and each also gives the cost ahead of every cell."""
 
     ahead: AnyArray  # Under `toll`.
+    spent_before = -1
 
     def __init__(self, query: MachineQuery, ask: Ask, budget: int, terrain: Bytes) -> None:
         self.terrain, self.ends = (
@@ -165,9 +166,11 @@ class WallTolls(Tolls):
 
     @property
     def is_close(self) -> bool:
-        """Did some probe break about k walls? If not, as on a serpentine, the bound rules out little."""
-        probes = filter(None, (self.over, self.within))
-        return any(abs(probe.spent - self.budget) <= _CLOSE * self.budget for probe in probes)
+        """Did the probes come near k walls? If not, as on a serpentine, the bound rules out little."""
+        if self.within is None:
+            return False
+        spread = (self.over.spent - self.within.spent) / 2 if self.over else math.inf
+        return min(self.budget - self.within.spent, spread) <= _CLOSE * self.budget
 
     def _can_keep_to_budget(self) -> bool:
         starts, goals = (ends.tolist() for ends in self.ends)
@@ -176,14 +179,16 @@ class WallTolls(Tolls):
         return any(flood.distance(starts, some, self.budget) >= 0 for some in alike if some)
 
     def _next_toll(self) -> float | None:
-        if self.within and self.is_close:  # A rough bound will do, since the frontier kernel is fast.
+        if self.is_close:  # A rough bound will do, since the frontier kernel is fast.
             return None
         if self.within and self.over:
             return super()._next_toll()
         last = self.within or self.over
         assert last is not None
         toll = last.toll * min(max((last.spent / (0.9 * self.budget)) ** 2, 1 / 64), 64)
-        return math.floor(toll) if self.within else self._rounded(max(toll, 2 * last.toll))
+        least_rise = 16 if last.spent == self.spent_before else 2  # Faster, where a rise changed nothing.
+        self.spent_before = last.spent
+        return math.floor(toll) if self.within else self._rounded(max(toll, least_rise * last.toll))
 
     def _rounded(self, toll: float) -> float:
         return min(max(round(toll), 1), _DEAREST_WALL)
