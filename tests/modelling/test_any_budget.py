@@ -250,3 +250,10 @@ def test_a_route_says_what_it_spends(inner):
         assert route.summary().endswith(", 5 risk units spent")
     refilled = gg.AtMost(9, inner, spending=lambda *_: 2, refilling=lambda *_: False)
     assert gg.shortest_path(grid, refilled).summary().endswith(", 3 units left")
+
+
+@pytest.mark.parametrize("k", [17, 20, 24, 27, 40])
+def test_a_field_whose_budget_may_or_may_not_run_out(k):
+    grid = gg.Grid((np.random.default_rng(k).random((36, 40)) < 0.2) * np.tri(36, 40, -1).astype(int))
+    rule = gg.LimitedJumps(k)
+    assert (gg.distance_field(grid, rule) == gg.distance_field(grid, rule, engine="scipy")).all()

@@ -58,12 +58,21 @@ def _general_pays(query: MachineQuery, question: Question) -> bool:
     if _labels_save_nothing(query, question):
         return len(machine.costs) <= thresholds.MOST_COSTS
     most_layers = thresholds.MOST_LAYERS_IN_FIELD if question == "field" else thresholds.MOST_LAYERS
+    if question != "field" and machine.derived(_buys_distance):
+        most_layers = thresholds.MOST_STATES
     return prepared.budget <= most_layers and _is_small_in_layers(machine, prepared.budget)
 
 
 def _labels_save_nothing(query: MachineQuery, question: Question) -> bool:
     """Labels spare a search the layers of a budget, unless the question is about every layer."""
     return not query.prepared.needs_layers or question in ("state_fields", "cost_to_go", "curve")
+
+
+def _buys_distance(machine: Machine) -> bool:
+    """Do the longest moves always spend, as jumps do? Only in layers does the heuristic see what is left."""
+    lengths = np.array([move.length for move in machine.moves])
+    can_be_free = (machine.allowed & (machine.spends == 0)).any(axis=(0, 1, 3))
+    return bool(can_be_free.any() and lengths[can_be_free].max() < lengths.max())
 
 
 def _is_small_in_layers(machine: Machine, budget: int) -> bool:

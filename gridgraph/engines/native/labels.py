@@ -44,7 +44,17 @@ class LabelKernel(Kernel):
         return found if isinstance(found, Route) else None
 
     def field(self) -> Floats:
-        machine = self.prepared.machine
+        prepared, machine = self.prepared, self.prepared.machine
+        if (
+            prepared.needs_layers
+            and not self.forced
+            and (rate := machine.derived(_most_spent_per_cost)) < math.inf
+        ):
+            # If the dearest of the best routes could not spend the budget, they are best within it too.
+            unlimited = self.query.on(prepared.under(machine.derived(without_budget)), self.query.limit)
+            field: Floats = self.ask(unlimited, "field")
+            if _loosened(rate * field.max(where=field < math.inf, initial=0)) <= prepared.budget:
+                return field
         return least_accepted(machine, self._fill(machine, self._start_nodes(machine)))
 
     @property
@@ -149,6 +159,13 @@ class LabelKernel(Kernel):
                 f"a cost is past the native engine's limit of {limits.MAX_NATIVE_COST:,}; "
                 'use smaller costs, or engine="networkx", whose whole costs have no limit'
             )
+
+
+def _most_spent_per_cost(machine: Machine) -> float:
+    spends = machine.spends > 0
+    with np.errstate(divide="ignore"):
+        rates = machine.spends[spends] / np.array(machine.costs, np.float64)[machine.cost_index[spends]]
+    return float(rates.max(initial=0))
 
 
 def _loosened(bound: float) -> float:
