@@ -18,6 +18,11 @@ def seeds(count):
     return [seed if seed < count / 4 else slow(seed) for seed in range(count)]
 
 
+def a_quarter(values):
+    """Parameters of which a plain run tries every fourth."""
+    return [slow(value) if index % 4 else value for index, value in enumerate(values)]
+
+
 def slow(*values):
     """One set of parameters that a plain run leaves out."""
     return pytest.param(*values, marks=pytest.mark.slow)

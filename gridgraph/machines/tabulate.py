@@ -7,6 +7,7 @@ built-in rule depends only on its settings, so its machines are kept under those
 from __future__ import annotations
 
 import copy
+import threading
 from collections.abc import Hashable
 from dataclasses import fields, is_dataclass, replace
 from numbers import Number
@@ -57,6 +58,7 @@ class Tabulator:
         self.rule, self._own_budget = rule, own_budget
         self._fitted: dict[tuple[Legend, int], Fitted] = {}
         self._transcripts: dict[int, Transcript] = {}
+        self._lock = threading.RLock()
 
     @classmethod
     def of(cls, rule: Rule, own_budget: bool = False) -> Tabulator:
@@ -76,13 +78,20 @@ class Tabulator:
         key = grid.legend, len(grid.shape)
         if fitted := self._fitted.get(key):
             return fitted
-        fitted = self._fit(grid)
-        # A user's `weight` or `successors` can treat walls differently on two grids with one legend,
-        # and a rule that is made from theirs is fitted to how they do.
-        reads_grid = fitted.has_weight or fitted.machine is None
-        if reads_grid and self.rule._parts() and not self.is_lasting:
-            return fitted
-        return keep(self._fitted, key, fitted)
+        with self._lock:  # Otherwise the threads of a batch would each ask the rule.
+            fitted = self._fitted.get(key) or self._fit(grid)
+            # A user's `weight` or `successors` can treat walls differently on two grids with one legend,
+            # and a rule that is made from theirs is fitted to how they do.
+            reads_grid = fitted.has_weight or fitted.machine is None
+            if reads_grid and self.rule._parts() and not self.is_lasting:
+                return fitted
+            return keep(self._fitted, key, fitted)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_lock"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.RLock())
 
     def _fit(self, grid: Grid) -> Fitted:
         require_fit(self.rule, grid)

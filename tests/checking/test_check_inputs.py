@@ -4,6 +4,7 @@ import itertools
 import math
 
 import pytest
+from effort import a_quarter
 from hypothesis import find, given
 from naive_judges import solve
 from naive_puzzles import MORE
@@ -27,7 +28,7 @@ def trials(name, kinds, most, seed=0):
     ]
 
 
-@pytest.mark.parametrize("name", [name for name in PROBLEMS if name not in MORE])
+@pytest.mark.parametrize("name", a_quarter([name for name in PROBLEMS if name not in MORE]))
 def test_inputs_are_valid_and_a_naive_solver_agrees(name):
     problem, found = PROBLEMS[name], trials(name, SMALL_KINDS, 40)
     assert len({trial.input for trial in found}) == len(found) > 140

@@ -6,6 +6,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from effort import a_quarter
 from solvers import EXHAUSTING, FOLDER, RIGHT, SURPRISING, WRONG
 
 import gridgraph as gg
@@ -81,7 +82,7 @@ def test_a_bug_that_is_not_listed_is_found_and_not_misnamed(problem, edit, tmp_p
     assert not report and report.mistake in (None, "overflow" if "short" in edit[1] else None)
 
 
-@pytest.mark.parametrize("name", SURPRISING)
+@pytest.mark.parametrize("name", a_quarter(SURPRISING))
 def test_what_only_looks_wrong_passes(name, tmp_path):
     assert check(SURPRISING[name].write(tmp_path), SURPRISING[name].problem, budget=1)
 

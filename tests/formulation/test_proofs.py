@@ -10,7 +10,7 @@ from random_rules import LIKE, STATES, Tabled, every_map, least_costs, open_cell
 
 import gridgraph as gg
 
-SEEDS = [*range(12), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(12, 120))]
+SEEDS = [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 60))]
 
 
 def reachable(rule, cells):

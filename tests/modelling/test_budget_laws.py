@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from effort import seeds
 from sample_rules import ENGINES, Flat, Tolls
 
 import gridgraph as gg
@@ -101,7 +102,7 @@ def test_no_budget_of_walls_is_the_rule_kept_out_of_them(rule, seed):
     np.testing.assert_allclose(field, expected)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(4))
 @pytest.mark.parametrize("entering", ["wall", "river"])
 def test_step_and_successors_spend_alike(entering, seed):
     grid = country(seed)

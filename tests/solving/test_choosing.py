@@ -8,7 +8,7 @@ from fractions import Fraction
 import brute_force
 import numpy as np
 import pytest
-from effort import seeds
+from effort import a_quarter, seeds
 from sample_rules import ENGINES, Flat, noise
 
 import gridgraph as gg
@@ -119,7 +119,7 @@ PRICES = [
 
 
 @pytest.mark.parametrize("seed", seeds(8))
-@pytest.mark.parametrize("prices", PRICES)
+@pytest.mark.parametrize("prices", a_quarter(PRICES))
 def test_costs_of_any_sizes_together(prices, seed):
     assert_best_is_chosen(priced_puzzle(seed, prices))
 
