@@ -100,7 +100,12 @@ def test_the_curve_has_each_budget_that_helps(puzzle, entering, most):
         best = limited.best(limited.reached())
         if best and (not expected or best[0] < expected[-1][1]):
             expected.append((k, best[0]))
-    curve = gg.tradeoff(grid, puzzle.starts, puzzle.goals, **asked)
+    try:
+        curve = gg.tradeoff(grid, puzzle.starts, puzzle.goals, **asked)
+    except gg.GridGraphError as error:
+        # A drawn rule may happen to stop only at walls, and a budget on a mask is then refused.
+        assume(not (entering == "wet" and "only if it sees a wall" in str(error)))
+        raise
     assert curve == expected
     assert [(point.route().states[-1][0], point.route().cost) for point in curve] == expected
 
