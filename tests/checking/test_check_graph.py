@@ -459,7 +459,8 @@ def matrix_of(grid, start, goal, form=lambda matrix: matrix, moves=SIDES):
 def test_a_matrix_is_read_as_scipy_searches_it(form, dtype):
     random = np.random.default_rng(5)
     for kind in [sparse.coo_array, sparse.coo_matrix] * 5:
-        matrix = kind((random.integers(3, size=14).astype(dtype), random.integers(6, size=(2, 14))), (6, 6))
+        ends = random.integers(6, size=(2, 14)).astype(np.int32)  # The oldest scipy searches no other.
+        matrix = kind((random.integers(3, size=14).astype(dtype), ends), (6, 6))
         best = BuiltGraph((matrix.asformat(form), 0, 5), gg.Grid(["000"] * 2), cell_of).best
         assert (best.cost if best else math.inf) == csgraph.dijkstra(matrix.asformat(form), indices=0)[5]
 
