@@ -155,10 +155,8 @@ class WallTolls(Tolls):
     spent_before = -1
 
     def __init__(self, query: MachineQuery, ask: Ask, budget: int, terrain: Bytes) -> None:
-        self.terrain, self.ends = (
-            terrain,
-            [positions_of(terrain.shape, end) for end in (query.starts, query.goals)],
-        )
+        self.terrain = terrain
+        self.ends = [positions_of(terrain.shape, end) for end in (query.starts, query.goals)]
         self.search = TolledSearch(terrain, *self.ends)
         # In a maze, the walls that a route breaks go about as the inverse root of the toll.
         area = min(terrain.size, float(np.ptp(np.vstack(self.ends), axis=0).sum()) ** 2 / 4)
