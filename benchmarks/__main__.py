@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import budgets, calls, cliffs, growth, models, octile, puzzles, small
+from benchmarks import budgets, calls, cliffs, growth, models, octile, puzzles, small, states
 from benchmarks.contests import CONTESTS, Contest, Result, hold
 from benchmarks.maps import other_cases, standard_cases
 from benchmarks.timing import figure, print_table
@@ -21,6 +21,7 @@ PARTS = (
     "cliffs",
     "models",
     "budgets",
+    "states",
     "workloads",
     "growth",
     "calls",
@@ -79,6 +80,8 @@ def main(
     if "budgets" in parts:
         measured = (row for job in budgets.JOBS if match in job.__name__ for row in job(side, seed))
         print_table("Budgets and questions", models.HEADER, measured)
+    if "states" in parts:
+        print_table("Large states", states.HEADER, states.rows(side**2, seed, match))
     if "workloads" in parts:
         rows = (row for workload in WORKLOADS if match in workload.__name__ for row in workload(side))
         print_table("Workloads", ("what", "measured", "target"), rows)

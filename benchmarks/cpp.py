@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.maps import Case, corner_to_corner
-from gridgraph._util.arrays import Bytes, Floats, Ints
+from gridgraph._util.arrays import AnyArray, Bytes, Floats, Ints
 
 
 class _Map(ctypes.Structure):
@@ -36,6 +36,19 @@ def cpp(name: str, first: int = 0, second: int = 0) -> Callable[[Case], Callable
         return lambda: answer if (answer := function(argument, first, second)) >= 0 else None
 
     return prepare
+
+
+def over_states(name: str, case: Case, *arguments: int | AnyArray) -> Callable[[], float | None]:
+    """The call of a function of states.cpp, with these whole numbers and arrays after the map."""
+    function, grid = getattr(_library(), name), ctypes.byref(_map_of(case))
+    function.restype = ctypes.c_double
+    passed = [value.ctypes if isinstance(value, np.ndarray) else int(value) for value in arguments]
+    return lambda: answer if (answer := function(grid, *passed)) >= 0 else None
+
+
+def nodes_expanded() -> int:
+    """The nodes that the last search of states.cpp expanded."""
+    return ctypes.c_int64.in_dll(_library(), "expanded").value
 
 
 def each_grid(name: str, stack: Bytes) -> Callable[[], Floats]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from gridgraph._util.arrays import Bytes
+from gridgraph._util.arrays import Bytes, Ints
 from gridgraph.families import make_map
 from gridgraph.grid import Position
 
@@ -83,13 +83,16 @@ def with_keys(case: Case) -> Case:
     return case._replace(cells=cells)
 
 
+def largest_region(cells: Bytes) -> Ints:
+    """The positions in the largest open region. An end that is shut in a pocket would measure nothing."""
+    regions, _ = ndimage.label(cells == 0)
+    return np.argwhere(regions == np.bincount(regions.ravel())[1:].argmax() + 1)
+
+
 def _with_ends(maps: dict[str, Bytes], seed: int) -> list[Case]:
     random, cases = np.random.default_rng(seed), []
     for name, cells in maps.items():
-        # Ends in the largest open region: one that is shut in a pocket would measure nothing.
-        regions, _ = ndimage.label(cells == 0)
-        largest = np.argwhere(regions == np.bincount(regions.ravel())[1:].argmax() + 1)
-        pairs = random.choice(largest, (1000, 2))
+        pairs = random.choice(largest_region(cells), (1000, 2))
         apart = abs(pairs[:, 0] - pairs[:, 1]).sum(axis=1)
         start, goal = map(tuple, pairs[np.argmax(apart >= min(sum(cells.shape) // 2, apart.max()))].tolist())
         cases += [corner_to_corner(name, cells), Case(f"{name}, moved ends", cells, start, goal)]
