@@ -19,6 +19,7 @@ from gridgraph.move import EVERY_AXIS, Portal, as_moves
 from gridgraph.move import Move as Move
 
 if TYPE_CHECKING:
+    from gridgraph._core.sources.source import Source
     from gridgraph._util.arrays import AnyArray
     from gridgraph.grid import Grid, Position
 
@@ -83,6 +84,11 @@ class Rule:
     # What follows is how the built-in rules tell the library about themselves.
 
     _advice = ""  # What to do if the rule has too many states.
+    _is_compiled = False  # Is it a copy that `compiled` made?
+
+    def _source(self, grid: Grid, watcher: object) -> Source | None:
+        """What gives a search the moves of `successors` without calling that, if anything does."""
+        return None
 
     def _parts(self) -> tuple[Rule, ...]:
         """The rules that this one is made from."""

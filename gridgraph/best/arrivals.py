@@ -47,7 +47,7 @@ class ArrivalTies(NamedTuple):
 
     def routes(self, cost: Cost) -> Iterator[Route]:
         for walk in self.network.walks():
-            yield route_through(self.scope, cost, self.cells[walk], self.states, np.array(walk))
+            yield route_through(self.scope, cost, self.cells[walk], [self.states[node] for node in walk])
 
 
 @collector_paused()

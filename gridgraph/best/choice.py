@@ -9,10 +9,9 @@ dearer route, the choice is made in the network of all best routes, which is exa
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -21,18 +20,15 @@ from gridgraph._util.words import count
 from gridgraph.best.lengths import length_of, lengths_can_tie
 from gridgraph.engines import engine_for
 from gridgraph.engines.query import MachineQuery, Query, SuccessorsQuery, TourQuery
-from gridgraph.engines.successors import goal_search
+from gridgraph.engines.successors import replayed, straightened
 from gridgraph.engines.tours import TourEngine
 from gridgraph.errors import LimitError
-from gridgraph.graph.reached import route_through
-from gridgraph.graph.search import SuccessorsSearch
-from gridgraph.grid import Grid, Position
 from gridgraph.machines.rounding import NEGLIGIBLE, adds_up_exactly, cheapest_move, margin_of
 from gridgraph.machines.transforms import with_length_tolls
 from gridgraph.meter import Meter
 from gridgraph.prepared import Prepared
 from gridgraph.route import Route
-from gridgraph.rule import Cost, Rule
+from gridgraph.rule import Rule
 
 _TOLL_PER_ROUNDING = 2**10  # So routes are told apart whose lengths differ by a thousandth of a cell.
 _SLIGHT_TOLL, _MOST_TOLLS = 2.0**-18, 0.25  # For a unit of length, and for a whole route.
@@ -54,9 +50,11 @@ def chosen_route(engine: str, query: Query) -> Route | None:
     route = engine_for(engine, query).route()
     if route is None:
         return None
+    if isinstance(query, SuccessorsQuery):
+        with suppress(LimitError):
+            route = _by_successors(query, route)
+        return replayed(query, route) if query.rule._is_compiled else route
     try:
-        if isinstance(query, SuccessorsQuery):
-            return _by_successors(query, route)
         can_tie = lengths_can_tie(query.prepared)
         if not query.whole and _could_hide_a_move(query, route):
             # Counting moves or charging tolls allows for rounding even where there is none.
@@ -139,28 +137,7 @@ def _from_network(engine: str, query: MachineQuery, route: Route) -> Route:
 
 
 def _by_successors(query: SuccessorsQuery, route: Route) -> Route:
-    """Search again along only the moves that reach their node at its least cost, and charge for length."""
-    length, has_diagonals = length_of(route), (np.count_nonzero(route.offsets, axis=1) > 1).any()
-    if not has_diagonals or math.isclose(length, math.hypot(*route.offsets.sum(axis=0))):
+    has_diagonals = (np.count_nonzero(route.offsets, axis=1) > 1).any()
+    if not has_diagonals or math.isclose(length_of(route), math.hypot(*route.offsets.sum(axis=0))):
         return route
-    first = goal_search(query)
-    first.next_goal()
-    least = {first.kernel.place(node): total for node, total in enumerate(first.kernel.totals)}
-    del first
-    circuits = np.where(query.grid.wrap, query.grid.shape, math.inf).tolist()
-
-    def span(here: Position, there: Position) -> float:
-        gaps = (abs(one - other) for one, other in zip(here, there, strict=True))
-        return math.hypot(*(min(gap, circuit - gap) for gap, circuit in zip(gaps, circuits, strict=True)))
-
-    def tight(grid: Grid, here: Position, state: Hashable, toll: Cost) -> Iterator[Any]:
-        for there, next_state, total in query.rule.successors(grid, here, state, least[here, state]):
-            if total == least.get((tuple(there), next_state)) and total <= route.cost:
-                yield there, next_state, toll + (length + 1) + span(here, there)
-
-    second = SuccessorsSearch(query.scope._replace(limit=None), query.goals, tight)
-    if (node := second.next_goal()) is None:
-        return route
-    cells, layers = second.kernel.path_to(node)
-    found = route_through(query.scope, route.cost, cells, second.kernel.states, layers)
-    return min(route, found, key=lambda either: (either.steps, length_of(either)))
+    return min(route, straightened(query, route), key=lambda either: (either.steps, length_of(either)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -33,10 +34,10 @@ class SuccessorsEngine(Engine[SuccessorsQuery]):
         query = self.query
         search = SuccessorsSearch(query.scope, query.starts[:0], _Undominated.of(query))
         search.next_goal()
-        nodes, cells, layers = search.settled()
-        accepted = query.scope.accepting(search.kernel.states)[layers]
-        costs = np.array(search.kernel.totals, np.float64)[nodes]
-        return least_by_cell(query.grid, cells[accepted], costs[accepted])
+        _, cells, layers, costs = search.settled()
+        if not (accepted := search.kernel.accepting(layers)).all():
+            cells, costs = cells[accepted], costs[accepted]
+        return least_by_cell(query.grid, cells, costs.astype(np.float64))
 
     def state_fields(self) -> Floats:
         graph = self.query.graph
@@ -50,9 +51,9 @@ class SuccessorsEngine(Engine[SuccessorsQuery]):
         search = SuccessorsSearch(self.query.scope, self.query.goals, pruned)
         counts: dict[Cost, int] = {}
         while pruned.most >= 0 and (node := search.next_goal()) is not None:
-            _, (entered, _) = search.kernel.place(node)
+            entered, _ = search.state(node)
             if entered <= pruned.most:
-                counts[search.kernel.totals[node]] = entered
+                counts[search.cost(node)] = entered
                 pruned.most = entered - 1
         return [(entered, cost) for cost, entered in reversed(counts.items())]
 
@@ -76,6 +77,30 @@ def shortened(query: SuccessorsQuery, route: Route) -> Route:
         return route  # A rule that keeps the time in its state need have no answer for another time.
 
 
+def straightened(query: SuccessorsQuery, route: Route) -> Route:
+    """The shortest of the routes that reach each node at its least cost and in the fewest moves."""
+    search = goal_search(query, by_length=True)
+    first = search.next_goal()
+    assert first is not None
+    search.stop_past(search.cost(first))
+    search.kernel.most_moves = moves = search.kernel.node(first)["moves"]
+    goals = [first]
+    while (node := search.next_goal()) is not None and search.kernel.node(node)["moves"] == moves:
+        goals.append(node)
+    return route_through(query.scope, route.cost, *search.path_to(min(goals, key=search.kernel.length)))
+
+
+def replayed(query: SuccessorsQuery, route: Route) -> Route:
+    """A route that machine code found, once the rule's Python methods have given it the same cost."""
+    if (cost := _cost_of(query, route)) != route.cost:
+        in_python = "does not allow" if cost is None else f"gives the cost {cost}"
+        raise RuleError(
+            f"the compiled {query.scope.name} found a route of cost {route.cost}, which its Python form "
+            f"{in_python}; its methods may depend only on their arguments and the rule's attributes"
+        )
+    return replace(route, cost=cost)  # Python can keep a whole total among real ones.
+
+
 def _cost_of(query: SuccessorsQuery, route: Route) -> Cost | None:
     """What a route costs when it begins at 0."""
     nodes = zip(map(tuple, route.path.tolist()), route.states, strict=True)
@@ -91,20 +116,19 @@ def _cost_of(query: SuccessorsQuery, route: Route) -> Cost | None:
 
 def _first_cost(search: SuccessorsSearch) -> Cost | None:
     node = search.next_goal()
-    return None if node is None else search.kernel.totals[node]
+    return None if node is None else search.cost(node)
 
 
-def goal_search(query: SuccessorsQuery, first_cost: Cost = 0) -> SuccessorsSearch:
+def goal_search(query: SuccessorsQuery, first_cost: Cost = 0, by_length: bool = False) -> SuccessorsSearch:
     """A search for the goals, ready to run."""
     scope = query.scope if len(query.goals) else query.scope._replace(starts=query.starts[:0])
-    return SuccessorsSearch(scope, query.goals, _Undominated.of(query), first_cost)
+    return SuccessorsSearch(scope, query.goals, _Undominated.of(query), first_cost, by_length=by_length)
 
 
 def _first_route(query: SuccessorsQuery, search: SuccessorsSearch) -> Route | None:
     if (node := search.next_goal()) is None:
         return None
-    cells, layers = search.kernel.path_to(node)
-    return route_through(query.scope, search.kernel.totals[node], cells, search.kernel.states, layers)
+    return route_through(query.scope, search.cost(node), *search.path_to(node))
 
 
 class _Undominated:

@@ -33,31 +33,33 @@ class ReachedGraph(Graph):
 
     def __init__(self, scope: Scope, goals: Ints) -> None:
         self.grid, self.rule, self._scope = scope.grid, scope.rule, scope
-        search = SuccessorsSearch(scope, goals, keep_edges=True)
-        kernel = search.kernel
+        search = SuccessorsSearch(scope, goals)
+        search.kernel.keep_edges()
         if (goal := search.next_goal()) is not None:
-            search.stop_past(kernel.totals[goal])
+            search.stop_past(search.cost(goal))
             while search.next_goal() is not None:
                 pass
 
         # Number the settled nodes in order of place, as every graph does.
-        numbers, cells, layers = search.settled()
-        used, layers = np.unique(layers, return_inverse=True)
-        self.states = tuple(map(kernel.states.__getitem__, used.tolist()))
-        places = cells * len(used) + layers
+        settled = search.settled()
+        used, layers = np.unique(settled.layers, return_inverse=True)
+        self.states = tuple(search.source.states_of(used.tolist()))
+        places = settled.cells.astype(np.int64) * len(used) + layers
         order = places.argsort()
         self._places: Ints = places[order]
         self.node_count = self.cell_node_count = len(order)
-        node_of = np.full(len(kernel.totals), -1)
-        node_of[numbers[order]] = np.arange(len(order))
+        node_of = np.full(search.kernel.node_count, -1)
+        node_of[settled.numbers[order]] = np.arange(len(order))
 
         # Keep the edges that end on those nodes, and of parallel ones the cheapest.
-        limits.require_memory(_BYTES_PER_EDGE * len(kernel.edge_totals), "the state graph", ADVICE)
-        tails, heads = node_of[kernel.edges()].T
-        totals = as_numbers(kernel.totals + kernel.edge_totals)
-        self.costs = frozen(totals[numbers[order]])
+        edges = search.kernel.all_edges()
+        limits.require_memory(_BYTES_PER_EDGE * len(edges), "the state graph", ADVICE)
+        totals = search.source.totals_of(edges["key"])
+        kind = np.float64 if "f" in (totals.dtype.kind, settled.costs.dtype.kind) else None
+        self.costs = frozen(np.asarray(settled.costs[order], kind))
+        tails, heads = node_of[edges["tail"]], node_of[edges["head"]]
         kept = (tails >= 0) & (heads >= 0)
-        tails, heads, totals = tails[kept], heads[kept], totals[len(kernel.totals) :][kept]
+        tails, heads, totals = tails[kept], heads[kept], np.asarray(totals[kept], kind)
         by_total = totals.argsort(kind="stable")
         cheapest = by_total[np.unique((tails * len(order) + heads)[by_total], return_index=True)[1]]
         limits.require_at_most(len(cheapest), limits.MAX_GRAPH_SIZE, "edges", ADVICE)
@@ -81,7 +83,7 @@ class ReachedGraph(Graph):
 
     def route(self, cost: Cost, nodes: Ints) -> Route:
         cells, layers = np.divmod(self._places[nodes], len(self.states))
-        return route_through(self._scope, cost, cells, self.states, layers)
+        return route_through(self._scope, cost, cells, [self.states[layer] for layer in layers.tolist()])
 
     def fields(self, values: Floats) -> Floats:
         fields = unreached_field((len(self.states), *self.grid.shape))
@@ -118,23 +120,16 @@ class ReachedGraph(Graph):
         return f"{count(self.node_count, 'node')} of {size}"
 
 
-def as_numbers(costs: list[Cost]) -> AnyArray:
-    """float64 if any cost is real. Otherwise they stay exact: as int64, or as they are if one is huge."""
-    if float in set(map(type, costs)):
-        return np.array(costs, np.float64)
-    return np.array(costs, np.int64 if max(costs, default=0) <= limits.MAX_NATIVE_COST else object)
-
-
-def least_by_cell(grid: Grid, cells: Ints, values: Floats) -> Floats:
+def least_by_cell(grid: Grid, cells: AnyArray, values: Floats) -> Floats:
     """A field of the least value on each cell; inf where it has none."""
     field = unreached_field(grid.shape)
     np.minimum.at(field.reshape(-1), cells, values)
     return field
 
 
-def route_through(scope: Scope, cost: Cost, cells: Ints, states: Sequence[Hashable], layers: Ints) -> Route:
-    """The Route through these cells, in the states that `layers` index."""
-    path, visited = positions_of(scope.grid.shape, cells), tuple(map(states.__getitem__, layers.tolist()))
+def route_through(scope: Scope, cost: Cost, cells: Ints, states: Sequence[Hashable]) -> Route:
+    """The Route through these flat cells, with a state for each."""
+    path, visited = positions_of(scope.grid.shape, cells), tuple(states)
     if known := scope.rule._moves_along(list(zip(map(tuple, path.tolist()), visited, strict=True))):
         return Route(scope.grid, cost, path, visited, np.arange(len(path)), *known)
     offsets = zip(*(path[1:] - path[:-1]).T.tolist(), strict=True)

@@ -1,29 +1,31 @@
-"""One run of the kernel that calls a rule's `successors`, with its errors and its limits."""
+"""One run of the search that makes its nodes as it reaches them, whichever way the rule is called."""
 
 from __future__ import annotations
 
 import math
-import time
+import warnings
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from numbers import Real
-from typing import Any, NamedTuple, NoReturn, cast
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
 from gridgraph._core.reach.dijkstra import Dijkstra
-from gridgraph._util import interrupts, limits
-from gridgraph._util.arrays import Bools, Ints
-from gridgraph.errors import GridGraphError, LimitError, OutOfMemoryError, RuleError, brief, describe_failure
+from gridgraph._core.sources.called import Called
+from gridgraph._core.sources.compiled import Compiled, Failure
+from gridgraph._core.sources.source import Source
+from gridgraph._util import limits
+from gridgraph._util.arrays import AnyArray, Bools, Ints
+from gridgraph.errors import OutOfMemoryError, RuleError, brief, describe_failure
+from gridgraph.graph.calling import Checks
+from gridgraph.graph.watcher import IF_ENDLESS, TooManyStatesError, Watcher
 from gridgraph.grid import Grid, Position
+from gridgraph.grid.axes import sides_and_wraps
 from gridgraph.grid.marks import marks_in
-from gridgraph.grid.places import as_position
+from gridgraph.grid.places import position_of
 from gridgraph.machines.transcript import first_state, initial_state, is_accepted
-from gridgraph.rule import Cost, Rule, checked_cost, defines
+from gridgraph.rule import Cost, Rule, defines, rules_in
 
 Successors = Callable[[Grid, Position, Any, Cost], Iterable[Any]]
-
-_SECONDS_PER_MEMORY_CHECK = 0.05
-_IF_ENDLESS = "if the rule's states never end, bound what it counts, or give a limit= on the cost"
 
 
 class Scope(NamedTuple):
@@ -58,8 +60,20 @@ class Scope(NamedTuple):
         return np.array([is_accepted(self.rule, self.name, state) for state in states], np.bool_)
 
 
+class Settled(NamedTuple):
+    """The nodes whose least cost is known, and within the limit."""
+
+    numbers: Ints
+    cells: AnyArray
+    layers: AnyArray
+    costs: AnyArray
+
+
 class SuccessorsSearch:
-    """`goals` are flat cells. `successors` stands in for the rule's, and each start costs `first_cost`."""
+    """`goals` are flat cells. Nodes and states are known by their numbers, and a state's is its layer.
+
+    `successors` stands in for the rule's. Each start costs `first_cost`, and may be given its state.
+    """
 
     def __init__(
         self,
@@ -67,38 +81,48 @@ class SuccessorsSearch:
         goals: Ints,
         successors: Successors | None = None,
         first_cost: Cost = 0,
-        keep_edges: bool = False,
+        *,
+        first_states: list[Hashable] | None = None,
+        by_length: bool = False,
     ) -> None:
-        grid = scope.grid
-        self._driver = _Driver(scope)
-        is_goal = np.zeros(grid.codes.size, np.uint8)
+        self.scope, self._goals = scope, goals
+        first_states = first_states or scope.first_states(scope.starts)
+        self._watcher = Watcher(scope.name, scope.most_states)
+        self._checks = Checks(scope.rule, scope.name, scope.grid.shape)
+        self.source = source = self._source(successors, first_states, first_cost)
+        is_goal = np.zeros(scope.grid.codes.size, np.uint8)
         is_goal[goals] = 1
-        seen = grid.derived(Grid._for_successors)
-        self.kernel = Dijkstra(
-            self._driver, successors or scope.rule.successors, seen, is_goal, self._driver.most, keep_edges
-        )
-        self._real_limit = math.inf
+        self.kernel = Dijkstra(source, is_goal, self._watcher.most_states)
+        if by_length:
+            self.kernel.break_ties_by_length(*sides_and_wraps(scope.grid))
+        self._limit: Cost | None = None
         if scope.limit is not None:
             self.stop_past(scope.limit)
-        for cell, state in zip(scope.starts.tolist(), scope.first_states(scope.starts), strict=True):
-            self.kernel.add_start(cell, state, first_cost)
+        key = source.key_of(first_cost)
+        for cell, state in zip(scope.starts.tolist(), first_states, strict=True):
+            self.kernel.add_start(cell, source.layer_of(state), key)
+
+    def _source(self, successors: Successors | None, states: list[Hashable], first_cost: Cost) -> Source:
+        grid, rule = self.scope.grid, self.scope.rule
+        if successors is None and states:
+            if rule._is_compiled:
+                from gridgraph.jit import program_for
+
+                return Compiled(self._watcher, program_for(rule, grid, states, first_cost))
+            if source := rule._source(grid, self._watcher):
+                return source
+        if rule._parts():
+            _warn_if_compiled_in_vain(rule)
+        elif not rule._is_compiled:
+            self._watcher.hint = ", in Python; try gg.compiled(rule) or --compile"
+        seen = grid.derived(Grid._for_successors)
+        return Called(self._watcher, self._checks, successors or rule.successors, seen)
 
     def stop_past(self, limit: Cost) -> None:
         """Whatever costs more counts as unreached. A real total may be past it by a rounding error."""
-        self._real_limit = float(min(limit, limits.MAX_MOVE_COST))
+        self._limit = limit
         # How long a route can be is known only afterwards, so the kernel allows for the longest.
-        self.kernel.stop_past(math.floor(limit), self._real_limit * (1 + limits.rounding(math.inf)))
-
-    def settled(self) -> Ints:
-        """The nodes that are known to be within the limit, their cells and their states, as three rows."""
-        found: Ints = self.kernel.settled()
-        if self._real_limit == math.inf:
-            return found
-        return found[:, np.array(self.kernel.totals, np.float64)[found[0]] <= self._cutoff]
-
-    @property
-    def _cutoff(self) -> float:
-        return self._real_limit * (1 + limits.rounding(moves=len(self.kernel.totals)))
+        self.source.stop_past(math.floor(limit), self._real_cutoff(limit, moves=math.inf))
 
     def next_goal(self) -> int | None:
         """The next cheapest node on a goal in an accepted state. Without one, all has been reached."""
@@ -106,83 +130,87 @@ class SuccessorsSearch:
             node = self.kernel.next_goal()
         except MemoryError:
             raise OutOfMemoryError(
-                f"the search is running out of memory, after {len(self.kernel.totals):,} states of "
-                f"{self._driver.name}; make each state smaller, or {_IF_ENDLESS}"
+                f"the search is running out of memory, after {self.kernel.node_count:,} states of "
+                f"{self.scope.name}; make each state smaller, or {IF_ENDLESS}"
             ) from None
+        except Failure:
+            self._explain_in_python()
         except Exception as error:
-            if error is self._driver.refusal:
+            is_clear = error is self._checks.refusal or isinstance(error, TooManyStatesError)
+            if is_clear or not isinstance(self.source, Called):
                 raise
-            raise RuleError(self._describe(error)) from error
-        return None if node < 0 or self.kernel.totals[node] > self._cutoff else node
+            raise RuleError(self._describe(error, self.source.yielded)) from error
+        finally:
+            self._watcher.hide_progress()
+        return node if node >= 0 and self._is_within_limit(self.cost(node)) else None
 
-    def _describe(self, error: Exception) -> str:
-        kernel, item = self.kernel, self.kernel.yielded
-        (here, state), cost = kernel.place(kernel.current), kernel.totals[kernel.current]
-        call = f"{self._driver.name}.successors, at {here} in state {brief(state)} with cost {brief(cost)},"
-        if item is not self._driver and (problem := self._problem_with(item, cost)):
+    def cost(self, node: int) -> Cost:
+        return self.source.total_of(self.kernel.node(node)["key"])
+
+    def state(self, node: int) -> Any:
+        return self.source.states_of([self.kernel.node(node)["layer"]])[0]
+
+    def path_to(self, node: int) -> tuple[Ints, list[Hashable]]:
+        """The flat cells and the states from a start."""
+        cells, layers = self.kernel.path_to(node)
+        return cells, self.source.states_of(layers.tolist())
+
+    def settled(self) -> Settled:
+        """For a search that has run to its end."""
+        nodes = self.kernel.all_nodes()
+        found = Settled(
+            np.arange(len(nodes)), nodes["cell"], nodes["layer"], self.source.totals_of(nodes["key"])
+        )
+        if self._limit is None:
+            return found
+        is_within = self._is_within_limit(found.costs)
+        return Settled(*(column[is_within] for column in found))
+
+    def _is_within_limit(self, costs: Any) -> Any:
+        """For a cost, or for each of an array."""
+        if self._limit is None:
+            return True
+        if np.asarray(costs).dtype.kind == "f":
+            return costs <= self._real_cutoff(self._limit, moves=self.kernel.node_count)
+        return costs <= math.floor(self._limit)
+
+    @staticmethod
+    def _real_cutoff(limit: Cost, moves: float) -> float:
+        return float(min(limit, limits.MAX_MOVE_COST)) * (1 + limits.rounding(moves))
+
+    def _last_call(self) -> str:
+        node = self.kernel.current
+        here = position_of(self.scope.grid.shape, self.kernel.node(node)["cell"])
+        return f"at {here} in state {brief(self.state(node))} with cost {brief(self.cost(node))}"
+
+    def _describe(self, error: Exception, item: object) -> str:
+        call = f"{self.scope.name}.successors, {self._last_call()},"
+        cost = self.cost(self.kernel.current)
+        if item is not self._checks and (problem := self._checks.problem_with(item, cost)):
             return f"{call} yielded {brief(item)}: {problem}"
         return f"{call} failed: {describe_failure(error)}"
 
-    def _problem_with(self, item: Any, cost: Cost) -> str | None:
-        if not (isinstance(item, tuple | list) and len(item) == 3):
-            return "it must yield (position, state, total cost)"
-        there, state, total = item
-        try:
-            self._driver.position(there)
-            if isinstance(total, Real) and cost > cast(float, total):
-                return "the total may not fall; yield the cost so far plus what the move adds"
-            checked_cost(total)
-            hash(state)
-        except GridGraphError as error:
-            return str(error)
-        except TypeError:
-            return "a state must be hashable, so use a tuple or a frozenset"
-        return None
-
-
-class _Driver:
-    """The kernel's callbacks, for errors, limits and odd values.
-
-    They are not methods of the search, because it and the kernel would then keep each other alive.
-    """
-
-    def __init__(self, scope: Scope) -> None:
-        self.name, self._rule, self._shape = scope.name, scope.rule, scope.grid.shape
-        self.most = scope.most_states
-        self.refusal: Exception | None = None  # An error whose message needs nothing added.
-        self._next_check = time.monotonic() + _SECONDS_PER_MEMORY_CHECK
-        self._least_used = math.inf
-
-    def accepts(self, state: Hashable) -> bool:
-        try:
-            return is_accepted(self._rule, self.name, state)
-        except RuleError as error:
-            self.refusal = error
-            raise
-
-    def position(self, there: object) -> Position:
-        return as_position(there, self._shape, "the position")
-
-    def plain_number(self, total: object) -> Cost:
-        return math.inf if total == math.inf else checked_cost(total)
-
-    def refuse_none(self) -> NoReturn:
-        raise RuleError("it returned None, and must yield (position, state, total cost) for each move")
-
-    def refuse_size(self) -> NoReturn:
-        self.refusal = LimitError(
-            f"the search has reached {self.most:,} states of {self.name} and is not done; {_IF_ENDLESS}; "
-            "otherwise raise max_states= (--max-states)"
+    def _explain_in_python(self) -> NoReturn:
+        """Machine code has failed. If the rule is at fault, its Python methods fail too, and say why."""
+        node, scope = self.kernel.current, self.scope
+        there = scope._replace(starts=np.array([self.kernel.node(node)["cell"]]), max_states=None)
+        again = SuccessorsSearch(
+            there, self._goals, scope.rule.successors, self.cost(node), first_states=[self.state(node)]
         )
-        raise self.refusal
+        again.kernel.most_moves = 1
+        while again.next_goal() is not None:
+            pass
+        raise RuleError(
+            f"the compiled {scope.name}, {self._last_call()}, met what 64-bit numbers cannot do as Python "
+            "does, such as an overflow or a division by zero; avoid that, or do not compile the rule"
+        ) from None
 
-    def watch(self) -> None:
-        """Hear Ctrl-C, and stop at two thirds of the memory that there was, since tables grow in leaps."""
-        interrupts.check()
-        if time.monotonic() >= self._next_check:
-            used = limits.used_memory()
-            self._least_used = min(self._least_used, used)
-            grown = used - self._least_used
-            if grown > limits.UNCHECKED_BYTES and limits.available_memory() < grown / 2:
-                raise MemoryError
-            self._next_check = time.monotonic() + _SECONDS_PER_MEMORY_CHECK
+
+def _warn_if_compiled_in_vain(rule: Rule) -> None:
+    for part in rules_in(rule):
+        if part._is_compiled:
+            warnings.warn(
+                f"{type(rule).__name__} calls the Python methods of {type(part).__name__}, so compiling that "
+                "gains nothing; for native speed, keep the count or the places in its own state",
+                stacklevel=1,
+            )

@@ -284,7 +284,7 @@ class _SuccessorsWalker(Walker):
 
     def route(self, cost: Cost, nodes: Sequence[Node]) -> Route:
         cells = np.array([cell_at(self.grid.shape, position) for position, _ in nodes])
-        return route_through(self.scope, cost, cells, [state for _, state in nodes], np.arange(len(nodes)))
+        return route_through(self.scope, cost, cells, [state for _, state in nodes])
 
     def obstacle(self, node: Node, to: Position) -> str:
         return "its successors do not lead there" + (", and that is a wall" if self.grid.walls[to] else "")

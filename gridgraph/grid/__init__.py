@@ -14,7 +14,7 @@ from gridgraph._util.lazy import lazy
 from gridgraph._util.memo import Derives
 from gridgraph._util.memory import guarded_methods
 from gridgraph._util.words import format_shape
-from gridgraph.errors import InputError, brief
+from gridgraph.errors import InputError
 from gridgraph.grid.data import as_wrap, checked_data, widened
 from gridgraph.grid.encoding import cells_with, encode
 from gridgraph.grid.kinds import Legend, for_rules, split_kinds
@@ -165,13 +165,7 @@ class Grid(Derives):
 
     def symbol(self, *position: int) -> str:
         """The symbol of the cell at (row, col), or at (level, row, col)."""
-        try:
-            if len(position) == len(self.shape) and min(position) >= 0:
-                code: int = self.codes.item(position)
-                return self._symbols_given[code]
-        except (IndexError, OverflowError, TypeError, ValueError):
-            pass
-        raise self._no_cell(position)
+        return self._box.symbol(*position)
 
     def neighbours(self, here: Position) -> list[Position]:
         """The cells that share a side with this one, across the edge if the grid wraps. Walls are included.
@@ -179,10 +173,7 @@ class Grid(Derives):
         >>> Grid(["01", "00"]).neighbours((0, 0))
         [(0, 1), (1, 0)]
         """
-        try:
-            return self._box.neighbours(here)
-        except (OverflowError, TypeError, ValueError):
-            raise self._no_cell(here) from None
+        return self._box.neighbours(here)
 
     def to_array(self) -> AnyArray:
         """The symbols, as a new array of strings."""
@@ -222,8 +213,12 @@ class Grid(Derives):
         return self._copy(kinds=frozen(kinds), legend=legend)
 
     def _for_successors(self) -> Grid:
-        """An equal grid, whose `symbol` refuses to be compared with a number, as a cell's does."""
-        return self._copy(_symbols_given=tuple(map(for_rules, self.symbols)))
+        """An equal grid whose methods are the kernel's own, which saves a call in a rule's inner loop.
+
+        Its symbols refuse to be compared with a number, as a cell's do.
+        """
+        box = Box(self.codes, tuple(map(for_rules, self.symbols)), self.wrap)
+        return self._copy(symbol=box.symbol, neighbours=box.neighbours)
 
     def _copy(self, **changes: object) -> Grid:
         other = object.__new__(type(self))
@@ -238,16 +233,9 @@ class Grid(Derives):
         flat._set(self.codes[0], self.symbols, self.wall_symbols, self.markers, mask, data, self.wrap[1:])
         return flat._with_kinds(self.kinds[0], self.legend)
 
-    def _no_cell(self, position: object) -> InputError:
-        return InputError(f"{brief(position)} is not a cell of the {format_shape(self.shape)} grid")
-
-    @lazy
-    def _symbols_given(self) -> tuple[str, ...]:
-        return self.symbols
-
     @lazy
     def _box(self) -> Box:
-        return Box(self.shape, self.wrap)
+        return Box(self.codes, self.symbols, self.wrap)
 
     @lazy
     def _split_kinds(self) -> tuple[AnyArray, Legend]:

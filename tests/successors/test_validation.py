@@ -77,12 +77,14 @@ def test_a_route_must_replay():
 
 
 def test_a_search_that_loses_a_move_is_caught_though_all_engines_agree(monkeypatch):
-    real = search.Dijkstra
+    real = search.Called
 
-    def lossy(driver, successors, *rest):
-        return real(driver, lambda *asked: [move for move in successors(*asked) if move[0] != (0, 1)], *rest)
+    def lossy(watcher, checks, successors, grid):
+        return real(
+            watcher, checks, lambda *asked: [move for move in successors(*asked) if move[0] != (0, 1)], grid
+        )
 
-    monkeypatch.setattr(search, "Dijkstra", lossy)
+    monkeypatch.setattr(search, "Called", lossy)
     report = gg.cross_validate(MAZE, Walk())
     assert {run.answer for run in report.runs} == {8}
     assert report.faults == ("certificate: (0, 1, None) at distance inf can be had for 1 from (0, 0, None)",)
