@@ -97,8 +97,9 @@ def main(
         header = ("ms", *(f"{size} x {size}" for size in sides))
         print_table("Every call and command", header, calls.rows(sides, seed, match))
     if "puzzles" in parts:
-        header = ("problem", "side", "ms", "plain Python's ms", "ratio")
-        print_table("Puzzles", header, puzzles.rows(seed, match))
+        print_table("Puzzles", puzzles.HEADER, puzzles.rows(puzzles.WELL_KNOWN, seed, match))
+        title = "Harder puzzles. The target is 1x or under 1 ms, but for those of Advent of Code"
+        print_table(title, puzzles.HEADER, puzzles.rows(puzzles.HARDER, seed, match))
 
 
 def _map_rows(result: Result) -> Iterator[list[str]]:

@@ -1,13 +1,19 @@
-"""Each model of models.py against plain Python, from the text of a real-sized input to its answer."""
+"""Each puzzle's model against plain Python, from the text of a real-sized input to its answer."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from inspect import getsource, isfunction
 from statistics import geometric_mean
-from typing import Any
+from timeit import timeit
+from types import ModuleType
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from benchmarks.puzzles import inputs, models, plain
+from benchmarks.puzzles import harder, inputs, models, plain
+from benchmarks.puzzles.harder import inputs as harder_inputs
+from benchmarks.puzzles.harder import models as harder_models
+from benchmarks.puzzles.harder import plain as harder_plain
 from benchmarks.timing import best_time, figure
 
 SIDES = {
@@ -44,7 +50,31 @@ SIDES = {
     "cses_labyrinth": 1000,
     "cses_monsters": 1000,
 }
+HEADER = ("problem", "side", "ms", "plain Python's ms", "ratio", "compiling, ms")
 _INPUTS_EACH = 3
+_LONG_SECONDS = 3  # A problem gets no more inputs after plain Python has taken this long on one.
+_SMALL_SIDE = 7
+
+
+class Puzzle(NamedTuple):
+    side: int
+    make_input: Callable[[np.random.Generator, int], str]
+    model: Callable[..., Any]
+    plain: Callable[..., Any]
+
+    @property
+    def compiles(self) -> bool:
+        return isfunction(self.model) and "gg.compiled(" in getsource(self.model)
+
+
+def _gather(sides: dict[str, int], *modules: ModuleType) -> dict[str, Puzzle]:
+    return {
+        name: Puzzle(side, *(getattr(module, name) for module in modules)) for name, side in sides.items()
+    }
+
+
+WELL_KNOWN = _gather(SIDES, inputs, models, plain)
+HARDER = _gather(harder.SIDES, harder_inputs, harder_models, harder_plain)
 
 
 def comparable(answer: Any) -> Any:
@@ -52,17 +82,22 @@ def comparable(answer: Any) -> Any:
     return answer.split("\n")[:2] if isinstance(answer, str) and answer.startswith("YES") else answer
 
 
-def rows(seed: int, match: str) -> Iterator[list[str]]:
-    """For each problem: its side, each side's milliseconds, and the ratio."""
-    for name, side in SIDES.items():
+def rows(puzzles: dict[str, Puzzle], seed: int, match: str) -> Iterator[list[str]]:
+    """A model that compiles its rule does so first, on a small input, and that time is given apart."""
+    for name, puzzle in puzzles.items():
         if match not in name:
             continue
         draw, times = np.random.default_rng(seed), []
+        small = puzzle.make_input(np.random.default_rng(seed), _SMALL_SIDE)
+        first_ms = 1000 * timeit(partial(puzzle.model, small), number=1) if puzzle.compiles else None
         for _ in range(_INPUTS_EACH):
-            text = getattr(inputs, name)(draw, side)
-            ours, theirs = (best_time(partial(getattr(module, name), text)) for module in (models, plain))
+            text = puzzle.make_input(draw, puzzle.side)
+            ours, theirs = (best_time(partial(solve, text)) for solve in (puzzle.model, puzzle.plain))
             if comparable(ours.answer) != comparable(theirs.answer):
                 raise SystemExit(f"{name}: gridgraph says {ours.answer} and plain Python {theirs.answer}")
             times.append((ours.seconds * 1000, theirs.seconds * 1000))
+            if theirs.seconds > _LONG_SECONDS:
+                break
         ours_ms, theirs_ms = map(geometric_mean, zip(*times, strict=True))
-        yield [name, str(side), figure(ours_ms), figure(theirs_ms), f"{figure(theirs_ms / ours_ms)}x"]
+        ratio, compiling = f"{figure(theirs_ms / ours_ms)}x", figure(first_ms) if first_ms else ""
+        yield [name, str(puzzle.side), figure(ours_ms), figure(theirs_ms), ratio, compiling]
