@@ -10,6 +10,7 @@ from gridgraph.errors import NotInstalledError
 
 MODULES = (
     "bands",
+    "box",
     "flat.board",
     "flat.general",
     "octile.jumps",
@@ -18,7 +19,6 @@ MODULES = (
     "reach.dijkstra",
     "reach.frontier",
     "reach.marks",
-    "reach.neighbours",
     "reach.numbering",
     "sources.called",
     "sources.compiled",

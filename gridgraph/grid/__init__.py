@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from gridgraph._core.reach.neighbours import Box
+from gridgraph._core.box import Box
 from gridgraph._util.arrays import AnyArray, Bools, first_position, frozen
 from gridgraph._util.lazy import lazy
 from gridgraph._util.memo import Derives

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from gridgraph._core.box import Numeral
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Bools, Ints, frozen
 from gridgraph.errors import RuleError, brief
@@ -17,29 +17,9 @@ COORDINATES = ("level", "row", "col")
 _FEW_PAIRS = 2**12
 
 
-class _Numeral(str):
-    """A symbol such as "1". It never equals the number 1, so asking whether it does is a slip."""
-
-    __slots__ = ()
-    __hash__ = str.__hash__
-
-    def __eq__(self, other: object) -> bool:
-        if type(other) is not str and isinstance(other, Real) and other == int(self):
-            raise RuleError(
-                f'a symbol is a string, so it never equals the number {other}; compare it with "{self}"'
-            )
-        return str.__eq__(self, other)
-
-    def __ne__(self, other: object) -> bool:
-        return self.__eq__(other) is not True
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return str, (str(self),)
-
-
 def for_rules(symbol: str) -> str:
     """A symbol as a rule is given it."""
-    return _Numeral(symbol) if symbol.removeprefix("-").isdecimal() else symbol
+    return Numeral(symbol) if symbol.removeprefix("-").isdecimal() else symbol
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -1,1 +1,1 @@
-"""What a search by `successors` runs. It calls Python, and so holds the GIL."""
+"""The search that makes its nodes as it reaches them."""

@@ -50,7 +50,7 @@ class Called(Source):
     huge_totals: list  # [key - FIRST_HUGE_KEY]
     held_back: list  # A heap of (total, the tail's moves, the tail, cell, layer).
 
-    yielded = cython.declare(object, visibility="readonly")  # What is being taken in, or `checks`.
+    yielded = cython.declare(object, visibility="readonly")  # What is being taken in, or else `checks`.
 
     def __init__(self, watcher, checks, successors, grid):
         Source.__init__(self, watcher, calls_python=True)
@@ -114,33 +114,36 @@ class Called(Source):
     @cython.cfunc
     def call(self) -> cython.int:
         state, cost = self.states[self.tail.layer], self.total(self.tail.key)
-        least: cython.double = real_of_key(
-            self.tail.key
-        )  # If the cost is huge, this is past all that are not.
         items = self.successors(self.grid, self.position_of(self.tail.cell), state, cost)
         if items is None:
             self.checks.refuse_none()
         for item in items:
             count_step(self)
             self.yielded = item
-            parts: tuple = tuple(item)
-            if len(parts) != 3:
-                raise ValueError  # The search works out what is wrong with an item.
-            there, next_state, total = parts[0], parts[1], parts[2]
-            cell: uint32_t = self.cell_of(there)
-            if type(total) is not int and type(total) is not float:
-                total = self.plain_number(total)
-            rounded: cython.double = PyLong_AsDouble(total) if type(total) is int else total
-            is_usual: cython.bint = least <= rounded <= EXACT_UP_TO
-            if not (is_usual or (rounded <= HIGHEST_TOTAL and total >= cost) or rounded == INFINITY):
-                raise ValueError
-            if rounded != INFINITY and not self.is_past_limit(total):
-                layer: uint32_t = self.tail.layer if next_state is state else self.number(next_state)
-                if is_usual or total == cost:
-                    offer(self, self.key(total, rounded), cell, layer)
-                else:
-                    heappush(self.held_back, (total, self.tail.moves, self.tail_number, cell, layer))
+            self.take(item, state, cost)
             self.yielded = self.checks
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    def take(self, item, state, cost) -> cython.int:
+        """Offer one move. If it is faulty any error will do, since the search then works out why."""
+        there, next_state, total = item
+        cell: uint32_t = self.cell_of(there)
+        is_int: cython.bint = type(total) is int
+        if not is_int and type(total) is not float:
+            total = self.plain_number(total)
+            is_int = type(total) is int
+        rounded: cython.double = PyLong_AsDouble(total) if is_int else total
+        is_usual: cython.bint = real_of_key(self.tail.key) <= rounded <= EXACT_UP_TO
+        if not (is_usual or (rounded <= HIGHEST_TOTAL and total >= cost) or rounded == INFINITY):
+            raise ValueError
+        if rounded == INFINITY or (self.whole_limit is not None and self.is_past_limit(total)):
+            return 0
+        layer: uint32_t = self.tail.layer if next_state is state else self.number(next_state)
+        if is_usual or total == cost:
+            return offer(self, self.key(total, rounded), cell, layer)
+        heappush(self.held_back, (total, self.tail.moves, self.tail_number, cell, layer))
         return 0
 
     @cython.cfunc
@@ -149,7 +152,7 @@ class Called(Source):
             self.count == 0 or self.held_back[0][0] == self.huge_totals[len(self.huge_totals) - 1]
         ):
             total, self.tail.moves, self.tail_number, cell, layer = heappop(self.held_back)
-            if not self.is_past_limit(total):
+            if self.whole_limit is None or not self.is_past_limit(total):
                 offer(self, self.key_of(total), cell, layer)
         return 0
 
@@ -172,8 +175,6 @@ class Called(Source):
 
     @cython.cfunc
     def is_past_limit(self, total) -> cython.bint:
-        if self.whole_limit is None:
-            return False
         return total > self.real_limit if type(total) is float else total > self.whole_limit
 
     @cython.cfunc
