@@ -5,10 +5,12 @@ A rule that is compiled is defined outside its function, so that it is compiled 
 
 import json
 from bisect import bisect_left
+from collections import defaultdict
 from hashlib import md5
 from math import inf
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 import gridgraph as gg
 from benchmarks.puzzles.models import WALK, numbers_in
@@ -27,6 +29,12 @@ def beside(values):
     """For each of the four sides, every cell's neighbour on that side, with zero past the edge."""
     padded = np.pad(values, 1)
     return np.stack([padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]])
+
+
+def areas(walls):
+    """A number from 1 for each open area, and 0 on the walls. They are the explicit graph's components."""
+    _, labels = connected_components(gg.state_graph(gg.Grid(walls), WALK).to_scipy(), connection="strong")
+    return np.where(walls, 0, labels.reshape(walls.shape) + 1)
 
 
 def aoc_2016_17(text):
@@ -193,13 +201,13 @@ def leetcode_3568(text):
     """Visit all the litter, on energy that some cells refill."""
     rows, energy = map(json.loads, text.split())
     grid = gg.Grid(rows, wall="X")
-    rule = gg.AtMost(
+    walk = gg.AtMost(
         energy,
-        gg.Visit(grid.mask("L"), WALK),
+        WALK,
         spending=lambda state, move, here, there: 1,
         refilling=lambda state, move, here, there: there.symbol == "R",
     )
-    return or_minus_one(gg.distance(grid, rule, "S", gg.ANYWHERE))
+    return or_minus_one(gg.distance(grid, gg.Visit(grid.mask("L"), walk), "S", gg.ANYWHERE))
 
 
 def boj_1445(text):
@@ -237,24 +245,40 @@ def boj_4991(text):
 
 
 def boj_9328(text):
-    """Keys are never lost, so flood again until no new one turns up."""
+    """Count the documents that can be reached, in each of several buildings."""
     words, answers = text.split()[1:], []
     while words:
         height = int(words[0])
         cells = np.pad(letters_of(words[2 : 2 + height]), 1, constant_values=ord("."))
-        keys, words = set(words[2 + height].upper().encode()), words[3 + height :]
-        walls = (cells == ord("*")) | ((cells >= ord("A")) & (cells <= ord("Z")))
-        lying, held = np.flatnonzero(cells >= ord("a")), set()
-        while True:
-            for key in keys - held:
-                walls &= cells != key
-            held |= keys
-            reached = gg.distance_field(gg.Grid(walls), WALK) < inf
-            keys = set(cells.flat[lying[reached.flat[lying]]].tobytes().upper())
-            if keys <= held:
-                break
-        answers.append(int(np.count_nonzero(reached & (cells == ord("$")))))
+        answers.append(_documents(cells, set(words[2 + height].upper())))
+        words = words[3 + height :]
     return answers
+
+
+def _documents(cells, held):
+    """Keys are never lost, so they are no state. A node is an area or a door, which waits for its key."""
+    doors, items = (cells >= ord("A")) & (cells <= ord("Z")), (cells >= ord("a")) | (cells == ord("$"))
+    area = areas(doors | (cells == ord("*")))
+    area[doors] = -1 - np.arange(np.count_nonzero(doors))
+    locks = dict(zip(area[doors].tolist(), cells[doors].tobytes().decode(), strict=True))
+    links, lying, waiting = defaultdict(set), defaultdict(str), defaultdict(list)
+    for door, around in zip(locks, beside(area)[:, doors].T.tolist(), strict=True):
+        for other in filter(None, around):
+            links[door].add(other)
+            links[other].add(door)
+    for at, item in zip(area[items].tolist(), cells[items].tobytes().decode().upper(), strict=True):
+        lying[at] += item
+    stack, found = [int(area[0, 0])], ""
+    while stack:
+        if (at := stack.pop()) in locks and locks[at] not in held:
+            waiting[locks[at]].append(at)
+            continue
+        stack += links.pop(at, ())
+        for item in lying.pop(at, ""):
+            found += item
+            held.add(item)
+            stack += waiting.pop(item, ())
+    return found.count("$")
 
 
 def boj_13460(text):
@@ -285,22 +309,9 @@ def boj_13460(text):
 
 
 def boj_16946(text):
-    """The area that each wall would join. A field gives every open cell the least index in its area."""
-
-    class Label(gg.Rule):
-        moves, initial = (*gg.FOUR, gg.WAIT), False
-
-        def step(self, has_paid, move, here, there):
-            return None if there.wall or has_paid == move.stays else (True, 0)
-
-        def weight(self, move, here, there):
-            return 1 + here.row * walls.shape[1] + here.col if move.stays else 0
-
-        def accepts(self, has_paid):
-            return has_paid
-
+    """The area that each wall would join."""
     walls = letters_of(text.split()[2:]) == ord("1")
-    labels = np.where(walls, 0, gg.distance_field(gg.Grid(walls), Label(), ~walls)).astype(np.int32)
+    labels = areas(walls)
     sizes, around = np.bincount(labels[~walls], minlength=1), np.sort(beside(labels)[:, walls], axis=0)
     digits = np.full(walls.shape, ord("0"), np.uint8)
     digits[walls] = (
