@@ -37,6 +37,7 @@ from gridgraph.io.layers import read_data as read_data
 from gridgraph.io.layers import read_mask as read_mask
 from gridgraph.io.maps import read_grid as read_grid
 from gridgraph.io.mazes import read_maze as read_maze
+from gridgraph.jit import compiled as compiled
 from gridgraph.move import EIGHT as EIGHT
 from gridgraph.move import FOUR as FOUR
 from gridgraph.move import KNIGHT as KNIGHT

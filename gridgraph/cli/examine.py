@@ -6,7 +6,7 @@ import click
 
 from gridgraph.cli import EXIT_INTERRUPTED
 from gridgraph.cli.options.questions import question_options
-from gridgraph.cli.options.rules import RULE_HELP, rule_for
+from gridgraph.cli.options.rules import RULE_HELP, compile_option, rule_for
 from gridgraph.errors import InputError, brief
 from gridgraph.formulation.examination import Examination
 from gridgraph.formulation.examining import examine
@@ -24,6 +24,7 @@ def _shape(context: click.Context, option: click.Parameter, text: str | None) ->
 
 @click.command()
 @click.option("--rule", "rules", metavar="RULE", multiple=True, required=True, help=RULE_HELP)
+@compile_option
 @click.option(
     "--shape",
     metavar="ROWSxCOLS",
@@ -32,7 +33,12 @@ def _shape(context: click.Context, option: click.Parameter, text: str | None) ->
 )
 @question_options
 def command(
-    like: Grid | None, rules: tuple[str, ...], shape: tuple[int, ...] | None, seconds: float, seed: int
+    like: Grid | None,
+    rules: tuple[str, ...],
+    compiles: bool,
+    shape: tuple[int, ...] | None,
+    seconds: float,
+    seed: int,
 ) -> tuple[Examination, int]:
     """Say what each part of a rule's state is for, and which search is right for it.
 
@@ -41,5 +47,5 @@ def command(
     """
     if len(rules) > 1:
         raise InputError("examine takes one --rule; to compare two, use distinguish")
-    report = examine(rule_for(rules[0], like), like, seconds, seed, shape)
+    report = examine(rule_for(rules[0], like, compiles), like, seconds, seed, shape)
     return report, EXIT_INTERRUPTED if report.stopped == "interrupted" else 0

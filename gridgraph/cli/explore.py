@@ -54,6 +54,8 @@ def command(
             raise InputError(
                 "the explorer can add only --entering to a rule file; write the AtMost in that file"
             )
+        if choice.compiles:
+            raise InputError("the explorer loads a rule file as it is; write gg.compiled(...) in that file")
         budget = None if choice.k is None else {"k": choice.k, "entering": choice.counted}
         explorer = Explorer(
             grid, _rule_file(choice.rule), *places, budget=budget, max_states=choice.max_states

@@ -46,7 +46,7 @@ def test_a_missing_core_gives_the_build_command(tmp_path):
 def test_solving_imports_no_heavy_library():
     script = "import sys, gridgraph as gg; gg.distance(gg.Grid(['01']), gg.Octile()); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"scipy", "networkx", "rich", "matplotlib", "click", "Cython"} & set(loaded)
+    assert not {"scipy", "networkx", "rich", "matplotlib", "click", "Cython", "numba"} & set(loaded)
 
 
 def written_docstring(value):
@@ -91,7 +91,7 @@ LAYERS = [
     "io",
     "prepared",
     "route",
-    "rule rules machines",
+    "rule rules machines jit",
     "meter move",
     "grid",
     "_core",

@@ -10,8 +10,9 @@ from gridgraph.cli.options.maps import has_costs
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.io.rule_files import is_built_in, load_object, load_rule
+from gridgraph.jit import compiled
 from gridgraph.meter import ARGUMENTS, Meter
-from gridgraph.rule import Quota, Rule
+from gridgraph.rule import Quota, Rule, defines
 from gridgraph.rules import AtMost, BreakWalls, FewestWalls, Raster
 
 BUDGET_OPTIONS = (
@@ -24,8 +25,12 @@ RULE_HELP = (
     "A built-in rule, such as Octile or 'TurnCosts(turn=5)', or your own as FILE.py:NAME. "
     "The file is run as Python."
 )
+compile_option = click.option(
+    "--compile", "compiles", is_flag=True, help="Compile the rule's successors to machine code."
+)
 OPTIONS = (
     click.option("--rule", metavar="RULE", help=RULE_HELP),
+    compile_option,
     click.option(
         "--entering",
         metavar="NAME",
@@ -42,12 +47,12 @@ OPTIONS = (
 )
 
 
-def rule_for(reference: str, grid: Grid | None) -> Rule:
+def rule_for(reference: str, grid: Grid | None, compiles: bool = False) -> Rule:
     """The rule that --rule names."""
     rule = load_rule(reference)
     if isinstance(rule, Raster) and (grid is None or not grid.legend.numbers):
         raise InputError("Raster needs a raster of costs; read the file with --costs")
-    return rule
+    return compiled(rule) if compiles else rule
 
 
 class RuleOptions(NamedTuple):
@@ -56,6 +61,7 @@ class RuleOptions(NamedTuple):
     k: int | None
     fewest_walls: bool | None
     rule: str | None
+    compiles: bool
     entering: str | None
     crossing: str | None
     spending: str | None
@@ -118,6 +124,11 @@ class RuleOptions(NamedTuple):
         return rule._quota() if self.rule == type(rule).__name__ else None
 
     def _require_countable(self, grid: Grid, rule: Rule) -> None:
+        if self.compiles and defines(rule, "successors"):
+            raise InputError(
+                "--compile cannot compile a budget that is put on a rule with successors; "
+                "leave it out, or keep the count in the rule's own state"
+            )
         names = ["wall", *dict(grid.legend.masks), *grid.legend.numbers]
         if self.counted == "wall":
             self._require_use_for_walls(grid, rule)
@@ -130,7 +141,7 @@ class RuleOptions(NamedTuple):
     def _alone(self, grid: Grid) -> tuple[Rule, str]:
         if self.rule is None:
             return (Raster(), "Raster") if has_costs(grid) else (BreakWalls(0), "side steps")
-        rule = rule_for(self.rule, grid)
+        rule = rule_for(self.rule, grid, self.compiles)
         name = type(rule).__name__
         if quota := self._unset_quota(rule):
             return rule, f"{name}({quota.k})"
