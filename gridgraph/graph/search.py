@@ -108,7 +108,9 @@ class SuccessorsSearch:
             if rule._is_compiled:
                 from gridgraph.jit import program_for
 
-                return Compiled(self._watcher, program_for(rule, grid, states, first_cost))
+                compiled = Compiled(self._watcher, program_for(rule, grid, states, first_cost))
+                compiled.will_read([grid.walls, *grid.data.values()])
+                return compiled
             if source := rule._source(grid, self._watcher):
                 return source
         if rule._parts():

@@ -9,15 +9,22 @@ import cython
 import numpy as np
 from cython.cimports.gridgraph._core.reach.frontier import Frontier, Waiting, precedes, push
 from cython.cimports.gridgraph._core.reach.marks import Marks, fetch_mark, mark_of
-from cython.cimports.gridgraph._core.sources.source import NO_NODE, Node, Source, count_step, rank_of
+from cython.cimports.gridgraph._core.sources.source import (
+    NO_NODE,
+    Node,
+    Source,
+    count_step,
+    fetch_cells,
+    offer_node,
+    rank_of,
+)
 from cython.cimports.gridgraph._core.support import SOURCE_DIGEST, Block
-from cython.cimports.libc.math import sqrt
+from cython.cimports.libc.math import INFINITY, sqrt
 from cython.cimports.libc.stdint import int8_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
 
 DIGEST = SOURCE_DIGEST
 
-WAVE = cython.declare(int64_t, 32)  # The most nodes that are expanded together.
 ENOUGH_OFFERS = cython.declare(int64_t, 1024)  # To take in, before the rest of a wave is expanded.
 UNASKED = cython.declare(int8_t, -1)
 
@@ -40,10 +47,10 @@ class Dijkstra:
     node_block: Block
     nodes: cython.pointer[Node]
     node_room: int64_t
-    wave: Waiting[32]
+    wave: Waiting[64]  # The nodes that are expanded together.
     wave_size: int64_t
     next_in_wave: int64_t  # Those before it have been tested for a goal.
-    latest: Waiting  # No node has been reached later, so an offer that is no earlier improves none.
+    latest: Waiting  # No offer has been later, so one that ties with it improves no node.
     verdict_block: Block
     verdicts: cython.pointer[int8_t]  # [layer]: does the rule accept it?
     verdict_count: int64_t
@@ -73,8 +80,9 @@ class Dijkstra:
         self.length_block, self.sides, self.wraps = Block(), sides, wraps
 
     def add_start(self, cell: uint32_t, layer: uint32_t, key: uint64_t):
-        start: Node = Node(key, cell, layer, 0, NO_NODE)
-        self.take_offer(cython.address(start))
+        offer_node(self.source, Node(key, cell, layer, 0, NO_NODE))
+        if self.source.count >= ENOUGH_OFFERS:
+            self.take_offers()
 
     def next_goal(self) -> int:
         """Go on until a node on a goal is settled in an accepted state. Return it, or -1 if none is left."""
@@ -140,7 +148,7 @@ class Dijkstra:
     @cython.exceptval(check=False)
     def take_wave(self) -> cython.bint:
         """Return whether anything within the limit was waiting."""
-        taken: int64_t = self.frontier.take(self.wave, WAVE)
+        taken: int64_t = self.frontier.take(self.wave, cython.sizeof(self.wave) // cython.sizeof(Waiting))
         self.wave_size = self.next_in_wave = 0
         if taken == 0 or self.wave[0].rank > self.source.most_key:
             return False
@@ -148,6 +156,7 @@ class Dijkstra:
         for index in range(taken):
             entry: Waiting = self.wave[index]
             node: cython.pointer[Node] = self.nodes + entry.node
+            fetch_cells(self.source, node.cell)
             self.wave[self.wave_size] = entry
             # A node that was improved while it waited has been expanded already.
             self.wave_size += entry.rank == rank_of(node.key) and entry.moves == node.moves
@@ -173,53 +182,86 @@ class Dijkstra:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def take_offers(self) -> cython.int:
+        """Keep each way that is the best to its node so far."""
         offers: cython.pointer[Node] = self.source.offers
-        count: int64_t = self.source.count
         most_key: uint64_t = self.source.most_key
+        latest: Waiting = self.latest
+        entry: Waiting
+        count: int64_t = 0
         index: int64_t
+        for index in range(self.source.count):
+            entry = entry_for(offers, index)
+            if entry.rank <= most_key:
+                fetch_mark(self.marks, offers[index].cell, offers[index].layer)
+                if precedes(cython.address(latest), cython.address(entry)):
+                    latest = entry
+                if count != index:
+                    offers[count] = offers[index]
+                count += 1
+        self.source.count, self.latest = 0, latest
+        if self.node_count + count > self.node_room:
+            self.make_room(self.node_count + count)
+
+        nodes: cython.pointer[Node] = self.nodes
+        reached: int64_t = self.node_count
         for index in range(count):
-            fetch_mark(self.marks, offers[index].cell, offers[index].layer)
-        for index in range(count):
-            if rank_of(offers[index].key) <= most_key:
-                mark: int32_t = self.take_offer(offers + index)
-                if self.edge_block is not None:
-                    self.add_edge(Edge(offers[index].key, offers[index].parent, mark - 1))
-        self.source.count = 0
+            # Whether a node is new is too hard to predict for a branch. So each is written as if it were.
+            nodes[reached] = offers[index]
+            mark: cython.pointer[int32_t] = mark_of(
+                self.marks, offers[index].cell, offers[index].layer, reached
+            )
+            is_new: cython.bint = mark[0] == 0
+            reached += is_new
+            mark[0] += is_new * reached
+            entry = entry_for(offers, index)
+            if precedes(cython.address(entry), cython.address(latest)):
+                known: Waiting = entry_for(nodes, mark[0] - 1)
+                if precedes(cython.address(entry), cython.address(known)):
+                    nodes[known.node] = offers[index]
+                    if known.node < self.node_count:
+                        self.queue(known.node)
+        if reached > self.most_nodes:
+            with cython.gil:
+                self.source.watcher.refuse_size()
+        for index in range(self.node_count, reached):
+            self.queue(index)
+        self.node_count = reached
+        if self.edge_block is not None or self.length_block is not None:
+            for index in range(count):
+                self.record(offers + index)
         return 0
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def take_offer(self, offer: cython.pointer[Node]) -> int32_t:
-        """Keep this way to a node if it is the best so far. Return the node's mark."""
-        mark: cython.pointer[int32_t] = mark_of(self.marks, offer.cell, offer.layer, self.node_count)
-        entry: Waiting = Waiting(rank_of(offer.key), offer.moves, mark[0] - 1)
-        is_latest: cython.bint = not precedes(cython.address(entry), cython.address(self.latest))
-        if entry.node == NO_NODE:
-            if self.node_count == self.node_room:
-                self.make_room()
-            entry.node = self.node_count
-            self.node_count = mark[0] = entry.node + 1
-            if is_latest:
-                self.latest = entry
-        elif is_latest and self.length_block is None:
-            return mark[0]
-        else:
-            node: cython.pointer[Node] = self.nodes + entry.node
-            known: Waiting = Waiting(rank_of(node.key), node.moves, entry.node)
-            if not precedes(cython.address(entry), cython.address(known)):
-                is_tie: cython.bint = not precedes(cython.address(known), cython.address(entry))
-                if self.length_block is not None and is_tie:
-                    length: cython.double = self.length_of(offer)
-                    if length < self.lengths[entry.node]:
-                        node.parent, self.lengths[entry.node] = offer.parent, length
-                return mark[0]
-        self.nodes[entry.node] = offer[0]
+    def queue(self, node: int32_t) -> cython.int:
         if self.length_block is not None:
-            self.lengths[entry.node] = self.length_of(offer)
-        push(self.frontier, entry)
-        return entry.node + 1
+            self.lengths[node] = INFINITY
+        return push(self.frontier, entry_for(self.nodes, node))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def record(self, offer: cython.pointer[Node]) -> cython.int:
+        """Keep an offer that has been taken in as an edge, or as the shortest way to its node."""
+        head: int32_t = mark_of(self.marks, offer.cell, offer.layer, self.node_count)[0] - 1
+        if self.edge_block is not None and offer.parent != NO_NODE:
+            self.edge_count += 1
+            edges: cython.p_void = self.edge_block.reserve(self.edge_count * cython.sizeof(Edge))
+            cython.cast(cython.pointer[Edge], edges)[self.edge_count - 1] = Edge(
+                offer.key, offer.parent, head
+            )
+        node: cython.pointer[Node] = self.nodes + head
+        if (
+            self.length_block is not None
+            and rank_of(offer.key) == rank_of(node.key)
+            and offer.moves == node.moves
+        ):
+            length: cython.double = self.length_of(offer)
+            if length < self.lengths[head]:
+                node.parent, self.lengths[head] = offer.parent, length
+        return 0
 
     @cython.cfunc
     @cython.nogil
@@ -258,25 +300,21 @@ class Dijkstra:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def add_edge(self, edge: Edge) -> cython.int:
-        self.edge_count += 1
-        edges: cython.p_void = self.edge_block.reserve(self.edge_count * cython.sizeof(Edge))
-        cython.cast(cython.pointer[Edge], edges)[self.edge_count - 1] = edge
-        return 0
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def make_room(self) -> cython.int:
-        if self.node_count >= self.most_nodes:
-            with cython.gil:
-                self.source.watcher.refuse_size()
-        self.node_room = min(2 * self.node_room + 128, self.most_nodes)
+    def make_room(self, count: int64_t) -> cython.int:
+        self.node_room = count + min(count + 128, self.most_nodes // 4)
         memory: cython.p_void = self.node_block.reserve(self.node_room * cython.sizeof(Node))
         self.nodes = cython.cast(cython.pointer[Node], memory)
         if self.length_block is not None:
             self.lengths = cython.cast(cython.p_double, self.length_block.reserve(8 * self.node_room))
         return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def entry_for(nodes: cython.pointer[Node], index: int32_t) -> Waiting:
+    return Waiting(rank_of(nodes[index].key), nodes[index].moves, index)
 
 
 @cython.cfunc

@@ -16,9 +16,9 @@ from gridgraph._util import limits
 DIGEST = SOURCE_DIGEST
 
 # For each node: the bytes of arrays that any search may have, and more while that comes to little in all.
-BYTES_PER_NODE = cython.declare(int64_t, 32)
+BYTES_PER_NODE = cython.declare(int64_t, 16)
 EARLY_BYTES_PER_NODE = cython.declare(int64_t, 2048)
-MOST_EARLY_BYTES = cython.declare(int64_t, 2**28)
+MOST_EARLY_BYTES = cython.declare(int64_t, 2**27)
 FIRST_BYTES = 2**14
 FEWEST_PER_REVIEW = cython.declare(int64_t, 16)
 
@@ -48,7 +48,9 @@ class Marks:
         number: int64_t
         for number in range(self.places.count):
             last_place = max(last_place, places[number])
-        allowed: int64_t = BYTES_PER_NODE * reached + min(EARLY_BYTES_PER_NODE * reached, MOST_EARLY_BYTES)
+        allowed: int64_t = max(
+            BYTES_PER_NODE * reached, min(EARLY_BYTES_PER_NODE * reached, MOST_EARLY_BYTES)
+        )
         wanted: int64_t = min(2 * (last_place // self.cells + 1), allowed // (4 * self.cells))
         if wanted > self.row_count:
             with cython.gil:

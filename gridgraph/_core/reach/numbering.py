@@ -16,11 +16,12 @@ class Numbering:
 
     def add(self, key):
         """Number a key that the table does not have. It must not point into the table, which can move."""
-        if 2 * self.count > self.last_slot:
+        # A collision costs a mispredicted branch, so a table that fits in the cache is kept sparse.
+        if (8 if self.slot_bits < 16 else 2) * self.count > self.last_slot:
             self.make_room(self.slot_bits + 1)
         memcpy(self.keys + self.count * self.words, key, 8 * self.words)
         self.count += 1
-        slot_for(self, key)[0] = self.count
+        slot_for(self, key, self.words)[0] = self.count
         return self.count - 1
 
     def make_room(self, slot_bits):
@@ -32,5 +33,5 @@ class Numbering:
         number: int64_t
         for number in range(self.count):
             poll_by_row(number, 8)
-            slot_for(self, self.keys + number * self.words)[0] = number + 1
+            slot_for(self, self.keys + number * self.words, self.words)[0] = number + 1
         return 0

@@ -6,10 +6,10 @@ A state is a few 64-bit words. A total is an int64, or the bits of a float64, an
 # ruff: noqa: F821 (compiled.pxd declares those names)
 import cython
 import numpy as np
-from cython.cimports.gridgraph._core.reach.numbering import Numbering, are_equal, number_of
-from cython.cimports.gridgraph._core.sources.source import Source, offer, rank_of
+from cython.cimports.gridgraph._core.reach.numbering import Numbering, are_equal, number_among, number_of
+from cython.cimports.gridgraph._core.sources.source import Node, Source, rank_of
 from cython.cimports.gridgraph._core.support import SOURCE_DIGEST, Block, poll
-from cython.cimports.libc.stdint import int64_t, uint32_t, uintptr_t
+from cython.cimports.libc.stdint import int32_t, int64_t, uint32_t, uintptr_t
 
 DIGEST = SOURCE_DIGEST
 
@@ -83,14 +83,14 @@ class Compiled(Source):
             return self.expand()
         if count < 0:
             return fail(count)
-        index: int64_t
-        for index in range(count):
-            move: cython.pointer[int64_t] = self.moves + index * (2 + words)
-            layer: uint32_t = self.tail.layer
-            if not are_equal(move + 2, self.states.keys + layer * words, words):
-                layer = number_of(self.states, move + 2)
-            offer(self, rank_of(move[1]), move[0], layer)
-        return 0
+        while self.count + count > self.room:
+            self.grow()
+        # The usual sizes get loops of their own, in which the size is a constant.
+        if words == 0:
+            return offer_moves(self, count, 0)
+        if words == 1:
+            return offer_moves(self, count, 1)
+        return offer_moves(self, count, 2) if words == 2 else offer_moves(self, count, words)
 
     @cython.cfunc
     @cython.nogil
@@ -110,6 +110,26 @@ class Compiled(Source):
         size: int64_t = 8 * self.move_room * (2 + self.words)
         self.moves = cython.cast(cython.pointer[int64_t], self.move_block.reserve(size))
         return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def offer_moves(source: Compiled, count: int64_t, words: int64_t) -> cython.int:
+    offers: cython.pointer[Node] = source.offers + source.count
+    tail: Node = source.tail
+    parent: int32_t = source.tail_number
+    move: cython.pointer[int64_t] = source.moves
+    index: int64_t
+    for index in range(count):
+        layer: uint32_t = tail.layer
+        if not are_equal(move + 2, source.states.keys + layer * words, words):
+            layer = number_among(source.states, move + 2, words)
+        offers[index] = Node(rank_of(move[1]), move[0], layer, tail.moves + 1, parent)
+        move += 2 + words
+    source.count += count
+    return 0
 
 
 @cython.cfunc

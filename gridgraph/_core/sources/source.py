@@ -4,11 +4,13 @@
 import cython
 import numpy as np
 from cython.cimports.gridgraph._core.support import SOURCE_DIGEST, Block
+from cython.cimports.libc.stdint import uintptr_t
 
 DIGEST = SOURCE_DIGEST
 
 STEPS_IN_PYTHON = 64  # Between two watches. They are few, because one state can be large.
 STEPS_IN_C = 2**17
+CACHED_BYTES = 2**18  # An array of this size stays in the cache.
 FEWEST_OFFERS = 2**20  # So many moves from one node are allowed, however few states are.
 
 
@@ -22,6 +24,14 @@ class Source:
         self.watcher, self.calls_python, self.block = watcher, calls_python, Block()
         self.most_key, self.most_offers = 2**63 - 1, max(watcher.most_states, FEWEST_OFFERS)
         self.until_watch = self.steps_per_watch = STEPS_IN_PYTHON if calls_python else STEPS_IN_C
+
+    def will_read(self, arrays):
+        """Name the arrays of the grid's shape that `expand` reads, so that they are fetched early."""
+        for array in arrays[:MOST_ARRAYS]:
+            if array.nbytes > CACHED_BYTES:
+                data = cython.cast(cython.p_char, cython.cast(uintptr_t, array.ctypes.data))
+                self.arrays[self.array_count] = CellArray(data, array.itemsize, array.strides[array.ndim - 2])
+                self.array_count += 1
 
     def expand(self):
         """Call `offer` for each move from `self.tail`."""
