@@ -17,7 +17,7 @@ def form(request, monkeypatch):
     if request.param == "compiled":
         pytest.importorskip("numba")
     else:
-        monkeypatch.setattr(gg, "compiled", lambda rule: rule, raising=False)
+        monkeypatch.setattr(gg, "compiled", lambda rule: rule)
     return request.param
 
 
