@@ -50,7 +50,7 @@ SIDES = {
     "cses_labyrinth": 1000,
     "cses_monsters": 1000,
 }
-HEADER = ("problem", "side", "ms", "plain Python's ms", "ratio", "compiling, ms")
+HEADER = ("problem", "side", "ms", "plain Python's ms", "ratio", "worst input", "compiling, ms")
 _INPUTS_EACH = 3
 _LONG_SECONDS = 3  # A problem gets no more inputs after plain Python has taken this long on one.
 _SMALL_SIDE = 7
@@ -100,4 +100,5 @@ def rows(puzzles: dict[str, Puzzle], seed: int, match: str) -> Iterator[list[str
                 break
         ours_ms, theirs_ms = map(geometric_mean, zip(*times, strict=True))
         ratio, compiling = f"{figure(theirs_ms / ours_ms)}x", figure(first_ms) if first_ms else ""
-        yield [name, str(puzzle.side), figure(ours_ms), figure(theirs_ms), ratio, compiling]
+        worst = f"{figure(min(theirs / ours for ours, theirs in times))}x"
+        yield [name, str(puzzle.side), figure(ours_ms), figure(theirs_ms), ratio, worst, compiling]
