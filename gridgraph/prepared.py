@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from operator import mul
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from gridgraph.grid import Grid
 from gridgraph.grid.marks import with_marks, without_marks
 from gridgraph.grid.symbols import GOAL, START
 from gridgraph.machines.amounts import with_amounts
+from gridgraph.machines.draft import Draft, allowance_for
 from gridgraph.machines.machine import Footprint, Machine
 from gridgraph.machines.passes import on_finer_kinds
 from gridgraph.machines.simplify import simplified
@@ -105,17 +107,47 @@ class Simplest(NamedTuple):
     unit: Cost  # Its costs are in multiples of this.
 
 
+class Drafted(NamedTuple):
+    """A rule with `step` on one grid, while its machine is only a draft."""
+
+    grid: Grid
+    marked: Grid  # With a kind of cell for each place to visit.
+    source: Table | Tabulator
+    fitted: Fitted
+
+    @property
+    def draft(self) -> Draft:
+        assert self.fitted.draft is not None
+        return self.fitted.draft
+
+    def finished(self) -> Prepared:
+        return _prepared(self.grid, self.marked, self.source, self.fitted.after_paying(math.inf))
+
+
 def prepare(grid: Grid, rule: Rules) -> Prepared | Rule:
     """The Prepared for a call's first two arguments. A rule with `successors` has none, and is returned."""
+    prepared = prepare_for(grid, rule, searches=None)
+    assert not isinstance(prepared, Drafted)
+    return prepared
+
+
+def prepare_for(grid: Grid, rule: Rules, searches: int | None) -> Prepared | Rule | Drafted:
+    """As `prepare`, but with no whole table if that could cost more than so many searches."""
     require_grid(grid)
     source = as_source(rule)
     if kept := grid._prepared.get(source):  # From an earlier call with this table or built-in rule.
         return kept  # type: ignore[no-any-return]
     marked = marked_for(grid, source.rule)
-    fitted = source.on(marked)
+    fitted = source.on(marked, math.inf if searches is None else allowance_for(grid, searches))
     _require_plain_markers(grid, fitted)
-    if (machine := fitted.machine) is None:
-        return fitted.rule
+    if fitted.draft:
+        return Drafted(grid, marked, source, fitted)
+    return _prepared(grid, marked, source, fitted) if fitted.machine else fitted.rule
+
+
+def _prepared(grid: Grid, marked: Grid, source: Table | Tabulator, fitted: Fitted) -> Prepared:
+    machine = fitted.machine
+    assert machine is not None
     own_grid = marked._twin() if source.is_lasting else marked  # What a grid keeps must not refer back to it.
     if marked.legend.numbers and machine.legend != marked.legend:
         own_grid = with_amounts(marked, fitted.rule)

@@ -31,7 +31,7 @@ class Rule:
     """Subclass this and write `step`, `weight` or `successors`. The rule then runs on every engine.
 
     `step`, `accepts` and `initial_at` must give the same result for the same arguments: they are
-    tabulated, and never called during a search.
+    tabulated, and a search looks their answers up.
 
     >>> class Tolls(Rule):
     ...     initial = False  # Was the last cell a wall?

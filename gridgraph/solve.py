@@ -7,7 +7,7 @@ A `transition_table` can stand in for its rule. They share their keywords:
   The same symbol, or BORDER, for both means from the first of its two places to the second.
 - `limit`: the search stops at this cost, and whatever costs more is unreached.
 - `engine`: "native", "scipy" or "networkx".
-- `max_states`: how many (cell, state) pairs a search by `successors` may reach before it gives up.
+- `max_states`: how many (cell, state) pairs a search with no whole table may reach before it gives up.
 """
 
 from collections.abc import Hashable

@@ -22,6 +22,7 @@ MODULES = (
     "reach.numbering",
     "sources.called",
     "sources.compiled",
+    "sources.rows",
     "sources.source",
     "support",
     "tables.buckets",

@@ -31,7 +31,7 @@ from gridgraph.grid import Grid, Walls
 from gridgraph.grid.data import is_mask
 from gridgraph.grid.places import Places, as_positions, start_cells
 from gridgraph.grid.symbols import parse_symbols
-from gridgraph.prepared import Rules, as_source
+from gridgraph.prepared import Rules, as_source, require_grid
 from gridgraph.rule import Cost
 
 GridGroup = Sequence[Any] | AnyArray  # Some of a batch's grids, which one worker solves together.
@@ -109,8 +109,9 @@ def distance_pairs(
     >>> gg.distance_pairs(gg.Grid(["0110"]), gg.BreakWalls(1), [(0, 0), (0, 3)], [(0, 3), (0, 2)])
     array([inf,  1.])
     """
-    query = quickest_query(grid, rule, NOWHERE, NOWHERE, limit, max_states)
-    pairs = query.between(*_paired_cells(grid, starts, goals))
+    require_grid(grid)
+    ends = _paired_cells(grid, starts, goals)
+    pairs = quickest_query(grid, rule, NOWHERE, NOWHERE, limit, max_states, len(ends[0])).between(*ends)
     groups = groups_sharing_an_end(pairs)
     is_alone = np.ones(len(pairs.starts), np.bool_)
     for group in groups:
@@ -181,7 +182,7 @@ def _tabulate_ahead(group: GridGroup, shared: _Shared) -> None:
     """Ask the rule about the first grid now. Otherwise every worker would begin by asking the same."""
     with _naming("grid", 0):
         grid = group[0] if isinstance(group[0], Grid) else Grid(group[0], shared.wall)
-        quickest_query(grid, shared.rule, NOWHERE, NOWHERE)
+        quickest_query(grid, shared.rule, NOWHERE, NOWHERE, searches=len(group))
 
 
 def _groups(grids: Iterable[Any], wall: Any) -> Iterator[tuple[int, GridGroup]]:

@@ -62,7 +62,7 @@ def stack_distances(
 
 
 def _distances(stack: _Stack, rule: Rules, starts: Ends, goals: Ends, limit: Cost | None) -> Floats:
-    query = quickest_query(stack.sample, rule, NOWHERE, NOWHERE, limit)
+    query = quickest_query(stack.sample, rule, NOWHERE, NOWHERE, limit, searches=len(stack.kinds))
     flat = stack.kinds.reshape(len(stack.kinds), -1)
     start_cells, goal_cells = _cells(stack, starts, START, 0), _cells(stack, goals, GOAL, flat.shape[1] - 1)
     first_kinds = (

@@ -19,7 +19,8 @@ from gridgraph._util import limits
 from gridgraph._util.words import count
 from gridgraph.best.lengths import length_of, lengths_can_tie
 from gridgraph.engines import engine_for
-from gridgraph.engines.query import MachineQuery, Query, SuccessorsQuery, TourQuery
+from gridgraph.engines.on_demand import OnDemandEngine
+from gridgraph.engines.query import MachineQuery, OnDemandQuery, Query, SuccessorsQuery, TourQuery
 from gridgraph.engines.successors import replayed, straightened
 from gridgraph.engines.tours import TourEngine
 from gridgraph.errors import LimitError
@@ -40,6 +41,10 @@ def chosen_route(engine: str, query: Query) -> Route | None:
     if isinstance(query, TourQuery):
         length = length_of if lengths_can_tie(query.leg.prepared) else None
         return TourEngine(query, engine).route_by(partial(chosen_route, engine), length)
+    if isinstance(query, OnDemandQuery):
+        if engine == "native":
+            return OnDemandEngine(query).route_or(partial(chosen_route, engine))
+        query = engine_for(engine, query).query
     if isinstance(query, MachineQuery) and (tolled := query.prepared.derived(_with_slight_tolls)):
         # One search usually does it: whole costs that differ, differ by more than all the tolls.
         limit = None if query.cutoff is None else min(query.cutoff, limits.MAX_FLOAT_COST) + _MOST_TOLLS
@@ -50,6 +55,8 @@ def chosen_route(engine: str, query: Query) -> Route | None:
     route = engine_for(engine, query).route()
     if route is None:
         return None
+    if isinstance(query, OnDemandQuery):  # Its graph does not have the lengths of the moves.
+        return OnDemandEngine(query).route() if query.ground.has_lengths else route
     if isinstance(query, SuccessorsQuery):
         with suppress(LimitError):
             route = _by_successors(query, route)

@@ -2,7 +2,8 @@
 
 from gridgraph.engines.base import Engine
 from gridgraph.engines.native.engine import NativeEngine
-from gridgraph.engines.query import Query, SuccessorsQuery, TourQuery
+from gridgraph.engines.on_demand import OnDemandEngine
+from gridgraph.engines.query import OnDemandQuery, Query, SuccessorsQuery, TourQuery
 from gridgraph.engines.successors import SuccessorsEngine
 from gridgraph.errors import InputError, brief
 
@@ -17,6 +18,10 @@ def engine_for(name: str, query: Query) -> Engine[Query]:
         from gridgraph.engines.tours import TourEngine
 
         return TourEngine(query, name)
+    if isinstance(query, OnDemandQuery) and name in ENGINES:
+        if name == "native":
+            return OnDemandEngine(query)
+        query = query.with_table()  # Failing that, they search the graph of what is reached.
     if name == "native":
         return SuccessorsEngine(query) if isinstance(query, SuccessorsQuery) else NativeEngine(query)
     if name == "scipy":

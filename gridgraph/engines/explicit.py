@@ -40,7 +40,7 @@ class ExplicitEngine(Engine[Query]):
         if found is None:
             return None
         route = self.query.graph.route(*found)
-        return shortened(self.query, route) if isinstance(self.query, SuccessorsQuery) else route
+        return shortened(self.query, route) if type(self.query) is SuccessorsQuery else route
 
     def node_costs(self) -> Floats:
         """The least cost from a start to each node of the query's graph."""

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from contextlib import suppress
 from numbers import Real
+from typing import TypeVar
 
 import numpy as np
 
+from gridgraph._core.sources.rows import WrongSums
 from gridgraph._util.arrays import Ints, frozen
 from gridgraph._util.lazy import lazy
 from gridgraph.errors import InputError, RuleError, brief
+from gridgraph.graph.on_demand import Ground, OnDemand, OnDemandScope
 from gridgraph.graph.product import StateGraph
 from gridgraph.graph.reached import ReachedGraph
 from gridgraph.graph.search import Scope
@@ -18,11 +22,13 @@ from gridgraph.grid import Grid
 from gridgraph.grid.places import FlatCells, Places, cell_at, end_cells
 from gridgraph.machines.rounding import highest_within
 from gridgraph.machines.transforms import with_k
-from gridgraph.prepared import Prepared, Rules, marked_for, prepare
+from gridgraph.prepared import Drafted, Prepared, Rules, marked_for, prepare_for
 from gridgraph.rule import Cost, Errands
 from gridgraph.rules.budget import Budgeted, checked_budget
 
 NOWHERE = FlatCells(frozen(np.empty(0, np.int64)))  # The goal of a field, and the start of a cost to go.
+
+_Answer = TypeVar("_Answer")
 
 
 def query_for(
@@ -32,9 +38,10 @@ def query_for(
     goal: Places | None = None,
     limit: Cost | None = None,
     max_states: int | None = None,
+    searches: int | None = None,
 ) -> Query:
-    """The query for the arguments of a public call. Only a rule with `successors` cannot be prepared."""
-    prepared = prepare(grid, rule)
+    """The query for the arguments of a public call. One that needs no whole table counts its `searches`."""
+    prepared = prepare_for(grid, rule, searches)
     if limit is not None:
         limit = _checked_limit(limit)
     if max_states is not None:
@@ -42,6 +49,8 @@ def query_for(
     starts, goals = end_cells(grid, start, goal)
     if isinstance(prepared, Prepared):
         return MachineQuery(prepared, starts, goals, limit)
+    if isinstance(prepared, Drafted):
+        return OnDemandQuery(Ground(prepared), starts, goals, limit, max_states)
     return SuccessorsQuery(Scope(marked_for(grid, prepared), prepared, starts, limit, max_states), goals)
 
 
@@ -111,6 +120,9 @@ class SuccessorsQuery:
     def between(self, starts: Ints, goals: Ints) -> SuccessorsQuery:
         return SuccessorsQuery(self.scope._replace(starts=starts), goals)
 
+    def within(self, limit: Cost | None) -> SuccessorsQuery:
+        return SuccessorsQuery(self.scope._replace(limit=limit), self.goals)
+
     def with_every_state(self) -> SuccessorsQuery:
         return self.between(self.starts, NOWHERE.cells)
 
@@ -133,6 +145,47 @@ class SuccessorsQuery:
     @property
     def whole(self) -> bool:
         return self.graph.whole
+
+
+class OnDemandQuery(SuccessorsQuery):
+    """For a rule with `step` whose table is not finished. It too has its states and costs from a search."""
+
+    def __init__(
+        self, ground: Ground, starts: Ints, goals: Ints, limit: Cost | None, max_states: int | None
+    ) -> None:
+        self.ground, self.grid, self.rule = ground, ground.grid, ground.rule
+        self.starts, self.goals, self.limit, self.max_states = starts, goals, limit, max_states
+
+    def between(self, starts: Ints, goals: Ints) -> OnDemandQuery:
+        return OnDemandQuery(self.ground, starts, goals, self.limit, self.max_states)
+
+    def within(self, limit: Cost | None) -> OnDemandQuery:
+        return OnDemandQuery(self.ground, self.starts, self.goals, limit, self.max_states)
+
+    def with_table(self) -> Query:
+        """The same question with the whole table, unless that is past the limits."""
+        prepared = self.ground.tabulated
+        return MachineQuery(prepared, self.starts, self.goals, self.limit) if prepared else self
+
+    def with_right_sums(self, search: Callable[[], _Answer]) -> _Answer:
+        """Search in float64, and again in int64 if the costs turn out whole and too large for that."""
+        while True:
+            with suppress(WrongSums):
+                return search()
+            is_real = self.on_demand.rows.is_real
+            self.on_demand = OnDemand(self.ground, is_exact=not is_real, is_real=is_real)
+
+    @lazy
+    def on_demand(self) -> OnDemand:
+        return OnDemand(self.ground)
+
+    @property
+    def scope(self) -> Scope:  # type: ignore[override]
+        return OnDemandScope(self.grid, self.on_demand, self.starts, self.limit, self.max_states)
+
+    @lazy
+    def graph(self) -> ReachedGraph:
+        return self.with_right_sums(lambda: ReachedGraph(self.scope, self.goals))
 
 
 class TourQuery(SuccessorsQuery):

@@ -32,12 +32,7 @@ class SuccessorsEngine(Engine[SuccessorsQuery]):
 
     def field(self) -> Floats:
         query = self.query
-        search = SuccessorsSearch(query.scope, query.starts[:0], _Undominated.of(query))
-        search.next_goal()
-        _, cells, layers, costs = search.settled()
-        if not (accepted := search.kernel.accepting(layers)).all():
-            cells, costs = cells[accepted], costs[accepted]
-        return least_by_cell(query.grid, cells, costs.astype(np.float64))
+        return field_of(SuccessorsSearch(query.scope, query.starts[:0], _Undominated.of(query)))
 
     def state_fields(self) -> Floats:
         graph = self.query.graph
@@ -56,6 +51,15 @@ class SuccessorsEngine(Engine[SuccessorsQuery]):
                 counts[search.cost(node)] = entered
                 pruned.most = entered - 1
         return [(entered, cost) for cost, entered in reversed(counts.items())]
+
+
+def field_of(search: SuccessorsSearch) -> Floats:
+    """Run a search that has no goals."""
+    search.next_goal()
+    _, cells, layers, costs = search.settled()
+    if not (accepted := search.kernel.accepting(layers)).all():
+        cells, costs = cells[accepted], costs[accepted]
+    return least_by_cell(search.scope.grid, cells, costs.astype(np.float64))
 
 
 def shortened(query: SuccessorsQuery, route: Route) -> Route:

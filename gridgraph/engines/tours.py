@@ -2,7 +2,7 @@
 
 If the rest of the rule has no state, a best route goes from place to place by cheapest legs. A field from
 each place gives those, and Held-Karp their order. A leg may pass other places: that only visits them early.
-With a state, the sets go in a table if they fit, and otherwise a search makes those that it reaches.
+With a state, the sets are states like any other, and are tabulated whole or on demand.
 """
 
 from __future__ import annotations
@@ -20,16 +20,14 @@ from gridgraph._util.lazy import lazy
 from gridgraph.engines import engine_for
 from gridgraph.engines.base import Engine, InexactError
 from gridgraph.engines.held_karp import HeldKarp
-from gridgraph.engines.query import NOWHERE, MachineQuery, Query, SuccessorsQuery, TourQuery, query_for
+from gridgraph.engines.query import NOWHERE, MachineQuery, OnDemandQuery, Query, TourQuery, query_for
 from gridgraph.graph.search import Scope
-from gridgraph.graph.walkers import Walked
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
 from gridgraph.machines.tabulate import Tabulator
 from gridgraph.prepared import Rules, marked_for
 from gridgraph.route import Route
 from gridgraph.rule import Cost, Rule
-from gridgraph.rules.budget import checked_budget
 
 _MAX_FLOAT32_COST = 2**24
 _MOVE_OVER_LENGTH = 2.0**20  # What a move counts for in a tie, beside a unit of length.
@@ -42,32 +40,23 @@ def quickest_query(
     goal: Places | None = None,
     limit: Cost | None = None,
     max_states: int | None = None,
+    searches: int = 1,
 ) -> Query:
     """As `query_for`, for a caller that wants a distance, a route or a field, and so not every state."""
     given = rule.rule if isinstance(rule, Tabulator) else rule
     errands = given._split_errands(grid) if isinstance(given, Rule) and isinstance(grid, Grid) else None
-    if errands is None:
-        return query_for(grid, rule, start, goal, limit, max_states)
-    leg = query_for(grid, errands.rest, start, goal, limit, max_states)
-    assert isinstance(leg, MachineQuery)
-    machine = leg.prepared.machine
-    has_state = len(machine.states) > 1 or machine.budget is not None
-    if has_state and _fits_a_table(leg, len(errands.places)):
-        return query_for(grid, rule, start, goal, limit, max_states)
-    walked = errands.around(Walked(leg.prepared))
-    most = None if max_states is None else checked_budget(max_states)
-    scope = Scope(marked_for(grid, walked), walked, leg.starts, leg.limit, most)
-    return SuccessorsQuery(scope, leg.goals) if has_state else TourQuery(scope, leg, errands)
-
-
-def _fits_a_table(leg: MachineQuery, places: int) -> bool:
-    machine = leg.prepared.machine
-    if any(move.looks_away and not move.stays for move in machine.moves):
-        return False  # Its `there` is not the cell that it visits.
-    _, _, moves, kinds = machine.next_state.shape
-    states, kinds = len(machine.states) << places, kinds + places
-    entries = states * moves * kinds * (kinds if machine.reads_here else 1)
-    return states <= limits.MAX_STATES and entries <= limits.MAX_TABLE_ENTRIES
+    if errands:
+        leg = query_for(grid, errands.rest, start, goal, limit, max_states, searches)
+        if isinstance(leg, OnDemandQuery) and leg.ground.draft.has_one_state():
+            leg = leg.with_table()
+        if (
+            isinstance(leg, MachineQuery)
+            and len(leg.prepared.machine.states) == 1
+            and not leg.prepared.machine.budget
+        ):
+            whole = errands.around(leg.rule)
+            return TourQuery(Scope(marked_for(grid, whole), whole, leg.starts, leg.limit), leg, errands)
+    return query_for(grid, rule, start, goal, limit, max_states, searches)
 
 
 class TourEngine(Engine[TourQuery]):

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridgraph._util.arrays import AnyArray
 from gridgraph._util.lazy import lazy
 from gridgraph.errors import GridGraphError, RuleError, brief, describe_failure
 from gridgraph.graph.reached import route_through
@@ -22,7 +21,7 @@ from gridgraph.machines.transcript import is_accepted
 from gridgraph.move import Move, Offset, Portal
 from gridgraph.prepared import Prepared, Rules, marked_for, prepare
 from gridgraph.route import Route
-from gridgraph.rule import Cell, Cost, Rule, checked_cost
+from gridgraph.rule import Cost, Rule, checked_cost
 
 Node = tuple[Position, Hashable]
 Arrival = tuple[Node, Cost]  # The cost is the total.
@@ -61,48 +60,6 @@ def walker_for(grid: Grid, rule: Rules) -> Walker:
     if isinstance(prepared, Prepared):
         return _MachineWalker(prepared)
     return _SuccessorsWalker(marked_for(grid, prepared), prepared)
-
-
-class Walked(Rule):
-    """A machine on one grid as `successors`, so that a rule around it needs no table."""
-
-    def __init__(self, prepared: Prepared) -> None:
-        self._prepared, self._rule = prepared, prepared.rule
-        self.moves = self._rule.moves
-        self._exits: dict[Node, list[tuple[Position, Hashable, Cost]]] = {}
-
-    @property
-    def initial(self) -> Hashable:  # type: ignore[override]
-        return self._rule.initial
-
-    def initial_at(self, here: Cell) -> Hashable:
-        return self._rule.initial_at(here)
-
-    def successors(self, grid: Grid, here: Position, state: Any, cost: Cost) -> Iterator[tuple[Any, ...]]:
-        if (exits := self._exits.get((here, state))) is None:
-            arrivals = self._walker.steps((here, state), 0)
-            exits = self._exits[here, state] = [(*node, price) for node, price in arrivals]
-        for there, next_state, price in exits:
-            yield there, next_state, cost + price
-
-    def accepts(self, state: Any) -> bool:
-        return self._walker.accepts(state)
-
-    @lazy
-    def _walker(self) -> Walker:
-        walker = _MachineWalker(self._prepared)
-        for state in set(walker.machine.first_states.tolist()):  # It must know those that `initial_at` gives.
-            walker.labelled.label(0, state)
-        return walker
-
-    def _places_to_visit(self, grid: Grid) -> frozenset[Position] | None:
-        return self._rule._places_to_visit(grid)
-
-    def _moves_along(self, nodes: Sequence[Node]) -> tuple[Sequence[Move], AnyArray]:
-        return self._walker.route(0, nodes)._listed_moves
-
-    def __repr__(self) -> str:
-        return repr(self._rule)
 
 
 class _Reach(NamedTuple):

@@ -22,11 +22,11 @@ from gridgraph.move import Move
 
 def on_finer_kinds(grid: Grid, machine: Machine) -> tuple[Grid, Machine]:
     """An equal grid with finer kinds, and the machine for those, which has each move once."""
-    finer, coarse, letters = grid.derived(_finer_kinds, machine.moves, machine.passed)
+    finer, coarse, letters = grid.derived(finer_kinds, machine.moves, machine.passed)
     return finer, for_kinds(machine, finer.legend, coarse, letters)
 
 
-def _finer_kinds(
+def finer_kinds(
     grid: Grid, moves: tuple[Move, ...], passed: tuple[frozenset[Passing], ...]
 ) -> tuple[Grid, Ints, Ints]:
     """The grid, the kind that each of its kinds was split from, and the entry for each [move, kind]."""

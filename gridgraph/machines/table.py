@@ -45,8 +45,8 @@ class Table(Machine):
     def rule(self) -> Rule:
         return self.fitted.rule
 
-    def on(self, grid: Grid) -> Fitted:
-        """For any grid that has no other kinds of cell."""
+    def on(self, grid: Grid, allowance: float = 0) -> Fitted:
+        """For any grid that has no other kinds of cell. It is finished, and so needs no allowance."""
         if len(grid.shape) > self.axes and not set(self.moves) >= set(moves_on(self.rule.moves, grid.shape)):
             raise InputError("the table was made for a flat grid; pass the rule, or make it from a 3-D one")
         grid = with_amounts(grid, self.rule)

@@ -7,9 +7,11 @@ built-in rule depends only on its settings, so its machines are kept under those
 from __future__ import annotations
 
 import copy
+import math
 import threading
 from collections.abc import Hashable
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import fields, is_dataclass
+from functools import partial
 from numbers import Number
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -20,17 +22,15 @@ from gridgraph.grid import Grid
 from gridgraph.grid.kinds import Legend
 from gridgraph.grid.symbols import Symbols
 from gridgraph.machines.amounts import with_amounts
-from gridgraph.machines.closure import tabulate
+from gridgraph.machines.draft import Draft
 from gridgraph.machines.machine import Machine
 from gridgraph.machines.slips import require_no_idle_moves, require_no_slips
-from gridgraph.machines.subsets import over_subsets, without_errands
 from gridgraph.machines.transcript import Transcript
 from gridgraph.move import Move, Portal, are_default, moves_on
-from gridgraph.rule import Rule, defines, passings_in, rules_in
+from gridgraph.rule import Rule, defines, rules_in
 
 _PLAIN_VALUES = frozenset((type(None), bool, int, float, str, frozenset, Move))
 _IDENTITY = attrgetter("_identity")
-_ENDLESS = "if the rule's states never end, bound what it counts, or write successors"
 
 # Rules are made anew for each call, so these two cannot be kept on them.
 _built_in_tabulators: dict[Hashable, Tabulator] = {}  # By the rule's settings.
@@ -44,6 +44,14 @@ class Fitted(NamedTuple):
     machine: Machine | None  # A rule with `successors` has none.
     has_weight: bool
     special_symbols: frozenset[str]
+    draft: Draft | None = None  # In place of the machine, until that is finished.
+
+    def after_paying(self, entries: float) -> Fitted:
+        """With its machine, if this much work finishes that. Endless work must, or is refused."""
+        if self.draft is None:
+            return self
+        machine = self.draft.finished() if entries == math.inf else self.draft.pay(entries)
+        return self._replace(machine=shared_machine(machine), draft=None) if machine else self
 
 
 class Tabulator:
@@ -73,16 +81,17 @@ class Tabulator:
             tabulator.is_lasting = True
         return tabulator
 
-    def on(self, grid: Grid) -> Fitted:
+    def on(self, grid: Grid, allowance: float = math.inf) -> Fitted:
+        """A machine that costs more than `allowance` is left as a draft."""
         grid = with_amounts(grid, self.rule)
         key = grid.legend, len(grid.shape)
-        if fitted := self._fitted.get(key):
+        if (fitted := self._fitted.get(key)) and fitted.draft is None:
             return fitted
         with self._lock:  # Otherwise the threads of a batch would each ask the rule.
-            fitted = self._fitted.get(key) or self._fit(grid)
+            fitted = (self._fitted.get(key) or self._fit(grid)).after_paying(allowance)
             # A user's `weight` or `successors` can treat walls differently on two grids with one legend,
             # and a rule that is made from theirs is fitted to how they do.
-            reads_grid = fitted.has_weight or fitted.machine is None
+            reads_grid = fitted.has_weight or not (fitted.machine or fitted.draft)
             if reads_grid and self.rule._parts() and not self.is_lasting:
                 return fitted
             return keep(self._fitted, key, fitted)
@@ -104,24 +113,16 @@ class Tabulator:
         for part in rules_in(rule):
             if has_successors and not part._parts():
                 require_no_idle_moves(part, grid)
-        machine = None if has_successors else _shared(self._tabulate(rule, grid))
+        draft = None if has_successors else self._draft(rule, grid)
         portals = [move for move in moves_on(rule.moves, grid.shape) if isinstance(move, Portal)]
         symbols = [part._special_symbols() for part in rules_in(rule)] + [move.symbols for move in portals]
-        return Fitted(rule, machine, has_weight, frozenset().union(*symbols))
+        return Fitted(rule, None, has_weight, frozenset().union(*symbols), draft)
 
-    def _tabulate(self, rule: Rule, grid: Grid) -> Machine:
+    def _draft(self, rule: Rule, grid: Grid) -> Draft:
         split = rule._own_budget() if self._own_budget else rule._split_budget()
-        rest = split.rest if split else rule
-        moves, passings = moves_on(rule.moves, grid.shape), passings_in(rule, grid.legend)
-        asked, metered, errands = without_errands(rest, split, grid)
-        transcript = Transcript(asked, type(rule).__name__, moves, passings, metered)
-        if rule is self.rule:  # Fitting changed nothing, so the answers for other legends hold here too.
-            transcript = self._transcripts.setdefault(len(grid.shape), transcript)
-        advice = next((part._advice for part in rules_in(rest) if part._advice), _ENDLESS)
-        machine = tabulate(transcript, grid.legend, advice)
-        if errands:
-            machine = over_subsets(machine, errands, advice)
-        return replace(machine, budget=split.budget) if split else machine
+        # If fitting changed nothing, the answers for other legends hold here too.
+        transcripts = self._transcripts if rule is self.rule else {}
+        return Draft(rule, split, grid, partial(transcripts.setdefault, len(grid.shape)))
 
 
 def require_fit(rule: Rule, grid: Grid) -> None:
@@ -133,7 +134,7 @@ def require_fit(rule: Rule, grid: Grid) -> None:
             move.require_unambiguous(grid.legend.symbols)
 
 
-def _shared(machine: Machine) -> Machine:
+def shared_machine(machine: Machine) -> Machine:
     """An equal machine from an earlier call, if there is one. It has the kernels' plans already."""
     arrays = *machine.entries.values(), machine.accepting, machine.first_states
     numbers = machine.next_state.shape, *(array.tobytes() for array in arrays), machine.costs, machine.whole

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import partial
+import dis
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache, partial
 from itertools import combinations
+from types import CodeType
 from typing import Any, NamedTuple, NoReturn
 
 from gridgraph.errors import GridGraphError, RuleError, brief, describe_failure
 from gridgraph.meter import Passing
 from gridgraph.move import Move, Portal
 from gridgraph.rule import Cell, Outcome, Rule, Split, checked_outcome, may_end_in
+
+_STEP_ARGUMENTS = 5  # With `self`.
+_INTROSPECTION = frozenset(("locals", "vars", "eval", "exec", "f_locals"))
 
 
 class HereWasRead(BaseException):
@@ -25,6 +30,13 @@ class _Tripwire:
     def __iter__(self) -> NoReturn:
         self.tripped = True
         raise HereWasRead
+
+
+def blank_cell() -> tuple[Cell, _Tripwire]:
+    """A cell that raises HereWasRead if it is read, and the witness to that, in case the rule catches it."""
+    blank, tripwire = Cell.__new__(Cell), _Tripwire()
+    object.__setattr__(blank, "_masks", tripwire)
+    return blank, tripwire
 
 
 class Metered(NamedTuple):
@@ -56,7 +68,7 @@ class Transcript:
         If the rule is the rest of a `split`, each outcome also has the amount spent and whether it refills.
         """
         self.rule, self.name, self._split = rule, name, split
-        self._step = self._metered_step if split else rule.step
+        self.step = self._metered_step if split else rule.step
         letters = [
             (move, frozenset(passed))
             for move in sorted(moves, key=_place_in_table)
@@ -76,9 +88,29 @@ class Transcript:
         """What each move gives. With None for `here`, it is what they give from any cell."""
         key = state, here, there
         if (column := self._columns.get(key)) is None:
-            asked = self._from_any_cell(state, there) if here is None else self._from(state, here, there)
+            if here is None:
+                asked = self._from_any_cell(state, there, slice(None))
+            else:
+                asked = [self.outcome(state, move, here, there) for move in range(len(self.moves))]
             column = self._columns[key] = tuple(asked)
         return column
+
+    def outcome(self, state: Hashable, index: int, here: Cell | None, there: Cell) -> Outcome:
+        """What the move at this index gives. It is not remembered."""
+        if here is None:
+            return self._from_any_cell(state, there, slice(index, index + 1))[0]
+        if not _can_occur(move := self.moves[index], here, there):
+            return None
+        try:
+            outcome = self.step(state, move, here, there.after_passing(self.passed[index]))
+        except Exception as error:
+            failure = describe_failure(error, AttributeError)
+            raise RuleError(f"{self.describe(state, move, here, there)} failed: {failure}") from error
+        try:
+            return self.checked(outcome)
+        except GridGraphError as error:
+            problem = f"returned {brief(outcome[:2] if isinstance(outcome, Metered) else outcome)}: {error}"
+            raise type(error)(f"{self.describe(state, move, here, there)} {problem}") from None
 
     def accepts(self, state: Hashable) -> bool:
         if state not in self._accepts:
@@ -101,38 +133,20 @@ class Transcript:
             return outcome  # The check will refuse anything but None.
         return Metered(*outcome, *self._split.charge(state, move, here, there))
 
-    def _from(self, state: Hashable, here: Cell, there: Cell) -> Iterator[Outcome]:
-        for move, passed in zip(self.moves, self.passed, strict=True):
-            if not _can_occur(move, here, there):
-                yield None
-                continue
-            try:
-                outcome = self._step(state, move, here, there.after_passing(passed))
-            except Exception as error:
-                failure = describe_failure(error, AttributeError)
-                raise RuleError(f"{self.describe(state, move, here, there)} failed: {failure}") from error
-            try:
-                yield self._check(outcome)
-            except GridGraphError as error:
-                problem = (
-                    f"returned {brief(outcome[:2] if isinstance(outcome, Metered) else outcome)}: {error}"
-                )
-                raise type(error)(f"{self.describe(state, move, here, there)} {problem}") from None
-
-    def _from_any_cell(self, state: Hashable, there: Cell) -> list[Outcome]:
-        blank, tripwire, step = Cell.__new__(Cell), _Tripwire(), self._step
-        object.__setattr__(blank, "_masks", tripwire)
+    def _from_any_cell(self, state: Hashable, there: Cell, which: slice) -> list[Outcome]:
+        (blank, tripwire), step = blank_cell(), self.step
         try:
-            asked = list(zip(self.moves, map(there.after_passing, self.passed), strict=True))
+            asked = list(zip(self.moves[which], map(there.after_passing, self.passed[which]), strict=True))
             outcomes = [step(state, move, blank, entered) for move, entered in asked]
             # `here is there` reads nothing, so it is found out by trying both cases.
             if tripwire.tripped or outcomes != [step(state, move, cell, cell) for move, cell in asked]:
                 raise HereWasRead
-            return list(map(self._check, outcomes))
+            return list(map(self.checked, outcomes))
         except Exception:
             raise HereWasRead from None  # It will fail again with a real cell, which can be named.
 
-    def _check(self, outcome: Any) -> Outcome:
+    def checked(self, outcome: Any) -> Outcome:
+        """What `step` returned, with a plain number for its cost."""
         try:
             checked = self._checked[outcome]
             # An equal outcome may have been whole where this one is real.
@@ -147,6 +161,20 @@ class Transcript:
         except TypeError:
             raise RuleError("a state must be hashable, so use a tuple or a frozenset") from None
         return checked
+
+
+def reads_move(step: Callable[..., Any]) -> bool:
+    """Could a method depend on its move? Only its code can tell, since `move is WAIT` would trip no wire."""
+    code = getattr(getattr(step, "__func__", None), "__code__", None)
+    return code is None or code.co_argcount < _STEP_ARGUMENTS or _uses_variable(code, code.co_varnames[2])
+
+
+@lru_cache(maxsize=256)
+def _uses_variable(code: CodeType, name: str) -> bool:
+    if name in code.co_cellvars or not _INTROSPECTION.isdisjoint(code.co_names):
+        return True
+    operands = (each.argval for each in dis.get_instructions(code) if "FAST" in each.opname)
+    return any(name in (operand if isinstance(operand, tuple) else (operand,)) for operand in operands)
 
 
 def initial_state(rule: Rule, name: str) -> Hashable:

@@ -19,10 +19,7 @@ class KeysAndDoors(Rule):
     """
 
     initial = ""
-    _advice = (
-        "each key doubles the states, so for this many write successors, which makes only those that are "
-        'reached; see "Many keys" in docs/recipes.md'
-    )
+    _advice = "each key doubles the states"
 
     def __init__(self, keys: str = "abcdef", doors: str | None = None, *, collect: str = "") -> None:
         if not all(isinstance(symbols, str) for symbols in (keys, doors or "", collect)):

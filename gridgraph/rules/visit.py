@@ -9,14 +9,14 @@ from typing import Any, Self
 import numpy as np
 
 from gridgraph._util import limits
-from gridgraph._util.arrays import AnyArray, Ints
-from gridgraph.errors import InputError, LimitError, RuleError, brief
+from gridgraph._util.arrays import Ints
+from gridgraph.errors import InputError, RuleError, brief
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.kinds import Legend
 from gridgraph.grid.marks import mark_on, marks_in
 from gridgraph.grid.places import Places, Region, are_symbols, as_cells, positions_of, start_cells
 from gridgraph.grid.symbols import parse_symbols
-from gridgraph.move import Move, as_moves
+from gridgraph.move import Move
 from gridgraph.rule import (
     Cell,
     Cost,
@@ -36,11 +36,6 @@ from gridgraph.rules.titles import joined, titles_under
 
 Visited = frozenset[Position]
 
-_WITHOUT_A_TABLE = (
-    "distance, shortest_path, distance_field, their batches and cross_validate need no table if Visit is "
-    "the outermost rule, as in Visit(places, AtMost(k, rule))"
-)
-
 
 class Visit(Wrapper):
     """`rule`, having been on every one of these places, in any order, or on `at_least` so many of them.
@@ -56,7 +51,7 @@ class Visit(Wrapper):
     (frozenset({(0, 0)}), 0)
     """
 
-    _advice = f"each place doubles the states; {_WITHOUT_A_TABLE}"
+    _advice = "each place doubles the states"
     _positions: Visited | None = None  # Known once the rule is fitted to a grid.
 
     def __init__(self, places: Places, rule: Rule, *, at_least: int | None = None) -> None:
@@ -141,9 +136,6 @@ class Visit(Wrapper):
         inner = self.rule._split_budget() if behaves_as(self, Visit) else None
         return inner and Split(inner.budget.within(1), inner.meter, self._around(inner.rest))
 
-    def _moves_along(self, nodes: Sequence[tuple[Position, Any]]) -> tuple[Sequence[Move], AnyArray] | None:
-        return self.rule._moves_along([(position, state[1]) for position, state in nodes])
-
     def _state_titles(self, states: Sequence[Any]) -> list[str] | None:
         if not behaves_as(self, Visit):
             return None
@@ -158,18 +150,6 @@ class Visit(Wrapper):
             )
         if self._positions is not None and not self._positions <= marks:
             raise InputError("the table was made for a grid with other places to visit; pass the rule")
-        if defines(self, "successors"):
-            return
-        for move in as_moves(self.moves):
-            if move.looks_away and not move.stays:
-                raise RuleError(
-                    f"a table cannot tell where {move} lands, since it looks away; {_WITHOUT_A_TABLE}"
-                )
-        entries = 2 ** len(marks) * len(as_moves(self.moves)) * len(legend.symbols)
-        if entries > limits.MAX_TABLE_ENTRIES or 2 ** len(marks) > limits.MAX_STATES:
-            raise LimitError(
-                f"a table of every set of {len(marks)} places is past the limit; {_WITHOUT_A_TABLE}"
-            )
 
     def __repr__(self) -> str:
         at_least = "" if self.at_least is None else f", at_least={self.at_least}"

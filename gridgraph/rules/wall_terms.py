@@ -1,19 +1,20 @@
 """How a rule treats walls when it is left to itself. It is found out by asking the rule."""
 
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
 
 import numpy as np
 
-from gridgraph.errors import GridGraphError, RuleError
+from gridgraph.errors import GridGraphError, LimitError, RuleError
 from gridgraph.grid import Grid
-from gridgraph.machines.closure import Closure, with_or_without_here
+from gridgraph.machines.draft.closure import Closure, with_or_without_here
 from gridgraph.machines.probe import first_moves
 from gridgraph.machines.transcript import Transcript
 from gridgraph.machines.weights.cell_arrays import OpenCells, ends_of
 from gridgraph.move import moves_on
-from gridgraph.rule import Rule, defines
+from gridgraph.rule import Cell, Rule, defines
 
 
 class WallTerms(Enum):
@@ -60,7 +61,7 @@ def require_no_stop_at(mask: str, rule: Rule, grid: Grid) -> None:
         return
     transcript = _transcript(rule, grid)
     counted = [cell for cell in grid.legend.cells() if getattr(cell, mask)]
-    for state, here in Closure(transcript, grid.legend, advice="use fewer states").visits():
+    for state, here in _visits(transcript, grid):
         for cell in counted:
             as_it_is, as_wall = (
                 transcript.outcomes(state, here, seen) for seen in (cell, replace(cell, wall=True))
@@ -77,11 +78,17 @@ def _transcript(rule: Rule, grid: Grid) -> Transcript:
     return Transcript(rule, type(rule).__name__, moves_on(rule.moves, grid.shape))
 
 
+def _visits(transcript: Transcript, grid: Grid) -> Iterator[tuple[Hashable, Cell | None]]:
+    """A rule that is too large for a table is judged by the states that are seen before that is known."""
+    with suppress(LimitError):
+        yield from Closure(transcript, grid.legend, advice="").visits()
+
+
 def _terms_of_step(transcript: Transcript, grid: Grid) -> WallTerms:
     walls = [(cell, cell.opened()) for cell in grid.legend.cells() if cell.wall]
     lands_there = [not (move.stays or move.looks_away) for move in transcript.moves]
     enters = differs = False
-    for state, here in Closure(transcript, grid.legend, advice="").visits():
+    for state, here in _visits(transcript, grid):
         for wall, opened in walls:
             outcomes = transcript.outcomes(state, here, wall)
             enters |= any(outcome and lands for outcome, lands in zip(outcomes, lands_there, strict=True))

@@ -11,7 +11,8 @@ from gridgraph._util.columns import text_table
 from gridgraph._util.words import count, format_cost, format_shape
 from gridgraph.engines import engine_for
 from gridgraph.engines.native.engine import forced_kernels
-from gridgraph.engines.query import Query, SuccessorsQuery, TourQuery
+from gridgraph.engines.on_demand import OnDemandEngine
+from gridgraph.engines.query import OnDemandQuery, Query, SuccessorsQuery, TourQuery
 from gridgraph.engines.tours import quickest_query
 from gridgraph.errors import LimitError
 from gridgraph.grid import Grid
@@ -111,6 +112,8 @@ def cross_validate(
     (True, 4)
     """
     query = quickest_query(grid, rule, start, goal, limit, max_states=max_states)
+    on_demand = query if isinstance(query, OnDemandQuery) else None
+    query = on_demand.with_table() if on_demand else query
     searched = query.leg if isinstance(query, TourQuery) else query
     by_successors = isinstance(searched, SuccessorsQuery)
     if by_successors and (fault := Audit(grid, query.rule, query.starts, query.goals).repeat_fault()):
@@ -124,6 +127,8 @@ def cross_validate(
 
     engines = {"native": engine_for("native", query)}
     engines |= {f"  {name} kernel": forced for name, forced in forced_kernels(query, "distance")}
+    if on_demand and on_demand is not query:  # `distance` begins that way, whether or not it ends so.
+        engines["  on demand"] = OnDemandEngine(on_demand, gives_way=False)
     engines["scipy"] = engine_for("scipy", query)
     searches = len(query.places) + 1 if isinstance(query, TourQuery) else 1
     if insist or searches * (graph.node_count + graph.edge_bound) <= NETWORKX_SIZE:

@@ -1,4 +1,4 @@
-"""The certificate for a rule with `successors`. It calls them itself, with no code of the search.
+"""The certificate for a rule with `successors` or no table. It calls the rule, with no code of the search.
 
 Costs are the least ones exactly when the starts are at 0, no move improves any of them, and moves that give
 just those costs lead from the starts to every node. That rests on the rule's promise that arriving later
@@ -21,8 +21,8 @@ from gridgraph.errors import brief
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.places import position_of
 from gridgraph.route import Route
-from gridgraph.rule import Cost, Rule
-from gridgraph.validate.literal import LiteralRule
+from gridgraph.rule import Cost, Rule, defines
+from gridgraph.validate.literal import LiteralRule, LiteralSuccessors
 
 Visit = tuple[Position, Hashable]
 
@@ -35,6 +35,8 @@ class Audit:
 
     def __init__(self, grid: Grid, rule: Rule, starts: Ints, goals: Ints) -> None:
         self.grid, self.rule = grid, rule
+        self.has_step = not defines(rule, "successors")  # Its costs add up, so arriving later cannot help.
+        self.successors = (LiteralSuccessors(grid, rule) if self.has_step else rule).successors
         literal = LiteralRule(grid, rule)
         self.starts = [(position_of(grid.shape, cell), literal.initial_at(cell)) for cell in starts.tolist()]
         self.is_goal = np.zeros(grid.shape, np.bool_)
@@ -84,7 +86,7 @@ class Audit:
                 if offer == claimed and head not in earliest:
                     earliest[head] = total
                     pending.append(head)
-                elif claimed < offer and total <= bound:
+                elif claimed < offer and total <= bound and not self.has_step:
                     later.append((head, total))
         if unfounded := costs.keys() - earliest.keys():
             node = min(unfounded, key=costs.__getitem__)
@@ -146,7 +148,7 @@ class Audit:
         )
 
     def _moves(self, node: Visit, cost: Cost) -> Iterator[tuple[Visit, Cost]]:
-        for there, state, total in self.rule.successors(self.grid, *node, cost):
+        for there, state, total in self.successors(self.grid, *node, cost):
             if total != math.inf:
                 yield (
                     (tuple(map(int, there)), state),

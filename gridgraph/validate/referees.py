@@ -123,7 +123,7 @@ class SuccessorsReferee(Referee):
 
     def __init__(self, query: SuccessorsQuery) -> None:
         super().__init__(query)
-        self.scope, self.graph = query.scope, query.graph
+        self.within, self.graph = query.within, query.graph
         self.audit = Audit(query.grid, query.rule, query.starts, query.goals)
         nodes = ((node[:-1], node[-1]) for node in self.graph.named_nodes())
         self.costs = dict(zip(nodes, self.graph.costs.tolist(), strict=True))
@@ -140,7 +140,7 @@ class SuccessorsReferee(Referee):
             yield f"certificate: a cost of {highest} is past the limit of {limit}"
 
     def engine_faults(self, engine: Engine[Query], answer: Cost | None) -> Iterator[str]:
-        query, graph, best = self.query, self.graph, self.best
+        graph, best = self.graph, self.best
         if answer != best and (
             answer is None or best is None or abs(answer - best) > self.cost_tolerance * best
         ):
@@ -154,8 +154,7 @@ class SuccessorsReferee(Referee):
                 node = wrong[expected[wrong].argmin()]
                 yield f"it has {graph.locate(node)} at {found[node]:.15g}, and not {expected[node]:.15g}"
         else:
-            within = SuccessorsQuery(self.scope._replace(limit=self.bound), query.goals)
-            field = engine_for("native", within).field()
+            field = engine_for("native", self.within(self.bound)).field()
             if (differs := ~close(field, graph.least_by_cell(expected), tolerance)).any():
                 yield f"its field differs from the certified costs at {first_position(differs)}"
         yield from self._route_faults(engine.route(), answer)
@@ -167,6 +166,9 @@ class SuccessorsReferee(Referee):
         return (f"That arriving later never helps was tested on {tried}, and is otherwise assumed",)
 
     def _replay_fault(self, route: Route) -> str | None:
+        query = self.query
+        if self.audit.has_step:
+            return route_fault(query.grid, query.rule, query.starts, query.goals, route, self.cost_tolerance)
         return self.audit.route_fault(route, self.cost_tolerance)
 
 

@@ -174,8 +174,8 @@ def test_only_the_keys_on_the_map_make_states_and_too_many_get_advice(monkeypatc
     rule = gg.KeysAndDoors("abcdefhijklmnopqrtuvwxyz")
     assert len(gg.transition_table(gg.Grid(["SazG"], wall="#"), rule).states) == 4
     monkeypatch.setattr("gridgraph._util.limits.MAX_STATES", 100)
-    with pytest.raises(gg.GridGraphError, match=r"each key doubles the states.*successors"):
-        gg.distance(gg.Grid(["SabcdefhG"], wall="#"), rule)
+    with pytest.raises(gg.GridGraphError, match=r"each key doubles the states.*need no table"):
+        gg.state_graph(gg.Grid(["SabcdefhG"], wall="#"), rule)
 
 
 @pytest.mark.parametrize("rule", RULES)

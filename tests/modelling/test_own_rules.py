@@ -101,12 +101,12 @@ def test_a_bad_result_names_the_state_move_and_symbols(outcome, message):
     "grow",
     [lambda n, move: n + 1, lambda n, move: 2 * n + 1, lambda n, move: (n, 1), lambda n, move: f"{n}{move}"],
 )
-def test_states_that_never_end_are_refused(grow):
+def test_states_that_never_end_are_refused_a_table(grow):
     rule = rule_from(lambda state, move, here, there: (grow(state, move), 1), initial=0)
     with pytest.raises(
         gg.GridGraphError, match=r"(?s)Mine.step, in state .* with Move.* from '0' to '0'.* states"
     ):
-        gg.distance(ROW, rule)
+        gg.transition_table(ROW, rule)
 
 
 @pytest.mark.parametrize(

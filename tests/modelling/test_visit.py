@@ -16,9 +16,21 @@ import gridgraph as gg
 from gridgraph.engines import held_karp, tours
 from gridgraph.engines.query import TourQuery
 from gridgraph.errors import InputError, LimitError
+from gridgraph.machines.draft import Draft
 
 WALK = gg.BreakWalls(0)
 ENGINES = ("native", "scipy", "networkx")
+
+
+def refuse_tables_of_sets(monkeypatch):
+    real = Draft._go_on
+
+    def go_on(draft):
+        if draft.errands:
+            raise LimitError("no table")
+        return real(draft)
+
+    monkeypatch.setattr(Draft, "_go_on", go_on)
 
 
 def layered(puzzle, places, model=None):
@@ -71,7 +83,7 @@ def assert_walks(puzzle, places, route):
 def test_any_rule_on_any_shape(seed, monkeypatch):
     puzzle, places, at_least = random_errands(seed, depth=seed % 3 // 2)
     if seed % 2:
-        monkeypatch.setattr(tours, "_fits_a_table", lambda *_: False)
+        refuse_tables_of_sets(monkeypatch)
     needed = len(places) if at_least is None else at_least
     reached = layered(puzzle, places)
     field = expected_field(puzzle, reached, needed, puzzle.model)
@@ -175,8 +187,9 @@ def test_a_state_with_too_many_places_for_a_table():
     grid = gg.Grid(["S" + "*" * 20 + "#G"], wall="#")
     route = gg.shortest_path(grid, gg.Visit("*", gg.BreakWalls(1)))
     assert (route.cost, len(route.states[-1][0]), route.states[-1][1]) == (22, 20, 1)
-    with pytest.raises(LimitError, match="outermost"):
-        gg.distance(grid, gg.AtMost(1, gg.Visit("*", WALK)))
+    assert gg.distance(grid, gg.AtMost(1, gg.Visit("*", WALK))) == 22
+    with pytest.raises(LimitError, match="each place doubles"):
+        gg.state_graph(grid, gg.Visit("*", WALK))
 
 
 @pytest.mark.parametrize("price", [2**23 + 1, 2**51 + 1, 2**55 + 1])
@@ -278,7 +291,7 @@ def leetcode_3568(text):
 @pytest.mark.parametrize("seed", seeds(40))
 def test_around_a_budget_that_refills(seed, monkeypatch):
     if seed % 2:
-        monkeypatch.setattr(tours, "_fits_a_table", lambda *_: False)
+        refuse_tables_of_sets(monkeypatch)
     draw = random.Random(seed)
     cells, energy = ["S", *draw.choices(".LRX", (4, 2, 2, 1), k=11)], draw.randint(2, 5)
     rows = ["".join(cells[first : first + 4]) for first in (0, 4, 8)]
@@ -309,7 +322,7 @@ def test_a_budget_gives_the_same_inside_and_around(counted, seed, monkeypatch):
     )
     reports = [gg.cross_validate(grid, rule) for rule in (inside, around)]
     assert [report.faults for report in reports] == [(), ()]
-    monkeypatch.setattr(tours, "_fits_a_table", lambda *_: False)
+    refuse_tables_of_sets(monkeypatch)
     assert reports[0].answer == reports[1].answer == gg.distance(grid, inside)
 
 

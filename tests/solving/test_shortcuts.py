@@ -247,7 +247,12 @@ def test_the_certificate_catches_a_fault_in_the_budgets_table(monkeypatch, rule,
     def spoiled(machine):
         return replace(machine, budget=machine.budget._replace(k=k), spends=machine.spends * spends)
 
-    plant(monkeypatch, tabulate, "_shared", lambda machine: spoiled(machine) if machine.budget else machine)
+    plant(
+        monkeypatch,
+        tabulate,
+        "shared_machine",
+        lambda machine: spoiled(machine) if machine.budget else machine,
+    )
     assert first_fault(rule).startswith("certificate: ")
 
 

@@ -12,7 +12,7 @@ from gridgraph.engines.networkx_engine import NetworkxEngine
 from gridgraph.engines.scipy_engine import ScipyEngine
 from gridgraph.graph import layout
 from gridgraph.graph import product as graph
-from gridgraph.machines.tabulate import Tabulator
+from gridgraph.machines.draft import Draft
 from gridgraph.validate import cross as validate
 from gridgraph.validate.certificate import field_fault, route_fault
 
@@ -60,7 +60,7 @@ def test_a_fault_in_the_table_is_caught_though_every_engine_shares_it(monkeypatc
         next_state[0, ..., 1] = 0
     costs = {"dearer": (1, 6), "cheaper": (1, 4)}.get(change, table.costs)
     wrong = replace(table.fitted.machine, next_state=next_state, cost_index=cost_index, costs=costs)
-    monkeypatch.setattr(Tabulator, "_tabulate", lambda *_: wrong)
+    monkeypatch.setattr(Draft, "_go_on", lambda *_: wrong)
     assert faults(Tolls()).startswith("certificate: ")
 
 

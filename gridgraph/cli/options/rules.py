@@ -42,7 +42,7 @@ OPTIONS = (
         "--refilling", metavar="FILE.py:NAME", help="Refill the budget where this function is true."
     ),
     click.option(
-        "--max-states", type=int, metavar="N", help="How many states a rule's successors may reach."
+        "--max-states", type=int, metavar="N", help="How many states a search with no table may reach."
     ),
 )
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -21,8 +21,11 @@ from gridgraph.rule import Rule
 _USE_NUMPY = "use np.where in place of if, np.maximum for max, and np for math"
 
 
-def weigh(grid: Grid, rule: Rule, machine: Machine) -> Weights:
-    """The weights of a rule that has `weight`. Its machine tells which moves are allowed at all."""
+def weigh(grid: Grid, rule: Rule, machine: Machine, keeps_bad: bool = False) -> Weights:
+    """The weights of a rule that has `weight`. Its machine tells which moves are allowed at all.
+
+    With `keeps_bad`, a search must refuse the negative weights that it meets, and NaN is given as -inf.
+    """
     raster = only_raster(rule)
     if raster and (weights := raster_weights(grid, raster, machine)):
         return weights
@@ -37,8 +40,11 @@ def weigh(grid: Grid, rule: Rule, machine: Machine) -> Weights:
         _fill_margins(by_cell, tails)
         if by_cell[tails].size:
             is_integer = _evaluate(rule, move, here, there, by_cell[tails])
-            has_zero |= _least_allowed(grid, rule, machine, move, by_cell) == 0
+            given = np.where(np.isnan(by_cell), -np.inf, by_cell) if keeps_bad else by_cell
+            has_zero |= _least_allowed(grid, rule, None if keeps_bad else machine, move, by_cell) == 0
             whole = whole and (is_integer or are_whole(by_cell))
+            if keeps_bad:
+                by_cell[...] = given
     terms = {move: _own_term(move, column) for column, move in enumerate(moves)}
     return Weights(values.reshape(len(moves), -1).T.copy(), terms, whole, has_zero)
 
@@ -80,21 +86,25 @@ def _evaluate(rule: Rule, move: Move, here: Any, there: CellArrays, into: Floats
     return weight.dtype.kind != "f"
 
 
-def _least_allowed(grid: Grid, rule: Rule, machine: Machine, move: Move, by_cell: Floats) -> float:
+def _least_allowed(grid: Grid, rule: Rule, machine: Machine | None, move: Move, by_cell: Floats) -> float:
     """The least weight of a move. A bad one is refused if the move is allowed, and else made infinite."""
     least = float(by_cell.min())
     if least >= 0:  # NaN fails this test too.
         return least
     bad = ~(by_cell >= 0)
-    if (refused := bad & _where_allowed(grid, machine, move)).any():
+    if machine and (refused := bad & _where_allowed(grid, machine, move)).any():
         where = first_position(refused)
-        raise RuleError(
-            f"{type(rule).__name__}.weight is {by_cell[where]} for {move} "
-            f"{'into' if isinstance(move, Portal) else 'from'} {where}, and a move cannot have a negative "
-            f"or NaN weight; inf forbids a move{_advice_on_gaps(grid)}"
-        )
+        refuse_weight(grid, rule, by_cell[where], move, where)
     by_cell[bad] = np.inf
     return float(by_cell.min())
+
+
+def refuse_weight(grid: Grid, rule: Rule, weight: float, move: Move, where: tuple[int, ...]) -> NoReturn:
+    raise RuleError(
+        f"{type(rule).__name__}.weight is {weight} for {move} "
+        f"{'into' if isinstance(move, Portal) else 'from'} {where}, and a move cannot have a negative "
+        f"or NaN weight; inf forbids a move{_advice_on_gaps(grid)}"
+    )
 
 
 def _advice_on_gaps(grid: Grid) -> str:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import chain
 from typing import TypeVar
 
@@ -16,12 +17,8 @@ from gridgraph.machines.transcript import HereWasRead, Transcript
 from gridgraph.rule import Cell, Cost, Outcome
 
 _LONGEST_STATE = 1000  # Characters of repr.
+_FIRST_SCOUT = 2**15  # Table entries.
 _Answer = TypeVar("_Answer")
-
-
-def tabulate(transcript: Transcript, legend: Legend, advice: str) -> Machine:
-    """The rule's machine. `advice` is what to say if it has too many states."""
-    return with_or_without_here(transcript, lambda: Closure(transcript, legend, advice).machine())
 
 
 def with_or_without_here(transcript: Transcript, question: Callable[[], _Answer]) -> _Answer:
@@ -35,6 +32,8 @@ def with_or_without_here(transcript: Transcript, question: Callable[[], _Answer]
 
 class Closure:
     """A breadth-first search over the (state, kind) pairs that a traveller could be in."""
+
+    may_scout = True
 
     def __init__(self, transcript: Transcript, legend: Legend, advice: str) -> None:
         self.transcript, self.legend, self.advice = transcript, legend, advice
@@ -50,7 +49,14 @@ class Closure:
         self.rows: dict[tuple[int, int], list[int]] = {}  # By (state, here): an outcome for [move, there].
         self.first_states = np.zeros(len(self.cells), np.int64)
         self.is_real = False
-        self._require_small_table()
+        self.entries_per_state = (
+            (len(self.cells) if self.reads_here else 1) * len(self.moves) * len(self.theres)
+        )
+        self._finders: set[tuple[int, int]] = (
+            set()
+        )  # The (here, place in its row) that have led to a new state.
+        self._next_scout, self._finders_scouted = _FIRST_SCOUT, 0
+        self._require_room(1, transcript.initial)
 
     def visits(self) -> Iterator[tuple[Hashable, Cell | None]]:
         """Search on, and give each state with its cell, or with None if the rule ignores the cell left."""
@@ -65,8 +71,7 @@ class Closure:
             yield from self._follow([(numbers[kind], kind if self.reads_here else 0) for kind in starts])
 
     def machine(self) -> Machine:
-        for _ in self.visits():
-            pass
+        """Once `visits` has ended."""
         shape = (
             len(self.states),
             len(self.cells) if self.reads_here else 1,
@@ -100,6 +105,10 @@ class Closure:
         for state, here in pending:
             row = self.rows[state, here] = self._row(self.states[state], here)
             yield self.states[state], self.cells[here] if self.reads_here else None
+            size = len(self.states) * self.entries_per_state
+            if self.may_scout and size >= self._next_scout and len(self._finders) > self._finders_scouted:
+                self._next_scout, self._finders_scouted = 4 * size, len(self._finders)
+                self._scout(list(pending))
             for number, kind in sorted(self._arrivals(row, here)):
                 if (pair := (self.outcomes[number][0], kind)) not in seen:
                     seen.add(pair)
@@ -109,14 +118,43 @@ class Closure:
         """(outcome, the kind landed on) for the moves that are allowed."""
         if not self.reads_here:
             return {(number, 0) for number in row if number}
-        arrivals = set()
+        arrivals: set[tuple[int, int]] = set()
         for slot, number in enumerate(row):
-            move, there = self.moves[slot // len(self.theres)], slot % len(self.theres)
-            if number and not move.looks_away:
-                arrivals.add((number, there))
-            elif number:
-                arrivals.update((number, kind) for kind in ([here] if move.stays else range(len(self.cells))))
+            if number:
+                arrivals.update((number, kind) for kind in self._landings(here, slot))
         return arrivals
+
+    def _landings(self, here: int, slot: int) -> Sequence[int]:
+        """The kinds on which the move at this place in a row can land, as far as they are told apart."""
+        move, there = self.moves[slot // len(self.theres)], slot % len(self.theres)
+        if not self.reads_here:
+            return (0,)
+        if not move.looks_away:
+            return (there,)
+        return (here,) if move.stays else range(len(self.cells))
+
+    def _scout(self, pairs: list[tuple[int, int]]) -> None:
+        """Refuse a table that is too large without filling it: ask only what has found states before."""
+        slots = defaultdict(list)
+        for here, slot in sorted(self._finders):
+            slots[here].append((slot, *divmod(slot, len(self.theres)), self._landings(here, slot)))
+        pending = [(self.states[state], here) for state, here in pairs]
+        seen, states = set(pending), set(self.states)
+        for state, here in pending:
+            cell = self.cells[here] if self.reads_here else None
+            for slot, move, there, landings in slots[here]:
+                if (outcome := self.transcript.outcome(state, move, cell, self.theres[there])) is None:
+                    continue
+                if outcome[0] not in states:
+                    states.add(outcome[0])
+                    try:
+                        self._require_room(len(states), outcome[0])
+                    except LimitError as error:
+                        raise self._blamed(error, state, here, slot, outcome) from None
+                for kind in landings:
+                    if (pair := (outcome[0], kind)) not in seen:
+                        seen.add(pair)
+                        pending.append(pair)
 
     def _row(self, state: Hashable, here: int) -> list[int]:
         cell = self.cells[here] if self.reads_here else None
@@ -127,14 +165,12 @@ class Closure:
                 continue
             self.is_real |= isinstance(outcome[1], float)
             if outcome not in self.outcome_numbers:
+                if outcome[0] not in self.state_numbers:
+                    self._finders.add((here, row.index(outcome)))
                 try:
                     self.outcomes.append((self._state_number(outcome[0]), outcome[1]))
                 except LimitError as error:
-                    move, there = divmod(row.index(outcome), len(self.theres))
-                    any_open = next((kind for kind in self.cells if not kind.wall), self.cells[0])
-                    left = any_open if cell is None else cell
-                    question = self.transcript.describe(state, self.moves[move], left, self.theres[there])
-                    raise LimitError(f"{question} returned {brief(outcome)}: {error}") from None
+                    raise self._blamed(error, state, here, row.index(outcome), outcome) from None
                 self.outcome_numbers[outcome] = len(self.outcomes) - 1
                 self.charges.append(outcome[2:] or (0, False))
         return list(map(self.outcome_numbers.__getitem__, row))
@@ -143,11 +179,20 @@ class Closure:
         number = self.state_numbers.setdefault(state, len(self.states))
         if number == len(self.states):
             self.states.append(state)
-            self._require_small_table()
-            if number % 256 == 0 and len(repr(state)) > _LONGEST_STATE:
-                raise LimitError("the states keep growing; remember only what later moves depend on")
+            self._require_room(len(self.states), state)
         return number
 
-    def _require_small_table(self) -> None:
-        entries = (len(self.cells) if self.reads_here else 1) * len(self.moves) * len(self.theres)
-        require_small_table(len(self.states), entries, len(self.cells), self.advice)
+    def _require_room(self, states: int, newest: Hashable) -> None:
+        require_small_table(states, self.entries_per_state, len(self.cells), self.advice)
+        if states % 256 == 0 and len(repr(newest)) > _LONGEST_STATE:
+            raise LimitError("the states keep growing; remember only what later moves depend on")
+
+    def _blamed(
+        self, error: LimitError, state: Hashable, here: int, slot: int, outcome: Outcome
+    ) -> LimitError:
+        """The error, with the question that led to it."""
+        move, there = divmod(slot, len(self.theres))
+        any_open = next((kind for kind in self.cells if not kind.wall), self.cells[0])
+        left = self.cells[here] if self.reads_here else any_open
+        question = self.transcript.describe(state, self.moves[move], left, self.theres[there])
+        return LimitError(f"{question} returned {brief(outcome)}: {error}")
