@@ -23,6 +23,8 @@ from cython.cimports.libc.math import INFINITY, sqrt
 from cython.cimports.libc.stdint import int8_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
 
+from gridgraph._util import limits
+
 DIGEST = SOURCE_DIGEST
 
 ENOUGH_OFFERS = cython.declare(int64_t, 1024)  # To take in, before the rest of a wave is expanded.
@@ -44,7 +46,7 @@ class Dijkstra:
     goals: cython.const[uint8_t][::1]
     most_nodes: int64_t
 
-    node_block: Block
+    node_array: object  # NumPy asks the system for huge pages, which are far quicker to fill.
     nodes: cython.pointer[Node]
     node_room: int64_t
     wave: Waiting[64]  # The nodes that are expanded together.
@@ -69,7 +71,7 @@ class Dijkstra:
     def __init__(self, source, goals, most_nodes):
         self.source, self.goals, self.most_nodes = source, goals, most_nodes
         self.marks, self.frontier = Marks(len(goals)), Frontier()
-        self.node_block, self.verdict_block = Block(), Block()
+        self.node_array, self.verdict_block = b"", Block()
         self.current, self.most_moves = NO_NODE, 2**32 - 1
 
     def keep_edges(self):
@@ -110,10 +112,11 @@ class Dijkstra:
         return path
 
     def all_nodes(self):
-        return copy_of(self.node_block, self.node_count, NODE)
+        return np.frombuffer(self.node_array, NODE, self.node_count)
 
     def all_edges(self):
-        return copy_of(self.edge_block, self.edge_count, EDGE)
+        data = cython.cast(cython.p_char, self.edge_block.reserve(1))
+        return np.frombuffer(data[: self.edge_count * cython.sizeof(Edge)], EDGE)
 
     def accepting(self, layers: cython.const[uint32_t][:]):
         """May a route end in each of these?"""
@@ -200,7 +203,8 @@ class Dijkstra:
                 count += 1
         self.source.count, self.latest = 0, latest
         if self.node_count + count > self.node_room:
-            self.make_room(self.node_count + count)
+            with cython.gil:
+                self.make_room(self.node_count + count)
 
         nodes: cython.pointer[Node] = self.nodes
         reached: int64_t = self.node_count
@@ -298,12 +302,13 @@ class Dijkstra:
         return self.verdicts[layer]
 
     @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
     def make_room(self, count: int64_t) -> cython.int:
-        self.node_room = count + min(count + 128, self.most_nodes // 4)
-        memory: cython.p_void = self.node_block.reserve(self.node_room * cython.sizeof(Node))
-        self.nodes = cython.cast(cython.pointer[Node], memory)
+        self.node_room = count + min(3 * count + 256, self.most_nodes // 2)
+        limits.require_memory(2 * count * cython.sizeof(Node), "the search")
+        array: uint8_t[::1] = np.empty(self.node_room * cython.sizeof(Node), np.uint8)
+        if self.node_count:
+            memcpy(cython.address(array[0]), self.nodes, self.node_count * cython.sizeof(Node))
+        self.node_array, self.nodes = array.base, cython.cast(cython.pointer[Node], cython.address(array[0]))
         if self.length_block is not None:
             self.lengths = cython.cast(cython.p_double, self.length_block.reserve(8 * self.node_room))
         return 0
@@ -315,12 +320,3 @@ class Dijkstra:
 @cython.exceptval(check=False)
 def entry_for(nodes: cython.pointer[Node], index: int32_t) -> Waiting:
     return Waiting(rank_of(nodes[index].key), nodes[index].moves, index)
-
-
-@cython.cfunc
-def copy_of(block: Block, count: int64_t, dtype):
-    array = np.empty(count, dtype)
-    if count:
-        view: uint8_t[::1] = array.view(np.uint8)
-        memcpy(cython.address(view[0]), block.data, len(view))
-    return array
