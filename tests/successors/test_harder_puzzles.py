@@ -1,6 +1,7 @@
 """Problems with large states have models that give the published answers and agree with plain Python."""
 
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -45,3 +46,12 @@ def test_each_kind_of_state_agrees_with_plain_python(kind, form):
     expected = [states.plain.solve(kind.baseline, task.case, *task.arguments) for task in tasks]
     assert any(expected)
     assert [task.solve(gg.compiled(task.rule)) for task in tasks] == expected
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
+@pytest.mark.parametrize("kind", states.SUCCESSORS + states.STEPS, ids=lambda kind: kind.make.__name__)
+def test_each_kind_of_state_agrees_with_cpp(kind):
+    for family in kind.families:
+        task, _ = states.draw(kind, family, 10_000, seed=1)
+        assert task.solve(task.rule) == pytest.approx(states.in_cpp(kind, task)(), rel=1e-12)
