@@ -6,6 +6,7 @@ import math
 import operator
 from collections.abc import Callable
 from itertools import product
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -70,16 +71,17 @@ def unary(code: Emitter, op: Operator, number: Number) -> Number:
 
 def result_types(op: Operator, *operands: Number) -> Types:
     """The types that a result may have, as found by trying the operation."""
-    found = set()
+    found: set[type] = set()
     for types in product(*(operand.types for operand in operands)):
+        samples = [(1.0, np.float64(1)) if cls is Infinite else (cls(1),) for cls in types]
         try:
-            cls = type(op(*(cls(1) for cls in types)))
+            results = {type(op(*numbers)) for numbers in product(*samples)}
         except TypeError:
-            cls = None
-        if cls not in NUMBER_TYPES or cls is None:
-            names = " and ".join(cls.__name__.replace("Infinite", "float") for cls in types)
+            results = {NoneType}
+        if not results <= NUMBER_TYPES:
+            names = " and ".join(_name_of(type(numbers[0])) for numbers in samples)
             raise Refusal(f"`{op.__name__}` does not work on {names}; convert with int() or float()")
-        found.add(Infinite if op is operator.add and Infinite in types else cls)
+        found |= {Infinite} if op is operator.add and Infinite in types else results
     return frozenset(found)
 
 
@@ -123,6 +125,10 @@ def count_bits(code: Emitter, method: str, number: Number) -> Number:
     if method == "bit_count":
         return Number(INT, builder.ctpop(size))
     return Number(INT, builder.sub(WORD(64), builder.ctlz(size, ir.IntType(1)(0))))
+
+
+def _name_of(cls: type) -> str:
+    return f"np.{cls.__name__}" if issubclass(cls, np.generic) else cls.__name__
 
 
 def _compare(code: Emitter, sign: str, left: Number, right: Number) -> Register:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -12,10 +11,9 @@ from llvmlite import ir
 
 from gridgraph.grid import Grid
 from gridgraph.grid.kinds import for_rules
-from gridgraph.jit.emitter import Emitter
+from gridgraph.jit.emitter import Emitter, side_of
 from gridgraph.jit.inputs import FAILED, NUMBER_TYPES, WHOLE_TYPES, address
 from gridgraph.jit.values import (
-    BOOL,
     INT,
     REAL,
     WORD,
@@ -51,7 +49,7 @@ def element(code: Emitter, array: Outside, indices: Sequence[Value]) -> Value:
     is_like_grid = array.index is None and code.inputs.fact(
         code.inputs.step(_is_like_grid, array.source, grid.source)
     )
-    sides = code.sides(grid) if is_like_grid else _per_axis(code, array, "shape")
+    sides = code.sides(grid) if is_like_grid else _per_axis(code, array, side_of)
     inside = [_wrapped(code, number.register, side) for number, side in zip(numbers, sides, strict=False)]
     if len(numbers) < axes:
         return Row(array, numbers)
@@ -59,10 +57,10 @@ def element(code: Emitter, array: Outside, indices: Sequence[Value]) -> Value:
         offset = builder.mul(_flat(code, inside, sides), WORD(dtype.itemsize))
     else:
         offset = WORD(0)
-        for index, stride in zip(inside, _per_axis(code, array, "strides"), strict=True):
+        for index, stride in zip(inside, _per_axis(code, array, _stride_of), strict=True):
             offset = builder.add(offset, builder.mul(index, stride))
     stored = REAL if dtype.kind == "f" else ir.IntType(8 * dtype.itemsize)
-    first = builder.inttoptr(code.apply(address, array).register, ir.PointerType(ir.IntType(8)))
+    first = builder.inttoptr(code.size(address, array), ir.PointerType(ir.IntType(8)))
     value = builder.load(builder.bitcast(code.at(first, offset), ir.PointerType(stored)), align=1)
     if dtype.kind == "b":  # A bool array can hold any byte.
         value = builder.icmp_unsigned("!=", value, stored(0))
@@ -72,7 +70,7 @@ def element(code: Emitter, array: Outside, indices: Sequence[Value]) -> Value:
 
 
 def row_length(code: Emitter, row: Row) -> Number:
-    return Number(INT, _per_axis(code, row.array, "shape")[len(row.indices)])
+    return Number(INT, _per_axis(code, row.array, side_of)[len(row.indices)])
 
 
 def entry(code: Emitter, sequence: Outside, index: Number) -> Value:
@@ -105,26 +103,21 @@ def neighbours(code: Emitter, grid: Outside, position: Sequence[Value]) -> Tuple
     """Every cell that may be a neighbour, in reading order, with whether it is one."""
     builder = code.builder
     flat_cell(code, grid, position)
+    here = [Number(INT, part.register) for part in map(as_index, position)]
+
+    def neighbour(axis: int, moved: Register, sign: str, end: Register) -> Tuple:
+        there = Tuple((*here[:axis], Number(INT, moved), *here[axis + 1 :]))
+        return Tuple((there, code.flag(builder.icmp_signed(sign, here[axis].register, end))))
+
     lower: list[Value] = []
     higher: list[Value] = []
     for axis, (side, wraps) in enumerate(zip(code.sides(grid), code.common(_wraps, grid), strict=True)):
-        at, last = as_index(position[axis]), builder.sub(side, WORD(1))
-        tests = [
-            (builder.sub(at.register, WORD(1)), "!=", WORD(0)),
-            (builder.add(at.register, WORD(1)), "!=", last),
-        ]
+        at, first, last = here[axis].register, WORD(0), builder.sub(side, WORD(1))
         if wraps:
-            tests = [(WORD(0), "==", last), *tests, (last, "==", WORD(0))]
-        found = [
-            Tuple(
-                (
-                    Tuple((*position[:axis], Number(INT, moved), *position[axis + 1 :])),
-                    Number(BOOL, builder.zext(builder.icmp_signed(sign, at.register, end), WORD)),
-                )
-            )
-            for moved, sign, end in tests
-        ]
-        lower, higher = [*lower, *found[: len(found) // 2]], [*found[len(found) // 2 :], *higher]
+            lower.append(neighbour(axis, first, "==", last))
+            higher.insert(0, neighbour(axis, last, "==", first))
+        lower.append(neighbour(axis, builder.sub(at, WORD(1)), "!=", first))
+        higher.insert(0, neighbour(axis, builder.add(at, WORD(1)), "!=", last))
     return Tuple((*lower, *higher), Neighbours)
 
 
@@ -167,9 +160,12 @@ def _wrapped(code: Emitter, index: Register, length: Register) -> Register:
     return index
 
 
-def _per_axis(code: Emitter, array: Outside, name: str) -> list[Register]:
-    numbers, axes = code.apply(getattr, array, name), code.form(array).detail[1]
-    return [code.apply(operator.getitem, numbers, axis).register for axis in range(axes)]
+def _per_axis(code: Emitter, array: Outside, measure: Callable[[Any, int], int]) -> list[Register]:
+    return [code.size(measure, array, axis) for axis in range(code.form(array).detail[1])]
+
+
+def _stride_of(array: np.ndarray[Any, Any], axis: int) -> int:
+    return array.strides[axis]
 
 
 def _is_like_grid(array: np.ndarray[Any, Any], grid: Grid) -> bool:

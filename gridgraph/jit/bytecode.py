@@ -9,7 +9,7 @@ from functools import lru_cache
 from types import CellType, CodeType, FunctionType
 from typing import Any, NamedTuple
 
-from numba.core import analysis, bytecode, errors, interpreter, ir
+from numba.core import analysis, bytecode, interpreter, ir
 
 from gridgraph.jit.values import Refusal
 
@@ -52,9 +52,9 @@ class Routine:
         try:
             identity = bytecode.FunctionIdentity.from_function(function)
             blocks = _Reader(identity).interpret(bytecode.ByteCode(identity)).blocks
-        except (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError):
+        except Exception as error:  # It raises errors of many classes.
             where = code, code.co_firstlineno
-            raise Refusal("this function has syntax that Numba cannot read", where) from None
+            raise Refusal("this function has syntax that Numba cannot read", where) from error
         self.code, self.signature = code, inspect.signature(function)
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
         self.blocks: dict[int, list[Any]] = {label: block.body for label, block in blocks.items()}

@@ -37,13 +37,13 @@ Keywords = dict[str, Value]
 INLINED: dict[Any, Callable[..., Any]] = {
     **{
         built_in: getattr(library, f"{built_in.__name__}_")
-        for built_in in (all, any, divmod, enumerate, list, map, max, min, pow, reversed, sorted, sum, zip)
+        for built_in in (all, any, divmod, enumerate, list, map, max, min, pow, sorted, sum, zip)
     },
     **{function: getattr(library, function.__name__) for function in (math.gcd, math.isfinite)},
     **{function: getattr(library, function.__name__) for function in (math.isinf, math.isnan)},
 }
 # Python works these out before the search, if their arguments are all from outside.
-_PURE = {ord, chr, str, int, float, sum, min, max, sorted, tuple, set, frozenset, super, isinstance}
+_PURE = {ord, chr, str, int, float, sum, min, max, sorted, tuple, set, frozenset, dict, super, isinstance}
 _PURE_METHODS = {
     "string": {name for name in dir(str) if name[0] != "_"},
     "tuple": {"index", "count"},
@@ -160,7 +160,14 @@ def _summand(code: Emitter, value: Value) -> Value:
     return value
 
 
-def _rounded(rounding: str, code: Emitter, value: Value) -> Number:
+def _reversed(code: Emitter, sequence: Value) -> Call:
+    if code.kind(sequence) in ("dict", "object", "mixed"):
+        raise Refusal(f"it cannot reverse {describe(code, sequence)}; make that a tuple")
+    return Call(library.reversed_, (sequence,))
+
+
+def _rounded(function: Callable[[Any], int], rounding: str, code: Emitter, value: Value) -> Number:
+    arithmetic.result_types(function, number(code, value))  # Not all of NumPy's numbers can be rounded.
     return arithmetic.to_int(code, rounding, number(code, value))
 
 
@@ -202,16 +209,20 @@ _NATIVE: dict[Any, Callable[..., Result]] = {
     abs: lambda code, value: operations.unary(code, abs, value),
     bool: operations.truth,
     float: _float,
-    int: partial(_rounded, "trunc"),
+    int: partial(_rounded, int, "trunc"),
     iter: operations.iterator,
     len: operations.length,
     next: _next,
     range: _range,
-    round: partial(_rounded, "rint"),
+    reversed: _reversed,
+    round: partial(_rounded, round, "rint"),
     slice: lambda code, *ends: Tuple(ends, slice),
     tuple: _tuple,
     library.summand: _summand,
-    **{getattr(math, name): partial(_rounded, name) for name in ("floor", "ceil", "trunc")},
+    **{
+        getattr(math, name): partial(_rounded, getattr(math, name), name)
+        for name in ("floor", "ceil", "trunc")
+    },
     **{getattr(math, name): partial(_real_function, name) for name in ("sqrt", "exp", "sin", "cos")},
     **{op: partial(_operator, op) for op in (*arithmetic.COMPARISONS, operator.add, operator.sub)},
     **{function: partial(_numpy, function) for function in (np.int64, np.float64, np.abs, np.sqrt)},

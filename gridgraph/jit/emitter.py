@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -161,11 +160,16 @@ class Emitter:
     def word(self, source: Source) -> Register:
         return self.builder.load(self.at(self.function.args[0], self.inputs.slot(source)))
 
+    def size(self, function: Callable[..., int], value: Outside, *constants: object) -> Register:
+        """Like `apply`, for a function that always gives an int, such as a side or an address."""
+        if value.source.is_column:
+            return self.apply(function, value, *constants).register
+        return self.word(self.inputs.step(function, value.source, *map(self.inputs.constant, constants)))
+
     def sides(self, grid: Outside) -> list[Register]:
         """A grid's shape. Knowing that each side has 32 bits, LLVM can drop most checks for overflow."""
-        shape = self.apply(getattr, grid, "shape")
-        sides = [self.apply(operator.getitem, shape, axis) for axis in range(self.common(len, shape))]
-        return [self.builder.and_(side.register, WORD(2**32 - 1)) for side in sides]
+        sides = (self.size(side_of, grid, axis) for axis in range(self.common(_axes, grid)))
+        return [self.builder.and_(side, WORD(2**32 - 1)) for side in sides]
 
     def _entry(self, array: Source, index: Register) -> Register:
         first = self.builder.inttoptr(self.word(self.inputs.step(inputs.address, array)), POINTER)
@@ -177,6 +181,15 @@ _BUILDERS: dict[type, Callable[..., Any]] = {
     set: lambda *items: frozenset(items),
     slice: slice,
 }
+
+
+def side_of(box: Any, axis: int) -> int:
+    """Of a grid or an array."""
+    return int(box.shape[axis])
+
+
+def _axes(grid: Any) -> int:
+    return len(grid.shape)
 
 
 def _the_only(column: list[Any]) -> Any:

@@ -10,11 +10,11 @@ out once for each of the grid's symbols, and the search only looks it up.
 from __future__ import annotations
 
 import struct
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, ItemsView, Iterator, KeysView, ValuesView
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import repeat
-from types import BuiltinFunctionType, FunctionType, MethodType, NoneType
+from types import BuiltinFunctionType, FunctionType, MappingProxyType, MethodType, NoneType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,6 +29,19 @@ WHOLE_TYPES = frozenset(
     {bool, int, np.bool_, np.int8, np.int16, np.int32, np.int64, np.uint8, np.uint16, np.uint32}
 )
 NUMBER_TYPES = WHOLE_TYPES | {float, np.float64, Infinite}
+_KINDS: list[tuple[Any, str]] = [
+    (NoneType, "none"),
+    (MethodType, "method"),
+    (type | np.ufunc | BuiltinFunctionType, "callable"),
+    (Grid, "grid"),
+    (str, "string"),
+    (tuple, "tuple"),
+    (Move, "move"),
+    (list | range, "list"),
+    (dict | MappingProxyType, "dict"),
+    (set | frozenset | KeysView | ValuesView | ItemsView, "set"),
+    (Iterator, "iterator"),
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +110,7 @@ class Inputs:
         """The values for another search, unless a fact is different there."""
         values = [rule, grid, *self._constants[2:]]
         for place, function, arguments in self._steps:
-            values[place] = _attempt(function, *[values[argument] for argument in arguments])
+            values[place] = _attempt(function, *map(values.__getitem__, arguments))
             if place in self._facts and values[place] != self._facts[place]:
                 return None
         return values
@@ -139,35 +152,30 @@ def _tabulate(function: Callable[..., Any], are_columns: list[bool], *values: An
 
 def form_of(value: Any) -> Form:
     cls = type(value)
-    if cls in NUMBER_TYPES:
-        if cls is int and not -(2**63) <= value < 2**63:
-            return Form("failed")
-        return Form("number", frozenset({Infinite if cls is float and value == np.inf else cls}))
     if cls is np.ndarray:
         return Form("array", (value.dtype, value.ndim))
     if cls is FunctionType:
         return Form("function", (value.__code__, value.__code__.co_filename))
-    if isinstance(value, type | np.ufunc) or cls is BuiltinFunctionType:
-        return Form("callable")
-    return Form(next((kind for classes, kind in _KINDS if isinstance(value, classes)), "object"))
+    if cls is int and not -(2**63) <= value < 2**63:
+        return Form("failed")
+    return _form_of_class(Infinite if cls is float and value == np.inf else cls)
 
 
-_KINDS: list[tuple[Any, str]] = [
-    (NoneType, "none"),
-    (MethodType, "method"),
-    (Grid, "grid"),
-    (str, "string"),
-    (tuple, "tuple"),
-    (Move, "move"),
-    (list | range, "list"),
-    (dict, "dict"),
-    (set | frozenset | type({}.keys()) | type({}.values()) | type({}.items()), "set"),
-    (Iterator, "iterator"),
-]
+@lru_cache(maxsize=256)
+def _form_of_class(cls: type) -> Form:
+    if cls in NUMBER_TYPES:
+        return Form("number", frozenset({cls}))
+    return Form(next((kind for classes, kind in _KINDS if issubclass(cls, classes)), "object"))
 
 
 def _form_of_column(column: list[Any]) -> Form:
-    forms = {form_of(value) for value in column if value is not FAILED} - {Form("failed")}
+    classes = set(map(type, column))
+    if classes & {np.ndarray, FunctionType, object}:
+        forms = {form_of(value) for value in column if value is not FAILED} - {Form("failed")}
+    else:
+        if float in classes and all(value == np.inf for value in column if type(value) is float):
+            classes = classes - {float} | {Infinite}
+        forms = set(map(_form_of_class, classes))
     if forms and all(form.kind == "number" for form in forms):
         return Form("number", frozenset().union(*(form.detail for form in forms)))
     return Form("mixed") if len(forms) > 1 else next(iter(forms), Form("failed"))
@@ -179,16 +187,16 @@ def _form_of_column(column: list[Any]) -> Form:
 def failures(column: list[Any], are_reals: bool) -> Ints:
     """Which rows raised, or have an int that 64 bits cannot hold, or among reals, that a float cannot."""
     most = 2**53 if are_reals else 2**63 - 1
-    is_whole = [isinstance(value, int | np.integer) for value in column]
-    rows = zip(column, is_whole, strict=True)
-    return np.array(
-        [value is FAILED or (check and abs(int(value)) > most) for value, check in rows], np.int64
+    rows = (
+        value is FAILED or (type(value) in (int, np.int64) and not -most <= value <= most) for value in column
     )
+    return np.fromiter(rows, np.int64, len(column))
 
 
 def packed(column: list[Any], failed: Ints, are_reals: bool) -> np.ndarray[Any, Any]:
-    numbers = [0 if has_failed else value for value, has_failed in zip(column, failed.tolist(), strict=True)]
-    return np.array(numbers, np.float64 if are_reals else np.int64)
+    if failed.any():
+        column = [0 if has_failed else value for value, has_failed in zip(column, failed, strict=True)]
+    return np.array(column, np.float64 if are_reals else np.int64)
 
 
 def address(array: np.ndarray[Any, Any]) -> int:

@@ -36,6 +36,40 @@ def is_in_range(item, start, stop, step):
     return bool((start <= item < stop if step > 0 else stop < item <= start) and (item - start) % step == 0)
 
 
+def range_length(start, stop, step):
+    return max(0, -((start - stop) // step))
+
+
+def range_item(start, stop, step, place):
+    size = range_length(start, stop, step)
+    if not -size <= place < size:
+        raise IndexError
+    return start + step * (int(place) % size)
+
+
+def place_among(keys, wanted):
+    """Binary search. It gives -1 if the key is not there."""
+    low, high = 0, len(keys)
+    while low < high:
+        middle = (low + high) >> 1
+        if keys[middle] < wanted:
+            low = middle + 1
+        else:
+            high = middle
+    return low if low < len(keys) and keys[low] == wanted else -1
+
+
+def is_among(keys, wanted):
+    return place_among(keys, wanted) >= 0
+
+
+def value_among(keys, values, wanted):
+    place = place_among(keys, wanted)
+    if place < 0:
+        raise KeyError
+    return values[place]
+
+
 def contains(container, wanted):
     for item in container:
         if (item,) == (wanted,):
@@ -83,7 +117,7 @@ def value_of(mapping, wanted):
 
 
 def get(mapping, key, default=None):
-    return mapping[key] if key in mapping else default  # noqa: SIM401
+    return dict(mapping)[key] if key in mapping else default
 
 
 def extend(items, more):
@@ -141,11 +175,12 @@ def sorted_(iterable, key=None, reverse=False):
 
 
 def reversed_(sequence):
-    for place in range(len(sequence)):
-        yield sequence[len(sequence) - 1 - place]
+    for place in range(len(sequence) - 1, -1, -1):
+        yield sequence[place]
 
 
 def enumerate_(iterable, start=0):
+    start = int(start | 0)
     for item in iterable:
         yield start, item
         start += 1
@@ -239,11 +274,11 @@ def gcd(left, right):
 
 
 def isnan(number):
-    return bool(number != number)
+    return bool(number + 0.0 != number + 0.0)
 
 
 def isinf(number):
-    return bool(number == 1e999 or number == -1e999)
+    return bool(abs(number) == 1e999)
 
 
 def isfinite(number):

@@ -126,8 +126,9 @@ class _Method(Translator):
     def located(self, refusal: Refusal) -> Refusal:
         """Blame the user's innermost line, or else the one that has just yielded or returned."""
         if refusal.where is None or not _is_users(refusal.where[0]):
-            frames = [frame for frame in self.stack.frames if _is_users(frame.routine.code)]
-            refusal.where = _line_of(frames[-1]) if frames else self.last_left
+            lines = [_line_of(frame) for frame in self.stack.frames if not frame.home.source.is_constant]
+            users = [line for line in lines if _is_users(line[0])]
+            refusal.where = users[-1] if users else lines[0] if lines else refusal.where or self.last_left
         return refusal
 
 
@@ -198,7 +199,7 @@ class _Successors(_Method):
         cell, total = arrays.flat_cell(code, self._grid, position), operations.number(code, given)
         if total.types == {Infinite}:
             return code.literal(None)
-        self.total_types |= {int if cls in WHOLE_TYPES else float for cls in total.types}
+        self.total_types |= {int if cls in WHOLE_TYPES else float for cls in total.types - {Infinite}}
         code.require(arithmetic.is_true(code, arithmetic.binary(code, operator.ge, total, self._cost)))
         try:
             words = self.layout.words_for(code, state)
@@ -206,14 +207,18 @@ class _Successors(_Method):
             if self.has_split_on_value:  # Most likely it is a slice at an index that never occurs.
                 raise Fails from None
             raise
-        if float not in self.total_types:
-            self._store([cell, total.register, *words])
+        if not total.is_real:
+            self._store([cell, self._total_word(total), *words])
             return code.literal(None)
-        real = arithmetic.as_real(code, total)
-        with builder.if_then(builder.fcmp_ordered("!=", real, REAL(math.inf)), likely=True):
-            code.require(builder.fcmp_ordered("<=", real, REAL(float(limits.MAX_MOVE_COST))))
-            self._store([cell, real_word(code, total), *words])
+        with builder.if_then(builder.fcmp_ordered("!=", total.register, REAL(math.inf)), likely=True):
+            code.require(builder.fcmp_ordered("<=", total.register, REAL(float(limits.MAX_MOVE_COST))))
+            self._store([cell, self._total_word(total), *words])
         return code.literal(None)
+
+    def _total_word(self, total: Number) -> Register:
+        if float in self.total_types:
+            return real_word(self.code, total)
+        return arithmetic.to_int(self.code, "trunc", total).register
 
     def _parts(self, value: Value, size: int, demand: str) -> tuple[Value, ...]:
         parts = operations.items(self.code, value, size)

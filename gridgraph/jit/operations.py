@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from functools import reduce
+from itertools import chain
 from types import FunctionType, NoneType
 from typing import Any
 
@@ -34,6 +35,7 @@ from gridgraph.jit.values import (
     Value,
     whole,
 )
+from gridgraph.move import FOUR, Move
 
 Result = Value | Call
 
@@ -158,6 +160,10 @@ def item(code: Emitter, container: Value, key: Value) -> Result:
         if found := code.derive(operator.getitem, container, key):
             return found
         if kind == "dict":
+            if code.common(_has_default, container) is not False:
+                raise Refusal("a defaultdict or a Counter needs .get(key, default) here")
+            if keys := _ordered_keys(code, container, key):
+                return Call(library.value_among, (keys, code.apply(_values_by_key, container), key))
             return Call(library.value_of, (container, key))
         if kind in _SEQUENCES and isinstance(key, Number):
             return arrays.entry(code, container, arrays.as_index(key, INDICES))
@@ -165,6 +171,8 @@ def item(code: Emitter, container: Value, key: Value) -> Result:
             raise Fails
     if isinstance(container, Tuple) and container.cls is Neighbours and isinstance(key, Number):
         return Call(library.item_of, (container, key))
+    if isinstance(container, Tuple) and container.cls is range:
+        return Call(library.range_item, (*container.items, arrays.as_index(key)))
     parts = None if kind in ("list", "string", "move", "mixed") else items(code, container)
     if parts is None:
         raise Refusal(f"it cannot index {describe(code, container)} with {describe(code, key)}")
@@ -189,10 +197,13 @@ def set_item(code: Emitter, container: Value, key: Value, value: Value) -> None:
 
 def length(code: Emitter, value: Value) -> Result:
     if isinstance(value, Outside):
-        return whole(code.common(len, value)) if _is_short(code, value) else _as_value(code.apply(len, value))
+        is_fixed = code.kind(value) == "tuple" and _is_short(code, value)
+        return whole(code.common(len, value)) if is_fixed else _as_value(code.apply(len, value))
     if isinstance(value, Row):
         return arrays.row_length(code, value)
-    if isinstance(value, Tuple) and value.cls in (Neighbours, range):
+    if isinstance(value, Tuple) and value.cls is range:
+        return Call(library.range_length, value.items)
+    if isinstance(value, Tuple) and value.cls is Neighbours:
         return Call(library.length, (value,))
     return whole(len(known_items(code, value)))
 
@@ -276,8 +287,11 @@ def _is_short(code: Emitter, value: Value) -> bool:
 
 
 def _short_length(value: Any) -> int | None:
-    """Only a tuple's length counts as part of its type."""
-    return len(value) if isinstance(value, tuple) and len(value) <= MOST_UNROLLED // 2 else None
+    """The length of a short tuple is part of its type. A loop over the eight moves is left as a loop."""
+    if not isinstance(value, tuple | Move):
+        return None
+    size, is_flat = arrays.length_of(value), set(map(type, value)) <= NUMBER_TYPES
+    return size if size <= (MOST_UNROLLED if is_flat else len(FOUR)) else None
 
 
 def _negated(code: Emitter, flag: Number) -> Number:
@@ -320,10 +334,7 @@ def _equal(code: Emitter, left: Value, right: Value) -> Number:
             return _same_rank(code, left, right)
     if is_tuple(right) and not is_tuple(left):
         return _equal(code, right, left)
-    are_lists = isinstance(left, List) and isinstance(right, List)
-    if are_lists or (
-        (is_tuple(left) or kinds[0] == "tuple") and (is_tuple(right) or kinds[1] in ("tuple", "move"))
-    ):
+    if (is_tuple(left) or kinds[0] == "tuple") and (is_tuple(right) or kinds[1] in ("tuple", "move")):
         ones, others = known_items(code, left), known_items(code, right)
         if len(ones) != len(others):
             return Number(BOOL, WORD(0))
@@ -355,7 +366,33 @@ def _contains(code: Emitter, container: Value, wanted: Value) -> Result:
         container = Tuple(container.items)
     if kind in ("string", "array", "mixed") or isinstance(container, Row):
         raise Refusal(f"it cannot look for {describe(code, wanted)} in {describe(code, container)}")
+    if isinstance(container, Outside) and (keys := _ordered_keys(code, container, wanted)):
+        return Call(library.is_among, (keys, wanted))
     return Call(library.contains, (container, wanted))
+
+
+def _ordered_keys(code: Emitter, container: Outside, key: Value) -> Value | None:
+    """The keys of a dict or a set as a sorted list, if all are ints, or tuples of ints, as this one is."""
+    parts = key.items if isinstance(key, Tuple) and is_tuple(key) else (key,)
+    if code.kind(container) in ("dict", "set") and all(isinstance(part, Number) for part in parts):
+        keys = code.apply(_sorted_keys, container, len(parts) if is_tuple(key) else None)
+        return keys if code.kind(keys) == "list" else None
+    return None
+
+
+def _sorted_keys(container: Any, size: int | None) -> list[Any] | None:
+    if size is not None and not all(type(key) is tuple and len(key) == size for key in container):
+        return None
+    numbers = container if size is None else chain.from_iterable(container)
+    return sorted(container) if set(map(type, numbers)) <= WHOLE_TYPES else None
+
+
+def _values_by_key(mapping: Any) -> list[Any]:
+    return [mapping[key] for key in sorted(mapping)]
+
+
+def _has_default(mapping: Any) -> bool:
+    return hasattr(mapping, "__missing__")
 
 
 def _only_number(value: Any) -> Any:

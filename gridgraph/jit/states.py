@@ -17,7 +17,7 @@ from gridgraph.jit import arithmetic, operations
 from gridgraph.jit.calls import require_plain
 from gridgraph.jit.emitter import Emitter
 from gridgraph.jit.inputs import NUMBER_TYPES, WHOLE_TYPES, bits
-from gridgraph.jit.values import REAL, WORD, Number, Outside, Refusal, Register, Tuple, Types, Value
+from gridgraph.jit.values import REAL, WORD, Infinite, Number, Outside, Refusal, Register, Tuple, Types, Value
 
 Pattern = Any
 
@@ -183,7 +183,9 @@ def _decoded(pattern: Pattern, columns: Iterator[Ints], count: int) -> list[Any]
         rows = list(zip(*parts, strict=True)) if parts else [()] * count
         return rows if cls is tuple else [tuple.__new__(cls, row) for row in rows]
     column = next(columns)
-    if pattern <= {bool, np.bool_}:
-        return list(map(bool, column.tolist()))
     values: list[Any] = (column if pattern <= WHOLE_TYPES else column.view(np.float64)).tolist()
+    if len(pattern) == 1 and not pattern <= {int, float, Infinite}:  # A bool, or one of NumPy's numbers.
+        return list(map(*pattern, values))
+    if pattern == {bool, np.bool_}:
+        return list(map(bool, values))
     return values

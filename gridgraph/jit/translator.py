@@ -201,7 +201,10 @@ class Translator:
         if isinstance(node, ir.Var):
             return self._read(node)
         if isinstance(node, ir.Arg):
-            return frame.arguments[int(node.index)]
+            value = frame.arguments[int(node.index)]
+            if node.index == len(frame.arguments) - 1:  # Only super() needs one again.
+                frame.arguments = frame.arguments[:1] if "__class__" in frame.routine.code.co_freevars else ()
+            return value
         if isinstance(node, ir.Global) and isinstance(node.value, GlobalName):
             return self._outer(_global, frame.home, node.value.name)
         if isinstance(node, ir.Const | ir.Global):
@@ -341,6 +344,8 @@ class Translator:
         try:
             given = routine.signature.bind_partial(*arguments, **keywords).arguments
         except TypeError:
+            if isinstance(function, Outside) and function.source.is_constant:
+                raise Refusal(f"{routine.code.co_name.strip('_')}() cannot take these arguments") from None
             raise Fails from None
         values: list[Value] = []
         for name, parameter in routine.signature.parameters.items():

@@ -2,6 +2,7 @@
 
 import enum
 import math
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -67,6 +68,10 @@ ATTRIBUTES = {
     "settings": Settings(),
     "half": np.float64(0.5),
     "nothing": None,
+    "squares": {3: 9, 0: 0, 2: 4},
+    "counts": Counter([(0, 1), (0, 1), (2, 2)]),
+    "empty": set(),
+    "tolls": {"#": math.inf, ".": 1},
     "moves": gg.OCTILE,
     "free": lambda self, grid, there: not grid.walls[there],
     "double": property(lambda self: 2 * self.settings.toll),
@@ -108,6 +113,9 @@ EXPRESSIONS = [
     "tuple(self.pairs[there[0] % 2, k] for k in range(2)), len(self.pairs), there.index(there[1])",
     "tuple(reversed(there)), tuple(map(abs, there)), next(i for i, x in enumerate(there) if x == there[1])",
     "there[0] // (there[1] - 1)",
+    "there[1] in self.squares, self.squares.get(there[0], 0.5), self.counts.get(there, 0), there in self.empty",
+    "self.squares[there[1]], tuple(a + b for a, b in zip(there, self.moves[there[1]]))",
+    "sum(reversed(range(1, there[1] * 3, 2))), range(9, 0, -2)[there[1] - 2], len(range(there[1], 1, -1))",
     "cost and there[0] or 2.5, -0.0 * cost",
 ]
 
@@ -140,6 +148,7 @@ return ((to, state, cost + 1) for to, _, _ in [(here, 0, 0)])""",
         "for to in grid.neighbours(here):\n    yield to, 0, cost + (math.inf if grid.walls[to] else 1)",
         0,
     ),
+    "an infinite entry": ("yield here, 0, cost + self.tolls.get(grid.symbol(*here), 2)", 0),
     "an int and then a float": ("yield here, state + 0.5 if state < 2 else 0, cost + state", 0),
     "a bool and then an int": ("yield here, (state + 1) % 3, cost + state", False),
     "None and then a pair": (
@@ -237,8 +246,9 @@ def test_neighbours_come_in_pythons_order_on_any_shape(form):
     assert_same_everywhere(rule_from(body, False), grid)
 
 
-def test_an_infinite_total_leaves_the_others_whole():
-    assert program_for(rule_with(*BODIES["an infinite total"]), GRID, [0], 0).whole
+@pytest.mark.parametrize("name", sampled(["an infinite total", "an infinite entry"], 2))
+def test_an_infinite_total_leaves_the_others_whole(name):
+    assert program_for(rule_with(*BODIES[name]), GRID, [0], 0).whole
 
 
 @pytest.mark.slow
@@ -297,6 +307,8 @@ REFUSED = [
     ("yield here, state, cost + 10**30", "does not fit in 64 bits"),
     ("yield here, state, len([0 for _ in range(cost)])", "grows without a small bound"),
     ("yield here, state, self.successors(grid, here, state, cost)", "not a generator"),
+    ("yield here, state, cost + self.counts[here]", r"needs \.get"),
+    ("yield here, state, pow(cost, 2, 5)", r"pow\(\) cannot take"),
     ("yield 3", "must yield"),
 ]
 
