@@ -50,6 +50,8 @@ def binary(code: Emitter, op: Operator, left: Number, right: Number) -> Number:
 
 def unary(code: Emitter, op: Operator, number: Number) -> Number:
     """One of -x, +x, ~x and abs(x)."""
+    if op is operator.invert and bool in number.types:  # Python warns against it from 3.12 on.
+        raise Refusal("~ negates a NumPy bool, but makes -1 or -2 of a Python bool; write `not`")
     builder, types, value = code.builder, result_types(op, number), number.register
     if number.constant is not None and number.types == INT and abs(number.constant) < 2**62:
         return Number(INT, WORD(op(number.constant)))
@@ -61,12 +63,21 @@ def unary(code: Emitter, op: Operator, number: Number) -> Number:
         )
     if op is operator.invert:
         if np.bool_ in types and len(types) > 1:
-            raise Refusal("~ negates a NumPy bool but not a Python bool, and this may be either; write `not`")
+            raise Refusal("~ negates a NumPy bool but not an int, and this may be either; write `not`")
         return _within_range(code, types, builder.xor(value, WORD(1 if np.bool_ in types else -1)))
     negated = _whole_operation(code, operator.sub, WORD(0), value)
     if op is abs:
         negated = builder.select(builder.icmp_signed("<", value, WORD(0)), negated, value)
     return _within_range(code, types, negated)
+
+
+def extreme(code: Emitter, sign: str, first: Number, second: Number) -> Number | None:
+    """The min or max of two ints or two floats. A branch would often be mispredicted."""
+    types = first.types | second.types
+    if not (types <= {int, np.int64} or types <= {float, np.float64}):
+        return None
+    is_second = _compare(code, sign, second, first)
+    return Number(types, code.builder.select(is_second, second.register, first.register))
 
 
 def result_types(op: Operator, *operands: Number) -> Types:

@@ -10,6 +10,7 @@ from types import CellType, CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from numba.core import analysis, bytecode, interpreter, ir
+from numba.core.unsafe import eh
 
 from gridgraph.jit.values import Refusal
 
@@ -19,6 +20,7 @@ _REFUSED = {
     "STORE_GLOBAL": "it cannot change a global; keep what changes in the state",
     "IMPORT_NAME": "it cannot import; move that to the top of the file",
 }
+_HANDLING = (eh.mark_try_block, eh.end_try_block, eh.exception_check)
 
 
 class GlobalName(NamedTuple):
@@ -39,6 +41,9 @@ class _Reader(interpreter.Interpreter):  # type: ignore[misc]
                 if isinstance(statement.value, ir.Expr) and statement.value.op == "list_to_tuple":
                     items = block.scope.get_exact(statement.value.info[0])
                     statement.value = ir.Expr("list_to_tuple", statement.loc, value=items)
+                # From Python 3.12 a comprehension has a handler that tidies up. An error here ends the call.
+                if isinstance(statement.value, ir.Global) and statement.value.value in _HANDLING:
+                    statement.value.value = _never_caught
         return function
 
 
@@ -68,6 +73,10 @@ class Routine:
 def routine_of(code: CodeType, filename: str) -> Routine:
     """The name of the file is part of the key, because equal code can be in two files."""
     return Routine(code)
+
+
+def _never_caught() -> bool:
+    return False
 
 
 def _require_supported(code: CodeType) -> None:

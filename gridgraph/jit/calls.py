@@ -72,7 +72,11 @@ def call_built_in(code: Emitter, function: Any, arguments: tuple[Value, ...], ke
     )
 
 
-def precomputed(code: Emitter, function: Any, arguments: tuple[Value, ...]) -> Value | None:
+def shortcut(code: Emitter, function: Any, arguments: tuple[Value, ...]) -> Value | None:
+    """A built-in's result, where there is a quicker way to it than its usual definition."""
+    numbers = [argument for argument in arguments if isinstance(argument, Number)]
+    if function in (min, max) and len(numbers) == len(arguments) == 2:
+        return arithmetic.extreme(code, ">" if function is max else "<", *numbers)
     if function in _PURE and any(isinstance(argument, Outside) for argument in arguments):
         return code.derive(function, *arguments)
     return None

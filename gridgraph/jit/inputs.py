@@ -151,14 +151,16 @@ def _tabulate(function: Callable[..., Any], are_columns: list[bool], *values: An
 
 
 def form_of(value: Any) -> Form:
-    cls = type(value)
+    cls: Any = type(value)
     if cls is np.ndarray:
         return Form("array", (value.dtype, value.ndim))
     if cls is FunctionType:
         return Form("function", (value.__code__, value.__code__.co_filename))
     if cls is int and not -(2**63) <= value < 2**63:
         return Form("failed")
-    return _form_of_class(Infinite if cls is float and value == np.inf else cls)
+    if cls is float and value == np.inf:
+        cls = Infinite
+    return _form_of_class(cls)
 
 
 @lru_cache(maxsize=256)

@@ -11,9 +11,9 @@ from __future__ import annotations
 import builtins
 from collections.abc import Callable, Hashable
 from types import CodeType, FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
-from llvmlite.ir import Constant
+from llvmlite.ir import IRBuilder
 from numba.core import ir
 
 from gridgraph.jit import calls, library, operations
@@ -31,18 +31,25 @@ from gridgraph.jit.values import (
     Method,
     NeedsConstant,
     Number,
+    Outline,
     Outside,
     Refusal,
     Register,
     Stack,
     Tuple,
+    Types,
     Value,
     copied,
-    structure,
 )
 
 _MOST_VERSIONS = 3000
 _MOST_REGISTERS = 256  # That are live at once.
+
+
+class _Version(NamedTuple):
+    block: Any
+    phis: list[Register]
+    types: list[Types]  # That each number may have.
 
 
 class Translator:
@@ -54,7 +61,7 @@ class Translator:
         self.hooks: dict[Any, Callable[..., Value]] = {}
         self.has_split_on_value = False
         self.last_left: tuple[CodeType, int] | None = None  # The line of the rule's last yield or return.
-        self._versions: dict[Hashable, tuple[Any, list[Register]]] = {}
+        self._versions: dict[Hashable, _Version] = {}
         # Each path that is yet to be followed: its block, its stack, whether it joins others, and its depth.
         self._pending: list[tuple[Any, Stack, bool, int]] = []
         self._ancestors: list[Any] = []  # The versions that lead to the present path.
@@ -102,31 +109,36 @@ class Translator:
 
     def _join(self) -> bool:
         """Jump to the version for this stack's structure. Is it new, and so yet to be translated?"""
-        builder = self.code.builder
-        leaves: list[Register] = []
-        key = structure(self.stack, leaves, {})
-        is_new = key not in self._versions
-        if is_new:
-            if len(self._versions) > _MOST_VERSIONS or len(leaves) > _MOST_REGISTERS:
-                raise Refusal(
-                    "a list or a tuple grows without a small bound, or too many types meet here; "
-                    "yield moves one at a time, and keep each variable to one type"
-                )
-            block = builder.append_basic_block()
-            with builder.goto_block(block):
-                self._versions[key] = block, [builder.phi(leaf.type) for leaf in leaves]
-        block, phis = self._versions[key]
-        if block in self._ancestors:
+        builder, outline = self.code.builder, Outline(self.stack)
+        known, types = self._versions.get(outline.key), [number.types for number in outline.numbers]
+        if known:
+            types = list(map(frozenset.union, types, known.types))
+        version = known if known and known.types == types else self._new_version(outline, types)
+        if version.block in self._ancestors:
             self.code.count_turn()
-        for phi, leaf in zip(phis, leaves, strict=True):
-            phi.add_incoming(leaf, builder.block)
-        builder.branch(block)
-        if is_new:
-            fresh = iter(phis)
-            self.stack = copied(self.stack, lambda _: next(fresh), {})
-            self._ancestors.append(block)
-            builder.position_at_end(block)
-        return is_new
+        for phi, register in zip(version.phis, outline.registers, strict=True):
+            phi.add_incoming(register, builder.block)
+        builder.branch(version.block)
+        if version is known:
+            return False
+        phis = iter(version.phis)
+        self.stack = copied(self.stack, lambda _: next(phis), {})
+        for number, possible in zip(Outline(self.stack).numbers, types, strict=True):
+            number.types = possible
+        self._ancestors.append(version.block)
+        builder.position_at_end(version.block)
+        return True
+
+    def _new_version(self, outline: Outline, types: list[Types]) -> _Version:
+        if len(self._versions) > _MOST_VERSIONS or len(outline.registers) > _MOST_REGISTERS:
+            raise Refusal(
+                "a list or a tuple grows without a small bound, or too many types meet here; "
+                "yield moves one at a time, and keep each variable to one type"
+            )
+        builder = IRBuilder(self.code.function.append_basic_block())
+        phis = [builder.phi(register.type) for register in outline.registers]
+        self._versions[outline.key] = _Version(builder.block, phis, types)
+        return self._versions[outline.key]
 
     # Statements.
 
@@ -169,7 +181,7 @@ class Translator:
             self._settle(Tuple((value, self.code.literal(False))))
             return False
         self._settle(value)
-        is_constant = isinstance(value, Number) and isinstance(value.register, Constant)
+        is_constant = isinstance(value, Number) and value.constant is not None
         return len(frame.routine.blocks) > 1 and not is_constant and self._pause()
 
     def _settle(self, result: Value | Call | None) -> None:
@@ -326,7 +338,7 @@ class Translator:
         if known is super and not arguments:
             frame = self.stack.frames[-1]
             arguments = self._free_variable(frame, "__class__"), frame.arguments[0]
-        if not keywords and (found := calls.precomputed(code, known, arguments)):
+        if not keywords and (found := calls.shortcut(code, known, arguments)):
             return found
         if known in calls.INLINED:
             return self._call(code.literal(calls.INLINED[known]), arguments, keywords)

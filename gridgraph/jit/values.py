@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from types import CodeType
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from llvmlite import ir
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ Types = frozenset[type]
 
 WORD, REAL = ir.IntType(64), ir.DoubleType()
 BOOL, INT, FLOAT = (frozenset[type]({kind}) for kind in (bool, int, float))
+_PYTHONS_OWN: dict[type, type] = {np.int64: int, np.float64: float}
 
 
 class Refusal(Exception):
@@ -167,29 +169,46 @@ def whole(value: int) -> Number:
     return Number(INT, WORD(value))
 
 
-def structure(value: Any, leaves: list[Register], seen: dict[int, int]) -> Any:
-    """All of a value but its registers, which are added to `leaves`. Dead variables are dropped first."""
-    if isinstance(value, ir.Value):
-        leaves.append(value)
-        return value.type == REAL
-    if isinstance(value, tuple | list):
-        return tuple([structure(item, leaves, seen) for item in value])
-    if isinstance(value, dict):
-        return tuple([(name, structure(item, leaves, seen)) for name, item in value.items()])
-    if isinstance(value, Mutable):
-        if id(value) in seen:
-            return seen[id(value)]
-        seen[id(value)] = len(seen)
-    if isinstance(value, Frame):
-        live = value.routine.live[value.label, value.index]
-        value.variables = {name: value.variables[name] for name in sorted(live & value.variables.keys())}
-    if isinstance(value, Value):
-        return type(value), *[structure(part, leaves, seen) for part in vars(value).values()]
-    return value
+class Outline:
+    """A value taken apart: its registers, its numbers, and a key for the rest. Dead variables are dropped.
+
+    The key does not tell int from np.int64, or float from np.float64, since one register serves for both.
+    """
+
+    def __init__(self, value: Value) -> None:
+        self.registers: list[Register] = []
+        self.numbers: list[Number] = []
+        self._seen: dict[int, int] = {}
+        self.key = self._key_of(value)
+
+    def _key_of(self, value: Any) -> Any:
+        if isinstance(value, Number):
+            self.numbers.append(value)
+            self.registers.append(value.register)
+            return frozenset([_PYTHONS_OWN.get(cls, cls) for cls in value.types])
+        if isinstance(value, tuple | list):
+            return tuple(map(self._key_of, value))
+        if isinstance(value, dict):
+            return tuple(value), tuple(map(self._key_of, value.values()))
+        if isinstance(value, ir.Value):
+            self.registers.append(value)
+            return WORD
+        if not isinstance(value, Value):
+            return value
+        if isinstance(value, Mutable):
+            if id(value) in self._seen:
+                return self._seen[id(value)]
+            self._seen[id(value)] = len(self._seen)
+        if isinstance(value, Frame):
+            live = value.routine.live[value.label, value.index]
+            value.variables = {name: value.variables[name] for name in sorted(live & value.variables.keys())}
+        return type(value), *map(self._key_of, vars(value).values())
 
 
 def copied(value: Any, replace: Callable[[Register], Register], seen: dict[int, Any]) -> Any:
-    """A deep copy with other registers. They are replaced in the order that `structure` lists them."""
+    """A deep copy with other registers. They are replaced in the order that an Outline lists them."""
+    if isinstance(value, Number):
+        return Number(value.types, replace(value.register))
     if isinstance(value, ir.Value):
         return replace(value)
     if isinstance(value, tuple | list):
