@@ -131,6 +131,10 @@ class Rule:
         """Does each move cost 1, with no limit but its `k` on walls, any of which can be broken?"""
         return False
 
+    def _keeps_out_of_walls(self, legend: Legend) -> bool:
+        """Is that known for every state, so that they need not be listed to find it out?"""
+        return False
+
     def _state_titles(self, states: Sequence[Any]) -> list[str] | None:
         """What these states are called, if the rule has words for them."""
         return None

@@ -87,6 +87,8 @@ class Tabulator:
         key = grid.legend, len(grid.shape)
         if (fitted := self._fitted.get(key)) and fitted.draft is None:
             return fitted
+        if fitted and fitted.draft and self.is_lasting:
+            fitted.draft.expect_more_calls()
         with self._lock:  # Otherwise the threads of a batch would each ask the rule.
             fitted = (self._fitted.get(key) or self._fit(grid)).after_paying(allowance)
             # A user's `weight` or `successors` can treat walls differently on two grids with one legend,

@@ -89,16 +89,14 @@ class Transcript:
         key = state, here, there
         if (column := self._columns.get(key)) is None:
             if here is None:
-                asked = self._from_any_cell(state, there, slice(None))
+                asked = self._from_any_cell(state, there)
             else:
                 asked = [self.outcome(state, move, here, there) for move in range(len(self.moves))]
             column = self._columns[key] = tuple(asked)
         return column
 
-    def outcome(self, state: Hashable, index: int, here: Cell | None, there: Cell) -> Outcome:
+    def outcome(self, state: Hashable, index: int, here: Cell, there: Cell) -> Outcome:
         """What the move at this index gives. It is not remembered."""
-        if here is None:
-            return self._from_any_cell(state, there, slice(index, index + 1))[0]
         if not _can_occur(move := self.moves[index], here, there):
             return None
         try:
@@ -133,10 +131,10 @@ class Transcript:
             return outcome  # The check will refuse anything but None.
         return Metered(*outcome, *self._split.charge(state, move, here, there))
 
-    def _from_any_cell(self, state: Hashable, there: Cell, which: slice) -> list[Outcome]:
+    def _from_any_cell(self, state: Hashable, there: Cell) -> list[Outcome]:
         (blank, tripwire), step = blank_cell(), self.step
         try:
-            asked = list(zip(self.moves[which], map(there.after_passing, self.passed[which]), strict=True))
+            asked = list(zip(self.moves, map(there.after_passing, self.passed), strict=True))
             outcomes = [step(state, move, blank, entered) for move, entered in asked]
             # `here is there` reads nothing, so it is found out by trying both cases.
             if tripwire.tripped or outcomes != [step(state, move, cell, cell) for move, cell in asked]:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from gridgraph.errors import InputError, brief, printable
+from gridgraph.grid.kinds import Legend
 from gridgraph.move import Move
-from gridgraph.rule import Cell, Outcome, Rule
+from gridgraph.rule import Cell, Outcome, Rule, behaves_as
 
 
 class KeysAndDoors(Rule):
@@ -55,6 +56,10 @@ class KeysAndDoors(Rule):
 
     def accepts(self, state: str) -> bool:
         return set(self.collect) <= set(state)
+
+    def _keeps_out_of_walls(self, legend: Legend) -> bool:
+        walls = {symbol for symbol, wall in zip(legend.symbols, legend.walls, strict=True) if wall}
+        return behaves_as(self, KeysAndDoors) and walls.isdisjoint(self.keys + self.doors)
 
     def _state_titles(self, states: Sequence[Any]) -> list[str] | None:
         if not all(isinstance(state, str) and set(state) <= set(self.keys) for state in states):

@@ -25,7 +25,7 @@ class WallTerms(Enum):
 
 def wall_terms(rule: Rule, grid: Grid) -> WallTerms:
     """For the kinds of cell on this grid. A rule that fails on a wall cannot enter one."""
-    if not any(grid.legend.walls):
+    if not any(grid.legend.walls) or rule._keeps_out_of_walls(grid.legend):
         return WallTerms.KEEPS_OUT
     if defines(rule, "successors"):
         return _terms_of_successors(rule, grid)

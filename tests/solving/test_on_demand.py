@@ -181,6 +181,12 @@ def test_rules_past_the_limits_of_a_table(engine):
     assert gg.distance_field(grid, rule, engine=engine).tolist() == [list(range(54))]
 
 
+@pytest.mark.parametrize("keys", [gg.KeysAndDoors, CountedKeys])
+def test_a_budget_opens_the_walls_for_a_rule_past_the_limits(keys):
+    grid = gg.Grid([f".{ascii_lowercase}#Z#."], wall="#", markers=False)
+    assert [gg.distance(grid, gg.AtMost(k, keys(ascii_lowercase))) for k in (1, 2)] == [None, 30]
+
+
 def test_batches_past_the_limits_of_a_table():
     grid, rule = corridor(26)
     assert gg.distance_many([grid] * 3, rule).tolist() == [53] * 3
@@ -208,19 +214,18 @@ def test_a_small_search_does_not_pay_for_a_large_table():
 
 
 def test_a_large_search_gives_way_to_the_table():
-    grid, rule = gg.Grid(np.zeros((40, 40), int)), Clock(due=1, dial=700)
+    grid, rule = gg.Grid(np.zeros((40, 40), int)), Clock(due=1, dial=400)
     query = quickest_query(grid, rule)
     assert isinstance(query, OnDemandQuery)
     assert gg.engines.engine_for("native", query).distance() is None  # Its moves are even in number.
     assert query.ground.draft.machine is not None
 
 
-def test_a_built_in_rule_that_is_asked_again_and_again_gets_its_table():
+def test_a_built_in_rule_that_is_asked_again_gets_its_table():
     grid, _ = corridor(6)
     with mock.patch.object(tabulate, "_built_in_tabulators", {}):
-        on_demand = [isinstance(quickest_query(grid, gg.KeysAndDoors()), OnDemandQuery) for _ in range(60)]
-    assert on_demand[0]
-    assert not on_demand[-1]
+        on_demand = [isinstance(quickest_query(grid, gg.KeysAndDoors()), OnDemandQuery) for _ in range(2)]
+    assert on_demand == [True, False]
 
 
 def test_a_table_that_is_too_large_is_refused_before_it_is_filled():

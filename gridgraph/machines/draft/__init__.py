@@ -24,9 +24,12 @@ from gridgraph.machines.transcript import Transcript
 from gridgraph.move import moves_on
 from gridgraph.rule import Rule, Split, passings_in, rules_in
 
-FREE_ENTRIES = 1024  # A table of this size is always made. It takes a few milliseconds.
+FREE_ENTRIES = 2**10  # A table of this size is always made. It takes a few milliseconds.
+FREE_IF_ASKED_AGAIN = 2**16  # A built-in rule keeps its table, and a second call is seldom the last.
 _ENTRIES_PER_SEARCH = 64  # What it takes to set a search up without one.
-_CELLS_PER_ENTRY = 8  # A search of a large grid is expected to be large, and pays beforehand.
+# A search is expected to cover its grid in some states, and pays beforehand: an entry for each of the first
+# cells, and less for the rest, since a short search of a huge grid would gain nothing by it.
+_FIRST_CELLS, _CELLS_PER_ENTRY = 2**15, 8
 _NODES_PER_ENTRY, _QUESTIONS_PER_ENTRY = 64, 4  # What a search without a table does in the time of one entry.
 _ENTRIES_PER_STATE = 8  # What a state costs beside its own entries.
 _ENTRIES_PER_COPY, _COPIED_PER_ENTRY = 2, 32  # To copy a state for a set of places, and to copy its entries.
@@ -37,7 +40,8 @@ _WITHOUT_A_TABLE = "distance, shortest_path, distance_field, their batches and c
 
 def allowance_for(grid: Grid, searches: int) -> float:
     """What so many searches pay before they begin."""
-    return searches * (_ENTRIES_PER_SEARCH + grid.codes.size / _CELLS_PER_ENTRY)
+    cells = grid.codes.size
+    return searches * (_ENTRIES_PER_SEARCH + min(cells, _FIRST_CELLS) + cells / _CELLS_PER_ENTRY)
 
 
 def work_of(nodes: int, questions: int) -> float:
@@ -87,6 +91,9 @@ class Draft:
                 except LimitError as refusal:
                     self.refusal = refusal.with_traceback(None)
             return self.machine
+
+    def expect_more_calls(self) -> None:
+        self._paid = max(self._paid, FREE_IF_ASKED_AGAIN)
 
     def finished(self) -> Machine:
         """The machine at any price, or the reason why there is none."""

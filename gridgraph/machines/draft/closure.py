@@ -13,7 +13,7 @@ from gridgraph._util.arrays import AnyArray
 from gridgraph.errors import LimitError, brief
 from gridgraph.grid.kinds import Legend
 from gridgraph.machines.machine import NOT_ALLOWED, Machine, require_small_table
-from gridgraph.machines.transcript import HereWasRead, Transcript
+from gridgraph.machines.transcript import HereWasRead, Transcript, blank_cell
 from gridgraph.rule import Cell, Cost, Outcome
 
 _LONGEST_STATE = 1000  # Characters of repr.
@@ -135,17 +135,23 @@ class Closure:
 
     def _scout(self, pairs: list[tuple[int, int]]) -> None:
         """Refuse a table that is too large without filling it: ask only what has found states before."""
-        slots = defaultdict(list)
+        questions, (blank, _), step = defaultdict(list), blank_cell(), self.transcript.step
         for here, slot in sorted(self._finders):
-            slots[here].append((slot, *divmod(slot, len(self.theres)), self._landings(here, slot)))
+            move, there = divmod(slot, len(self.theres))
+            entered = self.theres[there].after_passing(self.transcript.passed[move])
+            question = self.moves[move], self.cells[here] if self.reads_here else blank, entered
+            questions[here].append((slot, question, self._landings(here, slot)))
         pending = [(self.states[state], here) for state, here in pairs]
         seen, states = set(pending), set(self.states)
         for state, here in pending:
-            cell = self.cells[here] if self.reads_here else None
-            for slot, move, there, landings in slots[here]:
-                if (outcome := self.transcript.outcome(state, move, cell, self.theres[there])) is None:
-                    continue
-                if outcome[0] not in states:
+            for slot, question, landings in questions[here]:
+                try:
+                    if (outcome := step(state, *question)) is None:
+                        continue
+                    is_new = outcome[0] not in states
+                except Exception:
+                    return  # The closure reports it, when it comes to the same place.
+                if is_new:
                     states.add(outcome[0])
                     try:
                         self._require_room(len(states), outcome[0])
