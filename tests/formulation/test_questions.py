@@ -189,8 +189,26 @@ def test_ctrl_c_gives_what_there_is():
     assert gg.examine(Interrupted(30), seconds=60).stopped == "interrupted"
 
 
+class Collect(gg.Rule):
+    """The state is the keys that are still missing."""
+
+    def __init__(self, keys):
+        self.initial = frozenset(keys)
+
+    def successors(self, grid, here, missing, cost):
+        for there in grid.neighbours(here):
+            symbol = grid.symbol(*there)
+            if symbol in missing:
+                yield there, missing - {symbol}, cost + 1
+            elif not grid.walls[there] and symbol.lower() not in missing:
+                yield there, missing, cost + 1
+
+    def accepts(self, missing):
+        return not missing
+
+
 def recipes():
-    page, names = (Path(__file__).parents[2] / "docs/recipes.md").read_text(), {}
+    page, names = (Path(__file__).parents[2] / "docs/recipes.md").read_text(), {"Collect": Collect}
     for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(code, names)
     return names
