@@ -17,6 +17,9 @@ from gridgraph.jit.values import Refusal
 _REFUSED = {
     "GET_YIELD_FROM_ITER": "`yield from` is not supported; write `for move in ...: yield move`",
     "PUSH_EXC_INFO": "`try` and `with` are not supported; test with `if`",
+    "UNPACK_EX": "a starred name cannot be assigned to; take a slice",
+    "MATCH_SEQUENCE": "`match` can only compare with plain values",
+    "MATCH_CLASS": "`match` can only compare with plain values",
     "STORE_GLOBAL": "it cannot change a global; keep what changes in the state",
     "IMPORT_NAME": "it cannot import; move that to the top of the file",
 }

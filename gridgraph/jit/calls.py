@@ -94,7 +94,7 @@ def call_method(
     if isinstance(owner, Outside) and kind == "grid":
         if name == "symbol":
             return arrays.symbol(code, owner, arguments)
-        if len(arguments) != 1 or code.kind(arguments[0]) == "none":
+        if len(arguments) != 1:
             raise Fails
         return arrays.neighbours(code, owner, known_items(code, arguments[0]))
     if name in _PURE_METHODS.get(kind or "", ()) and (
@@ -227,7 +227,7 @@ _NATIVE: dict[Any, Callable[..., Result]] = {
         getattr(math, name): partial(_rounded, getattr(math, name), name)
         for name in ("floor", "ceil", "trunc")
     },
-    **{getattr(math, name): partial(_real_function, name) for name in ("sqrt", "exp", "sin", "cos")},
+    **{getattr(math, name): partial(_real_function, name) for name in ("sqrt", "exp", "log", "sin", "cos")},
     **{op: partial(_operator, op) for op in (*arithmetic.COMPARISONS, operator.add, operator.sub)},
     **{function: partial(_numpy, function) for function in (np.int64, np.float64, np.abs, np.sqrt)},
     **{function: partial(_numpy, function) for function in (np.isnan, np.isinf, np.isfinite)},

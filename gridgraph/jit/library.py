@@ -125,8 +125,9 @@ def extend(items, more):
         items.append(item)
 
 
-def extended(items, more):
-    items.extend(more)
+def extended(items, *others):
+    for more in others:
+        items.extend(more)
     return items
 
 

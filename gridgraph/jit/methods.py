@@ -128,6 +128,8 @@ class _Method(Translator):
         if refusal.where is None or not _is_users(refusal.where[0]):
             lines = [_line_of(frame) for frame in self.stack.frames if not frame.home.source.is_constant]
             users = [line for line in lines if _is_users(line[0])]
+            if users and (refusal.where or lines[-1] != users[-1]):
+                refusal.reason = f"it calls a library's function, and in that {refusal.reason}"
             refusal.where = users[-1] if users else lines[0] if lines else refusal.where or self.last_left
         return refusal
 

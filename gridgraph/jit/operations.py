@@ -48,6 +48,10 @@ def is_tuple(value: Value) -> bool:
     return isinstance(value, Tuple) and issubclass(value.cls, tuple)
 
 
+def _is_list(value: Value) -> bool:
+    return isinstance(value, List) or (isinstance(value, Tuple) and value.cls is Neighbours)
+
+
 def describe(code: Emitter, value: Value) -> str:
     """What a value is, for a message."""
     if isinstance(value, Outside):
@@ -69,6 +73,8 @@ def number(code: Emitter, value: Value) -> Number:
 
 def items(code: Emitter, value: Value, size: int | None = None) -> tuple[Value, ...] | None:
     """The items of a sequence, if their number is known. Given a size, it fails on any other."""
+    if code.kind(value) == "none":
+        raise Fails
     if isinstance(value, List) or (isinstance(value, Tuple) and is_tuple(value)):
         if size not in (None, len(value.items)):
             raise Fails
@@ -123,10 +129,10 @@ def binary(code: Emitter, op: Operator, left: Value, right: Value) -> Result:
     are_tuples = [is_tuple(side) or code.kind(side) == "tuple" for side in (left, right)]
     if all(are_tuples) and op in COMPARISONS:
         return Call(library.compare, (left, right, code.literal(op)))
-    are_lists = isinstance(left, List) and isinstance(right, List)
-    if op is operator.add and (all(are_tuples) or are_lists):
-        joined = (*known_items(code, left), *known_items(code, right))
-        return List(joined) if are_lists else Tuple(joined)
+    if op is operator.add and all(are_tuples):
+        return Tuple((*known_items(code, left), *known_items(code, right)))
+    if op is operator.add and _is_list(left) and _is_list(right):
+        return Call(library.extended, (List(()), left, right))
     if op is operator.mul and (are_tuples[0] or isinstance(left, List)):
         repeated = known_items(code, left) * _constant(arrays.as_index(right), range(MOST_UNROLLED + 1))
         return List(repeated) if isinstance(left, List) else Tuple(repeated)
@@ -151,6 +157,8 @@ def known_items(code: Emitter, value: Value) -> tuple[Value, ...]:
 def item(code: Emitter, container: Value, key: Value) -> Result:
     """`container[key]`."""
     kind = code.kind(container)
+    if code.kind(key) == "none" and kind != "dict":
+        raise Fails
     if isinstance(container, Row) or kind == "array":
         array: Any = container.array if isinstance(container, Row) else container
         given = container.indices if isinstance(container, Row) else ()

@@ -2,6 +2,7 @@
 
 import enum
 import math
+import random
 from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -143,6 +144,19 @@ unused = [(to, 5, cost) for to in grid.neighbours(here)]
 return ((to, state, cost + 1) for to, _, _ in [(here, 0, 0)])""",
         0,
     ),
+    "lists that are added": (
+        "for to in grid.neighbours(here) + [here]:\n    yield to, state, cost + math.log(2 + to[0])",
+        None,
+    ),
+    "None until one is found": (
+        """
+best = None
+for to in grid.neighbours(here):
+    if best is None or HEIGHT[to] < HEIGHT[best]:
+        best = to
+yield best, HEIGHT[best], cost + 1""",
+        0,
+    ),
     "a helper that yields": ("for to in around(grid, here):\n    yield to, state, cost + 1", None),
     "an infinite total": (
         "for to in grid.neighbours(here):\n    yield to, 0, cost + (math.inf if grid.walls[to] else 1)",
@@ -207,7 +221,7 @@ yield here, sum(later), onward()""",
 
 
 def rule_with(body, initial=None):
-    return rule_from(body, initial, NAMES, **ATTRIBUTES)
+    return rule_from(body, initial, {**NAMES, "random": random}, **ATTRIBUTES)
 
 
 def sampled(cases, every):
@@ -310,6 +324,8 @@ REFUSED = [
     ("yield here, state, cost + self.counts[here]", r"needs \.get"),
     ("yield here, state, pow(cost, 2, 5)", r"pow\(\) cannot take"),
     ("yield here, state, cost + 2 + ~(cost > 1)", "write `not`"),
+    ("first, *rest = state", "take a slice"),
+    ("yield here, state, cost + random.randint(1, 2)", "a library's function"),
     ("yield 3", "must yield"),
 ]
 
