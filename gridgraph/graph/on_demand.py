@@ -15,6 +15,7 @@ from gridgraph._core.tables.space import Space
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Ints
 from gridgraph._util.lazy import lazy
+from gridgraph._util.parameters import may_read
 from gridgraph.errors import LimitError
 from gridgraph.graph.layout import space_of
 from gridgraph.graph.search import Scope
@@ -26,7 +27,7 @@ from gridgraph.machines.amounts import with_amounts
 from gridgraph.machines.machine import NOT_ALLOWED, Machine
 from gridgraph.machines.passes import finer_kinds
 from gridgraph.machines.tabulate import shared_machine
-from gridgraph.machines.transcript import HereWasRead, Metered, blank_cell, reads_move
+from gridgraph.machines.transcript import HereWasRead, Metered, blank_cell
 from gridgraph.machines.weights.weigh import refuse_weight, weigh
 from gridgraph.move import Move, Portal
 from gridgraph.prepared import Drafted, Prepared
@@ -96,11 +97,12 @@ class OnDemand(Rule):
         self._make_source: Callable[[object, OnDemand], Source] = Stepped
 
         # What the kernel reads. It calls `outcome` for whatever `step` fails on.
-        step = transcript.step if ground.letters is None else _ask_in_full
+        asks_in_full = ground.letters is not None
+        step = _ask_in_full if asks_in_full else transcript.step
         self.asking = step, transcript.checked, Metered, (Exception, HereWasRead)
-        self.blank, self.reads_here = blank_cell(), transcript.reads_here or ground.letters is not None
+        self.blank, self.reads_here = blank_cell(), transcript.reads_here or asks_in_full
         # Most rules treat all moves alike, and one question then does for them all.
-        self.reads_move = reads_move(step) or any(move.looks_away for move in self.moves)
+        self.reads_move = asks_in_full or may_read(step, 1) or any(move.looks_away for move in self.moves)
         self.k = self._budget.k if self._budget else 0
         self.bits = np.array(list(map(self._bit, self.cells[:-1])), np.int64)
         weights = ground.outline.weights
@@ -143,9 +145,8 @@ class OnDemand(Rule):
 
     def outcome(self, state: Hashable, here: int, move: int, there: int) -> Outcome:
         letters = self.ground.letters
-        letter = (
-            move if letters is None else letters.item(move, there % letters.shape[1])
-        )  # Past the edge too.
+        # `there` can be past the edge, where any kind's letter will do.
+        letter = move if letters is None else letters.item(move, there % letters.shape[1])
         return self._transcript.outcome(state, letter, self.cells[here], self.cells[there])
 
     def accepts_layer(self, layer: int) -> bool:

@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-import dis
 from collections.abc import Callable, Hashable, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from itertools import combinations
-from types import CodeType
 from typing import Any, NamedTuple, NoReturn
 
 from gridgraph.errors import GridGraphError, RuleError, brief, describe_failure
 from gridgraph.meter import Passing
 from gridgraph.move import Move, Portal
 from gridgraph.rule import Cell, Outcome, Rule, Split, checked_outcome, may_end_in
-
-_STEP_ARGUMENTS = 5  # With `self`.
-_INTROSPECTION = frozenset(("locals", "vars", "eval", "exec", "f_locals"))
 
 
 class HereWasRead(BaseException):
@@ -159,20 +154,6 @@ class Transcript:
         except TypeError:
             raise RuleError("a state must be hashable, so use a tuple or a frozenset") from None
         return checked
-
-
-def reads_move(step: Callable[..., Any]) -> bool:
-    """Could a method depend on its move? Only its code can tell, since `move is WAIT` would trip no wire."""
-    code = getattr(getattr(step, "__func__", None), "__code__", None)
-    return code is None or code.co_argcount < _STEP_ARGUMENTS or _uses_variable(code, code.co_varnames[2])
-
-
-@lru_cache(maxsize=256)
-def _uses_variable(code: CodeType, name: str) -> bool:
-    if name in code.co_cellvars or not _INTROSPECTION.isdisjoint(code.co_names):
-        return True
-    operands = (each.argval for each in dis.get_instructions(code) if "FAST" in each.opname)
-    return any(name in (operand if isinstance(operand, tuple) else (operand,)) for operand in operands)
 
 
 def initial_state(rule: Rule, name: str) -> Hashable:

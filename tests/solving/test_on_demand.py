@@ -4,6 +4,7 @@ import math
 import pickle
 import random
 from contextlib import contextmanager
+from functools import partial
 from string import ascii_lowercase
 from unittest import mock
 
@@ -158,6 +159,30 @@ def by_packing(self, *question):
 def test_a_rule_is_asked_about_each_move_however_it_reads_that(step):
     rule = type("Sideways", (gg.Rule,), {"step": step, "moves": (gg.Move(0, 1), gg.Move(1, 0))})()
     assert assert_same_answers(gg.Grid(["00", "00"]), rule, (0, 0), (1, 1)) == 6
+
+
+@pytest.mark.parametrize("seed", seeds(12))
+@pytest.mark.parametrize(
+    ("spending", "reads_state"),
+    [
+        (lambda *_: 1, False),
+        (lambda state, move, here, there: 1 + (move.dr > 0), False),
+        (lambda state, move, here, there: len(state[0]), True),
+        (lambda *question: len(question[0][0]), True),
+        (partial(lambda scale, state, *_: scale * len(state[0]), 1), True),
+    ],
+)
+def test_a_budget_keeps_the_places_apart_unless_it_reads_them(spending, reads_state, seed):
+    cells = np.random.default_rng(seed).choice(list("..ff#"), (4, 4))
+    cells[0, 0] = "."
+    grid, visit = gg.Grid(cells, wall="#"), gg.Visit([(0, 3), (2, 1), (3, 0)], Flat(1), at_least=2)
+    packed = gg.AtMost(4, visit, spending=spending, refilling=lambda *question: question[3].symbol == "f")
+    rule = gg.AtMost(
+        4, visit, spending=spending, refilling=lambda state, move, here, there: there.symbol == "f"
+    )
+    with no_tables():
+        assert (quickest_query(grid, rule).ground.draft.errands is None) == reads_state
+    assert assert_same_answers(grid, rule, (0, 0), (3, 3)) == gg.distance(grid, packed, (0, 0), (3, 3))
 
 
 def test_the_certificate_catches_an_entry_that_is_not_the_rules():

@@ -52,9 +52,8 @@ class Closure:
         self.entries_per_state = (
             (len(self.cells) if self.reads_here else 1) * len(self.moves) * len(self.theres)
         )
-        self._finders: set[tuple[int, int]] = (
-            set()
-        )  # The (here, place in its row) that have led to a new state.
+        # The (here, place in its row) that have led to a new state.
+        self._finders: set[tuple[int, int]] = set()
         self._next_scout, self._finders_scouted = _FIRST_SCOUT, 0
         self._require_room(1, transcript.initial)
 

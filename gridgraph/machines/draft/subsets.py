@@ -3,6 +3,7 @@
 import numpy as np
 
 from gridgraph._util.arrays import AnyArray, Ints
+from gridgraph._util.parameters import may_read
 from gridgraph.grid import Grid
 from gridgraph.grid.marks import mark_on
 from gridgraph.machines.machine import NOT_ALLOWED, Machine, require_small_table
@@ -20,7 +21,8 @@ def without_errands(rule: Rule, split: Split | None, grid: Grid) -> tuple[Rule, 
             split._replace(budget=split.budget._replace(place=split.budget.place[1:])),
             errands,
         )
-    if split and (split.meter.spending or split.meter.refilling):  # Those could read the places visited.
+    functions = (split.meter.spending, split.meter.refilling) if split else ()
+    if any(function and may_read(function, 0) for function in functions):  # Its state has the places.
         return rule, split, None
     return errands.rest, split, errands
 
