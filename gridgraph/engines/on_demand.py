@@ -100,15 +100,19 @@ class OnDemandEngine(Engine[OnDemandQuery]):
         return self._search(query.starts if len(query.goals) else query.goals, query.goals, keeps_ties)
 
     def _search(self, starts: Ints, goals: Ints, keeps_ties: bool = False) -> SuccessorsSearch:
+        paid = 0.0
+
+        def pay(nodes: int, questions: int) -> None:
+            nonlocal paid
+            work, states = work_of(nodes, questions), len(self.query.on_demand.rows.states)
+            if self.query.ground.draft.pay(work - paid, states):
+                raise _TableIsReady
+            paid = work
+
         def source(watcher: object, rule: OnDemand) -> Stepped:
-            stepped = Stepped(watcher, rule, self._pay if self._gives_way else None)
+            stepped = Stepped(watcher, rule, pay if self._gives_way else None)
             stepped.drop_wasteful(keeps_ties)
             return stepped
 
         rule = self.query.on_demand.searched_by(source)
         return SuccessorsSearch(self.query.scope._replace(rule=rule, starts=starts), goals)
-
-    def _pay(self, nodes: int, questions: int) -> None:
-        states = len(self.query.on_demand.rows.states)
-        if self.query.ground.draft.pay(work_of(nodes, questions), states):
-            raise _TableIsReady

@@ -34,11 +34,13 @@ HIGHEST_COST = cython.declare(cython.double, limits.MAX_MOVE_COST)
 FEWEST_STEPS_PER_WATCH = cython.declare(int64_t, 2**10)
 MOST_STEPS_PER_WATCH = cython.declare(int64_t, 2**17)
 QUESTIONS_PER_WATCH = cython.declare(int64_t, 64)  # They are few, because one state can be large.
-RECENT_BITS = cython.declare(cython.int, 12)
+FIRST_CACHE_BITS = cython.declare(cython.int, 10)
+MOST_CACHE_BITS = cython.declare(cython.int, 18)
 GOLDEN_RATIO = cython.declare(uint64_t, 0x9E3779B97F4A7C15)  # Multiplying by it stirs the high bits.
 
 Entry = cython.struct(cost=Number, state=int32_t, spends=int32_t, refills=cython.bint)
 Arc = cython.struct(tag=int64_t, cost=Number, layer=int32_t)  # An entry as it applies in one layer.
+Row = cython.struct(first_place=uint64_t, first_tag=int64_t)  # Of one node's arcs. No tag is 0.
 Layer = cython.struct(state=int64_t, visited=int64_t, spent=int64_t)
 Thriftiest = cython.struct(key=uint64_t, spent=int64_t)
 
@@ -70,8 +72,10 @@ class Rows:
     questions: Numbering
     entry_block: Block
     entries: cython.pointer[Entry]  # [the number of a question]
-    recent_block: Block
-    recent: cython.pointer[Arc]  # A direct-mapped cache, which spares most moves both hash tables.
+    cache_block: Block
+    cache: cython.pointer[Arc]  # It is direct-mapped, and spares most moves both hash tables.
+    cache_bits: cython.int
+    misses: int64_t
     numbers: dict
     layers: Numbering  # None if a layer is simply a state.
     budget: int64_t
@@ -89,11 +93,9 @@ class Rows:
         self.blank, self.tripwire = rule.blank
         self.moves, self.cells, self.reads_here = list(rule.moves), list(rule.cells), rule.reads_here
         self.kind_count, self.move_stride = len(rule.bits), len(self.cells) if rule.reads_move else 0
-        self.letter_count = len(self.moves) * len(self.cells)
-        self.questions, self.entry_block, self.recent_block = Numbering(1), Block(), Block()
-        self.recent = cython.cast(
-            cython.pointer[Arc], self.recent_block.zeroed(cython.sizeof(Arc) << RECENT_BITS)
-        )
+        self.letter_count = (len(self.moves) if rule.reads_move else 1) * len(self.cells)
+        self.questions, self.entry_block, self.cache_block = Numbering(1), Block(), Block()
+        self.resize_cache(FIRST_CACHE_BITS)
         self.numbers, self.states, self.bits = {}, [], rule.bits
         self.budget = min(rule.k, limits.MAX_NATIVE_COST)
         self.has_places = rule.bits.any()
@@ -107,6 +109,15 @@ class Rows:
         """A layer's state, places and amount."""
         parts: Layer = self.parts(layer)
         return self.states[parts.state], parts.visited, parts.spent
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def resize_cache(self, bits: cython.int) -> cython.int:
+        """It is left empty."""
+        self.cache = cython.cast(cython.pointer[Arc], self.cache_block.zeroed(cython.sizeof(Arc) << bits))
+        self.cache_bits = bits
+        return 0
 
     @cython.cfunc
     @cython.inline
@@ -196,14 +207,13 @@ class Rows:
 
 @cython.cclass
 class Stepped(Source):
-    """`pay` is told the nodes expanded and the questions asked since it was last told, and may raise."""
+    """`pay` is told the nodes expanded and the questions asked so far, and may raise."""
 
     rule: object
     rows: Rows
     space: Space
     pay: object
-    nodes_paid: int64_t
-    questions_paid: int64_t
+    earlier_questions: int64_t
     portal_uses: Numbering
     first_user_block: Block
     first_users: cython.pointer[int64_t]  # [use]: the cell that was left, or -1 once there have been two.
@@ -218,7 +228,7 @@ class Stepped(Source):
         Source.__init__(self, watcher, calls_python=False)
         self.rule, self.rows, self.space, self.pay = rule, rule.rows, rule.space(), pay
         self.until_watch = self.steps_per_watch = FEWEST_STEPS_PER_WATCH
-        self.questions_paid = self.rows.questions.count
+        self.earlier_questions = self.rows.questions.count
         self.will_read([rule.ground.grid.kinds])
         self.portal_uses, self.first_user_block = Numbering(3), Block()
 
@@ -258,14 +268,15 @@ class Stepped(Source):
         Source.watch(self)
         if self.pay is not None:
             with cython.gil:
-                self.pay(self.expanded - self.nodes_paid, self.rows.questions.count - self.questions_paid)
-            self.nodes_paid, self.questions_paid = self.expanded, self.rows.questions.count
+                self.pay(self.expanded, self.rows.questions.count - self.earlier_questions)
         return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def expand(self) -> cython.int:
+        if self.rows.misses > 1 << self.rows.cache_bits and self.rows.cache_bits < MOST_CACHE_BITS:
+            self.rows.resize_cache(self.rows.cache_bits + 2)
         return expand_from(self, self.tail.key, False)
 
     @cython.cfunc
@@ -308,6 +319,7 @@ class Stepped(Source):
     ) -> cython.int:
         """Fill a place in the cache with a move from the tail, and ask the rule if need be."""
         view: cython.pointer[View] = cython.address(self.space.view)
+        self.rows.misses += 1
         tail: Layer = self.rows.parts(self.tail.layer)
         here: int64_t = kind_at(view, self.tail.cell)
         question: int64_t = self.rows.question(tail.state, here, step.move, there)
@@ -353,7 +365,7 @@ class Stepped(Source):
         if number < known and only < 0:
             return 0
         self.first_users[number] = cython.cast(int64_t, self.tail.cell) if number == known else -1
-        first_tag: int64_t = first_tag_of(self, here)
+        row: Row = row_of(self, here)
         move: int64_t
         there: int64_t
         index: int64_t
@@ -362,14 +374,14 @@ class Stepped(Source):
             if not view.arcs[step.arc + here].allowed:
                 continue
             if only >= 0:
-                make_move(self, key, step, first_tag, here, only, only, is_filtered)
+                make_move(self, key, step, row, here, only, only, is_filtered)
                 continue
             for there in range(self.space.twins[here, 0], self.space.twins[here, 1]):
                 for index in range(self.space.first_members[there], self.space.first_members[there + 1]):
                     cell: int64_t = self.space.members[index]
                     if cell != self.tail.cell:
                         count_step(self)
-                        make_move(self, key, step, first_tag, there, cell, cell, is_filtered)
+                        make_move(self, key, step, row, there, cell, cell, is_filtered)
         return 0
 
 
@@ -377,10 +389,10 @@ class Stepped(Source):
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def first_tag_of(source: Stepped, here: int64_t) -> int64_t:
-    """The tail's arcs have the tags that follow this one. None is 0."""
-    layer: int64_t = source.tail.layer
-    return (layer * source.rows.kind_count + here + 1) * source.rows.letter_count
+def row_of(source: Stepped, here: int64_t) -> Row:
+    """Where the tail's arcs are cached. They lie together, so that few reads of memory fetch them all."""
+    number: int64_t = cython.cast(int64_t, source.tail.layer) * source.rows.kind_count + here + 1
+    return Row(number * GOLDEN_RATIO >> 64 - source.rows.cache_bits, number * source.rows.letter_count)
 
 
 @cython.cfunc
@@ -394,7 +406,7 @@ def expand_from(source: Stepped, key: uint64_t, is_filtered: cython.bint) -> cyt
     view: cython.pointer[View] = cython.address(source.space.view)
     cell: int64_t = source.tail.cell
     here: int64_t = kind_at(view, cell)
-    first_tag: int64_t = first_tag_of(source, here)
+    row: Row = row_of(source, here)
     steps: cython.pointer[Steps] = steps_from(source.space, cell)
     step: cython.pointer[Step] = steps.first
     while step < steps.end:
@@ -402,7 +414,7 @@ def expand_from(source: Stepped, key: uint64_t, is_filtered: cython.bint) -> cyt
             there: int64_t = (
                 kind_at(view, cell + step.there) if step.there_stride else source.space.kind_count
             )
-            make_move(source, key, step, first_tag, there, cell + step.to, cell, is_filtered)
+            make_move(source, key, step, row, there, cell + step.to, cell, is_filtered)
         step += 1
     if view.has_portals and source.space.first_members[here] < source.space.first_members[here + 1]:
         source.take_portals(key, here, is_filtered)
@@ -417,16 +429,17 @@ def make_move(
     source: Stepped,
     key: uint64_t,
     step: cython.pointer[Step],
-    first_tag: int64_t,
+    row: Row,
     there: int64_t,
     landing: int64_t,
     weighed_on: int64_t,
     is_filtered: cython.bint,
 ) -> cython.int:
-    tag: int64_t = first_tag + step.move * source.rows.move_stride + there
-    arc: cython.pointer[Arc] = source.rows.recent + (tag * GOLDEN_RATIO >> 64 - RECENT_BITS)
-    if arc.tag != tag:
-        source.work_out(arc, tag, step, there, landing)
+    last_place: uint64_t = (1 << source.rows.cache_bits) - 1
+    letter: int64_t = step.move * source.rows.move_stride + there
+    arc: cython.pointer[Arc] = source.rows.cache + ((row.first_place + letter) & last_place)
+    if arc.tag != row.first_tag + letter:
+        source.work_out(arc, row.first_tag + letter, step, there, landing)
     cost: Number = arc.cost
     if source.space.view.layer_count and arc.layer != NOT_ALLOWED:
         weight: cython.double = weight_of(cython.address(source.space.view), step, weighed_on)

@@ -31,6 +31,8 @@ _ENTRIES_PER_SEARCH = 64  # What it takes to set a search up without one.
 # cells, and less for the rest, since a short search of a huge grid would gain nothing by it.
 _FIRST_CELLS, _CELLS_PER_ENTRY = 2**15, 8
 _NODES_PER_ENTRY, _QUESTIONS_PER_ENTRY = 64, 4  # What a search without a table does in the time of one entry.
+_CACHED_NODES, _LATER_NODES_PER_ENTRY = 2**21, 8  # A larger search spends its time waiting for memory.
+_WORTH_SCOUTING = 2**17  # What it takes to find out early that a table is past the limits.
 _ENTRIES_PER_STATE = 8  # What a state costs beside its own entries.
 _ENTRIES_PER_COPY, _COPIED_PER_ENTRY = 2, 32  # To copy a state for a set of places, and to copy its entries.
 
@@ -46,7 +48,10 @@ def allowance_for(grid: Grid, searches: int) -> float:
 
 def work_of(nodes: int, questions: int) -> float:
     """What a search pays for expanding so many nodes, and calling `step` so many times."""
-    return nodes / _NODES_PER_ENTRY + questions / _QUESTIONS_PER_ENTRY
+    later = max(nodes - _CACHED_NODES, 0)
+    return (
+        (nodes - later) / _NODES_PER_ENTRY + later / _LATER_NODES_PER_ENTRY + questions / _QUESTIONS_PER_ENTRY
+    )
 
 
 class Draft:
@@ -115,7 +120,7 @@ class Draft:
             require_small_table(self._sets, closure.entries_per_state, len(closure.cells), self._advice)
             self._progress = closure, closure.visits()
         (closure, visits), self._progress = self._progress, None  # An error or a Ctrl-C would end `visits`.
-        closure.may_scout = self._paid == math.inf
+        closure.may_scout = self._paid >= _WORTH_SCOUTING
         while self._least_cost(closure) <= self._paid:
             if next(visits, None) is None:
                 machine = closure.machine()
