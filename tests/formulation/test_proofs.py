@@ -55,12 +55,14 @@ def test_what_examine_says_holds_on_every_small_map(seed):
             assert found == least_costs(rule, cells, (0, 0))
 
 
+@pytest.mark.slow
 def test_the_random_rules_get_every_verdict():
     reports = [gg.examine(random_rule(seed), LIKE) for seed in range(12)]
     verdicts = {part.verdict for report in reports for part in report.parts.values()}
     assert verdicts >= {"unused", "less is better", "more is better", "needed"}
 
 
+@pytest.mark.slow
 def test_what_distinguish_says_holds_on_every_small_map():
     verdicts = []
     for seed in range(40):

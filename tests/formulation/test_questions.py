@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from effort import slow
 
 import gridgraph as gg
 
@@ -223,19 +224,19 @@ WET = gg.Grid([".#."], wall="#", data={"river": [[False, False, True]]})
     [
         ("gg.KeysAndDoors('ab', 'AB')", None, ["more is better"], "BFS"),
         ("gg.LimitedJumps(2)", None, ["less is better"], "BFS"),
-        ("gg.TurnCosts(turn=5)", None, ["needed"], "Dijkstra"),
+        slow("gg.TurnCosts(turn=5)", None, ["needed"], "Dijkstra"),
         ("gg.Octile()", None, ["unused"], "Dijkstra"),
-        ("gg.AtMost(1, gg.Octile(), 'river')", WET, ["less is better", "unused"], "Dijkstra"),
-        ("gg.Raster('height')", COSTS, ["unknown"], "Dijkstra"),
+        slow("gg.AtMost(1, gg.Octile(), 'river')", WET, ["less is better", "unused"], "Dijkstra"),
+        slow("gg.Raster('height')", COSTS, ["unknown"], "Dijkstra"),
         ("Ice()", None, ["needed"], "0-1 BFS"),
-        ("Ladders()", gg.Grid([[list(".H#")]] * 2, wall="#"), ["unused"], "Dijkstra"),
+        slow("Ladders()", gg.Grid([[list(".H#")]] * 2, wall="#"), ["unused"], "Dijkstra"),
         ("Tide()", COSTS, ["unknown"], "Dijkstra"),
-        ("Gentlest()", COSTS, ["unknown"], "Dijkstra"),
-        ("Flee()", COSTS, ["unknown"], "BFS"),
-        ("Collect('ab')", gg.Grid([".#abAB"], wall="#"), ["needed"], "BFS"),
-        ("OddRows()", None, ["unknown"], "BFS"),
-        ("DoorKey()", gg.Grid([".#kD"], wall="#"), ["needed", "more is better", "more is better"], "BFS"),
-        pytest.param("Push((1, 1), (1, 2))", None, ["needed"] * 2, "0-1 BFS", marks=pytest.mark.slow),
+        slow("Gentlest()", COSTS, ["unknown"], "Dijkstra"),
+        slow("Flee()", COSTS, ["unknown"], "BFS"),
+        slow("Collect('ab')", gg.Grid([".#abAB"], wall="#"), ["needed"], "BFS"),
+        slow("OddRows()", None, ["unknown"], "BFS"),
+        slow("DoorKey()", gg.Grid([".#kD"], wall="#"), ["needed", "more is better", "more is better"], "BFS"),
+        slow("Push((1, 1), (1, 2))", None, ["needed"] * 2, "0-1 BFS"),
     ],
 )
 def test_built_in_rules_and_recipes_get_a_report(source, like, verdicts, search):

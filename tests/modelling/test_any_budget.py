@@ -9,6 +9,7 @@ import random
 import effort
 import numpy as np
 import pytest
+from effort import slow
 
 import gridgraph as gg
 
@@ -119,9 +120,7 @@ def random_case(kind, seed):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize(
-    "seed", [*range(3), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 24))]
-)
+@pytest.mark.parametrize("seed", [0, *map(slow, range(1, 24))])
 def test_every_budget_agrees_with_a_layered_search(kind, seed):
     grid, inner = random_case(kind, seed)
     arguments, curve = arguments_of(kind), []

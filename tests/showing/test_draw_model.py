@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from effort import a_quarter
 from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.collections import LineCollection
@@ -35,7 +36,7 @@ def stretches(points):
     return [kept.tolist() for part in parts if len(kept := part[~np.isnan(part[:, 0])])]
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", a_quarter(CASES))
 def test_every_drawing_shows_the_start_and_the_goal(name):
     grid, rule = CASES[name]
     route = gg.shortest_path(grid, rule)

@@ -211,6 +211,7 @@ def test_a_graph_with_no_edges(tmp_path, suffix):
     + [Flat(cost) for cost in (0, 1e-3, 9999, 2 * 10**8, 2**31 - 1, 2**45 + 1, 123456789.25, 1e200)],
     ids=repr,
 )
+@pytest.mark.slow
 def test_graphviz_lays_out_any_costs_and_finds_the_distances(tmp_path, rule):
     graph, path = gg.state_graph(GRID, rule), tmp_path / "graph.dot"
     graph.write(path)

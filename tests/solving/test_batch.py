@@ -166,6 +166,7 @@ def test_standard_executors(pool):
         assert gg.distance_many(STACK, Tolls(), executor=executor).tolist() == one_by_one(STACK, Tolls())
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_runs_a_users_own_rule():
     from distributed import Client, LocalCluster
 
@@ -213,6 +214,7 @@ if __name__ == "__main__":
 @pytest.mark.parametrize(
     "executor", ["dask()", "dask(processes=False, protocol='tcp://')", "futures.ProcessPoolExecutor(1)"]
 )
+@pytest.mark.slow
 def test_a_batch_does_not_freeze_a_rule_that_a_script_defines(executor, tmp_path):
     (script := tmp_path / "script.py").write_text(SCRIPT_WITH_A_RULE.format(executor=executor))
     assert subprocess.check_output([sys.executable, script], text=True) == "2 2\n10 10\n14 14\n"

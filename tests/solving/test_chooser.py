@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from effort import slow
 from sample_rules import Flat, Tolls, noise
 
 import gridgraph as gg
@@ -58,12 +59,12 @@ class Peeks(Flat):
     ("grid", "rule"),
     [
         (gg.Grid(CELLS[None]), gg.BreakWalls(1)),
-        (OPEN, gg.BreakWalls(1, moves=gg.SIX)),
+        slow(OPEN, gg.BreakWalls(1, moves=gg.SIX)),
         (OPEN, gg.BreakWalls(1, moves=(*gg.FOUR, gg.Portal("a")))),
-        (OPEN, gg.BreakWalls(1, moves=(*gg.FOUR, gg.WAIT))),
-        (OPEN, gg.BreakWalls(1, moves=gg.FOUR * 2)),
-        (OPEN, gg.AtMost(1, Flat(1.0))),
-        (OPEN, gg.AtMost(1, Flat(7))),
+        slow(OPEN, gg.BreakWalls(1, moves=(*gg.FOUR, gg.WAIT))),
+        slow(OPEN, gg.BreakWalls(1, moves=gg.FOUR * 2)),
+        slow(OPEN, gg.AtMost(1, Flat(1.0))),
+        slow(OPEN, gg.AtMost(1, Flat(7))),
         (OPEN, gg.AtMost(1, Peeks(2.5))),
     ],
 )

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from effort import examples, slow
+from effort import a_quarter, examples, slow
 from hypothesis import given
 from hypothesis import strategies as st
 from sample_rules import maps, noise
@@ -39,7 +39,8 @@ def assert_kernels_match_scipy(grid, rule, start, goals, limit=None):
                 assert route_fault(grid, rule, query.starts, query.goals, route) is None, name
 
 
-@pytest.mark.parametrize(("rows", "cols"), list(product(SIDES, repeat=2)))
+@pytest.mark.parametrize("rows", a_quarter(SIDES))
+@pytest.mark.parametrize("cols", SIDES)
 def test_sides_around_each_word_width_with_goals_in_every_direction(rows, cols):
     cells = noise((rows, cols), (0.2, 0.4, 0.55)[(rows + cols) % 3], seed=rows * 100 + cols)
     start = (rows // 2, cols // 2)
