@@ -15,7 +15,6 @@ from gridgraph._core.tables.space import Space
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Ints
 from gridgraph._util.lazy import lazy
-from gridgraph._util.parameters import may_read
 from gridgraph.errors import LimitError
 from gridgraph.graph.layout import space_of
 from gridgraph.graph.search import Scope
@@ -101,8 +100,7 @@ class OnDemand(Rule):
         step = _ask_in_full if asks_in_full else transcript.step
         self.asking = step, transcript.checked, Metered, (Exception, HereWasRead)
         self.blank, self.reads_here = blank_cell(), transcript.reads_here or asks_in_full
-        # Most rules treat all moves alike, and one question then does for them all.
-        self.reads_move = asks_in_full or may_read(step, 1) or any(move.looks_away for move in self.moves)
+        self.reads_move = transcript.tells_moves_apart or any(move.looks_away for move in self.moves)
         self.k = self._budget.k if self._budget else 0
         self.bits = np.array(list(map(self._bit, self.cells[:-1])), np.int64)
         weights = ground.outline.weights

@@ -7,6 +7,8 @@ from functools import partial
 from itertools import combinations
 from typing import Any, NamedTuple, NoReturn
 
+from gridgraph._util.lazy import lazy
+from gridgraph._util.parameters import may_read
 from gridgraph.errors import GridGraphError, RuleError, brief, describe_failure
 from gridgraph.meter import Passing
 from gridgraph.move import Move, Portal
@@ -79,6 +81,11 @@ class Transcript:
         self._accepts: dict[Hashable, bool] = {}
         self._initial_at: dict[Cell, Hashable] = {}
 
+    @lazy
+    def tells_moves_apart(self) -> bool:
+        """Most rules treat all moves alike, and one question then does for them all."""
+        return any(self.passed) or may_read(self.step, 1)
+
     def outcomes(self, state: Hashable, here: Cell | None, there: Cell) -> tuple[Outcome, ...]:
         """What each move gives. With None for `here`, it is what they give from any cell."""
         key = state, here, there
@@ -128,13 +135,14 @@ class Transcript:
 
     def _from_any_cell(self, state: Hashable, there: Cell) -> list[Outcome]:
         (blank, tripwire), step = blank_cell(), self.step
+        count, copies = (len(self.moves), 1) if self.tells_moves_apart else (1, len(self.moves))
         try:
-            asked = list(zip(self.moves, map(there.after_passing, self.passed), strict=True))
+            asked = list(zip(self.moves[:count], map(there.after_passing, self.passed[:count]), strict=True))
             outcomes = [step(state, move, blank, entered) for move, entered in asked]
             # `here is there` reads nothing, so it is found out by trying both cases.
             if tripwire.tripped or outcomes != [step(state, move, cell, cell) for move, cell in asked]:
                 raise HereWasRead
-            return list(map(self.checked, outcomes))
+            return list(map(self.checked, outcomes)) * copies
         except Exception:
             raise HereWasRead from None  # It will fail again with a real cell, which can be named.
 

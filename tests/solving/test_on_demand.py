@@ -238,6 +238,14 @@ def test_a_small_search_does_not_pay_for_a_large_table():
     assert rule.asked < 1500  # The table has 86,016 entries.
 
 
+def test_a_table_asks_about_one_move_if_the_rule_ignores_moves():
+    grid, few, many = gg.Grid(["01"]), Clock(1, dial=9), Clock(1, dial=9)
+    many.moves = gg.EIGHT
+    for rule in few, many:
+        gg.transition_table(grid, rule)
+    assert few.asked == many.asked
+
+
 def test_a_large_search_gives_way_to_the_table():
     grid, rule = gg.Grid(np.zeros((40, 40), int)), Clock(due=1, dial=400)
     query = quickest_query(grid, rule)
