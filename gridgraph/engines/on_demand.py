@@ -60,7 +60,7 @@ class OnDemandEngine(Engine[OnDemandQuery]):
         if not (self._gives_way and self.query.ground.draft.machine):
             try:
                 with suppress(_TableIsReady):
-                    return self.query.with_right_sums(on_demand)
+                    return self.query.with_right_number_type(on_demand)
             except LimitError:
                 if not (self._gives_way and self.query.ground.tabulated):
                     raise

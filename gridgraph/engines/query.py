@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from gridgraph._core.sources.rows import WrongSums
+from gridgraph._core.sources.rows import WrongNumberType
 from gridgraph._util.arrays import Ints, frozen
 from gridgraph._util.lazy import lazy
 from gridgraph.errors import InputError, RuleError, brief
@@ -167,10 +167,10 @@ class OnDemandQuery(SuccessorsQuery):
         prepared = self.ground.tabulated
         return MachineQuery(prepared, self.starts, self.goals, self.limit) if prepared else self
 
-    def with_right_sums(self, search: Callable[[], _Answer]) -> _Answer:
+    def with_right_number_type(self, search: Callable[[], _Answer]) -> _Answer:
         """Search in float64, and again in int64 if the costs turn out whole and too large for that."""
         while True:
-            with suppress(WrongSums):
+            with suppress(WrongNumberType):
                 return search()
             is_real = self.on_demand.rows.is_real
             self.on_demand = OnDemand(self.ground, is_exact=not is_real, is_real=is_real)
@@ -185,7 +185,7 @@ class OnDemandQuery(SuccessorsQuery):
 
     @lazy
     def graph(self) -> ReachedGraph:
-        return self.with_right_sums(lambda: ReachedGraph(self.scope, self.goals))
+        return self.with_right_number_type(lambda: ReachedGraph(self.scope, self.goals))
 
 
 class TourQuery(SuccessorsQuery):

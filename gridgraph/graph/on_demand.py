@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from gridgraph._core.sources.rows import Rows, Stepped, Tracer, WrongSums
+from gridgraph._core.sources.rows import Rows, Stepped, Tracer, WrongNumberType
 from gridgraph._core.sources.source import Source
 from gridgraph._core.tables.space import Space
 from gridgraph._util import limits
@@ -170,7 +170,7 @@ class OnDemand(Rule):
         if self.rows.is_real:
             return totals
         if not self.rows.is_exact and totals.max(initial=0) > limits.MAX_FLOAT_COST:
-            raise WrongSums
+            raise WrongNumberType
         if self.rows.is_exact and totals.max(initial=0) > limits.MAX_NATIVE_COST:
             raise LimitError(
                 f"a cost is past the limit of {limits.MAX_NATIVE_COST:,} for a search with no table; "

@@ -45,7 +45,7 @@ Layer = cython.struct(state=int64_t, visited=int64_t, spent=int64_t)
 Thriftiest = cython.struct(key=uint64_t, spent=int64_t)
 
 
-class WrongSums(Exception):
+class WrongNumberType(Exception):
     """The search must begin again, with whole keys in place of real ones or the other way round."""
 
 
@@ -163,7 +163,7 @@ class Rows:
             self.reads_here |= is_blank
             entry = self.entry_for(rule.outcome(self.states[state], here, move, there))
         if self.is_exact and self.is_real:
-            raise WrongSums
+            raise WrongNumberType
         question: int64_t = self.question(state, here, move, there)
         size: int64_t = (self.questions.count + 1) * cython.sizeof(Entry)
         self.entries = cython.cast(cython.pointer[Entry], self.entry_block.reserve(size))

@@ -6,7 +6,7 @@ from gridgraph.graph.on_demand import OnDemand
 
 DIGEST: int
 
-class WrongSums(Exception): ...
+class WrongNumberType(Exception): ...
 
 class Rows:
     states: list[Hashable]
