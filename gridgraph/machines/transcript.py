@@ -8,8 +8,8 @@ from itertools import combinations
 from typing import Any, NamedTuple, NoReturn
 
 from gridgraph._util.lazy import lazy
-from gridgraph._util.parameters import may_read
 from gridgraph.errors import GridGraphError, RuleError, brief, describe_failure
+from gridgraph.machines.parameters import may_read
 from gridgraph.meter import Passing
 from gridgraph.move import Move, Portal
 from gridgraph.rule import Cell, Outcome, Rule, Split, checked_outcome, may_end_in

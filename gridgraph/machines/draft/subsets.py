@@ -3,10 +3,10 @@
 import numpy as np
 
 from gridgraph._util.arrays import AnyArray, Ints
-from gridgraph._util.parameters import may_read
 from gridgraph.grid import Grid
 from gridgraph.grid.marks import mark_on
 from gridgraph.machines.machine import NOT_ALLOWED, Machine, require_small_table
+from gridgraph.machines.parameters import may_read
 from gridgraph.rule import Errands, Rule, Split
 
 
