@@ -121,9 +121,12 @@ def require_plain(cls: type) -> None:
     """Refuse a tuple whose class changes how it is made, compared or indexed."""
     for base in cls.__mro__[: cls.__mro__.index(tuple)]:
         allowed = {"__repr__", "__str__", "__getnewargs__", "__replace__", "__annotate_func__"}
-        allowed |= {"__new__"} if "_fields" in vars(base) else set()
+        fields = getattr(base, "_fields", ())
+        if "_fields" in vars(base):  # NamedTuple itself wrote these.
+            allowed, fields = allowed | {"__new__"}, ()
         for name, member in vars(base).items():
-            if name[:2] == "__" and name not in allowed and isinstance(member, FunctionType | staticmethod):
+            is_special = name[:2] == "__" and isinstance(member, FunctionType | staticmethod)
+            if name in fields or (is_special and name not in allowed):
                 raise Refusal(f"{cls.__name__} has its own {name}; use a plain NamedTuple")
 
 

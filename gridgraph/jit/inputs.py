@@ -42,6 +42,16 @@ _KINDS: list[tuple[Any, str]] = [
     (set | frozenset | KeysView | ValuesView | ItemsView, "set"),
     (Iterator, "iterator"),
 ]
+_CONTAINERS = ("string", "tuple", "move", "list", "dict", "set")
+_TRUSTED_MODULES = ("builtins", "collections", "enum", "gridgraph")
+_OPERATORS = [
+    f"__{name}__"
+    for names in (
+        ("getitem", "contains", "iter", "reversed", "len", "bool", "hash", "getattribute"),
+        ("eq", "ne", "lt", "le", "gt", "ge", "add", "radd", "iadd", "mul", "rmul", "imul"),
+    )
+    for name in names
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,7 +177,14 @@ def form_of(value: Any) -> Form:
 def _form_of_class(cls: type) -> Form:
     if cls in NUMBER_TYPES:
         return Form("number", frozenset({cls}))
-    return Form(next((kind for classes, kind in _KINDS if issubclass(cls, classes)), "object"))
+    kind = next((kind for classes, kind in _KINDS if issubclass(cls, classes)), "object")
+    return Form("object" if kind in _CONTAINERS and _has_own_operator(cls) else kind)
+
+
+def _has_own_operator(cls: type) -> bool:
+    """Does a user's subclass define an operator? Compiled code would apply the built-in one in its place."""
+    users = [base for base in cls.__mro__ if base.__module__.partition(".")[0] not in _TRUSTED_MODULES]
+    return any(name in vars(base) for base in users for name in _OPERATORS)
 
 
 def _form_of_column(column: list[Any]) -> Form:

@@ -173,20 +173,21 @@ class _Successors(_Method):
         """
         stack = self.stack
         if isinstance(owner, List) and name == "append" and len(arguments) == 1:
-            if stack.may_write_list and self._looks_like_move(arguments[0]):
+            if stack.may_write_list and _looks_like_move(arguments[0]):
                 stack.written, stack.may_write_list, self.has_written_list = owner, False, True
             if owner is stack.written:
                 moves, owner.items = (*owner.items, *arguments), ()
+                if not all(map(_looks_like_move, moves)):
+                    raise Refusal("it is no list of moves")
                 try:
-                    return [self._write(move) for move in moves][-1]
+                    for move in moves:
+                        self._write(move)
                 except Fails:
                     raise Refusal("it is no list of moves") from None
+                return self.code.literal(None)
         if owner is stack.written and name != "extend":
             raise Refusal("a list of moves is read again")
         return super().call_method(owner, name, arguments, keywords)
-
-    def _looks_like_move(self, value: Value) -> bool:
-        return isinstance(value, Tuple) and len(value.items) == 3 and not isinstance(value.items[0], Number)
 
     def _unwritten(self, moves: Value) -> Value:
         if self.stack.written not in (None, moves):
@@ -240,6 +241,13 @@ class _Successors(_Method):
     def _finish(self) -> Value:
         self.code.builder.ret(self.code.builder.load(self._count))
         return self.code.literal(None)
+
+
+def _looks_like_move(value: Value) -> bool:
+    """A position that is a list does not count, since it could change before the moves are returned."""
+    if not (isinstance(value, Tuple) and len(value.items) == 3):
+        return False
+    return not isinstance(value.items[0], Number | List)
 
 
 def _is_users(code: CodeType) -> bool:

@@ -253,15 +253,21 @@ def attribute(code: Emitter, owner: Value, name: str) -> Result:
             if code.common(bool, Outside(is_method, owner.index)):
                 return Method(name, owner)
         return _as_value(code.apply(getattr, owner, name))
-    if isinstance(owner, Tuple) and name in getattr(owner.cls, "_fields", ()):
-        return owner.items[owner.cls._fields.index(name)]  # type: ignore[attr-defined]
-    if isinstance(owner, Tuple) and name != "_replace" and not hasattr(tuple, name) and is_tuple(owner):
+    if isinstance(owner, Tuple) and name in (fields := getattr(owner.cls, "_fields", ())):
+        return owner.items[list(fields).index(name)]
+    if isinstance(owner, Tuple) and is_tuple(owner) and not _is_tuples_own(owner.cls, name):
         member = code.apply(getattr, Outside(code.inputs.constant(owner.cls)), name)
         if isinstance(member, Outside) and code.common(type, member) is property:
             return Call(_call_with, (code.apply(getattr, member, "fget"), owner))
         is_plain = any(isinstance(vars(cls).get(name), FunctionType) for cls in owner.cls.__mro__)
         return Method(member, owner) if is_plain else _as_value(member)
     return Method(name, owner)
+
+
+def _is_tuples_own(cls: type, name: str) -> bool:
+    """Is this a member that every tuple or NamedTuple has, which the class has not replaced?"""
+    base = next((base for base in cls.__mro__ if name in vars(base)), None)
+    return base is tuple or (name == "_replace" and base is not None and "_fields" in vars(base))
 
 
 def _call_with(function: Any, argument: Any) -> Any:

@@ -161,7 +161,7 @@ class Translator:
         elif isinstance(statement, ir.Return):
             return self._return(frame, self._read(statement.value))
         elif isinstance(statement, ir.SetItem):
-            container, key, value = map(self._read, (statement.target, statement.index, statement.value))
+            container, key, value = map(self._use, (statement.target, statement.index, statement.value))
             operations.set_item(code, container, key, value)
             frame.index += 1
         elif isinstance(statement, ir.SetAttr):

@@ -33,6 +33,33 @@ class Pack(NamedTuple):
         return self._replace(fuel=self.fuel - amount)
 
 
+class Cell(NamedTuple):
+    row: int
+    col: int
+
+    def count(self, width):
+        return self.row * width + self.col
+
+
+class Shifted(Cell):
+    col = 7
+
+
+class Offset(Cell):
+    def __add__(self, other):
+        return self.row + other[0], self.col + other[1]
+
+
+class BothWays(dict):
+    def __contains__(self, key):
+        return key in self.keys() or key[::-1] in self.keys()
+
+
+class Ring(list):
+    def __getitem__(self, index):
+        return super().__getitem__(index % len(self))
+
+
 class Mode(enum.Enum):
     WALK, RIDE = 1, 2
 
@@ -57,6 +84,11 @@ def around(grid, here):
 
 NAMES = {"Pack": Pack, "Mode": Mode, "is_free": is_free, "around": around, "TOLL": 4, "HEIGHT": HEIGHT}
 ATTRIBUTES = {
+    "Cell": Cell,
+    "Shifted": Shifted,
+    "offset": Offset(0, 1),
+    "links": BothWays({(0, 1): 1}),
+    "ring": Ring([1, 2]),
     "name": "height",
     "keys": "ab",
     "prices": {"a": 2, "B": 5, ".": 1},
@@ -118,6 +150,7 @@ EXPRESSIONS = [
     "self.squares[there[1]], tuple(a + b for a, b in zip(there, self.moves[there[1]]))",
     "sum(reversed(range(1, there[1] * 3, 2))), range(9, 0, -2)[there[1] - 2], len(range(there[1], 1, -1))",
     "cost and there[0] or 2.5, -0.0 * cost",
+    "self.Cell(*there).count(4), self.Cell(*there).index(there[1]), self.offset.col",
 ]
 
 BODIES = {
@@ -143,6 +176,14 @@ return moves[1:] if len(moves) > 2 else moves""",
 unused = [(to, 5, cost) for to in grid.neighbours(here)]
 return ((to, state, cost + 1) for to, _, _ in [(here, 0, 0)])""",
         0,
+    ),
+    "a move that is replaced": (
+        "moves = [(to, state, cost) for to in grid.neighbours(here)]\nmoves[0] = here, state, 9\nreturn moves",
+        None,
+    ),
+    "a position that changes after it is listed": (
+        "to = [0, 0]\nmoves = []\nmoves.append((to, state, cost))\nto[0] = 1\nreturn moves",
+        None,
     ),
     "lists that are added": (
         "for to in grid.neighbours(here) + [here]:\n    yield to, state, cost + math.log(2 + to[0])",
@@ -327,6 +368,10 @@ REFUSED = [
     ("first, *rest = state", "take a slice"),
     ("yield here, state, cost + random.randint(1, 2)", "a library's function"),
     ("yield 3", "must yield"),
+    ("yield self.offset + here, state, cost", "Offset"),
+    ("yield here, state, cost + (here in self.links)", "BothWays"),
+    ("yield here, state, cost + self.ring[cost]", "Ring"),
+    ("yield here, state, cost + self.Shifted(*here).col", "has its own col"),
 ]
 
 
