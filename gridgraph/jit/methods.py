@@ -27,7 +27,7 @@ from gridgraph.jit.calls import Keywords
 from gridgraph.jit.emitter import NO_ROOM, POINTER, Emitter
 from gridgraph.jit.inputs import WHOLE_TYPES, Inputs
 from gridgraph.jit.states import Layout, OtherLength, Pattern, real_word
-from gridgraph.jit.translator import Translator
+from gridgraph.jit.translator import TooLarge, Translator, Work
 from gridgraph.jit.values import (
     REAL,
     WORD,
@@ -76,22 +76,23 @@ def translate(inputs: Inputs, patterns: Iterable[Pattern], cost_type: type) -> t
     What a rule yields comes back as its arguments, so it is translated until those types stop widening.
     """
     layout, cost_types, may_write_list = Layout(), frozenset({cost_type}), True
+    work = Work()
     for pattern in patterns:
         layout.admit(pattern)
     while True:
         module, before = ir.Module(), list(layout.patterns)
-        successors = _Successors(module, inputs, layout, cost_types)
+        successors = _Successors(module, inputs, layout, work, cost_types)
         try:
             successors.translate(may_write_list)
         except Refusal as refusal:
-            if not successors.has_written_list:
+            if isinstance(refusal, TooLarge) or not successors.has_written_list:
                 raise successors.located(refusal) from None
             layout.patterns, may_write_list = before, False
             continue
         if (layout.patterns, successors.total_types) == (before, cost_types):
             break
         cost_types = successors.total_types
-    accepts = _Accepts(module, inputs, layout)
+    accepts = _Accepts(module, inputs, layout, work)
     try:
         accepts.translate()
     except Refusal as refusal:
@@ -110,8 +111,8 @@ def refusal_error(rule: object, refusal: Refusal) -> RuleError:
 
 
 class _Method(Translator):
-    def __init__(self, code: Emitter, layout: Layout) -> None:
-        super().__init__(code)
+    def __init__(self, code: Emitter, layout: Layout, work: Work) -> None:
+        super().__init__(code, work)
         self.layout, self.rule = layout, Outside(code.inputs.rule)
 
     def for_each_shape(self, pointer: Register, translate: Callable[[Value], None]) -> None:
@@ -135,8 +136,8 @@ class _Method(Translator):
 
 
 class _Accepts(_Method):
-    def __init__(self, module: Any, inputs: Inputs, layout: Layout) -> None:
-        super().__init__(Emitter(module, "accepts", [POINTER], inputs), layout)
+    def __init__(self, module: Any, inputs: Inputs, layout: Layout, work: Work) -> None:
+        super().__init__(Emitter(module, "accepts", [POINTER], inputs), layout, work)
         self.hooks = {_give: self._give}
 
     def translate(self) -> None:
@@ -149,9 +150,9 @@ class _Accepts(_Method):
 
 
 class _Successors(_Method):
-    def __init__(self, module: Any, inputs: Inputs, layout: Layout, cost_types: Types) -> None:
+    def __init__(self, module: Any, inputs: Inputs, layout: Layout, work: Work, cost_types: Types) -> None:
         code = Emitter(module, "successors", [WORD, WORD, POINTER, POINTER, WORD], inputs)
-        super().__init__(code, layout)
+        super().__init__(code, layout, work)
         self.hooks = {_unwritten: self._unwritten, _write: self._write, _finish: self._finish}
         self.total_types, self.has_written_list = cost_types, False
         _, self._cell, cost, self._state, self._out, self._room, _ = code.function.args

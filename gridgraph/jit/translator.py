@@ -42,8 +42,26 @@ from gridgraph.jit.values import (
     copied,
 )
 
-_MOST_VERSIONS = 3000
-_MOST_REGISTERS = 256  # That are live at once.
+_MOST_WORK = 65_000  # About two seconds, with the time that LLVM takes.
+
+
+class TooLarge(Refusal):
+    """Compiling would take too long."""
+
+
+class Work:
+    """Counts statements and the registers at joins, over all the attempts to translate one rule."""
+
+    def __init__(self) -> None:
+        self.done = 0
+
+    def add(self, amount: int) -> None:
+        self.done += amount
+        if self.done > _MOST_WORK:
+            raise TooLarge(
+                "its loops nest too deeply, or a list or a tuple grows without a small bound; "
+                "yield moves one at a time, and make tables in __init__"
+            )
 
 
 class _Version(NamedTuple):
@@ -55,8 +73,8 @@ class _Version(NamedTuple):
 class Translator:
     """Translates calls into one LLVM function. A subclass gives the functions in `hooks` their meaning."""
 
-    def __init__(self, code: Emitter) -> None:
-        self.code = code
+    def __init__(self, code: Emitter, work: Work) -> None:
+        self.code, self._work = code, work
         self.stack = Stack([])
         self.hooks: dict[Any, Callable[..., Value]] = {}
         self.has_split_on_value = False
@@ -110,6 +128,7 @@ class Translator:
     def _join(self) -> bool:
         """Jump to the version for this stack's structure. Is it new, and so yet to be translated?"""
         builder, outline = self.code.builder, Outline(self.stack)
+        self._work.add(len(outline.registers))
         known, types = self._versions.get(outline.key), [number.types for number in outline.numbers]
         if known:
             types = list(map(frozenset.union, types, known.types))
@@ -130,11 +149,6 @@ class Translator:
         return True
 
     def _new_version(self, outline: Outline, types: list[Types]) -> _Version:
-        if len(self._versions) > _MOST_VERSIONS or len(outline.registers) > _MOST_REGISTERS:
-            raise Refusal(
-                "a list or a tuple grows without a small bound, or too many types meet here; "
-                "yield moves one at a time, and keep each variable to one type"
-            )
         builder = IRBuilder(self.code.function.append_basic_block())
         phis = [builder.phi(register.type) for register in outline.registers]
         self._versions[outline.key] = _Version(builder.block, phis, types)
@@ -145,6 +159,7 @@ class Translator:
     def _execute(self, frame: Frame) -> bool:
         """Translate one statement. Has the path ended?"""
         code, statement = self.code, frame.statement
+        self._work.add(1)
         if isinstance(frame.routine.blocks[frame.label][-1], ir.Raise | ir.StaticRaise):
             raise Fails
         if isinstance(statement, ir.Assign):

@@ -383,6 +383,13 @@ def test_a_refusal_gives_the_line(case):
     assert len(str(caught.value)) < 300
 
 
+@pytest.mark.slow
+def test_loops_that_nest_too_deeply_are_refused():
+    loops = "".join(f"{'    ' * depth}for here in grid.neighbours(here):\n" for depth in range(7))
+    with pytest.raises(gg.GridGraphError, match=r"nest too deeply.*\n.*line \d"):
+        program_for(rule_with(f"{loops}{'    ' * 7}yield here, state, cost"), GRID, [None], 0)
+
+
 def test_a_refusal_quotes_the_users_file():
     class Careful(gg.Rule):
         def successors(self, grid, here, state, cost):
