@@ -39,8 +39,7 @@ INLINED: dict[Any, Callable[..., Any]] = {
         built_in: getattr(library, f"{built_in.__name__}_")
         for built_in in (all, any, divmod, enumerate, list, map, max, min, pow, sorted, sum, zip)
     },
-    **{function: getattr(library, function.__name__) for function in (math.gcd, math.isfinite)},
-    **{function: getattr(library, function.__name__) for function in (math.isinf, math.isnan)},
+    **{getattr(math, name): getattr(library, name) for name in ("gcd", "isfinite", "isinf", "isnan")},
 }
 # Python works these out before the search, if their arguments are all from outside.
 _PURE = {ord, chr, str, int, float, sum, min, max, sorted, tuple, set, frozenset, dict, super, isinstance}
@@ -68,7 +67,7 @@ def call_built_in(code: Emitter, function: Any, arguments: tuple[Value, ...], ke
         raise Refusal(f"{function.__name__}() works only on symbols, constants and the rule's attributes")
     raise Refusal(
         f"it cannot call {getattr(function, '__name__', 'that')}; it can call functions that are written in "
-        "Python, the usual built-ins on numbers and tuples, and math.sqrt, floor and ceil"
+        "Python, and the built-ins that docs/compiled.md lists"
     )
 
 
@@ -102,11 +101,10 @@ def call_method(
     ):
         return found
     is_sequence = kind in ("tuple", "list") or isinstance(owner, List) or operations.is_tuple(owner)
-    if (is_sequence and name in ("index", "count") and len(arguments) == 1) or (kind, name) == (
-        "dict",
-        "get",
-    ):
+    if is_sequence and name in ("index", "count") and len(arguments) == 1:
         return Call(getattr(library, name), (owner, *arguments))
+    if kind == "dict" and name == "get":
+        return Call(library.get, (owner, *arguments))
     if isinstance(owner, List) and name == "extend":
         return Call(library.extend, (owner, *arguments))
     if isinstance(owner, List) and name == "append" and len(arguments) == 1:
@@ -118,7 +116,7 @@ def call_method(
 
 
 def require_plain(cls: type) -> None:
-    """Refuse a tuple whose class changes how it is made, compared or indexed."""
+    """Refuse a tuple whose class changes how it is made, compared or read."""
     for base in cls.__mro__[: cls.__mro__.index(tuple)]:
         allowed = {"__repr__", "__str__", "__getnewargs__", "__replace__", "__annotate_func__"}
         fields = getattr(base, "_fields", ())
@@ -203,13 +201,11 @@ def _numpy(function: Any, code: Emitter, value: Value) -> Number:
         return Number(types, real.register)
     if function is np.sqrt:
         return Number(types, arithmetic.real_function(code, "sqrt", real).register)
-    size = arithmetic.unary(code, abs, real)
-    op, other = {np.isnan: (operator.ne, size), np.isinf: (operator.eq, None)}.get(
-        function, (operator.lt, None)
-    )
-    return Number(
-        types, arithmetic.binary(code, op, size, other or number(code, code.literal(math.inf))).register
-    )
+    if function is np.isnan:
+        return Number(types, arithmetic.binary(code, operator.ne, real, real).register)
+    size, infinity = arithmetic.unary(code, abs, real), number(code, code.literal(math.inf))
+    op = operator.eq if function is np.isinf else operator.lt
+    return Number(types, arithmetic.binary(code, op, size, infinity).register)
 
 
 _NATIVE: dict[Any, Callable[..., Result]] = {

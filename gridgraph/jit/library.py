@@ -6,7 +6,7 @@ The operands decide the types of the results, so annotations here would say noth
 # mypy: ignore-errors
 # ruff: noqa: SIM110, C416
 
-# Containers.
+# Containers. `(a,) == (b,)` compares as a container does, and so fails on NaN, where identity would matter.
 
 
 def each_item(sequence, length):
@@ -181,7 +181,7 @@ def reversed_(sequence):
 
 
 def enumerate_(iterable, start=0):
-    start = int(start | 0)
+    start = int(start | 0)  # `|` refuses a float, as enumerate does.
     for item in iterable:
         yield start, item
         start += 1
@@ -237,11 +237,15 @@ def summand(item):
     """Stands for a check that `calls.py` makes."""
 
 
-def max_(*items, key=None, default=summand):
+def no_default():
+    """Stands for a missing argument, since None is a usual default."""
+
+
+def max_(*items, key=None, default=no_default):
     return extreme(items, key, default, True)
 
 
-def min_(*items, key=None, default=summand):
+def min_(*items, key=None, default=no_default):
     return extreme(items, key, default, False)
 
 
@@ -254,7 +258,7 @@ def extreme(items, key, default, is_max):
             best = rank, item
     if best is not None:
         return best[1]
-    if default is summand:
+    if default is no_default:
         raise ValueError
     return default
 
