@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 
 AnyRule = TypeVar("AnyRule", bound=Rule)
 
+# `bytecode.py` uses Numba's internals, and a change to those could give a wrong answer. Before you raise
+# this limit, here and in pyproject.toml, run all of tests/compiling with the new release.
+_OLDEST_NUMBA, _NEWEST_NUMBA = (0, 61), (0, 68)
+
 
 def compiled(rule: AnyRule) -> AnyRule:
     """A copy of the rule whose `successors` and `accepts` run as machine code. It needs the extra `jit`.
@@ -51,8 +55,13 @@ def program_for(rule: Rule, grid: Grid, first_states: Sequence[Hashable], first_
 
 def _require_numba() -> None:
     try:
-        import numba  # noqa: F401
+        import numba
     except ImportError:
         raise NotInstalledError(
             'compiling a rule needs Numba; in the gridgraph folder, run: pip install ".[jit]"'
         ) from None
+    if not _OLDEST_NUMBA <= numba.version_info.short <= _NEWEST_NUMBA:
+        raise NotInstalledError(
+            f"compiling a rule does not work with Numba {numba.__version__}; "
+            'in the gridgraph folder, run: pip install ".[jit]"'
+        )

@@ -178,7 +178,7 @@ return ((to, state, cost + 1) for to, _, _ in [(here, 0, 0)])""",
         0,
     ),
     "a move that is replaced": (
-        "moves = [(to, state, cost) for to in grid.neighbours(here)]\nmoves[0] = here, state, 9\nreturn moves",
+        "out = [(to, state, cost) for to in grid.neighbours(here)]\nout[0] = here, state, 9\nreturn out",
         None,
     ),
     "a position that changes after it is listed": (

@@ -167,6 +167,14 @@ def test_without_numba_it_says_what_to_install(monkeypatch):
         gg.compiled(Priced({}))
 
 
+@pytest.mark.parametrize("release", [(0, 60), (0, 99), (1, 0)])
+def test_an_untested_numba_is_refused(release, monkeypatch):
+    numba = sys.modules["numba"]
+    monkeypatch.setattr(numba, "version_info", numba.version_info._replace(short=release))
+    with pytest.raises(NotInstalledError, match="does not work with Numba"):
+        gg.compiled(Priced({}))
+
+
 @pytest.mark.slow
 def test_the_commands_start_without_numba():
     script = "import sys, gridgraph.cli.solve; print(*sys.modules)"
@@ -183,6 +191,10 @@ class Jump(gg.Rule):
 class Noisy(gg.Rule):
     def successors(self, grid, here, state, cost):
         yield (0, 2), state, cost + len(repr(here))
+
+class Stay(gg.Rule):
+    def successors(self, grid, here, state, cost):
+        yield here, state, cost + 1
 """
 
 
@@ -194,6 +206,10 @@ class Noisy(gg.Rule):
         ("solve map.txt --rule mine.py:Jump -k 1", 2, "cannot compile a budget"),
         ("tradeoff map.txt --rule mine.py:Jump", 2, "cannot compile a budget"),
         ("solve map.txt --rule Octile -k 1", 0, "Octile"),
+        ("examine --rule mine.py:Stay --seconds 0.2", 0, "Stay() reached 1 state"),
+        ("distinguish --rule mine.py:Stay --rule Octile", 1, "Different: Stay()"),
+        ("distinguish --rule mine.py:Noisy --rule Octile", 2, "Noisy cannot be compiled"),
+        ("explore map.txt --rule mine.py:Jump", 2, "write gg.compiled(...) in that file"),
     ],
 )
 def test_the_option(words, status, shown, tmp_path, monkeypatch):
