@@ -176,8 +176,8 @@ def sorted_(iterable, key=None, reverse=False):
 
 
 def reversed_(sequence):
-    for place in range(len(sequence) - 1, -1, -1):
-        yield sequence[place]
+    """The length is taken at once, since a list may grow before the first item is asked for."""
+    return (sequence[place] for place in range(len(sequence) - 1, -1, -1))
 
 
 def enumerate_(iterable, start=0):

@@ -185,6 +185,14 @@ return ((to, state, cost + 1) for to, _, _ in [(here, 0, 0)])""",
         "to = [0, 0]\nmoves = []\nmoves.append((to, state, cost))\nto[0] = 1\nreturn moves",
         None,
     ),
+    "a list that grows under its iterators": (
+        """
+items = list(here)
+backwards, forwards, pairs = reversed(items), enumerate(items), zip(items, items)
+items.append(9)
+yield here, (tuple(backwards), tuple(forwards), tuple(pairs)), cost""",
+        None,
+    ),
     "lists that are added": (
         "for to in grid.neighbours(here) + [here]:\n    yield to, state, cost + math.log(2 + to[0])",
         None,
