@@ -24,6 +24,7 @@ MODULES = (
     "sources.compiled",
     "sources.rows",
     "sources.source",
+    "sources.stepped",
     "support",
     "tables.buckets",
     "tables.edges",

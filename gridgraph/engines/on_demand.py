@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from gridgraph._core.sources.rows import Stepped, Tight
+from gridgraph._core.sources.stepped import Stepped, Tight
 from gridgraph._util import limits
 from gridgraph._util.arrays import Floats, Ints
 from gridgraph.engines.base import Engine

@@ -9,8 +9,9 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from gridgraph._core.sources.rows import Rows, Stepped, Tracer, WrongNumberType
+from gridgraph._core.sources.rows import Rows, WrongNumberType
 from gridgraph._core.sources.source import Source
+from gridgraph._core.sources.stepped import Stepped, Tracer
 from gridgraph._core.tables.space import Space
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray, Ints
