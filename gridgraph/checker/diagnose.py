@@ -39,8 +39,17 @@ class _Match(NamedTuple):
     model: Model
 
 
-def diagnose(judge: Judge, failures: Sequence[Judged], seed: int, seconds: float) -> Diagnosis | None:
-    """The shrunk failure comes first. It raises TimeoutError if the solver's runs take over `seconds`."""
+def diagnose(
+    judge: Judge,
+    failures: Sequence[Judged],
+    seed: int,
+    seconds: float,
+    avoid: Callable[[Trial], bool] = lambda trial: False,
+) -> Diagnosis | None:
+    """The shrunk failure comes first. `avoid` is true of inputs that another bug accounts for.
+
+    It raises TimeoutError if the solver's runs take over `seconds`.
+    """
     shrunk, fewest_cases = failures[0], judge.problem.cases[0] if judge.problem.cases else 1
     if shrunk.verdict == Verdict.OUTPUT_LIMIT:
         return None
@@ -50,7 +59,7 @@ def diagnose(judge: Judge, failures: Sequence[Judged], seed: int, seconds: float
         return plain
     judge = judge.in_haste()
     usable = [one for one in failures if one.trial.size <= _MOST_CELLS and len(set(one.trial.cases)) == 1]
-    modelled = _Inquiry(judge, usable, seed, seconds).diagnosis() if usable else None
+    modelled = _Inquiry(judge, usable, seed, seconds, avoid).diagnosis() if usable else None
     return modelled or symptoms.sides_confused(judge, shrunk, seed)
 
 
@@ -87,7 +96,15 @@ def _outcome(result: Judged) -> str:
 class _Inquiry:
     """Runs probes, and compares the suspects with all that the solver has done."""
 
-    def __init__(self, judge: Judge, failures: Sequence[Judged], seed: int, seconds: float) -> None:
+    def __init__(
+        self,
+        judge: Judge,
+        failures: Sequence[Judged],
+        seed: int,
+        seconds: float,
+        avoid: Callable[[Trial], bool],
+    ) -> None:
+        self.avoid = avoid
         self.judge, self.seconds_left, self.maker = judge, seconds, Maker(judge.problem, seed)
         self.first, *others = failures
         small = [one for one in others if one.trial != self.first.trial and one.trial.size <= SMALL_CELLS]
@@ -171,7 +188,7 @@ class _Inquiry:
 
     def _run(self, probes: Iterable[Trial]) -> None:
         known = {one.trial.input for one in self.seen}
-        new = {trial.input: trial for trial in probes if trial.input not in known}
+        new = {trial.input: trial for trial in probes if trial.input not in known and not self.avoid(trial)}
         deadline = time.monotonic() + self.seconds_left
         with closing(self.judge.run_all(new.values(), deadline)) as results:
             observed = [_Observation(result, self.first) for result in results]
