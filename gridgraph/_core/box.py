@@ -14,8 +14,8 @@ from gridgraph.errors import InputError, RuleError, brief
 
 DIGEST = SOURCE_DIGEST
 
-# Up to this many cells, each cell's neighbours are kept. A search with many states asks for them often.
-MOST_CELLS_KEPT = 2**14
+# Up to this many cells, the neighbours are kept once they prove to be asked for again and again.
+MOST_CELLS_KEPT = cython.declare(cython.Py_ssize_t, 2**14)
 
 
 class Numeral(str):
@@ -55,12 +55,14 @@ class Box:
     codes: cython.const[cython.uchar][::1]  # Each takes one byte, or two.
     has_wide_codes: cython.bint
     symbols: tuple
+    cells: cython.Py_ssize_t
+    calls: cython.Py_ssize_t
     kept: list  # [cell]: its neighbours, or None.
 
     def __init__(self, codes, symbols, wrap):
         self.shape, self.axes, self.symbols = codes.shape, codes.ndim, symbols
         self.codes, self.has_wide_codes = codes.ravel().view(np.uint8), codes.itemsize == 2
-        self.kept = [None] * codes.size if codes.size <= MOST_CELLS_KEPT else None
+        self.cells = codes.size
         for axis, side in enumerate(self.shape):
             self.sides[axis] = side
             self.wraps[axis] = wrap[axis] and side > 2  # On a shorter side, the way round leads nowhere new.
@@ -78,6 +80,9 @@ class Box:
         """The positions that share a side with this one, in reading order."""
         cell: cython.Py_ssize_t = self.cell_at(here)
         if self.kept is None:
+            self.calls += 1
+            if self.cells <= MOST_CELLS_KEPT and self.calls > 2 * self.cells:
+                self.kept = [None] * self.cells
             return self.around(cell)
         if self.kept[cell] is None:
             self.kept[cell] = self.around(cell)

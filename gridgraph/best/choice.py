@@ -19,9 +19,7 @@ from gridgraph._util import limits
 from gridgraph._util.words import count
 from gridgraph.best.lengths import length_of, lengths_can_tie
 from gridgraph.engines import engine_for
-from gridgraph.engines.on_demand import OnDemandEngine
 from gridgraph.engines.query import MachineQuery, OnDemandQuery, Query, SuccessorsQuery, TourQuery
-from gridgraph.engines.successors import replayed, straightened
 from gridgraph.engines.tours import TourEngine
 from gridgraph.errors import LimitError
 from gridgraph.machines.rounding import NEGLIGIBLE, adds_up_exactly, cheapest_move, margin_of
@@ -42,10 +40,10 @@ def chosen_route(engine: str, query: Query) -> Route | None:
         length = length_of if lengths_can_tie(query.leg.prepared) else None
         return TourEngine(query, engine).route_by(partial(chosen_route, engine), length)
     if isinstance(query, OnDemandQuery):
-        if engine == "native":
-            return OnDemandEngine(query).route_or(partial(chosen_route, engine))
-        query = engine_for(engine, query).query
-    if isinstance(query, MachineQuery) and (tolled := query.prepared.derived(_with_slight_tolls)):
+        return _on_demand(engine, query)
+    if isinstance(query, SuccessorsQuery):
+        return _by_successors(engine, query)
+    if tolled := query.prepared.derived(_with_slight_tolls):
         # One search usually does it: whole costs that differ, differ by more than all the tolls.
         limit = None if query.cutoff is None else min(query.cutoff, limits.MAX_FLOAT_COST) + _MOST_TOLLS
         found = engine_for(engine, query.on(tolled, limit)).route()
@@ -55,12 +53,6 @@ def chosen_route(engine: str, query: Query) -> Route | None:
     route = engine_for(engine, query).route()
     if route is None:
         return None
-    if isinstance(query, OnDemandQuery):  # Its graph does not have the lengths of the moves.
-        return OnDemandEngine(query).route() if query.ground.has_lengths else route
-    if isinstance(query, SuccessorsQuery):
-        with suppress(LimitError):
-            route = _by_successors(query, route)
-        return replayed(query, route) if query.rule._is_compiled else route
     try:
         can_tie = lengths_can_tie(query.prepared)
         if not query.whole and _could_hide_a_move(query, route):
@@ -143,8 +135,25 @@ def _from_network(engine: str, query: MachineQuery, route: Route) -> Route:
     return next(ties._replace(network=preferred(ties.query, ties.network, ties.nodes)).routes(cost))
 
 
-def _by_successors(query: SuccessorsQuery, route: Route) -> Route:
+def _on_demand(engine: str, query: OnDemandQuery) -> Route | None:
+    from gridgraph.engines.on_demand import OnDemandEngine
+
+    if engine == "native":
+        return OnDemandEngine(query).route_or(partial(chosen_route, engine))
+    explicit = engine_for(engine, query)
+    if isinstance(explicit.query, MachineQuery):
+        return chosen_route(engine, explicit.query)
+    route = explicit.route()  # Its graph does not have the lengths of the moves.
+    return OnDemandEngine(query).route() if route and query.ground.has_lengths else route
+
+
+def _by_successors(engine: str, query: SuccessorsQuery) -> Route | None:
+    from gridgraph.engines.successors import replayed, straightened
+
+    if (route := engine_for(engine, query).route()) is None:
+        return None
     has_diagonals = (np.count_nonzero(route.offsets, axis=1) > 1).any()
-    if not has_diagonals or math.isclose(length_of(route), math.hypot(*route.offsets.sum(axis=0))):
-        return route
-    return min(route, straightened(query, route), key=lambda either: (either.steps, length_of(either)))
+    if has_diagonals and not math.isclose(length_of(route), math.hypot(*route.offsets.sum(axis=0))):
+        with suppress(LimitError):
+            route = min(route, straightened(query, route), key=lambda each: (each.steps, length_of(each)))
+    return replayed(query, route) if query.rule._is_compiled else route

@@ -6,18 +6,15 @@ import math
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from numbers import Real
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from gridgraph._core.sources.rows import WrongNumberType
 from gridgraph._util.arrays import Ints, frozen
 from gridgraph._util.lazy import lazy
 from gridgraph.errors import InputError, RuleError, brief
-from gridgraph.graph.on_demand import Ground, OnDemand, OnDemandScope
 from gridgraph.graph.product import StateGraph
-from gridgraph.graph.reached import ReachedGraph
-from gridgraph.graph.search import Scope
+from gridgraph.graph.scope import Scope
 from gridgraph.grid import Grid
 from gridgraph.grid.places import FlatCells, Places, cell_at, end_cells
 from gridgraph.machines.rounding import highest_within
@@ -25,6 +22,10 @@ from gridgraph.machines.transforms import with_k
 from gridgraph.prepared import Drafted, Prepared, Rules, marked_for, prepare_for
 from gridgraph.rule import Cost, Errands
 from gridgraph.rules.budget import Budgeted, checked_budget
+
+if TYPE_CHECKING:  # These load the search for reached states, which most calls do without.
+    from gridgraph.graph.on_demand import Ground, OnDemand
+    from gridgraph.graph.reached import ReachedGraph
 
 NOWHERE = FlatCells(frozen(np.empty(0, np.int64)))  # The goal of a field, and the start of a cost to go.
 
@@ -50,6 +51,8 @@ def query_for(
     if isinstance(prepared, Prepared):
         return MachineQuery(prepared, starts, goals, limit)
     if isinstance(prepared, Drafted):
+        from gridgraph.graph.on_demand import Ground
+
         return OnDemandQuery(Ground(prepared), starts, goals, limit, max_states)
     return SuccessorsQuery(Scope(marked_for(grid, prepared), prepared, starts, limit, max_states), goals)
 
@@ -136,6 +139,8 @@ class SuccessorsQuery:
     @lazy
     def graph(self) -> ReachedGraph:
         """The nodes that cost no more than the answer. With no goal, that is all that are reached."""
+        from gridgraph.graph.reached import ReachedGraph
+
         return ReachedGraph(self.scope, self.goals)
 
     @property
@@ -169,22 +174,26 @@ class OnDemandQuery(SuccessorsQuery):
 
     def with_right_number_type(self, search: Callable[[], _Answer]) -> _Answer:
         """Search in float64, and again in int64 if the costs turn out whole and too large for that."""
+        from gridgraph._core.sources.rows import WrongNumberType
+
         while True:
             with suppress(WrongNumberType):
                 return search()
             is_real = self.on_demand.rows.is_real
-            self.on_demand = OnDemand(self.ground, is_exact=not is_real, is_real=is_real)
+            self.on_demand = self.ground.stand_in(is_exact=not is_real, is_real=is_real)
 
     @lazy
     def on_demand(self) -> OnDemand:
-        return OnDemand(self.ground)
+        return self.ground.stand_in()
 
     @property
     def scope(self) -> Scope:  # type: ignore[override]
-        return OnDemandScope(self.grid, self.on_demand, self.starts, self.limit, self.max_states)
+        return self.on_demand.scope(self.starts, self.limit, self.max_states)
 
     @lazy
     def graph(self) -> ReachedGraph:
+        from gridgraph.graph.reached import ReachedGraph
+
         return self.with_right_number_type(lambda: ReachedGraph(self.scope, self.goals))
 
 

@@ -21,7 +21,7 @@ from gridgraph.engines import engine_for
 from gridgraph.engines.base import Engine, InexactError
 from gridgraph.engines.held_karp import HeldKarp
 from gridgraph.engines.query import NOWHERE, MachineQuery, OnDemandQuery, Query, TourQuery, query_for
-from gridgraph.graph.search import Scope
+from gridgraph.graph.scope import Scope
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
 from gridgraph.machines.tabulate import Tabulator

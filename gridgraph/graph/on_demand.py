@@ -18,7 +18,7 @@ from gridgraph._util.arrays import AnyArray, Ints
 from gridgraph._util.lazy import lazy
 from gridgraph.errors import LimitError
 from gridgraph.graph.layout import space_of
-from gridgraph.graph.search import Scope
+from gridgraph.graph.scope import Scope
 from gridgraph.graph.watcher import Watcher
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.marks import mark_on
@@ -31,7 +31,7 @@ from gridgraph.machines.transcript import HereWasRead, Metered, blank_cell
 from gridgraph.machines.weights.weigh import refuse_weight, weigh
 from gridgraph.move import Move, Portal
 from gridgraph.prepared import Drafted, Prepared
-from gridgraph.rule import Cell, Outcome, Rule
+from gridgraph.rule import Cell, Cost, Outcome, Rule
 
 
 class Ground:
@@ -49,6 +49,9 @@ class Ground:
         self.cells = (*cells, self.grid.legend.outside())
         self.lengths = np.array([move.length for move in self.moves])
         self.has_lengths = len(set(self.lengths.tolist())) > 1  # Could they break a tie?
+
+    def stand_in(self, is_exact: bool = False, is_real: bool = False) -> OnDemand:
+        return OnDemand(self, is_exact, is_real)
 
     @lazy
     def outline(self) -> Prepared:
@@ -86,7 +89,7 @@ class Ground:
 class OnDemand(Rule):
     """It stands in for the rule in one query. Its states are the rule's, and `rows` knows them by parts."""
 
-    def __init__(self, ground: Ground, is_exact: bool = False, is_real: bool = False) -> None:
+    def __init__(self, ground: Ground, is_exact: bool, is_real: bool) -> None:
         self.ground, self.moves, self.cells = ground, ground.moves, ground.cells
         self._budget, self._errands = ground.draft.budget, ground.draft.errands
         self._transcript = transcript = ground.draft.transcript
@@ -106,6 +109,9 @@ class OnDemand(Rule):
         self.bits = np.array(list(map(self._bit, self.cells[:-1])), np.int64)
         weights = ground.outline.weights
         self.rows = Rows(self, is_exact, is_real or not (weights is None or weights.whole))
+
+    def scope(self, starts: Ints, limit: Cost | None, max_states: int | None) -> Scope:
+        return _Scope(self.ground.grid, self, starts, limit, max_states)
 
     def searched_by(self, make_source: Callable[[object, OnDemand], Source]) -> OnDemand:
         """With the same rows, and another source than one that offers every move."""
@@ -184,7 +190,9 @@ class OnDemand(Rule):
         refuse_weight(grid, self.ground.rule, weight, self.moves[move], position_of(grid.shape, cell))
 
 
-class OnDemandScope(Scope):
+class _Scope(Scope):
+    """Its messages name the user's rule."""
+
     @property
     def name(self) -> str:
         assert isinstance(self.rule, OnDemand)

@@ -12,7 +12,8 @@ from gridgraph._util.lazy import lazy
 from gridgraph._util.words import count, format_shape
 from gridgraph.errors import InputError, brief
 from gridgraph.graph.base import ADVICE, Graph
-from gridgraph.graph.search import Scope, SuccessorsSearch
+from gridgraph.graph.scope import Scope
+from gridgraph.graph.search import SuccessorsSearch
 from gridgraph.grid import Grid
 from gridgraph.grid.axes import shortest_shift, sides_and_wraps, with_level
 from gridgraph.grid.places import position_of, positions_of

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import warnings
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
@@ -14,50 +14,17 @@ from gridgraph._core.sources.called import Called
 from gridgraph._core.sources.compiled import Compiled, Failure
 from gridgraph._core.sources.source import Source
 from gridgraph._util import limits
-from gridgraph._util.arrays import AnyArray, Bools, Ints
+from gridgraph._util.arrays import AnyArray, Ints
 from gridgraph.errors import OutOfMemoryError, RuleError, brief, describe_failure
 from gridgraph.graph.calling import Checks
+from gridgraph.graph.scope import Scope
 from gridgraph.graph.watcher import IF_ENDLESS, TooManyStatesError, Watcher
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.axes import sides_and_wraps
-from gridgraph.grid.marks import marks_in
 from gridgraph.grid.places import position_of
-from gridgraph.machines.transcript import first_state, initial_state, is_accepted
-from gridgraph.rule import Cost, Rule, defines, rules_in
+from gridgraph.rule import Cost, Rule, rules_in
 
 Successors = Callable[[Grid, Position, Any, Cost], Iterable[Any]]
-
-
-class Scope(NamedTuple):
-    """Where a search begins, and how far it may go."""
-
-    grid: Grid
-    rule: Rule
-    starts: Ints
-    limit: Cost | None = None
-    max_states: int | None = None
-
-    @property
-    def name(self) -> str:
-        return type(self.rule).__name__
-
-    @property
-    def most_states(self) -> int:
-        if self.max_states is None:
-            return max(limits.DEFAULT_MAX_STATES, self.grid.codes.size)
-        return min(self.max_states, limits.MAX_REACHED_STATES)
-
-    def first_states(self, starts: Ints) -> list[Hashable]:
-        """The state of a traveller who starts on each of these cells."""
-        if not defines(self.rule, "initial_at") and marks_in(self.grid.legend) is None:
-            return [initial_state(self.rule, self.name)] * len(starts)
-        cells, kinds = self.grid.legend.cells(), self.grid.kinds.reshape(-1)[starts].tolist()
-        states = {kind: first_state(self.rule, self.name, cells[kind]) for kind in dict.fromkeys(kinds)}
-        return list(map(states.__getitem__, kinds))
-
-    def accepting(self, states: Sequence[Hashable]) -> Bools:
-        """May a route end in each of these states?"""
-        return np.array([is_accepted(self.rule, self.name, state) for state in states], np.bool_)
 
 
 class Settled(NamedTuple):

@@ -12,7 +12,7 @@ import numpy as np
 from gridgraph._util.lazy import lazy
 from gridgraph.errors import GridGraphError, RuleError, brief, describe_failure
 from gridgraph.graph.reached import route_through
-from gridgraph.graph.search import Scope
+from gridgraph.graph.scope import Scope
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.axes import with_level
 from gridgraph.grid.places import as_position, cell_at

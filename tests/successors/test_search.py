@@ -100,7 +100,8 @@ def test_a_long_search_shows_its_progress_and_names_the_remedy(monkeypatch):
 @pytest.mark.parametrize("side", [3, 200])
 def test_changing_a_list_of_neighbours_changes_no_other(side):
     grid = gg.Grid(np.zeros((side, side), bool))
-    grid.neighbours((np.int64(1), 1)).clear()
+    for _ in range(30):
+        grid.neighbours((np.int64(1), 1)).clear()
     assert repr(grid.neighbours((1, 1))) == "[(0, 1), (1, 0), (1, 2), (2, 1)]"
 
 
