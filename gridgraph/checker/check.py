@@ -120,6 +120,8 @@ class Check(Generic[_Report]):
     def run(self) -> _Report:
         search, report, failure = self._search()
         if failure is None:
+            if doubt := self.judge.problem.doubt_about_pass():
+                return replace(report, verdict=Verdict.INCONCLUSIVE, obstacle=doubt)
             gap = search.evidence.gap()
             return replace(report, verdict=Verdict.INCONCLUSIVE, gap=gap) if gap else report
         if finder := self._answer_finder(failure):
@@ -226,6 +228,8 @@ def _vouch_for(failure: Judged) -> None:
         began = f"the input began {brief(trial.input)}"
         return GridGraphError(f"{reason}, so the solver is not blamed; {began}\n{detail}".strip())
 
+    if doubt := problem.doubt_about_answer(*trial.cases):
+        raise CannotJudge(doubt)
     if problem.accept and trial.expected_is_right and not trial.passes_accept(trial.expected):
         raise refusal(f"accept= of {problem.name} rejects the problem's own answer {brief(trial.expected)}")
     if failure.verdict != Verdict.WRONG_ANSWER and trial.size > SMALL_CELLS:

@@ -104,7 +104,8 @@ class CheckReport:
             heading += f": {self.detail}"
         parts = [printable(heading)]
         if self.obstacle:
-            parts.append(_wrapped(printable(self.obstacle)))
+            prose, gap, verbatim = printable(self.obstacle).partition("\n\n")
+            parts.append(_wrapped(prose) + gap + verbatim)
         if self.gap:
             parts.append(_wrapped(f"The solver made no mistake, but {self.gap}. {_THIN_ADVICE}"))
         if self.extra_output:
@@ -152,7 +153,9 @@ class CheckReport:
         else:
             outputs = f"{wanted}: {expected}\nActual:   {actual}"
         parts = [f"Input:\n{shown}", outputs + (f"\n{self.difference}" if self.difference else "")]
-        if self.problem.rule is not None:  # Otherwise a drawing would only repeat the input.
+        if trial.case.size <= SMALL_CELLS and (reason := self.problem.reason(trial.case)):
+            parts.append(f"Why{', in the last case' if trial.earlier else ''}:\n{printable(reason)}")
+        elif self.problem.rule is not None:  # Otherwise a drawing would only repeat the input.
             parts.append(self._drawing(trial, color))
         return parts
 

@@ -60,6 +60,7 @@ class Declaration:
     limit: Cost | Callable[[Case], Cost | None] | None = None  # A dearer route counts as none.
     answer: Callable[[Case], Any] | None = None  # Replaces the rule's cost. None stands for no route.
     accept: Callable[[Case, str], object] | None = None  # Judges an output, where several are right.
+    explain: Callable[[Case], str] | None = None  # A few lines that show why the answer is what it is.
     prints: str | Callable[[Any], object] = "cost"
     no_route: str | int | None = "-1"  # None promises that there is always a route.
     label: str = ""  # Comes before each case's output, with its number for {}.
@@ -121,7 +122,7 @@ class Declaration:
                 if not isinstance(value := getattr(self, name), kind):
                     raise InputTypeError(f"{name} is {wanted}, not {brief(value)}")
         _require(self.name.strip(), "a problem needs a name")
-        for name in ("fault", "repair", "answer", "accept"):
+        for name in ("fault", "repair", "answer", "accept", "explain"):
             _require_function(name, getattr(self, name), "case, output" if name == "accept" else "case")
         if callable(self.limit):
             _require_function("limit", self.limit, "case")

@@ -227,6 +227,24 @@ class Problem(Declaration):
             text = _in_lines(result)
         return self.label.replace("{}", str(number)) + text
 
+    def reason(self, case: Case) -> str:
+        """What explain= says of a case's answer. Without that field, it is empty."""
+        return str(self._ask("explain", self.explain, case)) if self.explain else ""
+
+    # How far the answers can be relied on. These differ where a user's program gives them.
+
+    def is_quick(self, case: Case) -> bool:
+        """Is there time to solve many cases like this one, in search of a single good input?"""
+        return True
+
+    def doubt_about_pass(self) -> str | None:
+        """Why a solver that got every input right has not passed."""
+        return None
+
+    def doubt_about_answer(self, *cases: Case) -> str | None:
+        """Why the answer to this input is not sure enough to blame a solver."""
+        return None
+
     # The rule. Without one, `rule_for` and `table_for` refuse, and there is no question, cost or route.
 
     def rule_for(self, case: Case) -> Rule:

@@ -37,7 +37,8 @@ def hunt(
     for _ in range(tries):
         mutates = found and maker.chance(0.7 if len(found) > len(near) else 0.4)
         case = maker.mutate(maker.pick(found)) if mutates else maker.random_case(1, maker.pick((4, 6, 8)))
-        if case.size > _MOST_CELLS or (text := maker.problem.write(case)) in seen:
+        is_affordable = case.size <= _MOST_CELLS and maker.problem.is_quick(case)
+        if not is_affordable or (text := maker.problem.write(case)) in seen:
             continue
         seen.add(text)
         if (trial := make_trial(maker.problem, case)) and is_wanted(TrialGraph(trial)):

@@ -73,6 +73,8 @@ class Maker(Drafter):
     def cost(self, case: Case) -> Any:
         """The rule's cost, or with no rule the answer. It is None without a route, and for an invalid map."""
         problem = self.problem
+        if not problem.is_quick(case):  # With no answers to go by, tuning leaves a case as it is.
+            return None
         # An answer function may count on the limits, as on a map being square.
         is_valid = problem.allows(case) if problem.rule is None else not problem.map_fault(case)
         if not is_valid:
