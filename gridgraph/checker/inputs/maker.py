@@ -134,7 +134,7 @@ class Maker(Drafter):
             cost = self.cost(case._replace(k=k))
             return bool(cost == best) if wants_best else cost is not None
 
-        least = bisect_left(budgets, True, key=suffices)
+        least = bisect_left(budgets[:-1], True, key=suffices)  # The highest is known to suffice.
         return [case._replace(k=budgets[index]) for index in (least, least - 1) if index >= 0]
 
     def mutate(self, case: Case) -> Case:
