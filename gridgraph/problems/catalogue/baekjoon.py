@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from gridgraph.grid import Grid
+from gridgraph._util.arrays import Bools, Floats
+from gridgraph.grid import Grid, Position
 from gridgraph.move import EIGHT, SIX, WAIT, Move
 from gridgraph.problems.case import Case
-from gridgraph.problems.catalogue.common import KEYS, WALK, safe_exits, same_ends
+from gridgraph.problems.catalogue.common import KEYS, WALK, explain_escape, marked_map, safe_exits, same_ends
 from gridgraph.problems.problem import Problem
 from gridgraph.rule import Cell, Cost, Outcome, Rule
 from gridgraph.rules import (
@@ -21,9 +22,11 @@ from gridgraph.rules import (
     Raster,
     TurnCosts,
 )
-from gridgraph.solve import distance, distance_field
+from gridgraph.solve import distance, distance_field, shortest_path
 
 _CELLS_ENTERED = Raster(charge="entered")
+_FEWEST_DOORS = FewestWalls(unbreakable="*")
+_MOMENTS_IN_A_ROW = 5
 
 
 class Sword(Rule):
@@ -58,21 +61,40 @@ def _outrun_fire(case: Case) -> Cost | None:
     return distance(case.grid, WALK, "J", safe_exits(case.grid, "J", "F"))
 
 
+def _explain_fire(case: Case) -> str:
+    return f"{explain_escape(case.grid, 'J', 'F')}\nThe step off the map counts as a move too."
+
+
 def _least_sum(case: Case) -> Cost | None:
     """The first cell counts too, though no move enters it."""
     entered = distance(case.grid, _CELLS_ENTERED)
     return None if entered is None else int(case.values[0, 0]) + entered
 
 
-def _free_prisoners(case: Case) -> int | None:
-    """Both prisoners and the outside meet at one cell, where a door is opened once and not three times."""
+def _prison(case: Case) -> tuple[Grid, list[Any], Floats]:
+    """The map with the outside around it, where the three parties start, and the doors to meet on each cell.
+
+    Both prisoners and the outside meet at one cell, where a door is opened once and not three times.
+    """
     cells = np.full(np.add(case.grid.shape, 2), ord("."), np.uint8)
     cells[1:-1, 1:-1] = case.cells
     grid = Grid(cells.view("S1"), wall="*#")
-    starts = (0, 0), *np.argwhere(grid.mask("$"))
-    doors = sum(distance_field(grid, FewestWalls(unbreakable="*"), start) for start in starts)
-    fewest = (doors - 2 * grid.mask("#")).min()
-    return int(fewest) if fewest < inf else None
+    starts = [(0, 0), *np.argwhere(grid.mask("$"))]
+    doors = sum(distance_field(grid, _FEWEST_DOORS, start) for start in starts)
+    return grid, starts, doors - 2 * grid.mask("#")
+
+
+def _free_prisoners(case: Case) -> int | None:
+    _, _, doors = _prison(case)
+    return int(fewest) if (fewest := doors.min()) < inf else None
+
+
+def _explain_prisoners(case: Case) -> str:
+    grid, starts, doors = _prison(case)
+    meeting = np.argwhere(doors == doors.min())[0]
+    routes = (shortest_path(grid, _FEWEST_DOORS, start, meeting) for start in starts)
+    opened = np.concatenate([route.broken for route in routes if route is not None]) - 1
+    return f"{marked_map(case, opened, 'X')}\nX is a door to open. No fewer let both prisoners out."
 
 
 @cache
@@ -81,14 +103,36 @@ def _dodging() -> Rule:
     return BreakWalls(0, moves=[Move(dr, dc, dz=1, clear=((0, dr, dc),)) for dr, dc in (*EIGHT, WAIT)])
 
 
-def _dodge_falling_walls(case: Case) -> int | None:
-    """By the last moment every wall has fallen off the map, and there has been time to cross it."""
+def _moments(case: Case) -> tuple[Grid, Rule, Position, Position]:
+    """The search through time. By its last moment every wall has fallen, and there has been time to cross."""
     walls, (rows, cols) = case.grid.walls, case.grid.shape
     moments = np.zeros((rows + max(rows, cols), rows, cols), np.bool_)
     for time in range(rows):
         moments[time, time:] = walls[: rows - time]
-    start, goal = (0, rows - 1, 0), (len(moments) - 1, 0, cols - 1)
-    return None if distance(Grid(moments), _dodging(), start, goal) is None else 1
+    return Grid(moments), _dodging(), (0, rows - 1, 0), (len(moments) - 1, 0, cols - 1)
+
+
+def _dodge_falling_walls(case: Case) -> int | None:
+    return None if distance(*_moments(case)) is None else 1
+
+
+def _explain_dodging(case: Case) -> str:
+    """The map at each second, until nobody is left or no wall is."""
+    grid, rule, start, goal = _moments(case)
+    if (route := shortest_path(grid, rule, start, goal)) is None:
+        present: Bools = distance_field(grid, rule, start) < inf
+        last = present.any(axis=(1, 2)).argmin()
+        key = f"o is every cell that can be reached alive. At second {last} there is none."
+    else:
+        present = np.zeros(grid.shape, np.bool_)
+        present[tuple(route.path.T)] = True
+        last = grid.walls.any(axis=(1, 2)).argmin()
+        key = f"o is one way to stay alive. At second {last} no wall is left."
+    pictures = np.where(grid.walls, "#", np.where(present, "o", "."))[: last + 1]
+    frames = [[f"second {time}", *map("".join, picture)] for time, picture in enumerate(pictures)]
+    strips = (frames[first : first + _MOMENTS_IN_A_ROW] for first in range(0, len(frames), _MOMENTS_IN_A_ROW))
+    blocks = ("\n".join(map("   ".join, zip(*strip, strict=True))) for strip in strips)
+    return "\n\n".join([*blocks, key])
 
 
 # fmt: off
@@ -159,17 +203,17 @@ PROBLEMS = (
     Problem(
         "boj-4179", answer=_outrun_fire, summary="fewest moves off the map, ahead of a fire",
         floor=".", wall="#", start="J", extras="F", sides=(1, 1000), prints="cells", no_route="IMPOSSIBLE",
-        seconds=1, open_corners=False,
+        seconds=1, open_corners=False, explain=_explain_fire,
     ),
     Problem(
         "boj-9376", answer=_free_prisoners, summary="fewest doors that let two prisoners out",
         input="T; H W; rows", cases=(1, 100), floor=".", wall="*", extras="#$", counts={"$": 2},
-        sides=(2, 100), no_route=None, seconds=1, open_corners=False,
+        sides=(2, 100), no_route=None, seconds=1, open_corners=False, explain=_explain_prisoners,
     ),
     Problem(
         "boj-16954", answer=_dodge_falling_walls, summary="1 if the falling walls can be dodged",
         input="rows", floor=".", wall="#", open_cells=[(-1, 0)], sides=(8, 8), no_route="0", megabytes=512,
-        open_corners=False,
+        open_corners=False, explain=_explain_dodging,
     ),
 )
 # fmt: on

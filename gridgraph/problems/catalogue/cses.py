@@ -7,7 +7,7 @@ from gridgraph.errors import InputError
 from gridgraph.grid import Grid
 from gridgraph.grid.places import BORDER
 from gridgraph.problems.case import Case
-from gridgraph.problems.catalogue.common import WALK, safe_exits, steps_from
+from gridgraph.problems.catalogue.common import WALK, explain_escape, safe_exits, steps_from
 from gridgraph.problems.problem import Problem
 from gridgraph.route import Route
 from gridgraph.solve import distance, shortest_path
@@ -66,6 +66,10 @@ def _escape_monsters(case: Case) -> str | None:
     return _spelled(shortest_path(case.grid, WALK, "A", safe_exits(case.grid, "A", "M")))
 
 
+def _explain_monsters(case: Case) -> str:
+    return explain_escape(case.grid, "A", "M")
+
+
 def _escapes_monsters(case: Case, output: str) -> bool:
     """The route need not be shortest."""
     if output.split() == ["NO"] and not safe_exits(case.grid, "A", "M").any():
@@ -85,7 +89,7 @@ PROBLEMS = (
         floor=".", wall="#", start="A", goal="B", sides=(1, 1000), no_route="NO", seconds=1, megabytes=512,
     ),
     Problem(
-        "cses-monsters", answer=_escape_monsters, accept=_escapes_monsters,
+        "cses-monsters", answer=_escape_monsters, accept=_escapes_monsters, explain=_explain_monsters,
         summary="any route to the border, ahead of the monsters",
         floor=".", wall="#", start="A", extras="M", sides=(1, 1000), no_route="NO", seconds=1, megabytes=512,
         open_corners=False,

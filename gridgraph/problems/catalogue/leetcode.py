@@ -10,11 +10,11 @@ from gridgraph._util.arrays import Bools, Ints
 from gridgraph.grid import Grid, Position
 from gridgraph.move import EIGHT, WAIT, Move
 from gridgraph.problems.case import Case
-from gridgraph.problems.catalogue.common import KEYS, WALK, steps_from
+from gridgraph.problems.catalogue.common import KEYS, WALK, marked_map, number_table, steps_from
 from gridgraph.problems.problem import Problem
 from gridgraph.rule import Cell, Cost, Outcome, Rule
 from gridgraph.rules import BreakWalls, FewestWalls, KeysAndDoors, Terrain
-from gridgraph.solve import distance, distance_field
+from gridgraph.solve import distance, distance_field, shortest_path
 
 _ARROWS = {"1": (0, 1), "2": (0, -1), "3": (1, 0), "4": (-1, 0)}
 
@@ -52,6 +52,11 @@ class Snake(Rule):
         return pose == "flat"
 
 
+class _AnyPose(Snake):
+    def accepts(self, pose: str) -> bool:
+        return True
+
+
 def _collect_every_key(case: Case) -> Rule:
     return KeysAndDoors(collect="".join(key for key in KEYS if key in case.grid.symbols))
 
@@ -85,6 +90,11 @@ def _minutes_to_rot(case: Case) -> int | None:
     return int(minutes) if minutes < inf else None
 
 
+def _explain_rotting(case: Case) -> str:
+    minutes = number_table(steps_from(case.grid, "2"), case.grid.walls)
+    return f"The minute at which each cell becomes a 2, with # for a 0 and - for never:\n{minutes}"
+
+
 def _lowest_water(case: Case) -> int:
     heights = case.values
 
@@ -94,11 +104,33 @@ def _lowest_water(case: Case) -> int:
     return bisect_left(range(heights.max()), True, heights[0, 0], key=can_swim)
 
 
-def _slither(case: Case) -> Cost | None:
+def _explain_water(case: Case) -> str:
+    level = _lowest_water(case)
+    route = shortest_path(Grid(case.values > level), WALK)
+    assert route is not None
+    passed = " ".join(map(str, case.values[tuple(route.path.T)]))
+    return f"One route has the cells {passed}. None stays below {level}."
+
+
+def _snake_question(case: Case) -> tuple[Grid, Rule, Position, Position]:
     free = np.pad(~case.grid.walls, (0, 1))
     own, right, below, across = free[:-1, :-1], free[:-1, 1:], free[1:, :-1], free[1:, 1:]
     fits = {"flat": own & right, "upright": own & below, "square": own & right & below & across}
-    return distance(Grid(~own, data=fits), Snake(), goal=(len(own) - 1, len(own) - 2))
+    return Grid(~own, data=fits), Snake(), (0, 0), (len(own) - 1, len(own) - 2)
+
+
+def _slither(case: Case) -> Cost | None:
+    return distance(*_snake_question(case))
+
+
+def _explain_snake(case: Case) -> str:
+    grid, rule, start, goal = _snake_question(case)
+    if (route := shortest_path(grid, rule, start, goal)) is None:
+        tails = np.argwhere(distance_field(grid, _AnyPose(), start) < inf)
+        key = "o is each cell that the tail can reach. The snake never lies on the last two cells."
+        return f"{marked_map(case, tails, 'o')}\n{key}"
+    moves = ("turn" if move.stays else "down" if move.dr else "right" for move in route.moves)
+    return f"A shortest way is: {', '.join(moves) or 'to stay'}."
 
 
 def _split_off_island(land: Bools, where: float = 0) -> tuple[Bools, Bools]:
@@ -111,6 +143,12 @@ def _split_off_island(land: Bools, where: float = 0) -> tuple[Bools, Bools]:
 
 def _shortest_bridge(case: Case) -> Cost | None:
     return distance(case.grid, FewestWalls(), *_split_off_island(~case.grid.walls))
+
+
+def _explain_bridge(case: Case) -> str:
+    route = shortest_path(case.grid, FewestWalls(), *_split_off_island(~case.grid.walls))
+    assert route is not None
+    return f"{marked_map(case, route.broken, 'X')}\nX is a shortest bridge."
 
 
 def _not_two_islands(case: Case) -> str | None:
@@ -165,7 +203,7 @@ PROBLEMS = (
     Problem(
         "leetcode-778", answer=_lowest_water, summary="the least that a route's highest cell can be",
         input="json numbers", values=(0, None), distinct=True, sides=(1, 50), square=True, no_route=None,
-        function="swimInWater",
+        function="swimInWater", explain=_explain_water,
     ),
     Problem(
         "leetcode-542", answer=_steps_to_a_zero, summary="each cell's distance to a 0",
@@ -175,17 +213,18 @@ PROBLEMS = (
     Problem(
         "leetcode-994", answer=_minutes_to_rot, summary="the time for the 2s to spread to every 1",
         input="json numbers", floor="1", wall="0", extras="2", sides=(1, 10), function="orangesRotting",
-        open_corners=False,
+        open_corners=False, explain=_explain_rotting,
     ),
     Problem(
         "leetcode-934", answer=_shortest_bridge, summary="fewest 0s that join two islands",
         input="json numbers", floor="1", wall="0", sides=(2, 100), square=True, no_route=None,
         fault=_not_two_islands, repair=_keep_two_islands, function="shortestBridge", open_corners=False,
+        explain=_explain_bridge,
     ),
     Problem(
         "leetcode-1210", answer=_slither, summary="fewest moves of a snake of two cells",
         input="json numbers", open_cells=[(0, 0), (0, 1)], sides=(2, 100), square=True,
-        function="minimumMoves", open_corners=False,
+        function="minimumMoves", open_corners=False, explain=_explain_snake,
     ),
 )
 # fmt: on
