@@ -10,6 +10,7 @@ from gridgraph.best.routes import best_routes as best_routes
 from gridgraph.checker import CheckReport as CheckReport
 from gridgraph.checker import check as check
 from gridgraph.checker import check_graph as check_graph
+from gridgraph.checker import check_many as check_many
 from gridgraph.comparison.trials import Comparison as Comparison
 from gridgraph.comparison.trials import compare as compare
 from gridgraph.draw.plot.animation import animate_search as animate_search

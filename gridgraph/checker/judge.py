@@ -39,16 +39,21 @@ class Judge:
     problem: Problem
     seconds: float | None = None  # The user's limits, which replace the defaults.
     megabytes: float | None = None
-    hasty: bool = False
+    hurried_cells: int = 0  # An input of up to so many gets less than the full limits.
+    cores: int | None = None  # How many it may use, if it must leave some to others.
     finder: AnswerFinder | None = None  # With one, whatever is printed beside the answer is overlooked.
 
-    def in_haste(self) -> "Judge":
+    def in_haste(self, up_to: int = _HURRIED_CELLS) -> "Judge":
         """A judge that gives up sooner on small inputs. What it finds must be confirmed."""
-        return replace(self, hasty=True)
+        return replace(self, hurried_cells=up_to)
 
     def hurries(self, trial: Trial) -> bool:
-        """Does this trial get less than the full limits?"""
-        return self.hasty and trial.size <= _HURRIED_CELLS
+        return trial.size <= self.hurried_cells
+
+    @property
+    def runs_side_by_side(self) -> bool:
+        """Can other runs slow one down? Other checks' runs can too."""
+        return self.solver.parallel or self.cores is not None
 
     def limits(self, trial: Trial) -> Limits:
         allowance = self.solver.allowance
@@ -70,7 +75,7 @@ class Judge:
                     return
                 yield self.run_alone(trial)
             return
-        workers = min(usable_cores(), _MOST_WORKERS)
+        workers = min(self.cores or usable_cores(), _MOST_WORKERS)
         results = pool.on_threads(self._tasks(trials, workers), workers, deadline)
         with closing(results), suppress(TimeoutError):
             for result in results:

@@ -11,6 +11,7 @@ import numpy as np
 
 from gridgraph._util.arrays import Ints
 from gridgraph._util.words import count, format_shape
+from gridgraph.checker.lines import Pointer
 from gridgraph.checker.trial import SMALL_CELLS, Trial
 from gridgraph.checker.verdicts import EXHAUSTED, Verdict
 from gridgraph.errors import InputError, printable
@@ -34,6 +35,8 @@ _TOO_SMALL = (
     "Only a large input showed this. Look for something of a fixed size: an array or a queue that is too "
     "short, an integer that is too narrow, an infinity that is too low, or recursion that goes too deep."
 )
+_MANY_LINES = 10  # Fewer may be a runtime's own warnings.
+_CHATTY_ADVICE = "They were not judged, but on a judge they take time, and can pass its limit on output."
 _THIN_ADVICE = (
     "That is too little for a pass. Declare the problem's conditions in fields that maps are made to fit, "
     "such as sides=, cells=, k= and counts=, or give repair= beside fault=."
@@ -72,6 +75,10 @@ class CheckReport:
     gap: str | None = None  # Why the inputs, all of which the solver got right, are too few for a pass.
     obstacle: str | None = None  # Why the solver could not be run, where the fault may be ours.
     entry: str | None = None  # The name of the function that was called in a source file.
+    file: str | None = None  # The solver's, as it was given.
+    pointer: Pointer | None = None
+    also: tuple["CheckReport", ...] = ()  # Further failures, found by searching without this one.
+    lines_printed: int = 0  # The most that one run printed beside a right answer.
 
     @property
     def ok(self) -> bool:
@@ -85,12 +92,26 @@ class CheckReport:
     def expected(self) -> str | None:
         return self.trial.expected if self.trial else None
 
+    @property
+    def lines(self) -> tuple[int, ...]:
+        """The lines of the source that the report points at, counted from 1."""
+        return self.pointer.lines if self.pointer else ()
+
+    @property
+    def is_explained(self) -> bool:
+        return bool(self.mistake or self.pointer)
+
+    @property
+    def is_chatty(self) -> bool:
+        return self.lines_printed >= _MANY_LINES
+
     def __bool__(self) -> bool:
         return self.ok
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
         facts: dict[str, Any] = {"verdict": str(self.verdict), "ok": self.ok, "problem": self.problem.name}
+        facts |= {"file": self.file, "lines": list(self.lines), "also": [one.to_json() for one in self.also]}
         names = ["seed", "tried", "cut_short"]
         if not self.ok:
             names += ["input", "expected", "actual", "diagnosis", "mistake", "detail", "stderr"]
@@ -99,7 +120,10 @@ class CheckReport:
         return facts | {name: getattr(self, name) for name in names}
 
     def render(self, color: bool = False) -> str:
-        heading = f"{self.verdict.upper()} on {self.problem.name}"
+        later = (one._rendered(f"ALSO {one.verdict.upper()}", color) for one in self.also)
+        return "\n\n".join([self._rendered(f"{self.verdict.upper()} on {self.problem.name}", color), *later])
+
+    def _rendered(self, heading: str, color: bool) -> str:
         if self.detail:
             heading += f": {self.detail}"
         parts = [printable(heading)]
@@ -116,8 +140,13 @@ class CheckReport:
             parts.append(f"{'Error output' if self.trial else 'The compiler said'}:\n{_excerpt(self.stderr)}")
         if self.diagnosis:
             parts.append(_wrapped(f"Likely cause: {self.diagnosis}"))
-        elif self.trial and self.trial.size > SMALL_CELLS:
+        elif self.trial and self.trial.size > SMALL_CELLS and not self.pointer:
             parts.append(_wrapped(_TOO_SLOW if self.verdict in EXHAUSTED else _TOO_SMALL))
+        if self.pointer:
+            parts.append(printable(self.pointer.text))
+        if self.is_chatty:
+            printed = f"On one input it printed {self.lines_printed:,} lines beside its answer."
+            parts.append(_wrapped(f"{printed} {_CHATTY_ADVICE}"))
         if self.verdict != Verdict.COMPILE_ERROR and not self.obstacle:
             parts.append(_wrapped(self._history()))
         return "\n\n".join(parts)

@@ -19,9 +19,15 @@ class Shrinker:
     limits, and the rest were cut short by a hasty judge.
     """
 
-    def __init__(self, judge: Judge, failure: Judged, on_run: Callable[[], None]) -> None:
-        self.judge, self.steps, self.on_run = judge, [failure], on_run
-        self.verdicts = EXHAUSTED if judge.hasty else (failure.verdict,)
+    def __init__(
+        self,
+        judge: Judge,
+        failure: Judged,
+        on_run: Callable[[], None],
+        skips: Callable[[Trial], bool] = lambda trial: False,
+    ) -> None:
+        self.judge, self.steps, self.on_run, self.skips = judge, [failure], on_run, skips
+        self.verdicts = EXHAUSTED if judge.hurried_cells else (failure.verdict,)
         self.passed: set[int] = set()  # Hashes of inputs, which can be a megabyte each.
 
     @property
@@ -41,7 +47,7 @@ class Shrinker:
             for trial in self._trials(make):
                 if time.monotonic() > deadline:
                     return
-                if trial:
+                if trial and not self.skips(trial):
                     unjudged += 1
                     yield trial
             all_offered = True

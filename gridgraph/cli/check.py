@@ -7,8 +7,9 @@ from pathlib import Path
 
 import click
 
-from gridgraph.checker.check import BUDGET, check
+from gridgraph.checker.check import check
 from gridgraph.checker.inputs.sets import require_writable
+from gridgraph.checker.investigation import BUDGET
 from gridgraph.cli import EXIT_DISAGREEMENT
 from gridgraph.cli.options import picture_option
 from gridgraph.draw.plot.canvas import STILL_SUFFIXES, save_picture

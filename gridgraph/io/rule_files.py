@@ -15,6 +15,7 @@ from gridgraph.move import MOVE_SETS, WAIT, Move, Portal
 from gridgraph.rule import Rule
 
 _MAKERS = {name: getattr(rules, name) for name in rules.__all__} | {"Move": Move, "Portal": Portal}
+_MODULE_PREFIX = "gridgraph_user_"
 _MOVES = MOVE_SETS | {"WAIT": WAIT}
 
 
@@ -97,7 +98,7 @@ def load_object(reference: str) -> Any:
         source = Path(file).read_bytes()
     except OSError as error:
         raise file_error("read", file, error) from None
-    module = ModuleType(f"gridgraph_user_{Path(file).stem}")
+    module = ModuleType(_MODULE_PREFIX + Path(file).stem)
     module.__file__ = file
     sys.modules[module.__name__] = module  # Dataclasses and pickle look their module up.
     sys.path.append(str(Path(file).resolve().parent))
@@ -118,3 +119,8 @@ def load_object(reference: str) -> Any:
         ]
         raise InputError(f"{file} defines no {name}" + (f"; it has {', '.join(own)}" if own else ""))
     return vars(module)[name]
+
+
+def loaded_modules() -> list[ModuleType]:
+    """Those that `load_object` has made."""
+    return [module for name, module in sys.modules.copy().items() if name.startswith(_MODULE_PREFIX)]

@@ -8,18 +8,18 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gridgraph.checker.bare_rule import problem_of_rule
-from gridgraph.checker.check import BUDGET, Check, require_settings
+from gridgraph.checker.check import Settings, as_problem
 from gridgraph.checker.graphs.blame import Inquiry
 from gridgraph.checker.graphs.built import BuiltGraph, Locate
 from gridgraph.checker.graphs.replay import Replay, is_less, is_same
 from gridgraph.checker.graphs.report import GraphReport
+from gridgraph.checker.investigation import BUDGET, Investigation
 from gridgraph.checker.judge import Judge
 from gridgraph.checker.run.functions import Function
 from gridgraph.checker.trial import SMALL_CELLS, Trial
 from gridgraph.checker.verdicts import Run, Verdict
 from gridgraph.errors import InputError, InputTypeError, brief
-from gridgraph.problems import Problem, find_problem
+from gridgraph.problems import Problem
 from gridgraph.rule import Rule
 
 # A graph is built in Python, a node for each state, and a wrong edge needs no large map to show.
@@ -50,12 +50,7 @@ def check_graph(
     >>> report.input, report.mistake, report.edge
     ('1 3\\n010\\n', 'extra-edge', ((0, 0), (0, 1)))
     """
-    problem = (
-        problem_of_rule(rule_or_problem)
-        if isinstance(rule_or_problem, Rule)
-        else find_problem(rule_or_problem)
-    )
-    require_settings(seed, budget)
+    problem, settings = as_problem(rule_or_problem), Settings(seed, budget)
     if problem.rule is None:
         raise InputError(f"{problem.name} has no rule to compare a graph with; gg.check tests a whole solver")
     if not (position is None or (callable(position) and _takes(position, 2))):
@@ -64,7 +59,7 @@ def check_graph(
     builder = _Builder(build, "grid", problem.keeping_tables(), position, _wants_k(build, problem))
     judge = Judge(builder, builder.problem, _SECONDS, _MEGABYTES)
     report = GraphReport(problem, Verdict.PASSED, int(seed))
-    report = Check(judge, report, budget, progress, diagnoses=False).run()
+    report = Investigation(judge, report, settings.budget, progress, diagnoses=False, finds_lines=False).run()
     if report.verdict != Verdict.WRONG_ANSWER or report.trial is None or report.interrupted:
         return report
 

@@ -1,0 +1,75 @@
+"""One bug can hide another. This says when to search again, what to leave out, and what counts as new."""
+
+from collections.abc import Sequence
+
+from gridgraph.checker.report import CheckReport
+from gridgraph.checker.search import Scope
+from gridgraph.checker.trial import Trial
+from gridgraph.checker.verdicts import EXHAUSTED
+
+_FEW_INPUTS = 8
+
+
+def is_one_cell(trial: Trial) -> bool:
+    return any(case.size == 1 for case in trial.cases)
+
+
+def starts_on_goal(trial: Trial) -> bool:
+    questions = map(trial.problem.question, trial.cases)
+    return any(question and question[0] == question[1] for question in questions)
+
+
+def has_no_route(trial: Trial) -> bool:
+    return trial.cost is None
+
+
+def is_one_line(trial: Trial) -> bool:
+    return any(min(case.grid.shape[-2:]) == 1 for case in trial.cases)
+
+
+def has_k_of_zero(trial: Trial) -> bool:
+    return any(case.k == 0 for case in trial.cases)
+
+
+DEGENERATE = (is_one_cell, starts_on_goal)  # There is nothing to search.
+EDGE_CASES = (has_no_route, is_one_line, has_k_of_zero)
+
+
+def scope_without(report: CheckReport, scope: Scope) -> Scope | None:
+    """What leaves out failures like this one, or None if there is no reason to search again."""
+    trial, is_mended = report.trial, report.pointer and report.pointer.is_fix
+    if (
+        trial is None
+        or is_mended
+        or report.interrupted
+        or report.extra_output
+        or report.mistake == "extra-output"
+    ):
+        return None
+    if (
+        report.mistake and report.verdict in EXHAUSTED
+    ):  # Each run of such a solver could take its whole limit.
+        return None
+    alike = [holds for holds in DEGENERATE if holds(trial)]
+    if not alike and not report.mistake:
+        alike = [holds for holds in EDGE_CASES if holds(trial)]
+    if alike:
+        return scope._replace(skips=lambda other: scope.skips(other) or any(holds(other) for holds in alike))
+    if report.mistake or report.verdict in EXHAUSTED:
+        return None
+    return scope._replace(overlooks=scope.overlooks | {report.verdict})
+
+
+def is_new(report: CheckReport, before: CheckReport, known: Sequence[CheckReport]) -> bool:
+    """Without a cause or a line, two failures of one verdict cannot be told apart.
+
+    But a degenerate one is taken for a bug of its own if the solver then gets several inputs right.
+    """
+    if report.mistake:
+        return all(report.mistake != other.mistake for other in known)
+    if report.lines:
+        return all(report.lines != other.lines for other in known)
+    was_degenerate = before.trial is not None and any(holds(before.trial) for holds in DEGENERATE)
+    if was_degenerate and sum(report.tried.values()) > _FEW_INPUTS:
+        return True
+    return all(report.verdict != other.verdict for other in known)
