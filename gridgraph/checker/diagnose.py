@@ -2,15 +2,16 @@
 
 The suspects are the known mistakes with a model that explains the shrunk failure. The solver then runs on
 further inputs, the probes, which clear most of them. The best that is left gets probes of its own, chosen
-to prove it wrong, and is named if it explains those too.
+to prove it wrong, and is named if it explains those too. One output that its model cannot give clears it.
 """
 
 import itertools
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import dataclass, field
 from functools import cache, partial
-from typing import NamedTuple
+from typing import Any
 
 from gridgraph.checker.inputs.hunt import exposing, hunt
 from gridgraph.checker.inputs.kinds import tiny_cases
@@ -29,14 +30,18 @@ _TRIES_PER_HUNT = 400
 _FEWEST_OTHER_OUTCOMES = 2
 _MOST_CELLS = 10_000  # Of a failure that models are tried on.
 _CELLS_TIMES_MODELS = 1_000_000  # A mistake with many models is too slow to try on a larger map.
-# A solver may order its moves, or break ties, in a way that no one model does. A mistake is still named if
-# each output is that of one of its models, and one of them explains nearly all, with enough failures.
-_FEWEST_FAILURES, _FAILURES_PER_MISS = 5, 3
+_FEWEST_FAILURES = 3  # A model may foretell fewer by luck.
 
 
-class _Match(NamedTuple):
-    mistake: Mistake
+@dataclass(frozen=True)
+class _Match:
+    mistake: Mistake = field(compare=False)
     model: Model
+    second: Model | None = None  # That of another mistake, for the inputs on which the first does no harm.
+
+    def __call__(self, graph: TrialGraph) -> Any:
+        """A match is itself a model."""
+        return (self.second if self.second and not exposes(self.model, graph) else self.model)(graph)
 
 
 def diagnose(
@@ -55,7 +60,11 @@ def diagnose(
         return None
     if len(shrunk.trial.cases) > fewest_cases:
         return symptoms.not_reset(judge, shrunk)
-    if plain := symptoms.in_output(failures):
+    if plain := (
+        symptoms.in_output(failures)
+        or symptoms.endless(judge, shrunk, seed)
+        or symptoms.ignores_input(judge, shrunk, seed)
+    ):
         return plain
     judge = judge.in_haste()
     usable = [one for one in failures if one.trial.size <= _MOST_CELLS and len(set(one.trial.cases)) == 1]
@@ -74,13 +83,13 @@ class _Observation:
 
     def _fits(self, model: Model) -> bool | None:
         """None if the model cannot say."""
-        match prediction := predict(model, self.graph):
-            case Unsure.ANYTHING:
-                return None
-            case Unsure.WRONG_ANSWER:
-                return self.verdict == Verdict.WRONG_ANSWER
-            case Unsure.SAME_FAILURE:
-                return self.is_usual_failure
+        predictions = predict(model, self.graph)
+        return None if Unsure.ANYTHING in predictions else any(map(self._is_as_predicted, predictions))
+
+    def _is_as_predicted(self, prediction: str | Unsure) -> bool:
+        if isinstance(prediction, Unsure):
+            is_wrong = self.verdict == Verdict.WRONG_ANSWER
+            return is_wrong if prediction == Unsure.WRONG_ANSWER else self.is_usual_failure
         if not self.failed:  # Its output may be another of several right ones.
             return prediction == self.trial.expected
         return self.trial.same(prediction, self.outcome)
@@ -109,6 +118,8 @@ class _Inquiry:
         self.first, *others = failures
         small = [one for one in others if one.trial != self.first.trial and one.trial.size <= SMALL_CELLS]
         self.seen = [_Observation(one, self.first) for one in (self.first, *small)]
+        self.shrunk = self.seen[0].graph
+        self.is_degenerate = self.first.trial.case.size == 1 or self.first.trial.cost == 0
         self.suspects = [
             (mistake, models)
             for mistake in known_mistakes(judge.problem)
@@ -121,50 +132,69 @@ class _Inquiry:
         self._run(
             trial for _, models in self.suspects for trial in self._hunted(exposing(self.maker, models))
         )
-        self.suspects = [(mistake, models) for mistake, models in self.suspects if self._could_be(mistake)]
-        if not self.suspects:
+        if not self._matches():
             return None
         self._run(self._assorted_probes())
-        challenged: set[str] = set()
-        while matches := self._matches():
+        challenged: set[_Match] = set()
+        while matches := [match for match in self._matches() if self._is_telling(match)]:
             best, *rivals = matches
-            if best.mistake.name in challenged:
-                fits = [fit for one in self.seen if (fit := one.fits(best.model)) is not None]
-                grounds = f"A model of this mistake matched the solver on {sum(fits)} of {len(fits)} inputs."
-                return Diagnosis(best.mistake.name, f"{best.mistake.advice} ({grounds})")
-            challenged.add(best.mistake.name)
-            tests = [partial(exposes, best.model), *(partial(_differ, best, rival) for rival in rivals)]
+            if best in challenged:
+                return self._named(best)
+            challenged.add(best)
+            tests = [partial(exposes, best), *(partial(_differ, best, rival) for rival in rivals)]
             self._run(itertools.chain.from_iterable(map(self._hunted, tests)))
         return None
 
+    def _named(self, match: _Match) -> Diagnosis | None:
+        foretold = sum(exposes(match.model, one.graph) for one in self.seen if one.failed)
+        # There may be only one input so small, and each run that is out of time is dear.
+        needs_only_one = self.is_degenerate or self.first.verdict in EXHAUSTED
+        if foretold < (1 if needs_only_one else _FEWEST_FAILURES):
+            return None
+        fitted = sum(bool(one.fits(match.model)) for one in self.seen)
+        rest = ", and a second mistake explains its other failures" if match.second else ""
+        grounds = f"A model of this mistake matched the solver on {fitted} inputs{rest}."
+        return Diagnosis(match.mistake.name, f"{match.mistake.advice} ({grounds})")
+
     def _matches(self) -> list[_Match]:
-        """The suspects that have one model for all that was seen, or failing that, those that come near."""
-        exact = list(self._within(misses=0))
-        failures = sum(one.failed for one in self.seen)
-        if exact or failures < _FEWEST_FAILURES:
-            return exact
-        near = self._within(misses=failures // _FAILURES_PER_MISS)
-        return [match for match in near if self._could_be(match.mistake)]
+        """The suspects with one model for all that was seen.
 
-    def _could_be(self, mistake: Mistake) -> bool:
-        """Does each thing that the solver did fit some model of this mistake?"""
-        return all(any(one.fits(model) is not False for model in mistake.models) for one in self.seen)
+        A mistake that shows when there is nowhere to go may hide a second, so then two models may share the
+        failures. Elsewhere two wrong models too often add up to a bug that neither has.
+        """
+        alone = [
+            _Match(mistake, model)
+            for mistake, models in self.suspects
+            for model in itertools.islice(filter(self._fits_all, models), 1)
+        ]
+        if alone or not self.is_degenerate:
+            return alone
+        return [
+            match for suspect in self.suspects for match in itertools.islice(self._with_a_second(*suspect), 1)
+        ]
 
-    def _within(self, misses: int) -> Iterator[_Match]:
-        """Each suspect's first telling model that is wrong no more than so many times."""
-        for mistake, models in self.suspects:
-            for model in models:
-                wrong = (one for one in self.seen if one.fits(model) is False)
-                if one_too_many := next(itertools.islice(wrong, misses, None), None):
-                    self.seen.remove(one_too_many)  # It is likely to clear the next model too.
-                    self.seen.insert(0, one_too_many)
-                elif self._is_telling(model):
-                    yield _Match(mistake, model)
-                    break
+    def _with_a_second(self, mistake: Mistake, models: list[Model]) -> Iterator[_Match]:
+        """The first mistake must foretell the shrunk failure, and miss only where it foretells none."""
+        others = [other for other in known_mistakes(self.judge.problem) if other is not mistake]
+        for model in models:
+            missed = [one for one in self.seen if one.fits(model) is False]
+            if not exposes(model, self.shrunk) or any(exposes(model, one.graph) for one in missed):
+                continue
+            for second in (second for other in others for second in other.models):
+                if all(one.fits(second) for one in missed) and self._fits_all(
+                    match := _Match(mistake, model, second)
+                ):
+                    yield match
 
-    def _is_telling(self, model: Model) -> bool:
+    def _fits_all(self, model: Model) -> bool:
+        if miss := next((one for one in self.seen if one.fits(model) is False), None):
+            self.seen.remove(miss)  # It is likely to clear the next model too.
+            self.seen.insert(0, miss)
+        return miss is None
+
+    def _is_telling(self, match: _Match) -> bool:
         """Does it foretell a failure, and other outcomes too? A solver that always crashes fits many."""
-        fitted = [one for one in self.seen if one.fits(model)]
+        fitted = [one for one in self.seen if one.fits(match.model)]
         others = [one for one in fitted if one.outcome != _outcome(self.first)]
         return any(one.failed for one in fitted) and len(others) >= _FEWEST_OTHER_OUTCOMES
 
@@ -172,7 +202,7 @@ class _Inquiry:
         """Inputs that a suspect may well get right, and its own."""
         maker = self.maker
         others = (
-            *(case for mistake, _ in self.suspects for case in mistake.probes(maker)),
+            *(case for match in self._matches() for case in match.mistake.probes(maker)),
             *itertools.islice(tiny_cases(maker), _TINY_PROBES),
             *(maker.mutate(self.first.trial.case) for _ in range(_MUTATED_PROBES)),
             *(maker.random_case(2, 8) for _ in range(_RANDOM_PROBES)),
@@ -200,5 +230,5 @@ class _Inquiry:
 
 
 def _differ(one: _Match, other: _Match, graph: TrialGraph) -> bool:
-    predictions = {predict(one.model, graph), predict(other.model, graph)}
-    return len(predictions) == 2 and Unsure.ANYTHING not in predictions
+    first, second = predict(one, graph), predict(other, graph)
+    return first.isdisjoint(second) and Unsure.ANYTHING not in first | second

@@ -9,10 +9,11 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from solvers import habits
+from solvers import habits, slips
 from solvers.habits import HABITS, problem_of
 
 import gridgraph as gg
+from gridgraph.checker.diagnose import diagnose
 from gridgraph.checker.inputs.kinds import KINDS
 from gridgraph.checker.inputs.maker import Maker
 from gridgraph.checker.judge import Judge
@@ -72,6 +73,7 @@ class Lantern(gg.Rule):
         return None if there.wall or (there.symbol == "d" and not lit) else (lit or there.symbol == "L", 1)
 
 
+@slow
 def test_a_mistake_is_named_in_a_users_own_problem():
     def one_mark(text):
         rows = text.split()[2:]
@@ -86,6 +88,80 @@ def test_a_mistake_is_named_in_a_users_own_problem():
         return -1
 
     assert check(one_mark, gg.Problem("cellar", Lantern(), extras="Ld")).mistake == "shared-visited"
+
+
+def diagnosis_of(solver, problem, text, **options):
+    """The name for the solver's failure on this input, with no search for it."""
+    problem = PROBLEMS.get(problem, problem).keeping_tables()
+    judge = Judge(function_solver(solver, problem, "text", []), problem, seconds=0.3)
+    failure = judge.run_alone(trial_of(problem, text))
+    assert failure.verdict != "passed"
+    diagnosis = diagnose(judge, [failure], 0, 100, **options)
+    return diagnosis and diagnosis.name
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=() if name == "both left out" else slow) for name in slips.NAMED]
+)
+def test_a_slip_is_named_whatever_its_style(name):
+    slip = slips.NAMED[name]
+    assert diagnosis_of(slip.solver(), slip.problem, slip.fails_on) == slip.name
+
+
+@slow
+@pytest.mark.parametrize("name", slips.UNLISTED)
+def test_a_slip_that_no_model_has_is_not_named(name):
+    slip = slips.UNLISTED[name]
+    assert diagnosis_of(slip.solver(), slip.problem, slip.fails_on) is None
+
+
+@slow
+def test_each_of_two_bugs_is_named_on_its_own_failure():
+    slip = slips.TWO_BUGS
+    name = partial(diagnosis_of, slip.solver(), slip.problem)
+    assert name("1 1 1\n0\n") == "goal-on-neighbours"
+    assert name("2 4 1\n0101\n0010\n", avoid=lambda trial: trial.size == 1) == "shared-visited"
+
+
+def test_an_endless_loop_is_named_after_one_more_run_that_never_ends():
+    runs = []
+
+    def spin(text):
+        runs.append(text)
+        while True:
+            pass
+
+    assert diagnosis_of(spin, SMALL, "1 3\n000\n") == "endless" and len(runs) == 2
+
+
+@pytest.mark.parametrize(("side", "mistake"), [(2, "endless"), (9, "deep-recursion")])
+def test_recursion_that_goes_too_deep_is_named(side, mistake):
+    def descend(text):
+        return descend(text)
+
+    assert diagnosis_of(descend, SMALL, f"{side} {side}\n" + f"{'0' * side}\n" * side) == mistake
+
+
+def test_tables_that_are_too_large_for_a_high_k_are_no_endless_loop():
+    def greedy(text):
+        if int(text.split()[2]) > 5:
+            raise MemoryError
+        return PROBLEMS["boj-14442"].answer(text)
+
+    assert diagnosis_of(greedy, "boj-14442", "1 1 6\n0\n") is None
+
+
+@pytest.mark.parametrize(
+    ("code", "mistake"),
+    [
+        ("print(0)", "input-unread"),
+        pytest.param("print(open('no such maze.txt').read())", "input-unread", marks=slow),
+        pytest.param("input(); print(0)", "constant-output", marks=slow),
+        ("1 / 0; input()", None),
+    ],
+)
+def test_a_program_that_never_reads_is_told_so(code, mistake):
+    assert gg.check([sys.executable, "-S", "-c", code], SMALL).mistake == mistake
 
 
 LONG = gg.Problem("long", gg.BreakWalls(0), sides=(1, 300), cells=(1, 400), no_route=None)
@@ -104,10 +180,10 @@ def test_a_symptom_in_the_numbers(change, mistake):
     assert (report.verdict, report.mistake) == ("wrong answer", mistake)
 
 
-@pytest.mark.parametrize("outcome", [lambda: 1 / 0, lambda: 0, lambda: -1])
-def test_a_solver_that_always_does_the_same_gets_no_diagnosis(outcome):
+@pytest.mark.parametrize(("outcome", "mistake"), [(lambda: 1 / 0, None), (lambda: -1, "constant-output")])
+def test_a_solver_that_always_does_the_same_is_matched_with_no_model(outcome, mistake):
     """Nearly every map of this problem defeats a solver that lacks a move, or swaps the walls."""
-    assert check(lambda text: outcome(), "boj-2178").mistake is None
+    assert check(lambda text: outcome(), "boj-2178").mistake == mistake
 
 
 def test_a_right_output_with_a_bad_exit_status_is_explained():

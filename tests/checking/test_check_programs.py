@@ -20,14 +20,26 @@ def check(path, problem, **options):
     return gg.check(path, problem, **options)
 
 
-ONE_OF_EACH = dict(WRONG)  # A plain run tries each mistake on one problem.
+SLOW_TO_NAME = {
+    "memoised-descent",
+    "no-heading",
+    "right-and-down",
+    "shortcut-inside",
+    "shortcut-too-soon",
+    "first-visit",
+    "shared-visited",
+    "jumps-first",
+    "night-ignored",
+}
+# A plain run tries each of the other mistakes on one problem.
+QUICK = {name: program for name, program in WRONG if name not in SLOW_TO_NAME}
 
 
 @pytest.mark.parametrize(
     ("mistake", "program"),
     [
         pytest.param(
-            name, p, id=f"{name}-{p.problem}", marks=() if ONE_OF_EACH[name] is p else pytest.mark.slow
+            name, p, id=f"{name}-{p.problem}", marks=() if QUICK.get(name) is p else pytest.mark.slow
         )
         for name, p in WRONG
     ],
@@ -47,10 +59,15 @@ def test_a_search_that_is_too_slow_or_large_is_caught(mistake, tmp_path):
     report = check(program.write(tmp_path), program.problem, budget=budget, time_limit=0.3)
     assert report.verdict in ("time limit", "memory limit")
     # Whether marking on pop is named depends on how far shrinking gets in so short a time.
-    names = {"waiting-unchecked": [mistake], "marked-on-pop": ["queued-again", None]}
+    names = {
+        "waiting-unchecked": ["endless-without-route"],
+        "keeps-re-adding": ["endless"],
+        "marked-on-pop": ["queued-again", None],
+    }
     assert report.mistake in names.get(mistake, [None])
 
 
+@pytest.mark.slow
 def test_nothing_can_be_removed_from_a_shrunk_map(tmp_path):
     program = WRONG[1][1]
     report = check(program.write(tmp_path), program.problem, seed=5, budget=100)

@@ -26,9 +26,11 @@ def sword(text, habit=""):
     queue, seen = deque([(0, 0, False, 0)]), {(0, 0, False)}
     while queue:
         r, c, armed, time = queue.pop() if habit == "depth-first" else queue.popleft()
-        if (r, c) == (len(rows) - 1, len(rows[0]) - 1) and time <= limit:
+        if (r, c) == (len(rows) - 1, len(rows[0]) - 1):
+            if time > limit:
+                break
             return time + (habit == "cells-for-moves")
-        for y, x in around(rows, r, c) if (r, c) != (len(rows) - 1, len(rows[0]) - 1) else ():
+        for y, x in around(rows, r, c):
             now_armed = armed or (rows[y][x] == "2" and habit != "symbol-ignored(2)")
             mark = y, x, now_armed and habit != "shared-visited"
             if (armed or rows[y][x] != "1") and mark not in seen:

@@ -8,7 +8,6 @@ from gridgraph.checker.mistakes.mistake import EITHER, Mistake, Unsure, each, is
 from gridgraph.checker.mistakes.routes import as_answers
 from gridgraph.checker.mistakes.searches import relax
 from gridgraph.checker.mistakes.traits import Traits
-from gridgraph.checker.verdicts import Verdict
 from gridgraph.problems import Problem
 from gridgraph.rule import Cost
 from gridgraph.rules import DayAndNight
@@ -42,8 +41,8 @@ def of_counting(problem: Problem, traits: Traits | None) -> Iterator[Mistake]:
     if counts_moves:
         yield Mistake(
             "goal-on-neighbours",
-            "The goal is tested only on neighbours, so a start that is the goal is missed. "
-            "Test it when a cell leaves the queue.",
+            "A start that is the goal counts as no route. Either the goal is tested only on neighbours, and "
+            "should be tested when a cell leaves the queue, or a distance of 0 is taken to mean unreached.",
             [_start_is_never_goal],
         )
     if problem.values or (problem.alphabet.isdigit() and not counts_moves):
@@ -57,22 +56,14 @@ def of_counting(problem: Problem, traits: Traits | None) -> Iterator[Mistake]:
         )
 
 
-def of_no_route(problem: Problem, traits: Traits | None) -> Iterator[Mistake]:
-    if problem.no_route is None:
-        return
-    waits = traits and isinstance(traits.rule, DayAndNight)
-    yield Mistake(
-        "waiting-unchecked" if waits else "endless-without-route",
-        "The search never ends when there is no route. "
-        + ("Mark a wait as visited, like any other action." if waits else "Mark each state that it visits."),
-        each(_without_route, outcome=[Verdict.TIME_LIMIT]),
-    )
-    yield Mistake(
-        "no-route-unhandled",
-        f"The solver fails just when the output should be {problem.no_route}. "
-        "Check what it does when the search ends with nothing found.",
-        each(_without_route, outcome=[Unsure.SAME_FAILURE]),
-    )
+def of_no_route(problem: Problem) -> Iterator[Mistake]:
+    if problem.no_route is not None:
+        yield Mistake(
+            "no-route-unhandled",
+            f"The solver fails just when the output should be {problem.no_route}. "
+            "Check what it does when the search ends with nothing found.",
+            [lambda graph: Unsure.SAME_FAILURE if graph.trial.cost is None else graph.trial.cost],
+        )
 
 
 def _shifted(graph: TrialGraph, by: int, before_limit: bool, unless_zero: bool) -> Any:
@@ -102,7 +93,3 @@ def _from_start_value(graph: TrialGraph, order: Order) -> Cost | None:
 
 def _start_value(graph: TrialGraph) -> int:
     return int(graph.case.values[graph.problem.ends(graph.case)[0]])
-
-
-def _without_route(graph: TrialGraph, outcome: Verdict | Unsure) -> Any:
-    return outcome if graph.trial.cost is None else graph.trial.cost

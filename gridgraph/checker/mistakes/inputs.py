@@ -8,7 +8,6 @@ import numpy as np
 from gridgraph.checker.inputs.maker import Maker
 from gridgraph.checker.mistakes.graph import TrialGraph
 from gridgraph.checker.mistakes.mistake import EITHER, Mistake, Unsure, each
-from gridgraph.checker.verdicts import Verdict
 from gridgraph.errors import GridGraphError
 from gridgraph.grid import Position
 from gridgraph.problems import Case, Problem
@@ -19,12 +18,6 @@ _MOST_SINGLE_SYMBOLS = 4  # More than that are likely to be costs, which nobody 
 
 
 def of_reading(problem: Problem) -> Iterator[Mistake]:
-    if not problem.square and not problem.layout.is_json:
-        yield Mistake(
-            "sides-swapped",
-            f"Width and height are swapped. The input is {problem.input!r}.",
-            each(_sides_swapped, by_lines=EITHER),
-        )
     if problem.wall_code is not None and not problem.values:
         yield Mistake(
             "walls-swapped",
@@ -87,16 +80,6 @@ def solved(graph: TrialGraph, case: Case) -> Any:
         return graph.problem.solve(case)
     except GridGraphError:
         return Unsure.ANYTHING
-
-
-def _sides_swapped(graph: TrialGraph, by_lines: bool) -> Any:
-    """A solver that reads cell by cell sees another map. One that reads lines runs off their end."""
-    *floors, rows, cols = graph.case.grid.shape
-    if rows == cols:
-        return graph.trial.cost
-    if by_lines:
-        return Verdict.CRASH
-    return solved(graph, graph.problem.redrawn(graph.case, graph.case.cells.reshape(*floors, cols, rows)))
 
 
 def _walls_swapped(graph: TrialGraph) -> Any:

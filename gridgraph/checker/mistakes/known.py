@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from gridgraph.checker.mistakes import answers, budgets, inputs, moves, routes
+from gridgraph.checker.mistakes import answers, budgets, inputs, marks, moves, routes
 from gridgraph.checker.mistakes.mistake import Mistake
 from gridgraph.checker.mistakes.traits import traits_of
 from gridgraph.problems import Problem
@@ -17,6 +17,8 @@ def known_mistakes(problem: Problem) -> list[Mistake]:
         mistakes += [
             *moves.of_moves(traits),
             *budgets.of_spending(problem, traits),
+            *routes.of_costs(traits),
+            *marks.of_forgetting(traits),
             *routes.of_searching(traits),
         ]
-    return [*mistakes, *inputs.of_reading(problem), *answers.of_no_route(problem, traits)]
+    return [*mistakes, *inputs.of_reading(problem), *answers.of_no_route(problem)]

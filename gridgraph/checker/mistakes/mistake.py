@@ -23,12 +23,16 @@ class Unsure(Enum):
     SAME_FAILURE = auto()  # Whatever this solver does when it finds no route, which is not what it should.
 
 
+class AnyOf(frozenset[Any]):
+    """The results of a model that leaves its ties open."""
+
+
 class Diagnosis(NamedTuple):
     name: str
     advice: str  # With the grounds for it.
 
 
-# It gives what `Problem.solve` would, such as a cost or None, or else a Verdict or an Unsure.
+# It gives what `Problem.solve` would, such as a cost or None, or else a Verdict, an Unsure or an AnyOf.
 Model = Callable[[TrialGraph], Any]
 
 
@@ -47,12 +51,16 @@ def each(model: Callable[..., Any], **options: Sequence[Any]) -> list[Model]:
     return [partial(model, **dict(zip(options, choice, strict=True))) for choice in choices]
 
 
-def predict(model: Model, graph: TrialGraph) -> str | Verdict | Unsure:
-    """What a solver with this mistake would print, or how it would fail. The trial has one distinct case."""
+def predict(model: Model, graph: TrialGraph) -> set[str | Verdict | Unsure]:
+    """What a solver with this mistake may print, or how it may fail. The trial has one distinct case."""
     try:
         found = model(graph)
     except TooMuchWorkError:
-        return Unsure.ANYTHING
+        return {Unsure.ANYTHING}
+    return {_as_outcome(one, graph) for one in (found if isinstance(found, AnyOf) else [found])}
+
+
+def _as_outcome(found: Any, graph: TrialGraph) -> str | Verdict | Unsure:
     if isinstance(found, Verdict | Unsure):
         return found
     outputs = [graph.problem.output(found, number) for number in range(1, len(graph.trial.cases) + 1)]
@@ -61,7 +69,7 @@ def predict(model: Model, graph: TrialGraph) -> str | Verdict | Unsure:
 
 def exposes(model: Model, graph: TrialGraph) -> bool:
     """Is a solver with this mistake sure to fail on this trial?"""
-    return predict(model, graph) not in (graph.trial.expected, Unsure.ANYTHING)
+    return predict(model, graph).isdisjoint((graph.trial.expected, Unsure.ANYTHING))
 
 
 def is_number(value: object) -> bool:

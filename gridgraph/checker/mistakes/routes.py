@@ -1,14 +1,16 @@
-"""Mistakes in the search itself: what it remembers, the order in which it goes, and when it stops."""
+"""Mistakes in the search itself: the order in which it goes, and when it stops."""
 
 import itertools
 import random
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from gridgraph.checker.inputs.maker import Maker
 from gridgraph.checker.mistakes.graph import Order, TrialGraph
-from gridgraph.checker.mistakes.mistake import EITHER, Mistake, Model, Unsure, each, is_number
+from gridgraph.checker.mistakes.mistake import AnyOf, Mistake, Model, Unsure, each, is_number
 from gridgraph.checker.mistakes.searches import (
     CHEAPEST_FIRST,
     entries_with_repeats,
@@ -20,70 +22,43 @@ from gridgraph.checker.mistakes.searches import (
 from gridgraph.checker.mistakes.traits import Traits
 from gridgraph.checker.verdicts import Verdict
 from gridgraph.formulation.examples.searches import QUEUE, STACK, by_cell, by_node
-from gridgraph.graph.walkers import Node
 from gridgraph.problems import Case
 from gridgraph.rule import Cost, defines
 
 _SIDE_STEPS = ((0, -1, 0), (0, 0, -1), (0, 0, 1), (0, 1, 0))
 _SAMPLED_ORDERS = 24
 _FEW_ENTRIES, _HOPELESS_ENTRIES = 20_000, 10**9  # For any language, and for none.
+_FEW_CELLS = 100  # On more, ties and stale entries can add far more work than is counted.
+_MOST_FLOORS = 4  # Kinds of cell that open ground is made of.
+
+
+def of_costs(traits: Traits) -> Iterator[Mistake]:
+    if len(traits.costs) < 2:
+        return
+    models = partial(in_every_order, traits)
+    yield Mistake(
+        "first-visit",
+        "A plain queue keeps the first visit, but moves differ in cost, so a later visit can be cheaper. "
+        "Use 0-1 BFS or Dijkstra's algorithm.",
+        models(first_visit, mark=(by_node, by_cell) if traits.confuses(by_cell) else [by_node]),
+    )
+    yield Mistake(
+        "marked-too-soon",
+        "A cell is marked as visited when it is queued, but a cheaper way to it can be found while it "
+        "waits. Queue it again whenever its cost falls, and treat it as final only when it is taken out.",
+        models(first_visit, priority=CHEAPEST_FIRST),
+    )
+    yield Mistake(
+        "stops-too-soon",
+        "The search ends when it first meets the goal, but a cheaper way there may still be waiting. "
+        "Stop only when the goal is the cheapest entry, or when the queue is empty.",
+        models(relax, priority=[QUEUE], stale=("follow", "reread"), stop=("leaving", "entering"))
+        + models(relax, priority=CHEAPEST_FIRST, stop=["entering"]),
+    )
 
 
 def of_searching(traits: Traits) -> Iterator[Mistake]:
-    orders, costs_differ = orders_of(traits), len(traits.costs) > 1
-
-    def models(search: Any, **options: Sequence[Any]) -> list[Model]:
-        return both_ways(traits, each(search, order=orders, **options))
-
-    if costs_differ:
-        yield Mistake(
-            "first-visit",
-            "A plain queue keeps the first visit, but moves differ in cost, so a later visit can be cheaper. "
-            "Use 0-1 BFS or Dijkstra's algorithm.",
-            models(first_visit, mark=(by_node, by_cell) if traits.has_headings else [by_node]),
-        )
-        yield Mistake(
-            "marked-too-soon",
-            "A cell is marked as visited when it is queued, but a cheaper way to it can be found while it "
-            "waits. Queue it again whenever its cost falls, and treat it as final only when it is taken out.",
-            models(first_visit, priority=CHEAPEST_FIRST),
-        )
-        yield Mistake(
-            "stops-too-soon",
-            "The search ends when it first meets the goal, but a cheaper way there may still be waiting. "
-            "Stop only when the goal is the cheapest entry, or when the queue is empty.",
-            models(relax, priority=[QUEUE], stale=("follow", "reread"), stop=("leaving", "entering"))
-            + models(relax, priority=CHEAPEST_FIRST, stop=["entering"]),
-        )
-    one_cost = partial(models, relax, mark=[by_cell], ties=EITHER)
-    if traits.has_headings:
-        yield Mistake(
-            "no-heading",
-            "Each cell keeps one best cost, but a dearer arrival can win by saving a turn. "
-            "Keep a cost for each cell and heading.",
-            one_cost(priority=CHEAPEST_FIRST, stale=("skip", "follow"))
-            + one_cost(priority=(QUEUE, STACK), stale=("skip", "follow", "reread")),
-        )
-    elif traits.has_states:
-        priorities = (QUEUE, *CHEAPEST_FIRST) if costs_differ else (QUEUE, CHEAPEST_FIRST[2])
-        yield Mistake(
-            "shared-visited",
-            "One visited mark per cell is shared by all states, so an early arrival blocks a later one "
-            "that is in a better state. Mark (cell, state).",
-            models(first_visit, priority=priorities, mark=[by_cell]),
-        )
-        yield Mistake(
-            "one-cost-per-cell",
-            "Each cell keeps one best cost for all states, but a dearer arrival can be in a better state. "
-            "Keep a cost for each (cell, state).",
-            one_cost(priority=priorities),
-        )
-        yield Mistake(
-            "state-as-flag",
-            "The visited mark tells only whether the state has changed, and not what it is. "
-            "Mark the whole state, such as the number spent or the set of keys.",
-            models(_marking_a_flag),
-        )
+    models = partial(in_every_order, traits)
     yield Mistake(
         "depth-first",
         "The search goes depth first, which finds a route but not the best one. "
@@ -97,14 +72,18 @@ def of_searching(traits: Traits) -> Iterator[Mistake]:
             "Search in order of cost instead.",
             models(memoised_descent),
         )
-    if 0 not in traits.costs:  # With free moves, the repeats never end.
-        yield Mistake(
-            "queued-again",
-            "A cell is queued once for every best route to it, and on open ground there are billions. "
-            "Mark a cell when it is queued, and queue it again only for a strictly lower cost.",
-            each(_slow_with_repeats, order=[traits.offsets]),
-            _open_ground,
-        )
+    yield Mistake(
+        "queued-again",
+        "A cell is expanded once for every best route to it, and there can be billions. Queue a cell again "
+        "only for a strictly lower cost, or skip it if it has left the queue before.",
+        each(_slow_with_repeats, order=[traits.offsets]),
+        _open_ground,
+    )
+
+
+def in_every_order(traits: Traits, search: Callable[..., Any], **options: Sequence[Any]) -> list[Model]:
+    """Models from a search, with each combination of the options, each order of moves, and either end."""
+    return both_ways(traits, each(search, order=orders_of(traits), **options))
 
 
 def orders_of(traits: Traits) -> list[Order]:
@@ -137,9 +116,14 @@ def _from_the_goal(search: Model, graph: TrialGraph) -> Any:
 
 
 def _as_answer(search: Model, graph: TrialGraph) -> Any:
+    found = search(graph)
+    if isinstance(found, AnyOf):
+        return AnyOf(_answer_for(cost, graph) for cost in found)
+    return found if isinstance(found, Verdict) else _answer_for(found, graph)
+
+
+def _answer_for(found: Cost | None, graph: TrialGraph) -> Any:
     """With answer=, a number is taken to rise with the rule's cost, and anything longer to hold that cost."""
-    if isinstance(found := search(graph), Verdict):
-        return found
     cost, right = graph.within_limit(found), graph.trial.cost
     if graph.problem.is_answered_by_rule or cost is None:
         return cost
@@ -150,21 +134,16 @@ def _as_answer(search: Model, graph: TrialGraph) -> Any:
     return right + cost - graph.cost if is_number(right) else Unsure.WRONG_ANSWER
 
 
-def _marking_a_flag(graph: TrialGraph, order: Order) -> Cost | None:
-    def mark(node: Node) -> Hashable:
-        return node[0], node[1] == graph.starts[0][1]
-
-    return first_visit(graph, order, mark=mark)
-
-
 def _slow_with_repeats(graph: TrialGraph, order: Order) -> Any:
     entries = entries_with_repeats(graph, order)
-    if entries <= _FEW_ENTRIES:
+    if entries <= _FEW_ENTRIES and graph.case.size <= _FEW_CELLS:
         return graph.trial.cost
     return Verdict.TIME_LIMIT if entries >= _HOPELESS_ENTRIES else Unsure.ANYTHING
 
 
 def _open_ground(maker: Maker) -> Iterator[Case]:
     """A square has countless best routes. Strips have few, but would hold up a search of every route."""
-    for shape in (20, 20), (3, 30), (30, 3), (8, 8):
-        yield maker.furnish(maker.walls("empty", maker.fit(*shape)), k=0)
+    for shape in (3, 30), (30, 3), (8, 8), (20, 20):
+        yield (case := maker.furnish(maker.walls("empty", maker.fit(*shape)), k=0))
+        for symbol in maker.problem.alphabet[:_MOST_FLOORS] if not maker.problem.wall else "":
+            yield maker.problem.redrawn(case, np.full_like(case.cells, ord(symbol)))

@@ -111,12 +111,15 @@ def memoised_descent(graph: TrialGraph, order: Order) -> Cost | None:
 
 
 def entries_with_repeats(graph: TrialGraph, order: Order) -> int:
-    """The work of a search that queues a node once for every best route to it, up to the goal."""
+    """The least work of a search that queues a node once for every best route to it, up to the goal.
+
+    A free move may be followed before the repeats are, so it passes none of them on.
+    """
     routes, entries = Counter[Arrival]((start, 0) for start in graph.starts), 0
     for node, cost, _, _ in search(graph.starts, steps := graph.steps(order)):
         if graph.is_goal(node):
             break
         entries += routes[node, cost]
-        for arrival in steps(node, cost):
-            routes[arrival] += routes[node, cost]
+        for after, total in steps(node, cost):
+            routes[after, total] += routes[node, cost] if total > cost else 1
     return entries

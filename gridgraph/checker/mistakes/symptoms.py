@@ -1,12 +1,17 @@
 """Mistakes that need no model, because they show plainly in what the solver does."""
 
+import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 
+from gridgraph._util.words import count
+from gridgraph.checker.inputs.kinds import sample_trials, tiny_cases
 from gridgraph.checker.inputs.maker import Maker
 from gridgraph.checker.judge import Judge, Judged
 from gridgraph.checker.mistakes.mistake import Diagnosis
-from gridgraph.checker.trial import SMALL_CELLS, make_trial
+from gridgraph.checker.run.program import Program
+from gridgraph.checker.trial import SMALL_CELLS, Trial, make_trial
 from gridgraph.checker.verdicts import EXHAUSTED, Verdict
 from gridgraph.problems import Case
 
@@ -14,6 +19,59 @@ _WORD = re.compile(r"[a-z]+|-?\d+(?:\.\d+)?")
 _WHOLE = re.compile(r"-?\d{1,20}")
 _LOWEST_INFINITY = 50
 _SHAPE_PROBES, _LEAST_FAILING_SHARE = 40, 0.25
+_TOO_DEEP = re.compile(r"RecursionError|StackOverflowError|Maximum call stack size|overflowed its stack")
+_NO_FILE = re.compile(r"FileNotFound|NoSuchFile|ENOENT|No such file")
+_FEW_CELLS = 12  # Even a search of every route ends at once on so few.
+_AMPLE_SECONDS = 0.25  # Under a lower limit, a solver may only be slow to start.
+_PLAIN_PROBES = 12
+
+
+def endless(judge: Judge, failure: Judged, seed: int) -> Diagnosis | None:
+    """A solver that passes a limit on a few cells is not merely slow."""
+    trial, verdict = failure.trial, failure.verdict
+    is_too_deep = verdict == Verdict.CRASH and _TOO_DEEP.search(failure.run.errors)
+    if is_too_deep and trial.size > _FEW_CELLS:
+        return Diagnosis(
+            "deep-recursion",
+            "The recursion goes deeper than the language allows. Check that each state is marked before the "
+            "call, or search with a queue instead.",
+        )
+    if trial.size > _FEW_CELLS or not (is_too_deep or verdict in EXHAUSTED):
+        return None
+    # With the same K, since a solver may make its tables as large as K says.
+    others = _trials(judge, (case._replace(k=trial.case.k) for case in _plain_cases(judge, seed)))
+    with_routes = [one for one in others if one.size <= _FEW_CELLS and one.cost is not None]
+    # A run that never ends costs a whole time limit, so the first is the last.
+    with closing(judge.in_haste().run_all(with_routes)) as results:
+        ended = list(itertools.takewhile(lambda one: one.verdict not in (verdict, *EXHAUSTED), results))
+    had_ample_time = verdict == Verdict.TIME_LIMIT and judge.limits(trial).seconds >= _AMPLE_SECONDS
+    if not (ended or is_too_deep or had_ample_time):
+        return None  # It may pass the limit before it searches at all.
+    loop = f"It {'recurses' if is_too_deep else 'loops'} for ever on a map of {count(trial.size, 'cell')}"
+    hint = "Check that every state is marked when it is queued, and that each loop can end."
+    if trial.cost is None and len(ended) == len(with_routes) > 1:
+        return Diagnosis("endless-without-route", f"{loop} with no route, but ends if there is one. {hint}")
+    return Diagnosis("endless", f"{loop}. {hint}")
+
+
+def ignores_input(judge: Judge, failure: Judged, seed: int) -> Diagnosis | None:
+    """Does it print the same on every input, although their answers differ?"""
+    run, solver = failure.run, judge.solver
+    misses_a_file = run.verdict == Verdict.CRASH and _NO_FILE.search(run.errors)
+    if run.verdict != Verdict.WRONG_ANSWER and not misses_a_file:
+        return None
+    trials = [*sample_trials(judge.problem), *_trials(judge, _plain_cases(judge, seed))]
+    with closing(judge.in_haste().run_all(trials)) as results:
+        if len({one.expected for one in trials}) < 2 or any(one.run.output != run.output for one in results):
+            return None
+    if isinstance(solver, Program) and not solver.function and not solver.reads_input():
+        advice = "It never read its input. Read standard input, and remove any freopen or open of a file."
+        return Diagnosis("input-unread", advice)
+    advice = (
+        f"It printed the same on all of {len(trials)} inputs, whose answers differ. Check that the map is "
+        "read as the problem writes it, that the search leaves the start, and that its result is printed."
+    )
+    return None if misses_a_file else Diagnosis("constant-output", advice)
 
 
 def in_output(failures: Sequence[Judged]) -> Diagnosis | None:
@@ -89,10 +147,20 @@ def sides_confused(judge: Judge, failure: Judged, seed: int) -> Diagnosis | None
     )
 
 
+def _plain_cases(judge: Judge, seed: int) -> Iterator[Case]:
+    """Small cases of several shapes, most of them with a route."""
+    maker = Maker(judge.problem, seed)
+    yield from itertools.islice(tiny_cases(maker), _PLAIN_PROBES)
+    yield from (maker.passable(maker.random_case(2, side)) for side in (3, 7) * _PLAIN_PROBES)
+
+
+def _trials(judge: Judge, cases: Iterable[Case]) -> Iterator[Trial]:
+    return filter(None, (make_trial(judge.problem, case) for case in cases))
+
+
 def _failing(judge: Judge, cases: Iterable[Case]) -> list[bool]:
     """For each of the valid cases, does the solver fail on it alone?"""
-    trials = filter(None, (make_trial(judge.problem, case) for case in cases))
-    return [result.verdict != Verdict.PASSED for result in judge.run_all(trials)]
+    return [result.verdict != Verdict.PASSED for result in judge.run_all(_trials(judge, cases))]
 
 
 def _words(output: str) -> list[str]:

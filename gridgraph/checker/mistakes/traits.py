@@ -1,14 +1,15 @@
 """Traits: what a problem's state graphs are like. They are measured, so that any rule has them."""
 
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from gridgraph.checker.inputs.maker import Maker
 from gridgraph.checker.mistakes.graph import LEAP, TrialGraph, offsets_of
 from gridgraph.checker.mistakes.searches import relax
 from gridgraph.checker.trial import SMALL_CELLS, make_trial
-from gridgraph.formulation.examples.searches import TooMuchWorkError
+from gridgraph.formulation.examples.searches import Mark, TooMuchWorkError
 from gridgraph.graph.walkers import Node
-from gridgraph.move import Move, Offset
+from gridgraph.move import Offset
 from gridgraph.problems import Problem
 from gridgraph.rule import Cost, Rule
 
@@ -19,9 +20,17 @@ class Traits(NamedTuple):
     rule: Rule  # That of one case, to tell which kind the problem has.
     offsets: list[Offset]  # The rule's moves, with LEAP if some have no fixed offset.
     costs: set[Cost]  # Of single moves.
-    has_states: bool  # Can one cell be reached in two states?
-    has_headings: bool  # Is the state the last move, or does it hold one?
+    nodes: list[list[Node]]  # The first that are reached on each of some maps.
     is_reversible: bool  # Does a search from the goal give the same cost?
+
+    @property
+    def states(self) -> list[Hashable]:
+        """Those that were seen. The first is that of a start."""
+        return list(dict.fromkeys(state for nodes in self.nodes for _, state in nodes))
+
+    def confuses(self, mark: Mark) -> bool:
+        """Do two nodes of one map ever share this mark?"""
+        return any(len(set(map(mark, nodes))) < len(nodes) for nodes in self.nodes)
 
 
 def traits_of(problem: Problem) -> Traits | None:
@@ -33,7 +42,6 @@ def traits_of(problem: Problem) -> Traits | None:
         return None
     offsets = offsets_of(graphs[0].rule, graphs[0].case.grid.shape)
     walks = [_walk(graph, offsets) for graph in graphs]
-    states = {state for nodes, _ in walks for _, state in nodes}
     leaps = any(
         graph.steps([LEAP])(node, cost)
         for graph, (nodes, _) in zip(graphs, walks, strict=True)
@@ -43,8 +51,7 @@ def traits_of(problem: Problem) -> Traits | None:
         graphs[0].rule,
         offsets if leaps else offsets[:-1],
         {cost for _, costs in walks for cost in costs},
-        has_states=any(len({cell for cell, _ in nodes}) < len(nodes) for nodes, _ in walks),
-        has_headings=any(map(_holds_a_move, states)),
+        [list(nodes) for nodes, _ in walks],
         is_reversible=all(_is_reversible(graph, offsets) for graph in graphs),
     )
 
@@ -60,10 +67,6 @@ def _walk(graph: TrialGraph, offsets: list[Offset]) -> tuple[dict[Node, Cost], s
                 reached[after] = total
                 queue.append(after)
     return reached, costs
-
-
-def _holds_a_move(state: object) -> bool:
-    return isinstance(state, Move) or (isinstance(state, tuple) and any(map(_holds_a_move, state)))
 
 
 def _is_reversible(graph: TrialGraph, offsets: list[Offset]) -> bool:
