@@ -53,13 +53,19 @@ class Search:
                 advance(kind.quota(effort) - self.tried[kind.name])
         return None
 
+    @property
+    def _spent(self) -> float:
+        """As a share of the budget."""
+        return (time.monotonic() - self._began) / self.budget
+
     def _trials(self, kind: InputKind, effort: int) -> Iterator[Trial]:
         """The kind's share of the budget stops new inputs once it has had its least number."""
         for number, trial in enumerate(self.inputs(kind, effort), 1):
-            spent = (time.monotonic() - self._began) / self.budget
-            if not (self.scope.skips(trial) or (spent > 1 and trial.size > self.scope.most_cells_when_late)):
+            most_cells = self.scope.most_cells_when_late if self._spent > 1 else math.inf
+            if trial.size <= most_cells and not self.scope.skips(trial):
                 yield trial
-            if number >= kind.least and kind.share is not None and spent > kind.share:
+            has_had_share = number >= kind.least and kind.share is not None and self._spent > kind.share
+            if has_had_share or not most_cells:
                 self.cut_short.append(kind.name)
                 return
 

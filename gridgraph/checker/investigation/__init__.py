@@ -30,8 +30,8 @@ _Report = TypeVar("_Report", bound=CheckReport)
 BUDGET = 25.0  # Seconds.
 _SLOW_SHRINKING_SHARE = 0.25  # Shrinking gets only this much of the budget while each run is slow.
 _LEAST_SHRINKING_SECONDS = 2
-# A search that follows a failure gets a share of the budget. Past that, it leaves out the largest inputs.
-_LATER_SHARE, _LATER_CELLS = 1 / 3, 120_000
+_LATER_SHARE = 1 / 3  # Of the budget, for a search that follows a failure.
+_SURE_CELLS = 120_000  # An edited solver gets the extreme inputs of up to this size, however long they take.
 _MOST_LATER_SEARCHES = 2
 
 
@@ -52,7 +52,8 @@ class Investigation(Generic[_Report]):
         reports = [self._one_failure()]
         if self.diagnoses:
             try:
-                self._look_past(reports)
+                with suppress(CannotJudge):
+                    self._look_past(reports)
             except KeyboardInterrupt:
                 reports[0] = replace(reports[0], interrupted=True)
         first, *others = sorted(reports, key=lambda report: not report.is_explained)
@@ -62,6 +63,8 @@ class Investigation(Generic[_Report]):
         search, report, failure = self._search()
         if failure is None:
             report = replace(report, lines_printed=search.most_lines_printed)
+            if self.scope != Scope():  # Only a failure would have meant anything.
+                return report
             if doubt := self.judge.problem.doubt_about_pass():
                 return replace(report, verdict=Verdict.INCONCLUSIVE, obstacle=doubt)
             gap = search.evidence.gap()
@@ -72,21 +75,18 @@ class Investigation(Generic[_Report]):
 
     def _look_past(self, reports: list[_Report]) -> None:
         """While the last failure is degenerate or has no cause, search without it. Add each that is new."""
-        latest, later = reports[0], self._shortened(reports[0])
+        later = self._shortened(most_cells_when_late=0)
         for _ in range(_MOST_LATER_SEARCHES):
-            if (scope := scope_without(latest, later.scope)) is None:
+            if (scope := scope_without(reports[-1], later.scope)) is None:
                 return
-            later, before = replace(later, scope=scope), latest
-            try:
-                latest = later._one_failure()
-            except CannotJudge:
+            later = replace(later, scope=scope)
+            report = later._one_failure()
+            if not (report.trial and is_new(report, reports)):
                 return
-            if latest.trial and is_new(latest, before, reports):
-                reports.append(latest)
+            reports.append(report)
 
-    def _shortened(self, failure: CheckReport) -> "Investigation[_Report]":
-        cells = max(_LATER_CELLS, math.prod(failure.found_shape or ()))
-        scope = self.scope._replace(most_cells_when_late=cells)
+    def _shortened(self, most_cells_when_late: int) -> "Investigation[_Report]":
+        scope = self.scope._replace(most_cells_when_late=most_cells_when_late)
         return replace(self, budget=self.budget * _LATER_SHARE, scope=scope)
 
     def _search(self) -> tuple[Search, _Report, Judged | None]:
@@ -162,7 +162,12 @@ class Investigation(Generic[_Report]):
     def _with_line(self, report: _Report, best: Judged, found: Judged) -> _Report:
         def passes(edited: Judge) -> bool:
             fresh = replace(self.report, seed=report.seed + 1)
-            again = replace(self._shortened(report), judge=edited, report=fresh, progress=False)
+            again = replace(
+                self._shortened(max(_SURE_CELLS, found.trial.size)),
+                judge=edited,
+                report=fresh,
+                progress=False,
+            )
             with suppress(CannotJudge):
                 return again._search()[2] is None
             return False

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gridgraph.checker.report import CheckReport
 from gridgraph.checker.search import Scope
 from gridgraph.checker.trial import Trial
-from gridgraph.checker.verdicts import EXHAUSTED
+from gridgraph.checker.verdicts import EXHAUSTED, Verdict
 
 _FEW_INPUTS = 8
 
@@ -55,12 +55,12 @@ def scope_without(report: CheckReport, scope: Scope) -> Scope | None:
         alike = [holds for holds in EDGE_CASES if holds(trial)]
     if alike:
         return scope._replace(skips=lambda other: scope.skips(other) or any(holds(other) for holds in alike))
-    if report.mistake or report.verdict in EXHAUSTED:
+    if report.mistake or report.verdict not in (Verdict.WRONG_ANSWER, Verdict.CRASH):
         return None
     return scope._replace(overlooks=scope.overlooks | {report.verdict})
 
 
-def is_new(report: CheckReport, before: CheckReport, known: Sequence[CheckReport]) -> bool:
+def is_new(report: CheckReport, known: Sequence[CheckReport]) -> bool:
     """Without a cause or a line, two failures of one verdict cannot be told apart.
 
     But a degenerate one is taken for a bug of its own if the solver then gets several inputs right.
@@ -69,7 +69,8 @@ def is_new(report: CheckReport, before: CheckReport, known: Sequence[CheckReport
         return all(report.mistake != other.mistake for other in known)
     if report.lines:
         return all(report.lines != other.lines for other in known)
-    was_degenerate = before.trial is not None and any(holds(before.trial) for holds in DEGENERATE)
+    before = known[-1].trial
+    was_degenerate = before is not None and any(holds(before) for holds in DEGENERATE)
     if was_degenerate and sum(report.tried.values()) > _FEW_INPUTS:
         return True
     return all(report.verdict != other.verdict for other in known)
