@@ -17,22 +17,26 @@ class Pointer(NamedTuple):
 
 class Listing(NamedTuple):
     path: Path
+    language: str
     code: str
     first_line: int = 1
 
-    def line(self, number: int) -> str | None:
-        lines, index = self.code.split("\n"), number - self.first_line
-        return lines[index].strip() if 0 <= index < len(lines) else None
+    def has(self, number: int) -> bool:
+        return 0 <= number - self.first_line <= self.code.rstrip().count("\n")
+
+    def shown(self, number: int) -> str:
+        return f"{number:>6} | " + self.code.split("\n")[number - self.first_line].strip()
 
 
 def listing_of(solver: Solver) -> Listing | None:
     """A command has no source, and nor has a function that was typed at a prompt."""
     if isinstance(solver, Program) and solver.source:
-        return Listing(solver.source.path, solver.source.code)
-    if isinstance(solver, Function):
+        return Listing(solver.source.path, solver.source.language, solver.source.code)
+    if isinstance(solver, Function) and inspect.isfunction(function := inspect.unwrap(solver.function)):
         try:
-            lines, first_line = inspect.getsourcelines(solver.function)
-        except (OSError, TypeError):
+            lines, first_line = inspect.getsourcelines(function)
+        except OSError:
             return None
-        return Listing(Path(inspect.getfile(inspect.unwrap(solver.function))), "".join(lines), first_line)
+        if function.__name__ != "<lambda>":  # Its lines hold other code too.
+            return Listing(Path(inspect.getfile(function)), "Python", "".join(lines), first_line)
     return None

@@ -23,7 +23,7 @@ class Hosts:
     def __init__(self, runner: Runner, command: Callable[[Limits], Sequence[str]]) -> None:
         self._runner, self._command = runner, command
         self._lock = threading.Lock()
-        self._idle: list[_Host] = []
+        self._idle: list[Host] = []
         self._losses = 0  # Hosts that were lost since one last finished a run.
         self._rest = 0  # Inputs to leave to fresh processes before another host is tried.
 
@@ -35,19 +35,20 @@ class Hosts:
                 self._rest -= 1
                 return None
             host = self._idle.pop() if self._idle else None
-        host = host or _Host(self._runner, self._command(limits))
-        run = None
+        host = host or Host(self._runner, self._command(limits))
+        finished = False
         try:
             run = host.run(text, limits)
+            finished = run.verdict == Verdict.PASSED and host.is_ready
         finally:
-            self._put_back(host, finished=run is not None)
-        return run
+            self._put_back(host, finished)
+        return run if finished else None
 
     def close(self) -> None:
         while self._idle:
             self._idle.pop().close()
 
-    def _put_back(self, host: "_Host", finished: bool) -> None:
+    def _put_back(self, host: "Host", finished: bool) -> None:
         """A solver that keeps ending its host pays for two starts an input, so we try ever less often."""
         with self._lock:
             self._losses = 0 if finished else self._losses + 1
@@ -58,7 +59,7 @@ class Hosts:
             host.close()
 
 
-class _Host:
+class Host:
     def __init__(self, runner: Runner, command: Sequence[str]) -> None:
         with ExitStack() as stack, ExitStack() as its_ends:
             self._stdin = stack.enter_context(tempfile.TemporaryFile())
@@ -69,15 +70,16 @@ class _Host:
                 runner.start([*command, *map(str, channels)], self._stdin, channels)
             )
             self.close = stack.pop_all().close
+        self.is_ready = True  # Can it take another input?
 
-    def run(self, text: str, limits: Limits) -> Run | None:
-        """None unless the run ended cleanly, and the host can take another."""
+    def run(self, text: str, limits: Limits) -> Run:
         rewrite(self._stdin, text)
         spent, _ = self._process.usage(descendants=False)
         with suppress(BrokenPipeError):
             self._requests.write(b"\n")
         run = self._process.wait(limits, self._replies, spent)
-        return run if run.verdict == Verdict.PASSED and self._process.child.poll() is None else None
+        self.is_ready = run.verdict in (Verdict.PASSED, Verdict.CRASH) and self._process.child.poll() is None
+        return run
 
 
 def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[IO[bytes], IO[bytes]]:

@@ -3,14 +3,17 @@
 import json
 import os
 import re
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from gridgraph._util.lazy import lazy
 from gridgraph.checker.run.allowance import NATIVE, Allowance, allowance_of
 from gridgraph.checker.run.drivers import MARK
-from gridgraph.checker.run.hosts import Hosts
+from gridgraph.checker.run.hosts import Host, Hosts
 from gridgraph.checker.run.languages.source import HEAP, Built, Call, CannotJudge, Source
 from gridgraph.checker.run.process import Runner
 from gridgraph.checker.run.watchdog import out_of_memory
@@ -60,6 +63,27 @@ class Program:
 
     def close(self) -> None:
         self._hosts.close()
+
+    @contextmanager
+    def copied(self) -> Iterator["Program"]:
+        """The same source file's program in a folder of its own, where it may be rebuilt."""
+        ours = self.runner.workspace.folder
+        with tempfile.TemporaryDirectory(dir=ours.parent) as folder:
+            shutil.copytree(ours, folder, symlinks=True, dirs_exist_ok=True)
+            with closing(replace(self, runner=self.runner._replace(folder=Path(folder)))) as copy:
+                copy._has_printed = True  # Silence after an edit is a wrong answer.
+                yield copy
+
+    def rebuild(self, code: str, flags: Sequence[str] = ()) -> None:
+        assert self.source and self.built.recipe and self.runner.folder
+        self.source.rebuild(self.built.recipe, code, self.runner.folder, flags)
+
+    def start_host(self, limits: Limits) -> Host:
+        return Host(self.runner, self._sized(self.built.host, limits))
+
+    def run_in(self, host: Host, trial: Trial, limits: Limits) -> Run:
+        """A quick run that is no ground for a verdict."""
+        return self._interpreted(host.run(self._input(trial), limits), trial, limits)
 
     def score(self) -> int:
         """The number of samples that it gets right."""

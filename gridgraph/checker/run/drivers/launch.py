@@ -67,10 +67,15 @@ def show_error(kind: type[BaseException], error: BaseException, frames: Tracebac
     sys.__excepthook__(kind, error.with_traceback(frames), frames)
 
 
+def read(path: str) -> str:
+    with open(path, encoding="utf-8") as file:
+        return file.read()
+
+
 def main() -> None:
     copy, original, entry, *channels = sys.argv[1:]
-    with open(copy, encoding="utf-8") as file:
-        code = compile(file.read(), original, "exec", dont_inherit=True)
+    text = read(copy)
+    code = compile(text, original, "exec", dont_inherit=True)
     module = ModuleType(entry if entry == "__main__" else "solution")
     module.__file__ = original
     sys.modules[module.__name__], sys.argv, sys.excepthook = module, [original], show_error
@@ -81,6 +86,8 @@ def main() -> None:
     if channels:
         import_prelude(ModuleType("unused"))  # A whole program's own imports are then quick.
         fork_for_each_input(*map(int, channels))
+        if (edited := read(copy)) != text:  # One host can try many edits.
+            code = compile(edited, original, "exec", dont_inherit=True)
         atexit.register(leave_quickly)  # It runs after the solver's own threads and handlers.
     try:
         if entry == "__main__":

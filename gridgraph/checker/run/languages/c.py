@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from gridgraph.checker.run.allowance import NATIVE
 from gridgraph.checker.run.languages.c_signatures import c_offers
-from gridgraph.checker.run.languages.source import Built, Call, Source
+from gridgraph.checker.run.languages.source import Built, Call, Recipe, Source
 from gridgraph.checker.run.workspace import DRIVERS
 from gridgraph.checker.verdicts import Verdict
 
@@ -43,6 +43,8 @@ class _CFamily(Source):
         r"|error: .*\b(_mm\d*_\w+|__m\d+\w*|__builtin_ia32_\w+|__float128)",  # Only x86 has these.
         re.MULTILINE,
     )
+    quick_flags = ("-O0",)
+    sanitizer_flags = ("-O0", "-g", "-fsanitize=address,undefined", "-D_GLIBCXX_ASSERTIONS")
     compilers: ClassVar[tuple[str, ...]]
     dialects: ClassVar[tuple[tuple[str, ...], ...]]  # Flags to try in turn.
 
@@ -50,26 +52,30 @@ class _CFamily(Source):
     def _copy(self) -> str:
         return f"solver{self.suffixes[0]}"
 
+    def portable(self, code: str) -> str:
+        return _TARGET.sub("", code)
+
     def program(self) -> Built | None:
-        self.compile(self._copy, self._attempts(self.dialects, "-c", self._copy, "-o", "solver.o"))
+        step = self.compile(self._copy, self._attempts(self.dialects, "-c", self._copy, "-o", "solver.o"))
         link = self.tool(*self.compilers), "solver.o", "-o", "program", "-lm", "-pthread"
         if self.run_tool(*link).verdict == Verdict.PASSED:
-            return Built([str(self.folder / "program")])
+            return Built(["./program"], recipe=Recipe(self._copy, [step, link]))
         # If it links once we add a main, then that is all that it lacked.
         self.compile(self._copy, [(*link, self.write(f"main{self.suffixes[0]}", "int main() { return 0; }"))])
         return None
 
     def _offered(self, call: Call, lines: list[str], dialects: Sequence[Sequence[str]]) -> dict[str, Built]:
         """Build a program that calls the solution, and ask it which functions it can call."""
-        caller, program = self.write(f"caller{self.suffixes[0]}", "\n".join(lines)), self.folder / "function"
-        self.compile(self._copy, self._attempts(dialects, caller, "-o", program.name, "-lm"))
-        return {name: Built([str(program), name]) for name in self.names_from([str(program)], call)}
+        caller = self.write(f"caller{self.suffixes[0]}", "\n".join(lines))
+        step = self.compile(self._copy, self._attempts(dialects, caller, "-o", "function", "-lm"))
+        names = self.names_from(["./function"], call)
+        return {name: Built(["./function", name], recipe=Recipe(self._copy, [step])) for name in names}
 
     def _attempts(self, dialects: Sequence[Sequence[str]], *words: str) -> Iterator[list[str]]:
         # What is in include/ stands in for headers that this machine may lack, so it is searched last.
         folders = f"-iquote{self.path.parent}", f"-I{_HEADERS}", f"-idirafter{_HEADERS / 'include'}"
         # Code that uses those instructions itself does need its targets.
-        for code in dict.fromkeys([_TARGET.sub("", self.code), self.code]):
+        for code in dict.fromkeys([self.portable(self.code), self.code]):
             self.write(self._copy, code)
             for flags in dialects:
                 yield [self.tool(*self.compilers), *_JUDGE_FLAGS, *folders, *flags, *words]

@@ -5,10 +5,11 @@ from pathlib import Path
 from urllib.parse import unquote_plus
 
 from gridgraph.checker.run.allowance import VIRTUAL_MACHINE
-from gridgraph.checker.run.languages.source import HEAP, Built, Call, CompileError, Source
+from gridgraph.checker.run.languages.source import HEAP, Built, Call, CompileError, Recipe, Source
 from gridgraph.checker.run.workspace import DRIVERS
 from gridgraph.checker.verdicts import Verdict
 
+_COPY = "solver.java"
 _QUICK_START = ("-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:TieredStopAtLevel=1")
 _LIKE_A_JUDGE = ("-Xss512m", "-DONLINE_JUDGE=1", "-Dfile.encoding=UTF-8", "-Duser.language=en")
 
@@ -32,7 +33,8 @@ class Java(Source):
         entries = self._build("function.zip", call.name, sample=call.text)
         # The first of each name is the best.
         return {
-            unquote_plus(entry.split("/")[1]): self._launch("function.zip", entry) for entry in entries[::-1]
+            unquote_plus(entry.split("/")[1]): self._launch("function.zip", entry, call.name)
+            for entry in entries[::-1]
         }
 
     @property
@@ -40,19 +42,22 @@ class Java(Source):
         """The compiler's own, since the one on the PATH may be older, or have no compiler."""
         return self.tool(str(Path(self.tool("javac")).resolve().with_name("java")), "java")
 
+    @property
+    def _builder(self) -> tuple[str, ...]:
+        return self._java, *_QUICK_START, *_LIKE_A_JUDGE, "-cp", ".", "gridgraph.Build", _COPY
+
     def _build(self, *arguments: str, sample: str = "") -> list[str]:
         """Entry points, the likeliest first. They are URL-encoded, since a command line may be ASCII only."""
         if not (self.folder / "gridgraph").exists():
             flags = *(f"-J{flag}" for flag in _QUICK_START), "-nowarn", "-proc:none", "-d", "."
             self.compile("Build.java", [(self.tool("javac"), *flags, *(DRIVERS / "java").glob("*.java"))])
-        copy = self.write("solver.java", self.code)
-        java = self._java, *_QUICK_START, *_LIKE_A_JUDGE, "-cp", "."
-        run = self.run_tool(*java, "gridgraph.Build", copy, *arguments, text=sample)
+        self.write(_COPY, self.code)
+        run = self.run_tool(*self._builder, *arguments, text=sample)
         if run.verdict != Verdict.PASSED:
             raise CompileError(self.as_written(run.errors) or run.detail)
         return re.findall(r"^entry (\S+)$", run.output, re.MULTILINE)
 
-    def _launch(self, classes: str, entry: str) -> Built:
+    def _launch(self, classes: str, entry: str, *name: str) -> Built:
         flags = f"-Xmx{HEAP}m", "-XX:+UseSerialGC", "-XX:-UsePerfData", *_LIKE_A_JUDGE
         command = [self._java, *flags, "-cp", ".", "gridgraph.Launch", classes, entry]
-        return Built(command, host=command)
+        return Built(command, command, Recipe(_COPY, [(*self._builder, classes, *name)]))

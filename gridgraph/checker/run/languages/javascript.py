@@ -4,7 +4,7 @@ import re
 
 from gridgraph._util.lazy import lazy
 from gridgraph.checker.run.allowance import VIRTUAL_MACHINE
-from gridgraph.checker.run.languages.source import HEAP, Built, Call, CompileError, Source
+from gridgraph.checker.run.languages.source import HEAP, Built, Call, CompileError, Recipe, Source
 from gridgraph.checker.run.workspace import DRIVERS
 
 _FLAGS = ("--stack-size=250000", "--experimental-vm-modules", "--no-warnings")
@@ -19,14 +19,15 @@ class JavaScript(Source):
     missing_library = re.compile(r"^Error.*: Cannot find (?:module|package) '(.+?)'", re.MULTILINE)
 
     def program(self) -> Built:
-        return Built([*self._node, self._copy], host=[*self._node, _LAUNCH, self._copy, "main", ""])
+        host = [*self._node, _LAUNCH, self._copy, "main", ""]
+        return Built([*self._node, self._copy], host, Recipe(self._copy))
 
     def functions(self, call: Call) -> dict[str, Built]:
         listing = [self.tool("node"), *_FLAGS, _LAUNCH, self._copy, "list", call.name]
         commands = {
             name: [*self._node, _LAUNCH, self._copy, "call", name] for name in self.names_from(listing, call)
         }
-        return {name: Built(command, host=command) for name, command in commands.items()}
+        return {name: Built(command, command, Recipe(self._copy)) for name, command in commands.items()}
 
     @property
     def _node(self) -> list[str]:

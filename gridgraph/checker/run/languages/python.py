@@ -7,7 +7,7 @@ import warnings
 
 from gridgraph._util.lazy import lazy
 from gridgraph.checker.run.allowance import INTERPRETED
-from gridgraph.checker.run.languages.source import Built, Call, CompileError, Source
+from gridgraph.checker.run.languages.source import Built, Call, CompileError, Recipe, Source
 from gridgraph.checker.run.workspace import DRIVERS
 
 
@@ -51,7 +51,7 @@ class Python(Source):
         assert self._tree  # It compiles.
         copy = self.write("solver.py", self.code)
         command = [sys.executable, "-B", "-P", str(DRIVERS / "launch.py"), copy, str(self.path), entry]
-        return Built(command, host=command)
+        return Built(command, command, Recipe(copy))
 
 
 def _defined_names(body: list[ast.stmt]) -> set[str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gridgraph._util.lazy import lazy
 from gridgraph.checker.run.allowance import NATIVE
-from gridgraph.checker.run.languages.source import Built, Call, CompileError, Source
+from gridgraph.checker.run.languages.source import Built, Call, CompileError, Recipe, Source
 from gridgraph.checker.run.workspace import DRIVERS
 from gridgraph.checker.verdicts import Verdict
 
@@ -22,6 +22,7 @@ class Rust(Source):
     language = "Rust"
     suffixes = (".rs",)
     allowance = NATIVE
+    quick_flags = ("-Copt-level=0", "-Cdebug-assertions=off")
     missing_library = re.compile(
         r"(?:unlinked crate|missing crate|undeclared crate or module|can't find crate for) `(\w+)`"
         r"|unresolved imports? `(proconio\S+)`"
@@ -32,12 +33,13 @@ class Rust(Source):
 
     def program(self) -> Built | None:
         try:
-            self._compile(self.code, "-o", "program")
+            edition = self._compile(self.code, "-o", "program")
         except CompileError as error:
             if re.findall(r"^error(?!: aborting)\S*", str(error), re.MULTILINE) == [_NO_MAIN]:
                 return None
             raise
-        return Built([str(self.folder / "program")])
+        step = self._rustc(self.code, edition, "-o", "program")
+        return Built(["./program"], recipe=Recipe(_COPY, [step]))
 
     def functions(self, call: Call) -> dict[str, Built]:
         """The file becomes a library, where a main of its own does no harm."""
@@ -52,13 +54,15 @@ class Rust(Source):
             return {}
         arms = "".join(f'"{name}" => {_calling(path, len(call.arguments))}, ' for name, path in names.items())
         entry = f"pub fn gridgraph_call(name: &str) {{ match name {{ {arms}_ => () }} }}"
-        self.compile(_COPY, [self._rustc(code + entry, edition, "--crate-type=lib", "-o", "libsolver.rlib")])
+        library = self._rustc(code + entry, edition, "--crate-type=lib", "-o", "libsolver.rlib")
+        self.compile(_COPY, [library])
         main = self.write(
             "main.rs", "fn main() { solver::gridgraph_call(&std::env::args().nth(1).unwrap()) }"
         )
         flags = "--edition=2021", "--extern=solver=libsolver.rlib", "-L.", "-o", "function"
-        self.compile(main, [(self.tool("rustc"), *flags, main)])
-        return {name: Built([str(self.folder / "function"), name]) for name in names}
+        link = self.compile(main, [(self.tool("rustc"), *flags, main)])
+        recipe = Recipe(_COPY, [library, link], _PRELUDE + entry)
+        return {name: Built(["./function", name], recipe=recipe) for name in names}
 
     def _that_compile(self, code: str, edition: str, paths: list[str], count: int) -> list[str]:
         """The paths that can be called. Each gets a line, and the compiler rejects the others' lines."""
@@ -78,10 +82,11 @@ class Rust(Source):
 
     def _compile(self, code: str, *flags: str) -> str:
         """The edition in which the code compiled."""
-        return _EDITIONS[self.compile(_COPY, (self._rustc(code, edition, *flags) for edition in _EDITIONS))]
+        attempts = [self._rustc(code, edition, *flags) for edition in _EDITIONS]
+        return _EDITIONS[attempts.index(list(self.compile(_COPY, attempts)))]
 
     def _rustc(self, code: str, edition: str, *flags: str) -> list[str | Path]:
-        common = "-O", "--cap-lints=allow", "--crate-name=solver", f"--edition={edition}"
+        common = "-Copt-level=3", "--cap-lints=allow", "--crate-name=solver", f"--edition={edition}"
         return [self.tool("rustc"), *common, *self._libraries, *flags, self.write(_COPY, code)]
 
     @lazy

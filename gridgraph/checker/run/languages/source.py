@@ -32,11 +32,20 @@ class CannotJudge(Exception):
     """No verdict would be fair, because the fault may be ours. Its text says why, and what to do."""
 
 
+class Recipe(NamedTuple):
+    """How to build other code in the way that worked for the solver, in a copy of its folder."""
+
+    copy: str  # The file that holds the code.
+    steps: Sequence[Sequence[str | Path]] = ()
+    ending: str = ""  # What we add to the code.
+
+
 class Built(NamedTuple):
-    """A solver that is ready to run."""
+    """A solver that is ready to run, in its folder."""
 
     command: Sequence[str]
     host: Sequence[str] = ()  # The command of a process that serves many inputs, if the language needs one.
+    recipe: Recipe | None = None
 
 
 class Call(NamedTuple):
@@ -60,6 +69,8 @@ class Source(ABC):
     has_main: ClassVar[bool] = True  # Does a whole program start at a function of that name?
     # How the compiler or the interpreter reports a library or a feature that it lacks. One group names it.
     missing_library: ClassVar[re.Pattern[str]]
+    quick_flags: ClassVar[tuple[str, ...]] = ()  # They make a build quicker, and its program slower.
+    sanitizer_flags: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, path: Path, workspace: Workspace) -> None:
         content = read_bytes(path)
@@ -79,6 +90,10 @@ class Source(ABC):
     def spelled(self, name: str) -> str:
         """The judge's name for a function in this language."""
         return name
+
+    def portable(self, code: str) -> str:
+        """The code without what only the judge's machine would take. Its lines keep their numbers."""
+        return code
 
     @lazy
     def words(self) -> list[str]:
@@ -111,13 +126,23 @@ class Source(ABC):
     def run_tool(self, *command: str | Path, text: str = "") -> Run:
         return self._runner.run(list(map(str, command)), text, _COMPILER_LIMITS)
 
-    def compile(self, copy: str, attempts: Iterable[Sequence[str | Path]]) -> int:
-        """The index of the first command that compiles `copy`, as judges offer several dialects."""
+    def rebuild(self, recipe: Recipe, code: str, folder: Path, flags: Sequence[str] = ()) -> None:
+        """Build `code` in a copy of our folder. A CompileError has all that the compiler said."""
+        (folder / recipe.copy).write_bytes((self.portable(code) + recipe.ending).encode())
+        for step in recipe.steps:
+            # Only the two ends of long error output are kept, so it goes to standard output.
+            command = ["sh", "-c", 'exec "$@" 2>&1', "sh", *map(str, step), *flags]
+            run = self._runner._replace(folder=folder).run(command, "", _COMPILER_LIMITS)
+            if run.verdict != Verdict.PASSED:
+                raise CompileError(run.output)
+
+    def compile(self, copy: str, attempts: Iterable[Sequence[str | Path]]) -> Sequence[str | Path]:
+        """The first command that compiles `copy`, as judges offer several dialects."""
         complaints = []
-        for index, command in enumerate(attempts):
+        for command in attempts:
             run = self.run_tool(*command)
             if run.verdict == Verdict.PASSED:
-                return index
+                return command
             complaints.append(run.errors + run.output or run.detail)
         # The attempt with the least to say about the file is the nearest to what its author meant.
         nearest = min(complaints, key=lambda complaint: (copy not in complaint, complaint.count("error")))

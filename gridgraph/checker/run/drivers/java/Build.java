@@ -81,7 +81,7 @@ public class Build {
                 };
             }
         };
-        List<String> options = Arrays.asList("-nowarn", "-proc:none", "-implicit:none");
+        List<String> options = Arrays.asList("-nowarn", "-proc:none", "-implicit:none", "-Xmaxerrs", "1000");
         return COMPILER.getTask(complaints, files, null, options, null, Arrays.asList(source)).call() ? classes : null;
     }
 

@@ -9,7 +9,8 @@ const { createRequire } = require("module");
 const MARK = "\x1e";
 const [file, mode, name, ...channels] = process.argv.slice(2);
 const filename = path.resolve(file);
-const code = fs.readFileSync(filename, "utf8").replace(/^#!/, "//");
+// It is read for each input, so that one host can try many edits of it.
+const readCode = () => fs.readFileSync(filename, "utf8").replace(/^#!/, "//");
 // Added to the solver's code, this lets the engine say what each of its top-level names means.
 const LOOK_UP = "(word) => { try { return eval(word); } catch { return undefined; } }";
 
@@ -38,6 +39,7 @@ async function run(realm) {
 // Runs the file, and gives what it exports and a way to look up its other names.
 async function load(realm) {
   if (filename.endsWith(".mjs")) return loadModule(realm);
+  const code = readCode();
   const module = { exports: {} };
   const require = Object.assign((id) => realm.require(id), { main: mode === "main" ? module : undefined });
   const given = { module, require, exports: module.exports, __filename: filename, __dirname: path.dirname(filename) };
@@ -48,7 +50,7 @@ async function load(realm) {
 }
 
 async function loadModule({ context, require }) {
-  const module = new vm.SourceTextModule(`${code}\n;export const gridgraphLookUp = ${LOOK_UP}`, {
+  const module = new vm.SourceTextModule(`${readCode()}\n;export const gridgraphLookUp = ${LOOK_UP}`, {
     context,
     identifier: filename,
   });
@@ -77,7 +79,7 @@ function functionsOf({ lookUp, exported }) {
     }
     return [lookUp(word), Object.hasOwn(exports, word) && exports[word]].find(isFunction);
   };
-  const words = [...new Set(code.match(/[\p{L}$_][\p{L}\p{N}$_]*/gu))];
+  const words = [...new Set(readCode().match(/[\p{L}$_][\p{L}\p{N}$_]*/gu))];
   const declared = words.filter((word) => word !== "require" && !BUILT_IN.has(word));
   return { find, offered: [["solution"], methods, Object.keys(exports), declared] };
 }

@@ -1,0 +1,168 @@
+"""Bench: tries edits of a solver on a few small inputs, as quickly as its language allows."""
+
+import copy
+import inspect
+import re
+import time
+import warnings
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from typing import Any
+
+from gridgraph.checker.judge import Judge
+from gridgraph.checker.lines.edits import Edit
+from gridgraph.checker.lines.schemata import CHOICE, site_of, woven
+from gridgraph.checker.lines.syntax import Syntax
+from gridgraph.checker.run.functions import Function
+from gridgraph.checker.run.hosts import Host
+from gridgraph.checker.run.languages import CannotJudge, CompileError
+from gridgraph.checker.run.program import Program
+from gridgraph.checker.trial import Trial
+from gridgraph.checker.verdicts import Limits, Run, Verdict
+
+_SECONDS_PER_CELL = 2e-4
+
+
+@contextmanager
+def edited(judge: Judge, code: str) -> Iterator[Judge]:
+    """A judge of the solver with other code, built as the solver was. It may raise CompileError."""
+    if isinstance(judge.solver, Function):
+        yield replace(judge, solver=_redefined(judge.solver, code))
+        return
+    assert isinstance(judge.solver, Program)
+    with judge.solver.copied() as program:
+        program.rebuild(code)
+        yield replace(judge, solver=program)
+
+
+def _redefined(solver: Function, code: str) -> Function:
+    """It has its own copy of each list or table that it names, since an edit may spoil them."""
+    function = inspect.unwrap(solver.function)
+    try:
+        outer = inspect.getclosurevars(function).nonlocals
+        names: dict[str, Any] = function.__globals__ | outer
+        for name in set(re.findall(r"\w+", code)).intersection(names):
+            if not isinstance(names[name], Hashable):
+                names[name] = copy.deepcopy(names[name])
+        with warnings.catch_warnings(action="ignore"):
+            exec(f"if True:\n{code}" if code[0].isspace() else code, names)
+        return replace(solver, function=names[function.__name__])
+    except Exception as error:
+        raise CompileError(str(error)) from None
+
+
+class Bench:
+    """For one thread. `easy` is a trial on which the solver ends without an edit."""
+
+    def __init__(
+        self, judge: Judge, syntax: Syntax, trials: Sequence[Trial], easy: Trial, deadline: float
+    ) -> None:
+        self.judge, self.syntax, self.trials, self.easy, self.deadline = (
+            judge,
+            syntax,
+            list(trials),
+            easy,
+            deadline,
+        )
+        self.solver = judge.solver
+        self.host: Host | None = None
+        self.usual_seconds: float | None = None
+
+    def survivors(self, edits: Sequence[Edit]) -> list[Edit]:
+        """The edits after which every trial is right."""
+        found = []
+        with ExitStack() as stack:
+            if isinstance(self.solver, Program):
+                self.solver = stack.enter_context(self.solver.copied())
+                stack.callback(self._close_host)
+            sound = (edit for edit in edits if self.syntax.may_parse(edit.applied(self.syntax.code)))
+            for number, edit in self._built(dict(enumerate(sound, 1))):
+                if time.monotonic() > self.deadline:
+                    break
+                with suppress(CompileError, CannotJudge):
+                    if self._survives(number, edit):
+                        found.append(edit)
+        return found
+
+    def _built(self, edits: dict[int, Edit]) -> Iterator[tuple[int, Edit]]:
+        """Each edit that compiles, while the program in the folder holds it."""
+        if not is_compiled(self.judge):
+            yield from edits.items()
+            return
+        assert isinstance(self.solver, Program) and self.solver.source
+        while edits and time.monotonic() < self.deadline:
+            first = next(iter(edits.values()))
+            is_alone = len(edits) == 1 and not site_of(self.syntax, first)
+            code, owners = (first.applied(self.syntax.code), []) if is_alone else woven(self.syntax, edits)
+            try:
+                self._close_host()
+                self.solver.rebuild(code, self.solver.source.quick_flags)
+            except CompileError as error:
+                lines = re.findall(r"solver\.\w+:(\d+):(?!\d+: note)(?:\d+\b)?", str(error))
+                blamed = set[int]().union(*(owners[int(n) - 1] for n in lines if int(n) <= len(owners)))
+                if not blamed and len(edits) > 1:  # The error shows elsewhere, so each half is tried.
+                    blamed = set(list(edits)[: len(edits) // 2])
+                    yield from self._built({number: edits[number] for number in sorted(blamed)})
+                edits = {number: edit for number, edit in edits.items() if blamed and number not in blamed}
+            else:
+                yield from edits.items()
+                return
+
+    def _survives(self, number: int, edit: Edit) -> bool:
+        seconds = self._warm_up()
+        self._choose(number, edit.applied(self.syntax.code), seconds)
+        for index, trial in enumerate(self.trials):
+            if trial.size > 100:
+                self._choose(number, edit.applied(self.syntax.code), seconds + trial.size * _SECONDS_PER_CELL)
+            run = self._run(trial, seconds + trial.size * _SECONDS_PER_CELL)
+            output = self.judge.finder.find(run.output, trial) if self.judge.finder else run.output
+            if run.verdict != Verdict.PASSED or not trial.accepts(output):
+                if index > 1:  # It is likely to refute other edits too.
+                    self.trials.insert(1, self.trials.pop(index))
+                return False
+        return True
+
+    def _warm_up(self) -> float:
+        """Start a host if one is needed, and give the seconds after which a run is taken to be endless."""
+        needs_host = isinstance(self.solver, Program) and self.solver.built.host
+        if self.usual_seconds is None or (needs_host and not (self.host and self.host.is_ready)):
+            self._close_host()
+            limits = self.judge.limits(self.easy)
+            self._choose(0, self.syntax.code.decode(), limits.seconds)
+            if isinstance(self.solver, Program) and needs_host:
+                self.host = self.solver.start_host(limits)
+            times = []
+            for _ in range(3 if self.usual_seconds is None else 1):
+                began = time.monotonic()
+                self._run(self.easy, limits.seconds)
+                times.append(time.monotonic() - began)
+            self.usual_seconds = self.usual_seconds or min(times)
+        return 0.02 + 2 * self.usual_seconds
+
+    def _choose(self, number: int, code: str, seconds: float) -> None:
+        if isinstance(self.judge.solver, Function):
+            self.solver = _redefined(self.judge.solver, code)
+        elif isinstance(self.solver, Program) and self.solver.runner.folder:
+            if is_compiled(self.judge):
+                (self.solver.runner.folder / CHOICE).write_text(f"{number} {seconds * 1000:.0f}")
+            else:
+                self.solver.rebuild(code)
+
+    def _run(self, trial: Trial, seconds: float) -> Run:
+        # A virtual machine compiles and collects garbage on other threads, whose time counts too.
+        seconds += {"Java": 0.4, "JavaScript": 0.05}.get(self.syntax.language, 0)
+        limits = Limits(seconds, self.judge.solver.allowance.start_megabytes + self.judge.problem.megabytes)
+        if self.host and isinstance(self.solver, Program):
+            return self.solver.run_in(self.host, trial, limits)
+        return self.solver.run(trial, limits)
+
+    def _close_host(self) -> None:
+        if self.host:
+            self.host.close()
+            self.host = None
+
+
+def is_compiled(judge: Judge) -> bool:
+    recipe = judge.solver.built.recipe if isinstance(judge.solver, Program) else None
+    return bool(recipe and recipe.steps)

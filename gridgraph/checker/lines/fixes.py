@@ -1,0 +1,111 @@
+"""Search the single edits of a solver for one that makes it pass."""
+
+import difflib
+import itertools
+import time
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing, suppress
+from functools import partial
+
+from gridgraph._util import pool
+from gridgraph._util.limits import usable_cores
+from gridgraph.checker.judge import Judge, Judged
+from gridgraph.checker.lines.bench import Bench, edited, is_compiled
+from gridgraph.checker.lines.crashes import adds_faults
+from gridgraph.checker.lines.edits import Edit, Rank, edits_of
+from gridgraph.checker.lines.listing import Listing, Pointer
+from gridgraph.checker.lines.schemata import site_of
+from gridgraph.checker.lines.syntax import Syntax
+from gridgraph.checker.run.languages import CannotJudge, CompileError
+from gridgraph.checker.verdicts import EXHAUSTED, Verdict
+
+_LEAST_LARGE_CELLS, _MOST_BENCH_CELLS = 80, 10_000
+_COMPILED_BATCH, _BATCH = 400, 60  # Edits for one bench.
+_MOST_WORKERS = 4
+
+
+def find_fix(
+    judge: Judge,
+    listing: Listing,
+    failures: Sequence[Judged],
+    small: Sequence[Judged],
+    deadline: float,
+    passes: Callable[[Judge], bool],
+) -> Pointer | None:
+    """`small` is how the solver does on some small inputs."""
+    syntax, trials = Syntax(listing.code, listing.language), [each.trial for each in small]
+    with closing(_candidates(judge, syntax, failures, small, deadline)) as candidates:
+        for edit in candidates:
+            code = edit.applied(syntax.code)
+            with suppress(CompileError, CannotJudge), edited(judge, code) as other:
+                is_right = (other.run_alone(failure.trial).verdict == Verdict.PASSED for failure in failures)
+                if all(is_right) and not adds_faults(judge, listing, code, trials) and passes(other):
+                    return _described(listing, edit)
+            if time.monotonic() > deadline:
+                break
+    return None
+
+
+def _candidates(
+    judge: Judge, syntax: Syntax, failures: Sequence[Judged], small: Sequence[Judged], deadline: float
+) -> Generator[Edit, None, None]:
+    """The edits that are right on the small inputs, the likeliest first."""
+    wrong = [each for each in (*failures, *small) if each.verdict != Verdict.PASSED]
+    wrong = [each for each in wrong if each.trial.size <= _MOST_BENCH_CELLS]
+    right = [each.trial for each in small if each.verdict == Verdict.PASSED]
+    ended = right or [each.trial for each in wrong if each.verdict not in EXHAUSTED]
+    if not (ended or wrong):
+        return
+    edits = edits_of(syntax)
+    if not wrong:
+        edits = [edit for edit in edits if edit.rank == Rank.SIZE]
+    elif len(right) == len(small) and wrong[0].trial.size > _LEAST_LARGE_CELLS:
+        edits.sort(key=lambda edit: edit.rank != Rank.SIZE)
+    trials = [*(each.trial for each in wrong), *right]
+    easy = min(ended or trials, key=lambda trial: trial.size)
+
+    def survivors(batch: list[Edit]) -> list[Edit]:
+        return Bench(judge, syntax, trials, easy, deadline).survivors(batch)
+
+    batches = itertools.takewhile(lambda _: time.monotonic() < deadline, _batches(judge, syntax, edits))
+    if not judge.solver.parallel:
+        yield from itertools.chain.from_iterable(map(survivors, batches))
+        return
+    workers = min(usable_cores(), _MOST_WORKERS)
+    tasks = (pool.Task(partial(survivors, batch), workers + 1) for batch in batches)
+    with closing(pool.on_threads(tasks, workers, deadline + 1)) as results, suppress(TimeoutError):
+        yield from itertools.chain.from_iterable(results)
+
+
+def _batches(judge: Judge, syntax: Syntax, edits: list[Edit]) -> list[list[Edit]]:
+    """An edit that needs a build of its own waits for the batch that it would have been in."""
+    size = _COMPILED_BATCH if is_compiled(judge) else _BATCH
+    batches = []
+    for start in range(0, len(edits), size):
+        batch = edits[start : start + size]
+        alone = [edit for edit in batch if is_compiled(judge) and not site_of(syntax, edit)]
+        batches += [[edit for edit in batch if edit not in alone], *([edit] for edit in alone)]
+    return batches
+
+
+def _described(listing: Listing, edit: Edit) -> Pointer:
+    """It claims only what was seen. The same slip can often be made good in more than one place."""
+    first = listing.first_line
+    if edit.move:
+        row, side, anchor = edit.move
+        how = f"if line {first + row} goes {side} the statement on line {first + anchor}, at the same depth"
+        text = (
+            f"It passes a fresh check {how}:\n{listing.shown(first + row)}\n{listing.shown(first + anchor)}"
+        )
+        return Pointer((first + row,), text, is_fix=True)
+    old, new = listing.code.split("\n"), edit.applied(listing.code.encode()).split("\n")
+    numbers, shown = list[int](), list[str]()
+    for kind, start, end, new_start, new_end in difflib.SequenceMatcher(None, old, new, False).get_opcodes():
+        if kind != "equal":
+            numbers += range(first + start, first + end)
+            shown += map(listing.shown, range(first + start, first + end))
+            kept = [line.strip() for line in new[new_start:new_end] if line.strip() not in ("", ";", "pass")]
+            shown += [f"{'to':>6} | {line}" for line in kept]
+    where = f"line {numbers[0]}" if len(numbers) == 1 else f"lines {', '.join(map(str, numbers))}"
+    how = f"with this change to {where}" if len(shown) > len(numbers) else f"without {where}"
+    return Pointer(tuple(numbers), "\n".join([f"It passes a fresh check {how}:", *shown]), is_fix=True)
