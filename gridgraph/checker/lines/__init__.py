@@ -6,19 +6,28 @@ small inputs, and schemata.py saves compiling each one. Failing that, crashes.py
 
 import itertools
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 
+from gridgraph._util.arrays import AnyArray
 from gridgraph.checker.inputs.kinds import KINDS
+from gridgraph.checker.inputs.maker import Maker
 from gridgraph.checker.judge import Judge, Judged
 from gridgraph.checker.lines.crashes import crash_site, sanitizer_site
 from gridgraph.checker.lines.listing import Pointer, listing_of
+from gridgraph.checker.trial import SMALL_CELLS, Trial, make_trial
 from gridgraph.checker.verdicts import Verdict
+from gridgraph.problems import Problem
 
 __all__ = ["Pointer", "point_at"]
 
 _SMALL_KINDS = {"tiny": 12, "shaped": 12, "random": 30}
 _SMALL_CELLS = 100
+_TURNS: tuple[Callable[[AnyArray], AnyArray], ...] = (
+    lambda cells: cells.swapaxes(-1, -2),
+    lambda cells: cells[..., ::-1, ::-1],
+)
+_MUTATIONS = 6
 
 
 def point_at(
@@ -31,20 +40,36 @@ def point_at(
         return None
     began = time.monotonic()
     deadline = began + seconds
-    small = _small_runs(judge, seed, began + seconds / 5)
+    small = _small_runs(judge, failures[0].trial, seed, began + seconds / 5)
     right = [each.trial for each in small if each.verdict == Verdict.PASSED]
     site = crash_site(listing, failures[0]) or sanitizer_site(judge, listing, failures[0], right)
     return find_fix(judge, listing, failures, small, deadline, passes) or site
 
 
-def _small_runs(judge: Judge, seed: int, deadline: float) -> list[Judged]:
-    seen: set[int] = set()
-    kinds = [kind for kind in KINDS if kind.name in _SMALL_KINDS]
-    trials = (
-        trial
-        for kind in kinds
-        for trial in itertools.islice(kind.trials(judge.problem, seed, 1, seen), _SMALL_KINDS[kind.name])
-        if trial.size <= _SMALL_CELLS
-    )
+def _small_runs(judge: Judge, failure: Trial, seed: int, deadline: float) -> list[Judged]:
+    trials = itertools.chain(_relatives(failure, seed), _small_trials(judge.problem, seed))
     with closing(judge.in_haste().run_all(trials, deadline)) as results:
         return list(results)
+
+
+def _small_trials(problem: Problem, seed: int) -> Iterator[Trial]:
+    seen: set[int] = set()
+    for kind in KINDS:
+        trials = itertools.islice(kind.trials(problem, seed, 1, seen), _SMALL_KINDS.get(kind.name, 0))
+        yield from (trial for trial in trials if trial.size <= _SMALL_CELLS)
+
+
+def _relatives(failure: Trial, seed: int) -> Iterator[Trial]:
+    """The failure turned about and changed a little.
+
+    An edit that only breaks ties another way may dodge a rare failure, but seldom all of these.
+    """
+    if failure.size > SMALL_CELLS:
+        return
+    problem, maker = failure.problem, Maker(failure.problem, seed)
+    cases = [failure.case]
+    for turn in _TURNS:
+        cases += [problem.rearranged(case, turn) for case in cases]
+    cases += [maker.mutate(case) for case in cases for _ in range(_MUTATIONS)]
+    trials = filter(None, (make_trial(problem, *failure.earlier, case) for case in cases))
+    yield from {trial.input: trial for trial in trials}.values()

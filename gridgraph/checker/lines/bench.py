@@ -13,15 +13,15 @@ from typing import Any
 from gridgraph.checker.judge import Judge
 from gridgraph.checker.lines.edits import Edit
 from gridgraph.checker.lines.schemata import CHOICE, site_of, woven
-from gridgraph.checker.lines.syntax import Syntax
 from gridgraph.checker.run.functions import Function
 from gridgraph.checker.run.hosts import Host
 from gridgraph.checker.run.languages import CannotJudge, CompileError
+from gridgraph.checker.run.languages.syntax import Syntax
 from gridgraph.checker.run.program import Program
 from gridgraph.checker.trial import Trial
 from gridgraph.checker.verdicts import Limits, Run, Verdict
 
-_SECONDS_PER_CELL = 2e-4
+_EDGES_PER_CELL = 80  # For a time limit. An unoptimised build is slow, and a cell may have many states.
 
 
 @contextmanager
@@ -110,18 +110,22 @@ class Bench:
                 return
 
     def _survives(self, number: int, edit: Edit) -> bool:
-        seconds = self._warm_up()
-        self._choose(number, edit.applied(self.syntax.code), seconds)
+        least_seconds, code = self._warm_up(), edit.applied(self.syntax.code)
+        self._choose(number, code, least_seconds + self._extra_seconds(self.trials[0]))
         for index, trial in enumerate(self.trials):
-            if trial.size > 100:
-                self._choose(number, edit.applied(self.syntax.code), seconds + trial.size * _SECONDS_PER_CELL)
-            run = self._run(trial, seconds + trial.size * _SECONDS_PER_CELL)
+            seconds = least_seconds + self._extra_seconds(trial)
+            if index and self.syntax.language == "Java":  # It keeps its own time.
+                self._choose(number, code, seconds)
+            run = self._run(trial, seconds)
             output = self.judge.finder.find(run.output, trial) if self.judge.finder else run.output
             if run.verdict != Verdict.PASSED or not trial.accepts(output):
                 if index > 1:  # It is likely to refute other edits too.
                     self.trials.insert(1, self.trials.pop(index))
                 return False
         return True
+
+    def _extra_seconds(self, trial: Trial) -> float:
+        return trial.size * _EDGES_PER_CELL * self.solver.allowance.seconds_per_edge
 
     def _warm_up(self) -> float:
         """Start a host if one is needed, and give the seconds after which a run is taken to be endless."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from gridgraph.checker.lines.syntax import BLOCKS, LISTS, Syntax, fills, lineage, parts
+from gridgraph.checker.run.languages.syntax import BLOCKS, LISTS, Syntax, fills, lineage, parts
 
 
 class Rank(IntEnum):
@@ -55,9 +55,14 @@ _MIXED_UP = {
     """),
 }
 _WIDER = {"C": "long long", "C++": "long long", "Java": "long", "Rust": "i64"}
-_NARROW = {"char": "int", "short": "int", "byte": "int", "bool": "int", "i8": "i32", "i16": "i32", "u8": "u32",
-           "u16": "u32", "Int8Array": "Int32Array", "Int16Array": "Int32Array", "Uint8Array": "Uint32Array",
-           "Uint16Array": "Uint32Array"}  # fmt: skip
+_NARROW = {
+    **dict.fromkeys(("char", "short", "byte", "bool"), "int"),
+    **dict.fromkeys(("Int8Array", "Int16Array", "Uint8Array", "Uint16Array"), "Int32Array"),
+    "i8": "i32",
+    "i16": "i32",
+    "u8": "u32",
+    "u16": "u32",
+}
 _NUMBERS = {"integer", "number", "number_literal", "decimal_integer_literal", "integer_literal", "float",
             "decimal_floating_point_literal", "preproc_arg"}  # fmt: skip
 _OPERATIONS = {"binary_expression", "binary_operator", "boolean_operator"}
@@ -279,7 +284,8 @@ def _is_called(node: Node) -> bool:
 
 
 def _is_declared(node: Node) -> bool:
-    return fills(node, "declarator", "name", "pattern") or bool(node.parent and "param" in node.parent.type)
+    kind = node.parent.type if node.parent else ""
+    return fills(node, "declarator", "name", "pattern") or bool(re.search("param|_pattern$|binding", kind))
 
 
 def _scope(node: Node) -> Node:
@@ -289,7 +295,7 @@ def _scope(node: Node) -> Node:
 
 
 def _shape(node: Node) -> int:
-    """What stands in for a type: the number of subscripts that follow a name, and more if a member follows."""
+    """What stands in for a type: how many subscripts follow a name, and whether a member does."""
     if node.parent and node.next_sibling and not node.prev_sibling:
         if node.parent.type in _SUBSCRIPTS:
             return 1 + _shape(node.parent)

@@ -5,6 +5,7 @@ import itertools
 import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from functools import partial
 
 from gridgraph._util import pool
@@ -15,8 +16,8 @@ from gridgraph.checker.lines.crashes import adds_faults
 from gridgraph.checker.lines.edits import Edit, Rank, edits_of
 from gridgraph.checker.lines.listing import Listing, Pointer
 from gridgraph.checker.lines.schemata import site_of
-from gridgraph.checker.lines.syntax import Syntax
 from gridgraph.checker.run.languages import CannotJudge, CompileError
+from gridgraph.checker.run.languages.syntax import Syntax
 from gridgraph.checker.verdicts import EXHAUSTED, Verdict
 
 _LEAST_LARGE_CELLS, _MOST_BENCH_CELLS = 80, 10_000
@@ -38,12 +39,20 @@ def find_fix(
         for edit in candidates:
             code = edit.applied(syntax.code)
             with suppress(CompileError, CannotJudge), edited(judge, code) as other:
-                is_right = (other.run_alone(failure.trial).verdict == Verdict.PASSED for failure in failures)
+                is_right = (_is_cured(other, failure) for failure in failures)
                 if all(is_right) and not adds_faults(judge, listing, code, trials) and passes(other):
                     return _described(listing, edit)
             if time.monotonic() > deadline:
                 break
     return None
+
+
+def _is_cured(judge: Judge, failure: Judged) -> bool:
+    """A solver that only just passed a limit may keep within it by chance, so it must do so with ease."""
+    seconds, megabytes = judge.limits(failure.trial)
+    if failure.verdict in EXHAUSTED:
+        judge = replace(judge, seconds=seconds / 2, megabytes=megabytes / 2)
+    return judge.run_alone(failure.trial).verdict == Verdict.PASSED
 
 
 def _candidates(
@@ -57,22 +66,21 @@ def _candidates(
     if not (ended or wrong):
         return
     edits = edits_of(syntax)
-    if not wrong:
-        edits = [edit for edit in edits if edit.rank == Rank.SIZE]
-    elif len(right) == len(small) and wrong[0].trial.size > _LEAST_LARGE_CELLS:
-        edits.sort(key=lambda edit: edit.rank != Rank.SIZE)
+    batches = _batches(judge, syntax, edits) if wrong else []
+    if all(each.trial.size > _LEAST_LARGE_CELLS for each in wrong):
+        batches[:0] = _batches(judge, syntax, [edit for edit in edits if edit.rank == Rank.SIZE])
     trials = [*(each.trial for each in wrong), *right]
     easy = min(ended or trials, key=lambda trial: trial.size)
 
     def survivors(batch: list[Edit]) -> list[Edit]:
         return Bench(judge, syntax, trials, easy, deadline).survivors(batch)
 
-    batches = itertools.takewhile(lambda _: time.monotonic() < deadline, _batches(judge, syntax, edits))
+    due = itertools.takewhile(lambda _: time.monotonic() < deadline, batches)
     if not judge.solver.parallel:
-        yield from itertools.chain.from_iterable(map(survivors, batches))
+        yield from itertools.chain.from_iterable(map(survivors, due))
         return
     workers = min(usable_cores(), _MOST_WORKERS)
-    tasks = (pool.Task(partial(survivors, batch), workers + 1) for batch in batches)
+    tasks = (pool.Task(partial(survivors, batch), workers + 1) for batch in due)
     with closing(pool.on_threads(tasks, workers, deadline + 1)) as results, suppress(TimeoutError):
         yield from itertools.chain.from_iterable(results)
 
@@ -85,7 +93,7 @@ def _batches(judge: Judge, syntax: Syntax, edits: list[Edit]) -> list[list[Edit]
         batch = edits[start : start + size]
         alone = [edit for edit in batch if is_compiled(judge) and not site_of(syntax, edit)]
         batches += [[edit for edit in batch if edit not in alone], *([edit] for edit in alone)]
-    return batches
+    return list(filter(None, batches))
 
 
 def _described(listing: Listing, edit: Edit) -> Pointer:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from gridgraph.checker.lines.edits import Edit
-from gridgraph.checker.lines.syntax import BLOCKS, Syntax, fills, lineage
+from gridgraph.checker.run.languages.syntax import BLOCKS, Syntax, fills, lineage
 
 CHOICE = "gridgraph.edit"  # A file with the number of the edit, and the milliseconds that a run may take.
 

@@ -95,8 +95,8 @@ def main() -> None:
         else:
             call(code, module, entry)
     except BaseException as error:
-        if not (isinstance(error, SystemExit) and error.code in (None, 0)):
-            atexit.unregister(leave_quickly)
+        if channels and not (isinstance(error, SystemExit) and error.code in (None, 0)):
+            os._exit(1)  # Only a fresh process's traceback is ever shown.
         raise
 
 

@@ -39,6 +39,7 @@ class _CFamily(Source):
     missing_library = re.compile(
         r"fatal error: (?:(\S+): No such file|'(\S+)' file not found)"
         r"|error: .*\b(atcoder)(?:::|\W*$)"  # We have only its names.
+        r"|error: .*\b(UT_hash_handle)\b"  # LeetCode includes uthash.
         r"|error: .*\n.*\((this auto)|error: .(\w+). is not a member of .std::ranges"  # Parts of C++23.
         r"|error: .*\b(_mm\d*_\w+|__m\d+\w*|__builtin_ia32_\w+|__float128)",  # Only x86 has these.
         re.MULTILINE,

@@ -10,6 +10,18 @@ from gridgraph.checker.run.allowance import INTERPRETED
 from gridgraph.checker.run.languages.source import Built, Call, CompileError, Recipe, Source
 from gridgraph.checker.run.workspace import DRIVERS
 
+# What each version added to the modules and types that solvers use.
+_ADDED_NAMES = {
+    (3, 12): "batched sumprod binomialvariate is_integer override TypeAliasType Buffer",
+    (3, 13): "fma kde TypeIs ReadOnly NoDefault deprecated PatternError process_cpu_count ShutDown",
+    (3, 14): "heapify_max heappush_max heappop_max heapreplace_max heappushpop_max Placeholder is_none "
+    "is_not_none from_number",
+}
+_NEWER_NAMES = " ".join(
+    names for version, names in _ADDED_NAMES.items() if version > sys.version_info
+).split()
+_NEWER_SYNTAX = {"interpolation", "type_alias_statement", "type_parameter", "except_clause"}
+
 
 class Python(Source):
     language = "Python"
@@ -18,7 +30,11 @@ class Python(Source):
     has_main = False
     missing_library = re.compile(
         r"^ModuleNotFoundError: No module named '(.+?)'"
-        r"|^(?:Name|Attribute)Error: .*?'(xrange|raw_input|maxint|iteritems)'",  # From Python 2.
+        # The first four are from Python 2.
+        r"|^(?:Name|Attribute|Import)Error: .*?(?:name|attribute) "
+        rf"'({'|'.join(['xrange', 'raw_input', 'maxint', 'iteritems', *_NEWER_NAMES])})'"
+        r"|^AttributeError: module 'copy' has no attribute '(replace)'"
+        r"|^TypeError: (?:str\.)?((?:map|reduce|replace)\(\)) takes no keyword arguments",
         re.MULTILINE,
     )
 
@@ -41,11 +57,30 @@ class Python(Source):
     def _tree(self) -> ast.Module:
         try:
             with warnings.catch_warnings(action="ignore"):
+                tree = self._parsed()
                 compile(self.code, self.path.name, "exec", dont_inherit=True)  # It finds more than parsing.
-                return ast.parse(self.code)
+                return tree
         except (SyntaxError, ValueError, RecursionError) as error:
             version = "{}.{}".format(*sys.version_info)
             raise CompileError(f"{type(error).__name__}: {error}\n(This is Python {version}.)") from None
+
+    def _parsed(self) -> ast.Module:
+        """tree-sitter knows the newest syntax, and so can tell that from a mistake."""
+        try:
+            return ast.parse(self.code, self.path.name)
+        except IndentationError:
+            raise
+        except SyntaxError as error:
+            from gridgraph.checker.run.languages.syntax import Syntax
+
+            syntax = Syntax(self.code, self.language)
+            rows = {syntax.row(node.start_byte) + 1 for node in syntax.nodes if node.type in _NEWER_SYNTAX}
+            if error.lineno in rows and not syntax.root.has_error:
+                raise CannotJudge(
+                    f"Line {error.lineno} has syntax from another version of Python than this one, "
+                    f"{sys.version.split()[0]}. Run gridgraph with that version, or do without it."
+                ) from None
+            raise
 
     def _launch(self, entry: str) -> Built:
         assert self._tree  # It compiles.

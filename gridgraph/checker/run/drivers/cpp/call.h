@@ -8,6 +8,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#if __has_include(<uthash.h>)
+#include <uthash.h>
+#endif
 
 // One line of the input, in every form that a parameter may ask for.
 struct gridgraph_argument {

@@ -1,6 +1,7 @@
-"""Syntax: a solver's parse tree. tree-sitter's grammars for the six languages name most things alike."""
+"""Syntax: a source file's parse tree. tree-sitter's grammars for the six languages name most things alike."""
 
 import importlib
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Language, Node, Parser
@@ -29,7 +30,7 @@ class Syntax:
         waiting = [self.root]
         while waiting:
             node = waiting.pop()
-            if not (node.is_missing or any(word in node.type for word in ("comment", "import", "include"))):
+            if not (node.is_missing or re.search("comment|import|include|^us(e|ing)_|^package", node.type)):
                 self.nodes.append(node)
                 waiting += reversed(node.children)
 
