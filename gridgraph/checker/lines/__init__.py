@@ -28,28 +28,27 @@ _TURNS: tuple[Callable[[AnyArray], AnyArray], ...] = (
     lambda cells: cells[..., ::-1, ::-1],
 )
 _MUTATIONS = 6
+_SURVEY_SECONDS = 1.5  # For seeing which small inputs the solver gets right.
 
 
 def point_at(
     judge: Judge, failures: Sequence[Judged], seed: int, seconds: float, passes: Callable[[Judge], bool]
 ) -> Pointer | None:
     """`failures` has the shrunk one first. `passes` is a fresh check, which may run past the `seconds`."""
-    from gridgraph.checker.lines.fixes import find_fix  # Only a failure pays for loading the parser.
+    from gridgraph.checker.lines.fixes import Hurdles, find_fix  # Only a failure pays for loading the parser.
 
     if not (listing := listing_of(judge.solver)):
         return None
-    began = time.monotonic()
-    deadline = began + seconds
-    small = _small_runs(judge, failures[0].trial, seed, began + seconds / 5)
-    right = [each.trial for each in small if each.verdict == Verdict.PASSED]
+    deadline = time.monotonic() + seconds
+    trials = [*_small_trials(judge.problem, seed), *_relatives(failures[0].trial, seed)]
+    with closing(
+        judge.in_haste().run_all(trials, time.monotonic() + min(seconds, _SURVEY_SECONDS))
+    ) as results:
+        survey = list(results)
+    right = [each.trial for each in survey if each.verdict == Verdict.PASSED]
+    wrong = [each for each in survey if each.verdict != Verdict.PASSED]
     site = crash_site(listing, failures[0]) or sanitizer_site(judge, listing, failures[0], right)
-    return find_fix(judge, listing, failures, small, deadline, passes) or site
-
-
-def _small_runs(judge: Judge, failure: Trial, seed: int, deadline: float) -> list[Judged]:
-    trials = itertools.chain(_relatives(failure, seed), _small_trials(judge.problem, seed))
-    with closing(judge.in_haste().run_all(trials, deadline)) as results:
-        return list(results)
+    return find_fix(judge, listing, Hurdles(failures, wrong, right, trials), deadline, passes) or site
 
 
 def _small_trials(problem: Problem, seed: int) -> Iterator[Trial]:

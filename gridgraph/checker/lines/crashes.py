@@ -27,7 +27,7 @@ _PLAIN_FINDINGS = {
     r"^ABRT": "the program aborts",
 }
 _SANITIZED_MEGABYTES = 2048
-_CONTROLS = 20  # Inputs that tell a fault which matters from one that is always there.
+_CONTROLS = 30  # Inputs that tell a fault which matters from one that is always there.
 
 
 class _Fault(NamedTuple):
@@ -57,7 +57,7 @@ def sanitizer_site(judge: Judge, listing: Listing, failure: Judged, right: Seque
     with _sanitized(judge, listing) as fault_on:
         if not (fault := fault_on(failure.trial, 1 if failure.verdict in EXHAUSTED else 10)):
             return None
-        if failure.verdict != Verdict.CRASH and any(fault_on(trial, 1) for trial in right[-_CONTROLS:]):
+        if failure.verdict != Verdict.CRASH and any(fault_on(trial, 1) for trial in right[:_CONTROLS]):
             return None
     text = f"On this input, the sanitizers stop at line {fault.line}: {fault.what}."
     return Pointer((fault.line,), f"{text}\n{listing.shown(fault.line)}", is_fix=False)
@@ -66,7 +66,7 @@ def sanitizer_site(judge: Judge, listing: Listing, failure: Judged, right: Seque
 def adds_faults(judge: Judge, listing: Listing, code: str, trials: Sequence[Trial]) -> bool:
     """An edit that drops a test of the bounds may pass by luck, with whatever lies beyond an array."""
     with _sanitized(judge, listing._replace(code=code)) as fault_on:
-        faulted = [trial for trial in trials[-_CONTROLS:] if fault_on(trial, 1)]
+        faulted = [trial for trial in trials if fault_on(trial, 1)]
     if not faulted:
         return False
     with _sanitized(judge, listing) as fault_on:

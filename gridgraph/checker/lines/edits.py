@@ -131,8 +131,8 @@ def _numbers(syntax: Syntax) -> Iterator[Edit]:
             if value < 1000 and not _is_table(syntax, _outermost_list(node)):
                 for other in value + 1, value - 1:
                     yield _put(Rank.LIKELY if other >= 0 else Rank.POSSIBLE, node, other)
-                if value == -1:
-                    yield _put(Rank.POSSIBLE, node, 1)
+                if abs(value) == 1 and (value < 0 or _outermost_list(node) != node):
+                    yield _put(Rank.POSSIBLE, node, -value)
     for value, nodes in sizes.items():
         rows = itertools.groupby(nodes, lambda node: syntax.row(node.start_byte))
         groups = [nodes, *(list(row) for _, row in rows)]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from gridgraph._util import pool
 from gridgraph._util.limits import usable_cores
@@ -25,22 +26,29 @@ _COMPILED_BATCH, _BATCH = 400, 60  # Edits for one bench.
 _MOST_WORKERS = 4
 
 
+class Hurdles(NamedTuple):
+    """What an edit must get right before it is worth a fresh check."""
+
+    failures: Sequence[Judged]
+    wrong: Sequence[Judged]  # Some of `small`, as is `right`, by how the solver does without an edit.
+    right: Sequence[Trial]
+    small: Sequence[Trial]
+
+
 def find_fix(
-    judge: Judge,
-    listing: Listing,
-    failures: Sequence[Judged],
-    small: Sequence[Judged],
-    deadline: float,
-    passes: Callable[[Judge], bool],
+    judge: Judge, listing: Listing, hurdles: Hurdles, deadline: float, passes: Callable[[Judge], bool]
 ) -> Pointer | None:
-    """`small` is how the solver does on some small inputs."""
-    syntax, trials = Syntax(listing.code, listing.language), [each.trial for each in small]
-    with closing(_candidates(judge, syntax, failures, small, deadline)) as candidates:
+    syntax = Syntax(listing.code, listing.language)
+    with closing(_candidates(judge, syntax, hurdles, deadline)) as candidates:
         for edit in candidates:
             code = edit.applied(syntax.code)
             with suppress(CompileError, CannotJudge), edited(judge, code) as other:
-                is_right = (_is_cured(other, failure) for failure in failures)
-                if all(is_right) and not adds_faults(judge, listing, code, trials) and passes(other):
+                is_right = (_is_cured(other, failure) for failure in hurdles.failures)
+                if (
+                    all(is_right)
+                    and not adds_faults(judge, listing, code, hurdles.small[::3])
+                    and passes(other)
+                ):
                     return _described(listing, edit)
             if time.monotonic() > deadline:
                 break
@@ -56,20 +64,20 @@ def _is_cured(judge: Judge, failure: Judged) -> bool:
 
 
 def _candidates(
-    judge: Judge, syntax: Syntax, failures: Sequence[Judged], small: Sequence[Judged], deadline: float
+    judge: Judge, syntax: Syntax, hurdles: Hurdles, deadline: float
 ) -> Generator[Edit, None, None]:
     """The edits that are right on the small inputs, the likeliest first."""
-    wrong = [each for each in (*failures, *small) if each.verdict != Verdict.PASSED]
-    wrong = [each for each in wrong if each.trial.size <= _MOST_BENCH_CELLS]
-    right = [each.trial for each in small if each.verdict == Verdict.PASSED]
-    ended = right or [each.trial for each in wrong if each.verdict not in EXHAUSTED]
-    if not (ended or wrong):
+    wrong = [each for each in (*hurdles.failures, *hurdles.wrong) if each.trial.size <= _MOST_BENCH_CELLS]
+    trials = list(
+        {trial.input: trial for trial in (*(each.trial for each in wrong), *hurdles.small)}.values()
+    )
+    ended = hurdles.right or [each.trial for each in wrong if each.verdict not in EXHAUSTED]
+    if not trials:
         return
     edits = edits_of(syntax)
     batches = _batches(judge, syntax, edits) if wrong else []
     if all(each.trial.size > _LEAST_LARGE_CELLS for each in wrong):
         batches[:0] = _batches(judge, syntax, [edit for edit in edits if edit.rank == Rank.SIZE])
-    trials = [*(each.trial for each in wrong), *right]
     easy = min(ended or trials, key=lambda trial: trial.size)
 
     def survivors(batch: list[Edit]) -> list[Edit]:

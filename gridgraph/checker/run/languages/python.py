@@ -7,7 +7,7 @@ import warnings
 
 from gridgraph._util.lazy import lazy
 from gridgraph.checker.run.allowance import INTERPRETED
-from gridgraph.checker.run.languages.source import Built, Call, CompileError, Recipe, Source
+from gridgraph.checker.run.languages.source import Built, Call, CannotJudge, CompileError, Recipe, Source
 from gridgraph.checker.run.workspace import DRIVERS
 
 # What each version added to the modules and types that solvers use.
@@ -17,9 +17,9 @@ _ADDED_NAMES = {
     (3, 14): "heapify_max heappush_max heappop_max heapreplace_max heappushpop_max Placeholder is_none "
     "is_not_none from_number",
 }
-_NEWER_NAMES = " ".join(
-    names for version, names in _ADDED_NAMES.items() if version > sys.version_info
-).split()
+_NEWER_NAMES = [
+    name for version, names in _ADDED_NAMES.items() if version > sys.version_info for name in names.split()
+]
 _NEWER_SYNTAX = {"interpolation", "type_alias_statement", "type_parameter", "except_clause"}
 
 
