@@ -14,7 +14,7 @@ from gridgraph.checker.lines.schemata import site_of, woven
 from gridgraph.checker.run.functions import Function
 from gridgraph.checker.run.languages.syntax import Syntax
 from gridgraph.checker.run.solvers import open_program
-from gridgraph.checker.search import Search
+from gridgraph.checker.search import Scope, Search, new_inputs
 
 PROBLEM = gg.Problem(
     "most-walls", answer=lambda case: int(case.values.sum(axis=1).max()), input="H W; rows", sides=(1, 12)
@@ -101,13 +101,17 @@ int main() {
 }
 
 
+def first_failure(judge, seed):
+    return Search(judge, new_inputs(PROBLEM, seed), 0.01, Scope()).first_failure(progress=False)
+
+
 def passes(judge):
-    return Search(judge, seed=1, budget=0.01).first_failure(progress=False) is None
+    return first_failure(judge, seed=1) is None
 
 
 def pointer_of(solver, seconds, passes):
     judge = Judge(solver, PROBLEM)
-    return point_at(judge, [Search(judge, 0, 1).first_failure(progress=False)], 0, seconds, passes)
+    return point_at(judge, [first_failure(judge, seed=0)], 0, seconds, passes)
 
 
 @pytest.fixture
@@ -136,7 +140,7 @@ def slow(*values):
     ("suffix", "right", "wrong"),
     [
         ("c", "c < w", "c < h"),
-        slow("py", "range(w)", "range(h)"),
+        slow("py", "c in range(w)", "c in range(h)"),
         slow("js", "Math.max", "Math.min"),
         slow("cpp", "walls[r] +=", "walls[r] -="),
         slow("java", "c < w", "c <= w"),
@@ -172,8 +176,8 @@ def test_a_crash_with_no_fix_gets_its_line(point, suffix, right, wrong):
 
 @pytest.mark.slow
 def test_a_wrong_answer_gets_the_line_of_its_undefined_behaviour(point):
-    overflows = "walls += (c > 9 ? c * 999999999 : 0) + rows[r][c] == '1'"
-    pointer, line = point("c", "walls += rows[r][c] == '1'", overflows, seconds=3, passes=lambda _: False)
+    overflows = "if (w > 5) best = 2147483647 + w; printf"
+    pointer, line = point("c", "printf", overflows, seconds=2, passes=lambda _: False)
     assert pointer.lines == (line,) and "overflow" in pointer.text
 
 

@@ -19,6 +19,7 @@ from gridgraph.checker.lines.listing import Listing, Pointer
 from gridgraph.checker.lines.schemata import site_of
 from gridgraph.checker.run.languages import CannotJudge, CompileError
 from gridgraph.checker.run.languages.syntax import Syntax
+from gridgraph.checker.trial import Trial
 from gridgraph.checker.verdicts import EXHAUSTED, Verdict
 
 _LEAST_LARGE_CELLS, _MOST_BENCH_CELLS = 80, 10_000
@@ -87,7 +88,7 @@ def _candidates(
     if not judge.solver.parallel:
         yield from itertools.chain.from_iterable(map(survivors, due))
         return
-    workers = min(usable_cores(), _MOST_WORKERS)
+    workers = min(judge.cores or usable_cores(), _MOST_WORKERS)
     tasks = (pool.Task(partial(survivors, batch), workers + 1) for batch in due)
     with closing(pool.on_threads(tasks, workers, deadline + 1)) as results, suppress(TimeoutError):
         yield from itertools.chain.from_iterable(results)
