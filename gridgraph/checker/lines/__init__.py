@@ -47,8 +47,11 @@ def point_at(
         survey = list(results)
     right = [each.trial for each in survey if each.verdict == Verdict.PASSED]
     wrong = [each for each in survey if each.verdict != Verdict.PASSED]
-    site = crash_site(listing, failures[0]) or sanitizer_site(judge, listing, failures[0], right)
-    return find_fix(judge, listing, Hurdles(failures, wrong, right, trials), deadline, passes) or site
+    return (
+        find_fix(judge, listing, Hurdles(failures, wrong, right, trials), deadline, passes)
+        or crash_site(listing, failures[0])
+        or sanitizer_site(judge, listing, failures[0], right)
+    )
 
 
 def _small_trials(problem: Problem, seed: int) -> Iterator[Trial]:

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
@@ -75,7 +76,7 @@ _REACH = 3  # A statement moves past at most this many others.
 
 def edits_of(syntax: Syntax) -> list[Edit]:
     """The best rank first. Each gives different code."""
-    kinds = _words, _numbers, _tables, _letters, _expressions, _names, _statements
+    kinds = _tables, _words, _expressions, _numbers, _letters, _names, _entries, _statements
     edits = sorted((edit for kind in kinds for edit in kind(syntax)), key=lambda edit: edit.rank)
     by_code = {syntax.code.decode(): edits[0]} if edits else {}
     for edit in edits:
@@ -128,7 +129,9 @@ def _numbers(syntax: Syntax) -> Iterator[Edit]:
         if node.type in _NUMBERS and (value := _value(syntax, node)) is not None:
             if value >= _LEAST_SIZE:
                 sizes.setdefault(value, []).append(node)
-            if value < 1000 and not _is_table(syntax, _outermost_list(node)):
+            if _is_length(node):
+                yield _put(Rank.SIZE, node, value + 1)
+            elif value < 1000 and not _is_table(syntax, _outermost_list(node)):
                 for other in value + 1, value - 1:
                     yield _put(Rank.LIKELY if other >= 0 else Rank.POSSIBLE, node, other)
                 if abs(value) == 1 and (value < 0 or _outermost_list(node) != node):
@@ -137,9 +140,12 @@ def _numbers(syntax: Syntax) -> Iterator[Edit]:
         rows = itertools.groupby(nodes, lambda node: syntax.row(node.start_byte))
         groups = [nodes, *(list(row) for _, row in rows)]
         for other, group in itertools.product((value + 1, 10 * value, 100 * value, 10**9), groups):
-            is_length = syntax.before(group[0]).endswith("[")
-            if value < other <= (_MOST_LENGTH if is_length else 10**9):
+            if value < other <= (_MOST_LENGTH if _is_length(group[0]) else 10**9):
                 yield _put_all(syntax, Rank.SIZE, [(node, str(other)) for node in group])
+
+
+def _is_length(node: Node) -> bool:
+    return any(up.type in ("array_declarator", "dimensions_expr") for up in lineage(node))
 
 
 def _value(syntax: Syntax, node: Node) -> int | None:
@@ -233,8 +239,10 @@ def _names(syntax: Syntax) -> Iterator[Edit]:
     uses = [
         _Use(node, syntax.text(node), syntax.row(node.start_byte), _scope(node))
         for node in syntax.nodes
-        if node.type in ("identifier", "field_identifier", "property_identifier") and not _is_called(node)
+        if node.type in ("identifier", "field_identifier", "property_identifier")
+        and not (_is_called(node) or re.match("[A-Z][a-z]{2}|std$", syntax.text(node)))
     ]
+    squeezed = syntax.code.decode().replace(" ", "")
     shapes: dict[str, int] = {}
     first_rows: dict[str, int] = {}
     for use in uses:
@@ -257,9 +265,10 @@ def _names(syntax: Syntax) -> Iterator[Edit]:
                 yield _put(Rank.LIKELY if not shapes[name] else Rank.POSSIBLE, use.node, name)
             elif not is_member:
                 yield _put(Rank.UNLIKELY, use.node, name)
-        if not (shapes[use.name] or is_member or (fills(use.node, "left") and not _is_operand(use.node))):
+        if not (shapes[use.name] or is_member or _is_assigned(use.node)):
             for sign in "+-":
-                yield _put(Rank.UNLIKELY, use.node, f"{use.name} {sign} 1")
+                is_familiar = f"{use.name}{sign}1" in squeezed
+                yield _put(Rank.POSSIBLE if is_familiar else Rank.UNLIKELY, use.node, f"{use.name} {sign} 1")
     for _, group in itertools.groupby(uses, lambda use: use.row):
         row = list(group)
         for one, two in itertools.combinations(dict.fromkeys(use.name for use in row), 2):
@@ -268,14 +277,33 @@ def _names(syntax: Syntax) -> Iterator[Edit]:
                     (use.node, two if use.name == one else one) for use in row if use.name in (one, two)
                 ]
                 yield _put_all(syntax, Rank.POSSIBLE, changes)
+    yield from _pairs(syntax, [use for use in uses if not shapes[use.name]])
+
+
+def _pairs(syntax: Syntax, uses: list[_Use]) -> Iterator[Edit]:
+    """A cell's two coordinates for those of another, as (r, c) for (nr, nc)."""
+    pairs = [
+        (one, two)
+        for one, two in itertools.pairwise(uses)
+        if re.fullmatch(r"\]\[|, ?| as usize\]\[", syntax.between(one.node.end_byte, two.node.start_byte))
+    ]
+    counts = Counter((one.name, two.name) for one, two in pairs)
+    for (one, two), ((first, second), count) in itertools.product(pairs, counts.items()):
+        if count > 1 and not ({first, second} & {one.name, two.name} or _is_declared(one.node)):
+            yield _put_all(syntax, Rank.POSSIBLE, [(one.node, first), (two.node, second)])
+
+
+def _entries(syntax: Syntax) -> Iterator[Edit]:
+    """An entry of an array, with one more or less."""
     for node in syntax.nodes:
-        if node.type in _SUBSCRIPTS and _shape(node) == 0 and (_is_operand(node) or not fills(node, "left")):
+        if node.type in _SUBSCRIPTS and _shape(node) == 0 and not _is_assigned(node):
             for sign in "+-":
                 yield _put(Rank.UNLIKELY, node, f"{syntax.text(node)} {sign} 1")
 
 
-def _is_operand(node: Node) -> bool:
-    return bool(node.parent and node.parent.type in _OPERATIONS)
+def _is_assigned(node: Node) -> bool:
+    kind = node.parent.type if node.parent else ""
+    return kind in ("update_expression", "pattern_list") or (fills(node, "left") and kind not in _OPERATIONS)
 
 
 def _is_called(node: Node) -> bool:
@@ -316,7 +344,7 @@ def _statements(syntax: Syntax) -> Iterator[Edit]:
     """A statement dropped, or moved a little way, which may take it into or out of a block."""
     statements, gaps = [], []
     for block in syntax.nodes:
-        if block.type in BLOCKS and (inside := parts(block)):
+        if block.type in BLOCKS and (block.parent or syntax.language != "Java") and (inside := parts(block)):
             statements += inside
             gaps += [_Gap(node.start_byte, "before", node) for node in inside]
             gaps.append(_Gap(inside[-1].end_byte, "after", inside[-1]))

@@ -24,6 +24,7 @@ from gridgraph.checker.verdicts import EXHAUSTED, Verdict
 
 _LEAST_LARGE_CELLS, _MOST_BENCH_CELLS = 80, 10_000
 _COMPILED_BATCH, _BATCH = 400, 60  # Edits for one bench.
+_MOST_ALONE_FIRST = 3
 _MOST_WORKERS = 4
 
 
@@ -95,13 +96,15 @@ def _candidates(
 
 
 def _batches(judge: Judge, syntax: Syntax, edits: list[Edit]) -> list[list[Edit]]:
-    """An edit that needs a build of its own waits for the batch that it would have been in."""
+    """An edit that needs a build of its own goes after its batch, or before it if it is likely."""
     size = _COMPILED_BATCH if is_compiled(judge) else _BATCH
     batches = []
     for start in range(0, len(edits), size):
         batch = edits[start : start + size]
         alone = [edit for edit in batch if is_compiled(judge) and not site_of(syntax, edit)]
-        batches += [[edit for edit in batch if edit not in alone], *([edit] for edit in alone)]
+        batches += [[edit] for edit in alone if edit.rank == Rank.LIKELY][:_MOST_ALONE_FIRST]
+        batches.append([edit for edit in batch if edit not in alone])
+        batches += [[edit] for edit in alone if [edit] not in batches]
     return list(filter(None, batches))
 
 

@@ -66,8 +66,8 @@ _PICKERS = {
         }}""",
     ),
 }
-_ITEM_LISTS = {"initializer_list", "array_initializer", "argument_list"}
-_NO_VALUES = {*_ITEM_LISTS, "let_condition", "let_chain"}
+_NO_VALUES = {"initializer_list", "array_initializer", "argument_list", "let_condition", "let_chain"}
+_LOOP_HEAD = re.compile(r"\bwhile\s*\((?!\s*true)|\bfor\s*\([^;:]*;(?!\s*;)")  # Up to its condition.
 
 
 class Site(NamedTuple):
@@ -99,11 +99,11 @@ def _is_statement(syntax: Syntax, node: Node) -> bool:
 
 
 def _is_value(node: Node) -> bool:
-    """Is it a condition, a first value, an argument or an item?"""
+    """Is it a condition, or the first value of a variable?"""
     if not (node.parent and node.is_named) or node.has_error or node.type in _NO_VALUES:
         return False
     is_first_value = fills(node, "value") and bool(re.search("declara|let_", node.parent.type))
-    return is_first_value or fills(node, "condition") or node.parent.type in _ITEM_LISTS
+    return is_first_value or fills(node, "condition")
 
 
 def woven(syntax: Syntax, edits: Mapping[int, Edit]) -> tuple[str, list[set[int]]]:
@@ -124,6 +124,8 @@ def woven(syntax: Syntax, edits: Mapping[int, Edit]) -> tuple[str, list[set[int]
             for number in at_site[site]:
                 edit, test = edits[number], picker.test.format(number)
                 text = syntax.between(site.start, edit.start) + edit.text + syntax.between(edit.end, site.end)
+                if syntax.language == "Java":  # Every loop must ask for the choice, to be timed.
+                    text = _LOOP_HEAD.sub(rf"\g<0>{picker.test.format(-1)} || ", text)
                 yield f"if ({test}) {{ {text}\n}} else" if has_if else f"{test} ? ({text}\n) :", {number}
             yield "{" if has_if else "(", set(at_site[site])
             yield from pieces(site.start, site.end, set(at_site[site]))
