@@ -36,9 +36,11 @@ class Patterns:
     def walls(self, family: str, shape: Shape, density: float | None = None) -> Bools:
         return make_map(family, shape, self.between(0, 2**31), density).view(np.bool_)
 
-    def thickened(self, family: str, shape: Shape, thickness: int) -> Bools:
-        """A maze or serpentine whose walls are too thick to be worth breaking."""
-        rows, cols = (_stretched_lines(side, thickness) for side in shape)
+    def thickened(self, family: str, shape: Shape, thickness: int, width: int = 1) -> Bools:
+        """A family with walls too thick to be worth breaking, and corridors of this width."""
+        if thickness == width == 1:
+            return self.walls(family, shape)
+        rows, cols = (_stretched_lines(side, thickness, width) for side in shape)
         thin = self.walls(family, (rows[-1] + 1, cols[-1] + 1))
         return thin[np.ix_(rows, cols)]
 
@@ -143,13 +145,13 @@ def h_tree(shape: Shape, thickness: int, top: bool, left: bool) -> Bools:
     return walls[: shape[0], : shape[1]]
 
 
-def _stretched_lines(length: int, thickness: int) -> Ints:
+def _stretched_lines(length: int, thickness: int, width: int) -> Ints:
     """For each line of a thick map, the line of the thin one that it copies. Even lines are corridors.
 
-    >>> _stretched_lines(7, 2).tolist()
+    >>> _stretched_lines(7, 2, 1).tolist()
     [0, 1, 1, 2, 3, 3, 4]
     """
-    widths = np.resize([1, thickness], length)
+    widths = np.resize([width, thickness], length)
     lines = np.repeat(np.arange(length), widths)[:length]
     last_corridor = lines[-1] // 2 * 2
     stretched: Ints = np.minimum(lines, last_corridor)

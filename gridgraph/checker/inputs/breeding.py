@@ -1,13 +1,12 @@
 """Breed cases by small changes, steered by nothing but their answers. That works for any problem."""
 
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
-from gridgraph.checker.inputs.maker import Maker
+from gridgraph.checker.inputs.maker import Maker, magnitude
 from gridgraph.checker.inputs.mend import fixed_cells
 from gridgraph.problems import Case
 
@@ -19,7 +18,7 @@ _MOST_CELLS_ON_EDGE = 100  # It takes a search for each cell.
 def with_detours(maker: Maker, case: Case, steps: int) -> Case:
     """Keep each small change that makes the route no cheaper, which breeds detours."""
     best = _hardness(maker, case) or 0
-    for _ in range(steps):
+    for _ in range(maker.scaled(steps)):
         changed = maker.mutate(case)
         if changed.size == case.size and (hardness := _hardness(maker, changed) or -1) >= best:
             case, best = changed, hardness
@@ -51,7 +50,7 @@ def varied_cases(maker: Maker) -> Iterator[Case]:
         latest[answer] = case
         times[answer] += 1
         yield case
-        if case.size <= _MOST_CELLS_ON_EDGE and maker.chance(0.3):
+        if case.size <= _MOST_CELLS_ON_EDGE and maker.chance(maker.scaled(30) / 100):
             # Of the litter, one that has just lost its route is the likeliest to fool a lax solver.
             lost = [case for case in litter if _hardness(maker, case) is None]
             yield _on_edge(maker, lost[-1] if lost and maker.chance(0.5) else case, opens=maker.chance(0.7))
@@ -75,8 +74,4 @@ def _on_edge(maker: Maker, case: Case, opens: bool) -> Case:
 
 
 def _hardness(maker: Maker, case: Case) -> float | None:
-    """A number for the answer: its value, a text's length, or a list's variety. None is no route."""
-    answer = maker.cost(case)
-    if answer is None or isinstance(answer, int | float):
-        return answer
-    return len(answer) if isinstance(answer, str) else len(set(re.findall(r"\w+", str(answer))))
+    return magnitude(maker.cost(case))

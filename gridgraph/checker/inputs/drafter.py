@@ -32,10 +32,10 @@ class Drafter(Patterns):
         self.rule = self._sample_rule()
         super().__init__(np.random.default_rng(seed), self.rule.moves)
         # Can the start, and can the goal, lie anywhere?
-        self._movable = tuple(bool(getattr(problem, end)) or problem.layout.gives(end) for end in _ENDS)
+        self.movable = tuple(bool(getattr(problem, end)) or problem.layout.gives(end) for end in _ENDS)
         # With someone on the map and no goal, the way out is likely to be the border.
         has_someone = bool(problem.wall and (problem.start or problem.counts))
-        self._may_escape = problem.rule is None and has_someone and not self._movable[1]
+        self.may_escape = problem.rule is None and has_someone and not self.movable[1]
 
     def either_way(self, rows: int, cols: int) -> Shape:
         """This shape or its transpose."""
@@ -73,31 +73,47 @@ class Drafter(Patterns):
         if not allowed:
             return None
         if wanted is None:
-            wanted = self.between(allowed[0], self.pick([1, 2, 2, 3, 4, 6, sum(shape), allowed[-1]]))
+            lowest = allowed[0] or int(self.chance(0.9))  # A K of 0 tests little.
+            wanted = self.between(lowest, self.pick([1, 2, 2, 3, 4, 6, sum(shape), allowed[-1]]))
         return min(max(wanted, allowed[0]), allowed[-1])
+
+    def open_values(self, shape: tuple[int, ...]) -> tuple[int, int]:
+        """The lowest and the highest number that an open cell may hold."""
+        highest = self.problem.value_range(shape)[-1]
+        return self.floor, highest - (self.problem.wall_code == highest)
 
     def draft(
         self, walls: Bools, k: int | None, scatter: bool, share: float | None, floors: int | None
     ) -> Case:
         """See `Maker.furnish`."""
         problem = self.problem
-        if self._may_escape and min(walls.shape) >= 4 and self.chance(0.7):
+        if self.may_escape and min(walls.shape) >= 4 and self.chance(0.7):
             walls = framed(walls, self.random)
         if problem.floors:
-            walls = stacked(walls, self._floors(walls.shape, floors), self.random)
+            walls = stacked(walls, self.floors(walls.shape, floors), self.random)
         walls = walls.copy()
         ends, spots = self._place_ends(walls, scatter)
         if problem.values:
-            cells: AnyArray = numbers_for(problem, walls, share, self.random)
+            cells: AnyArray = numbers_for(walls, *self.open_values(walls.shape), share, self.random)
+            if problem.wall:
+                cells[walls] = self.wall
         else:
             cells = self._symbols(walls, ends, spots, share)
         places = np.arange(cells.size).reshape(cells.shape)
-        if all(self._movable) or self._may_escape:
+        if all(self.movable) or self.may_escape:
             for axis in range(cells.ndim):  # Ends that can move may lie in any corner.
                 if self.pick((False, True)):
                     cells, places = np.flip(cells, axis), np.flip(places, axis)
-        start = position_of(cells.shape, places.item(ends[0]) if self._movable[0] else 0)
-        goal = position_of(cells.shape, places.item(ends[1]) if self._movable[1] else cells.size - 1)
+        moved = [
+            places.item(end) if movable else corner
+            for end, movable, corner in zip(ends, self.movable, (0, cells.size - 1), strict=True)
+        ]
+        return self.finished(cells, moved, k)
+
+    def finished(self, cells: AnyArray, ends: list[int], k: int | None) -> Case:
+        """The case of these cells, mended to obey the problem's fields. `ends` are indices of cells."""
+        problem = self.problem
+        start, goal = (position_of(cells.shape, end) for end in ends)
         unmarked = [at for at, symbol in ((start, problem.start), (goal, problem.goal)) if not symbol]
         mend_cells(problem, cells, unmarked, self.random)
         given: list[Position | None] = [
@@ -116,7 +132,7 @@ class Drafter(Patterns):
             walls[[0, -1]] = walls[:, [0, -1]] = self.chance(0.7)
         return self.draft(walls, None, scatter=True, share=None, floors=0)
 
-    def _floors(self, shape: tuple[int, ...], wanted: int | None) -> int:
+    def floors(self, shape: tuple[int, ...], wanted: int | None) -> int:
         """The allowed number nearest to `wanted`. Without that, a random one: few for a small map."""
         (low, high), area = self.problem.floors or (1, 1), math.prod(shape)
         if wanted is None:
@@ -128,22 +144,22 @@ class Drafter(Patterns):
         """The cells of the start and the goal, and in a random order those left for other symbols."""
         problem, ends = self.problem, [0, walls.size - 1]
         stays_open = problem.gets_open_corners and bool(problem.wall)
-        if stays_open and not (self._may_escape or (scatter and all(self._movable))):
+        if stays_open and not (self.may_escape or (scatter and all(self.movable))):
             walls.flat[ends] = False
-        if not (problem.extras or any(self._movable)):
+        if not (problem.extras or any(self.movable)):
             return ends, np.empty(0, np.int64)
         free = np.flatnonzero(~walls)
         spots = self.random.permutation(free if len(free) >= 4 else walls.size)
-        if self._may_escape and len(free):
+        if self.may_escape and len(free):
             ends[0] = int(free[0])
         if scatter:
-            corners = [end for end, movable in zip(ends, self._movable, strict=True) if not movable]
+            corners = [end for end, movable in zip(ends, self.movable, strict=True) if not movable]
             anywhere = iter([spot for spot in spots[:3].tolist() if spot not in corners])
             ends = [
                 next(anywhere, end) if movable else end
-                for end, movable in zip(ends, self._movable, strict=True)
+                for end, movable in zip(ends, self.movable, strict=True)
             ]
-        taken = [end for end, movable in zip(ends, self._movable, strict=True) if movable or stays_open]
+        taken = [end for end, movable in zip(ends, self.movable, strict=True) if movable or stays_open]
         return ends, spots[~np.isin(spots, taken)]
 
     def _symbols(self, walls: Bools, ends: list[int], spots: Ints, share: float | None) -> AnyArray:
@@ -160,7 +176,7 @@ class Drafter(Patterns):
             cells.flat[spots[others:]], spots = ord(goal), spots[:others]
         if not isinstance(self.rule, KeysAndDoors) or problem.floors:
             scatter_extras(problem, cells, spots, share, self.random)
-        elif not (self.chance(0.3) and lay_relay(problem, self.rule, cells, self.random)):
+        elif not ((share == 1 or self.chance(0.3)) and lay_relay(problem, self.rule, cells, self.random)):
             scatter_keys(problem, self.rule, cells, spots, self.random)
         return cells
 
@@ -168,7 +184,7 @@ class Drafter(Patterns):
         """What stands in for a wall, in a problem that has none."""
         problem = self.problem
         if problem.values:
-            return problem.value_range((1,))[-1]
+            return problem.value_range(self.fit(problem.sides[1], problem.sides[1]))[-1]
         return ord((problem.floor + problem.extras)[-1])
 
     def _sample_rule(self) -> Rule:

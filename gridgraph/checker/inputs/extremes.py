@@ -5,6 +5,8 @@ import math
 from collections.abc import Iterator
 
 from gridgraph._util.arrays import Bools
+from gridgraph.checker.inputs.climbing import answer_size, best_designs, has_layers, search_size
+from gridgraph.checker.inputs.designs import Design
 from gridgraph.checker.inputs.maker import HIGHEST_K, QUICK_CELLS, Maker
 from gridgraph.families import FAMILIES, Shape
 from gridgraph.mapmaking.patterns import WINDING, h_tree
@@ -18,37 +20,47 @@ _MIDDLE_SIDE = 330  # Room for a route past 65,535 cells, at a ninth of the cost
 _QUICK_SIDE = math.isqrt(QUICK_CELLS)
 _MOST_3D_CELLS = _LARGEST_SIDE**2
 _THICKEST_BREAK = 3  # Thicker walls would leave few corridors.
+_CLIMB_FOR_ANSWER, _CLIMB_FOR_WORK = 200, 40  # Calls of the problem's solver, on small maps.
 # Families, and the share of their open cells that get other symbols or high numbers.
-_FILLED = (
-    ("empty", 1),
-    ("zigzag", 1),
-    ("noise", 0.5),
-    ("serpentine", 0.001),
-    ("maze", None),
-    ("checkerboard", 0),
-)
+_FILLED = (("empty", 1), ("zigzag", 1), ("noise", 0.5), ("serpentine", 0.001))
 
 
 def extreme_cases(maker: Maker) -> Iterator[Case]:
     """The few that every check must try, the cheapest first."""
     for width, length in (1, _LONGEST_STRIP), (2, _LONGEST_STRIP), (3, _LONGEST_ZIGZAG):
         for shape in maker.fit(width, length), maker.fit(length, width):
-            yield _case(maker, maker.walls("empty" if width < 3 else "zigzag", shape), k=0)
+            yield _case(maker, maker.walls("empty" if width < 3 else "zigzag", shape), k=1)
             yield _case(maker, maker.walls("solid", shape)) if width == 1 else _barred(maker, "empty", shape)
     middle, full = maker.fit(_MIDDLE_SIDE, _MIDDLE_SIDE), maker.fit(_LARGEST_SIDE, _LARGEST_SIDE)
     yield _case(maker, maker.walls("noise", maker.fit(120, 120)))
     for shape in ((40, 150), (150, 40), (150, 150)):
         yield from _tuned(maker, maker.fit(*shape))
-    yield _case(maker, maker.walls("zigzag", middle), k=0)
+    yield _case(maker, maker.walls("zigzag", middle), k=1)
     yield _case(maker, maker.walls("sealed", middle))
-    for family in ("solid", "zigzag", "serpentine-vertical", "empty"):
-        yield _case(maker, maker.walls(family, full), k=HIGHEST_K if family == "solid" else 0)
-    yield _case(maker, _goal_walled_in(maker, full))
+    yield from _climbed(maker, middle, full)
+    for family in ("solid", "serpentine-vertical", "empty"):
+        yield _case(maker, maker.walls(family, full), k=HIGHEST_K if family == "solid" else 1)
     yield from _wide_frontiers(maker, full)
-    if not maker.knows_the_rule:
+    if maker.problem.extras or maker.problem.values:
         for family, share in _FILLED:
             yield _case(maker, maker.walls(family, middle), share=share)
         yield maker.furnish(maker.walls("empty", full), HIGHEST_K, scatter=True, share=2.5 / math.prod(full))
+
+
+def _climbed(maker: Maker, middle: Shape, full: Shape) -> Iterator[Case]:
+    """The largest answers and the heaviest search that climbing finds."""
+    calls = min(_CLIMB_FOR_ANSWER, math.prod(full) // 2)  # A small map has few designs.
+    best, second, *_ = best_designs(maker, answer_size, full, calls)
+    chosen = [(second, middle), (best, full)]
+    if maker.problem.values:  # Whatever its answer, a slope has the most routes that only rise, or only fall.
+        slope = Design("empty", maker.floor, maker.wall, maker.wall)
+        chosen += [(slope._replace(relief=f"slope {way} steep"), middle) for way in ("rising", "falling")]
+    if has_layers(maker):
+        heaviest = best_designs(maker, search_size, full, min(_CLIMB_FOR_WORK, calls))[0]
+        chosen.append((heaviest._replace(k=HIGHEST_K), full))
+    for design, shape in chosen:
+        case = maker.valid(design.drawn(maker, shape, _MOST_3D_CELLS // math.prod(shape)))
+        yield case if maker.problem.no_route is not None else maker.passable(case)
 
 
 def _wide_frontiers(maker: Maker, shape: Shape) -> Iterator[Case]:
@@ -113,11 +125,3 @@ def _barred(maker: Maker, family: str, shape: Shape) -> Case:
     budget = _budget(maker, shape, HIGHEST_K)
     walls = maker.walls(family, shape, 0.05 if family == "noise" else None)
     return _case(maker, maker.with_barriers(walls, budget), budget)
-
-
-def _goal_walled_in(maker: Maker, shape: Shape) -> Bools:
-    """A search fills nearly every layer, and has to keep one break for the last step."""
-    walls = maker.walls("noise", shape, 0.1)
-    walls[:4, :4] = walls[-5:, -5:] = False
-    walls[-2:, -2:] = _budget(maker, shape, HIGHEST_K) > 0
-    return walls

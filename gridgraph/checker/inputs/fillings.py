@@ -4,11 +4,23 @@
 a style is chosen at random.
 """
 
+import itertools
+
 import numpy as np
 from numpy.random import Generator
 
 from gridgraph._util.arrays import Bools, Bytes, Ints
+from gridgraph.grid import Grid
+from gridgraph.move import SIX
 from gridgraph.problems import Problem
+from gridgraph.rules import BreakWalls
+from gridgraph.solve import distance_field
+
+_FORMS, _GRADES = ("slope", "snake", "ramp", "bowl"), ("gentle", "steep", "terraces")
+RELIEFS = tuple(
+    f"{form} {direction} {grade}"
+    for grade, form, direction in itertools.product(_GRADES, _FORMS, ("rising", "falling"))
+)
 
 
 def scatter_extras(
@@ -45,10 +57,8 @@ def scatter_extras(
         cells[...] = renamed[cells]
 
 
-def numbers_for(problem: Problem, walls: Bools, share: float | None, random: Generator) -> Ints:
-    """A map of numbers that is high where the pattern has walls, or has the problem's own walls there."""
-    allowed = problem.value_range(walls.shape)
-    low, high = problem.floor_code, allowed[-1] - (problem.wall_code == allowed[-1])
+def numbers_for(walls: Bools, low: int, high: int, share: float | None, random: Generator) -> Ints:
+    """A map of numbers. Most are high where the pattern has walls, and some are a relief."""
     if share in (0, 1):
         numbers = np.where(walls | bool(share), high, low)
     else:
@@ -58,13 +68,44 @@ def numbers_for(problem: Problem, walls: Bools, share: float | None, random: Gen
         numbers = random.integers(span + 1, size=walls.shape)
         if (style := random.random()) < 0.15:
             numbers = walls * span
-        elif style < 0.6:
+        elif style < 0.35:
+            numbers = relief(random.choice(RELIEFS), walls, 0, span)
+        elif style < 0.7:
             numbers = np.where(walls, span - numbers // 2, numbers // random.choice((2, 4)))
         for corner in (0, -1):  # A pattern leaves them open, and solvers often treat them apart.
             if random.random() < 0.5:
                 numbers.flat[corner] = random.integers(span + 1)
         numbers += high - span if random.random() < 0.1 else low
-    return numbers if problem.wall_code is None else np.where(walls, problem.wall_code, numbers)
+    return numbers
+
+
+def relief(style: str, walls: Bools, low: int, high: int) -> Ints:
+    """Numbers that change smoothly, in one of the `RELIEFS`, such as "snake falling steep".
+
+    A gentle one changes by 1 a cell, and starts again when it runs out of numbers. A steep one spans
+    them all once, and so has plateaus if they are few. One in terraces has five plateaus.
+    """
+    form, direction, grade = style.split()
+    places = np.indices(walls.shape)
+    if form == "slope":
+        heights = places.sum(axis=0)
+    elif form == "bowl":
+        heights = sum(abs(place - side // 2) for place, side in zip(places, walls.shape, strict=True))
+    elif form == "snake":  # Through every cell, row by row.
+        heights = np.arange(walls.size).reshape(walls.shape)
+        heights[..., 1::2, :] = heights[..., 1::2, ::-1].copy()
+    else:  # Along the pattern's corridors, whose walls are higher still.
+        steps = distance_field(Grid(walls), BreakWalls(0, moves=SIX), ~walls & (places.sum(axis=0) == 0))
+        heights = np.nan_to_num(steps, posinf=steps[steps < np.inf].max(initial=0) + 1).astype(np.int64)
+    top = max(int(heights.max()), 1)
+    if direction == "falling":
+        heights = top - heights
+    if grade == "terraces":
+        heights, top = heights * 5 // (top + 1), 4
+    whole, part = divmod(high - low, top)  # Kept apart, since their product may not fit in 64 bits.
+    rise = heights % (high - low + 1) if grade == "gentle" else heights * whole + heights * part // top
+    numbers: Ints = low + rise
+    return numbers
 
 
 def stacked(walls: Bools, floors: int, random: Generator) -> Bools:

@@ -18,6 +18,8 @@ from gridgraph.problems import Case, Problem
 _PATIENCE = 300  # After this many repeated or invalid cases in a row, a kind has nothing more to give.
 _MOST_CASES, _UNSTATED_CASES = 200, 20  # In one input; and if the problem sets no limit.
 _RECENT_CASES = 12  # An input's earlier cases are some of these, and once in so many it is as full as can be.
+_PLAIN_SHARE, _MOST_DROPPED = 0.3, 8  # Of all cases; and in a row.
+_COST_OF_DROPPING = 0.6  # As a part of one input of the quota, because the case took time to make.
 _TINY_BITS = 9  # A tiny map of more cells than this repeats its pattern of walls.
 
 
@@ -30,15 +32,20 @@ class InputKind(NamedTuple):
     scales: bool  # Is that number multiplied by the effort, which is higher for a quicker language?
     share: float | None  # The part of the time budget by which it must end. None always runs in full.
     least: int = 1  # So many run however small the budget is, because a pass must rest on something.
+    selective: bool = False  # Are cases dropped so that most need what is special about the problem?
 
     def quota(self, effort: int) -> int:
         return self.number * (effort if self.scales else 1)
 
     def trials(self, problem: Problem, seed: int, effort: int, seen: set[int]) -> Iterator[Trial]:
         """`seen` holds the hashes of earlier inputs, and gains those of these."""
-        misses, left = 0, self.quota(effort)
+        misses, left = 0, float(self.quota(effort))
         maker, made = Maker(problem, [seed, *self.name.encode()]), list[Case]()
+        selection = _Selection(maker)
         for case in self.cases(maker):
+            if self.selective and selection.drops(case):
+                left -= _COST_OF_DROPPING
+                continue
             misses += 1
             if (trial := make_trial(problem, case)) and hash(trial.input) not in seen:
                 seen.add(hash(trial.input))
@@ -47,8 +54,30 @@ class InputKind(NamedTuple):
                     made.append(case)
                     trial = make_trial(problem, *_earlier_cases(maker, made), case) or trial
                 yield trial
-            if not left or misses > _PATIENCE:
+            if left <= 0 or misses > _PATIENCE:
                 return
+
+
+class _Selection:
+    """Keeps plain cases a minority. A long run of them is only thinned, since there may be no others."""
+
+    def __init__(self, maker: Maker) -> None:
+        self.maker = maker
+        self.plain = self.special = self.dropped = 0
+
+    def drops(self, case: Case) -> bool:
+        if not self.maker.problem.allows(case):
+            return False
+        if not self.maker.is_plain(case):
+            self.special, self.dropped = self.special + 1, 0
+            return False
+        is_hopeless = not self.special and self.plain >= _MOST_DROPPED
+        has_enough = self.plain > _PLAIN_SHARE * (self.plain + self.special)
+        if has_enough and not is_hopeless and self.dropped < self.maker.scaled(_MOST_DROPPED):
+            self.dropped += 1
+            return True
+        self.plain, self.dropped = self.plain + 1, 0
+        return False
 
 
 def _earlier_cases(maker: Maker, made: list[Case]) -> list[Case]:
@@ -127,8 +156,8 @@ def sample_trials(problem: Problem) -> list[Trial]:
 KINDS = (
     InputKind("tiny", tiny_cases, 28, scales=True, share=0.12, least=16),
     InputKind("separating", separating_cases, 64, scales=True, share=0.3, least=56),
-    InputKind("shaped", _shaped_cases, 56, scales=True, share=0.42, least=16),
-    InputKind("random", _random_cases, 240, scales=True, share=0.6, least=24),
+    InputKind("shaped", _shaped_cases, 56, scales=True, share=0.42, least=16, selective=True),
+    InputKind("random", _random_cases, 240, scales=True, share=0.6, least=24, selective=True),
     InputKind("extreme", extreme_cases, 40, scales=False, share=None),
     InputKind("large", large_cases, 24, scales=True, share=1),
 )

@@ -1,5 +1,6 @@
 """Maker: turns patterns of walls into cases of one problem, and tunes them with the fast solver."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any
@@ -16,6 +17,13 @@ from gridgraph.rules import BreakWalls, DayAndNight, FewestWalls, KeysAndDoors, 
 
 HIGHEST_K = 2**31  # Asking for this K gives the highest that the problem allows.
 QUICK_CELLS = 40_000  # Up to here a map can be tuned with many searches.
+
+
+def magnitude(answer: Any) -> float | None:
+    """A number for an answer: its size, a text's length, or a list's variety. None is no route."""
+    if answer is None or isinstance(answer, int | float):
+        return answer and abs(answer)
+    return len(answer) if isinstance(answer, str) else len(set(re.findall(r"\w+", str(answer))))
 
 
 class Maker(Drafter):
@@ -50,10 +58,19 @@ class Maker(Drafter):
         Ends that can move go in opposite corners, or with `scatter` anywhere. `share` is the part of the open
         cells that get other symbols or high numbers, and `floors` is for a 3-D map. Both default to chance.
         """
-        case = self.draft(walls, k, scatter, share, floors)
-        if self.problem.fault:
-            case = self._repairer.repaired(case)
+        case = self.valid(self.draft(walls, k, scatter, share, floors))
         return self._with_telling_limit(case) if self.k_is_limit else case
+
+    def valid(self, case: Case) -> Case:
+        """The case, repaired if the problem's `fault` objects and that can be done."""
+        return self._repairer.repaired(case) if self.problem.fault else case
+
+    def scaled(self, calls: int) -> int:
+        """How many of so many calls of the solver a search may make.
+
+        A slow answer=, such as one that starts a program, lowers them with a `search_share` below 1.
+        """
+        return round(calls * getattr(self.problem.answer_function, "search_share", 1))
 
     def random_case(self, low: int, high: int) -> Case:
         """A case with sides from about `low` to `high`. Most are tuned so that one wall or break matters."""
@@ -80,6 +97,21 @@ class Maker(Drafter):
         if not is_valid:
             return None
         return problem.solve(case) if problem.rule is None else problem.cost(case)
+
+    def is_plain(self, case: Case) -> bool:
+        """Does the answer stay the same without the budget, or without the problem's other symbols?"""
+        problem, answers = self.problem, []
+        if self.knows_the_rule and getattr(problem.rule_for(case), "k", 0):
+            answers.append(problem.cost(case, BreakWalls(0)))
+        elif problem.k and problem.k[0] != problem.k[1] and not self.k_is_limit:
+            answers.append(self.cost(case._replace(k=problem.k[0])))
+        if others := [ord(symbol) for symbol in problem.extras if symbol not in problem.start + problem.goal]:
+            cells = case.cells
+            cells[np.isin(cells, others)] = self.floor
+            bare = problem.redrawn(case, cells)
+            # A rule can answer a map that the statement rules out.
+            answers.append(problem.cost(bare) if problem.is_answered_by_rule else self.cost(bare))
+        return bool(answers) and self.cost(case) in answers
 
     def around_last_route(self, case: Case) -> list[Case]:
         """Two cases that differ by one wall: the first has a route, and the second has none.

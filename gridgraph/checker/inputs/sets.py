@@ -6,11 +6,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from gridgraph._util.progress import progress_bar
+from gridgraph.checker.inputs.climbing import answer_size
+from gridgraph.checker.inputs.extremes import extreme_cases
 from gridgraph.checker.inputs.kinds import KINDS
+from gridgraph.checker.inputs.maker import Maker
 from gridgraph.checker.trial import Trial
 from gridgraph.errors import FileError, file_error
 from gridgraph.io.atomic import replacing
-from gridgraph.problems import Problem
+from gridgraph.problems import Case, Problem
 
 _EFFORT = 100  # So high that no kind runs out before the set is full.
 
@@ -52,7 +55,14 @@ def require_writable(paths: Iterable[Path], advice: str) -> None:
 def _by_turns(problem: Problem, seed: int) -> Iterator[tuple[str, Trial]]:
     """One trial of each kind in turn, with extra turns for the kinds that catch the most solvers."""
     seen: set[int] = set()
-    sources = {kind.name: kind.trials(problem, seed, _EFFORT, seen) for kind in KINDS}
+    kinds = [kind._replace(selective=True, scales=True) for kind in KINDS]
+    kinds = [kind._replace(cases=_largest_first) if kind.cases is extreme_cases else kind for kind in kinds]
+    sources = {kind.name: kind.trials(problem, seed, _EFFORT, seen) for kind in kinds}
     turns = [*sources, "separating", "separating", "extreme", "extreme", "extreme"]
     while found := [(kind, trial) for kind in turns if (trial := next(sources[kind], None))]:
         yield from found
+
+
+def _largest_first(maker: Maker) -> Iterator[Case]:
+    """A set may have room for only a few extreme cases."""
+    yield from sorted(extreme_cases(maker), key=lambda case: (-answer_size(maker, case), -case.size))
