@@ -18,7 +18,7 @@ _MOST_PROBED = 2000  # A rule with successors may have states without end.
 
 
 def problem_of_rule(rule: Rule) -> Problem:
-    """The maps are 0 and 1 and any symbols that the rule names or notices. They have levels if its moves do."""
+    """The maps hold 0, 1 and any symbols that the rule names or notices, in levels if a move climbs."""
     parts, named = list(rules_in(rule)), rule._symbols()
     if any(isinstance(part, Visit) for part in parts):
         raise InputError(

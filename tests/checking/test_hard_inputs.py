@@ -76,7 +76,7 @@ def test_a_relief_keeps_to_its_range(low, high):
     ("fields", "plainly"),
     [
         ({"rule": gg.BreakWalls, "input": "H W K; rows", "k": (0, 8)}, gg.BreakWalls(0)),
-        ({"rule": PORTALS, "extras": "p"}, gg.BreakWalls(0)),
+        pytest.param({"rule": PORTALS, "extras": "p"}, gg.BreakWalls(0), marks=pytest.mark.slow),
         pytest.param(
             {"rule": gg.KeysAndDoors("ab"), "extras": "abAB"}, gg.BreakWalls(0), marks=pytest.mark.slow
         ),
@@ -93,7 +93,8 @@ def test_most_of_a_test_set_needs_what_is_special(fields, plainly, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("rule", [gg.combine(gg.KeysAndDoors()), PORTALS, Mud()], ids=repr)
 def test_a_solver_that_ignores_a_bare_rules_symbols_fails(rule):
-    assert gg.check(lambda grid: gg.distance(grid, gg.BreakWalls(0)), rule).verdict == "wrong answer"
+    report = gg.check(lambda grid: gg.distance(grid, gg.BreakWalls(0)), rule, budget=0.5)
+    assert report.verdict == "wrong answer"
 
 
 def test_maps_hold_the_symbols_that_a_users_rule_notices():
@@ -101,7 +102,7 @@ def test_maps_hold_the_symbols_that_a_users_rule_notices():
 
 
 def test_a_bare_visit_is_refused_with_the_remedy():
-    with pytest.raises(gg.GridGraphError, match="places belong to one map.*rule inside it"):
+    with pytest.raises(gg.GridGraphError, match=r"places belong to one map.*rule inside it"):
         gg.check_graph(lambda grid, start, goal: None, gg.Visit("*", gg.BreakWalls(0)))
 
 
@@ -121,6 +122,6 @@ def test_a_slow_answer_can_ask_for_a_shorter_search():
 
 
 @pytest.mark.slow
-def test_the_shared_solver_with_a_low_infinity_is_caught(shared):
-    report = gg.check(shared / "data" / "solvers" / "warp_low_infinity.cpp", "atcoder-abc176-d", budget=1)
-    assert report.verdict == "wrong answer"
+def test_a_small_test_set_has_the_largest_answer(tmp_path):
+    write_test_set(gg.Problem("warps", Warps(), sides=(1, 300)), tmp_path, 6, seed=0)
+    assert max(int(path.read_text()) for path in tmp_path.glob("*.out")) > 300**2 / 10

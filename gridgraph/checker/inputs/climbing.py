@@ -42,7 +42,7 @@ def search_size(maker: Maker, case: Case) -> float:
     if (cost := problem.cost(case)) is None and problem.no_route is None:
         return -1
     fields = state_fields(case.grid, problem.source_for(case), question[0], limit=cost)
-    return sum(np.count_nonzero(field < np.inf) for field in fields.values())
+    return sum(int(np.isfinite(field).sum()) for field in fields.values())
 
 
 def has_layers(maker: Maker) -> bool:
@@ -110,7 +110,7 @@ def _choices(maker: Maker) -> dict[str, Sequence[Any]]:
         "rare": [(), *rare, *(maker.pick(rare) + maker.pick(rare) for _ in rare)],
         "framed": (False, True) if problem.rule is None else (),
         "k": (0, 1, HIGHEST_K) if problem.k else (),
-        "seed": range(1000) if problem.floors or problem.rule is None else (),
+        "seed": range(1000) if problem.floors else (),
     }
     return {field: values for field, values in choices.items() if len(values) > 1}
 
@@ -121,6 +121,9 @@ def _first_designs(maker: Maker, choices: dict[str, Sequence[Any]]) -> Iterator[
     plain = plain._replace(k=HIGHEST_K if maker.k_is_limit else 1, seed=maker.between(0, 999))
     for family in dict.fromkeys(["zigzag", "serpentine", *FAMILIES]):
         yield plain._replace(family=family)
+    for role in "passage", "barrier":
+        for cell in choices.get(role, ()):
+            yield plain._replace(family="serpentine")._replace(**{role: cell})
     for style, family in itertools.product(choices.get("relief", ()), ("empty", "serpentine")):
         yield plain._replace(family=family, relief=style)
     for texture, thickness in itertools.product(("0", "01/11", "01/10", "011/111/111"), (1, 2, 3, 5)):

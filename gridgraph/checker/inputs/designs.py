@@ -40,7 +40,7 @@ class Design(NamedTuple):
         problem, random = maker.problem, np.random.default_rng(self.seed)
         walls = Patterns(random).thickened(self.family, shape, self.thickness, self.width)
         if self.framed and min(shape) >= 4:
-            walls = framed(walls, random)
+            walls = framed(walls, 0, random)
         if problem.floors:
             walls = stacked(walls, maker.floors(shape, floors), np.random.default_rng(self.seed))
         tile = np.array([list(row) for row in self.texture.split("/")]) == "1"

@@ -88,7 +88,7 @@ class Drafter(Patterns):
         """See `Maker.furnish`."""
         problem = self.problem
         if self.may_escape and min(walls.shape) >= 4 and self.chance(0.7):
-            walls = framed(walls, self.random)
+            walls = framed(walls, self.pick((0, 0, 1, 3)), self.random)
         if problem.floors:
             walls = stacked(walls, self.floors(walls.shape, floors), self.random)
         walls = walls.copy()

@@ -120,8 +120,8 @@ def stacked(walls: Bools, floors: int, random: Generator) -> Bools:
     return stack
 
 
-def framed(walls: Bools, random: Generator) -> Bools:
-    """The pattern inside a wall with a few gaps, so that the border is far from most cells."""
+def framed(walls: Bools, more_gaps: int, random: Generator) -> Bools:
+    """The pattern inside a wall with a gap at its end, so that the border is far from most cells."""
     for axis in (0, 1):
         # Make room by dropping lines that repeat the one before, which cuts no corridor. Else the last go.
         repeats = np.flatnonzero(~np.diff(walls, axis=axis).any(axis=1 - axis)) + 1
@@ -129,7 +129,7 @@ def framed(walls: Bools, random: Generator) -> Bools:
     inside = np.flatnonzero(~walls[-1])
     walls = np.pad(walls, 1, constant_values=True)
     walls[-1, inside[-1:] + 1] = False
-    for _ in range(random.choice((0, 0, 1, 3))):
+    for _ in range(more_gaps):
         side = (walls[0], walls[-1], walls[:, 0], walls[:, -1])[random.integers(4)]
         side[random.integers(len(side))] = False
     return walls

@@ -101,7 +101,7 @@ class Maker(Drafter):
     def is_plain(self, case: Case) -> bool:
         """Does the answer stay the same without the budget, or without the problem's other symbols?"""
         problem, answers = self.problem, []
-        if self.knows_the_rule and getattr(problem.rule_for(case), "k", 0):
+        if self.knows_the_rule and getattr(problem.rule_for(case), "k", 0) > 0:
             answers.append(problem.cost(case, BreakWalls(0)))
         elif problem.k and problem.k[0] != problem.k[1] and not self.k_is_limit:
             answers.append(self.cost(case._replace(k=problem.k[0])))
