@@ -119,7 +119,8 @@ class _Inquiry:
         small = [one for one in others if one.trial != self.first.trial and one.trial.size <= SMALL_CELLS]
         self.seen = [_Observation(one, self.first) for one in (self.first, *small)]
         self.shrunk = self.seen[0].graph
-        self.is_degenerate = self.first.trial.case.size == 1 or self.first.trial.cost == 0
+        case = self.first.trial.case
+        self.is_degenerate = case.size == 1 or (case.start is not None and case.start == case.goal)
         self.suspects = [
             (mistake, models)
             for mistake in known_mistakes(judge.problem)
@@ -159,7 +160,7 @@ class _Inquiry:
     def _matches(self) -> list[_Match]:
         """The suspects with one model for all that was seen.
 
-        A mistake that shows when there is nowhere to go may hide a second, so then two models may share the
+        A mistake that shows when the start is the goal may hide a second, so then two models may share the
         failures. Elsewhere two wrong models too often add up to a bug that neither has.
         """
         alone = [
@@ -195,7 +196,7 @@ class _Inquiry:
     def _is_telling(self, match: _Match) -> bool:
         """Does it foretell a failure, and other outcomes too? A solver that always crashes fits many."""
         fitted = [one for one in self.seen if one.fits(match.model)]
-        others = [one for one in fitted if one.outcome != _outcome(self.first)]
+        others = [one for one in fitted if one.outcome != _outcome(self.first) and not one.is_usual_failure]
         return any(one.failed for one in fitted) and len(others) >= _FEWEST_OTHER_OUTCOMES
 
     def _assorted_probes(self) -> Iterator[Trial]:

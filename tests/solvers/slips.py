@@ -181,6 +181,8 @@ NAMED = {
 
 # No model has these mistakes.
 UNLISTED = {
+    "edge test with or": Slip("boj-2178", ("and (min(y, x)", "or (min(y, x)"), "2 2\n11\n11\n"),
+    "crash on any move": Slip("leetcode-1368", ("*cell))", "*cell[9]))"), "[[1,1]]"),
     "cooldown as a flag": Slip(COOLING, (_MARK, "return r, c, used, cool > 0"), "5 2\n00\n11\n00\n11\n00\n"),
     "cooldown too short": Slip(COOLING, ("used + 1, 3", "used + 1, 2"), "1 6\n010010\n"),
     "parts added up": Slip(

@@ -62,7 +62,8 @@ def _of_symbols(problem: Problem) -> Iterator[Mistake]:
         for code, kind in zip(plain, ("open cell", "wall"), strict=False):
             yield Mistake(
                 f"symbol-ignored({named})",
-                f"A cell with {named} is treated like any {kind}.",
+                f"The answers are those of a map on which each {named} is an ordinary {kind}. "
+                "Check what such a cell does, and every test that depends on it.",
                 each(_replaced, symbols=[symbols], code=[code], kept=[slice(0)]),
             )
     for symbol in singles + [problem.goal] * (problem.several_goals and len(problem.goal) == 1):
