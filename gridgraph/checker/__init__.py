@@ -14,13 +14,15 @@ investigation/ tells the whole story, and is the place to start:
 
 graphs/ runs the same steps on a graph that a user builds, and blames an edge in place of step 6.
 classroom/ runs them on many solvers at once.
+reference/ makes a problem of a user's own slow program.
 """
 
 from gridgraph.checker.check import check
 from gridgraph.checker.classroom import check_many
 from gridgraph.checker.classroom.table import CheckReports
 from gridgraph.checker.graphs.check import check_graph
+from gridgraph.checker.reference import against
 from gridgraph.checker.report import CheckReport
 from gridgraph.checker.verdicts import Verdict
 
-__all__ = ["CheckReport", "CheckReports", "Verdict", "check", "check_graph", "check_many"]
+__all__ = ["CheckReport", "CheckReports", "Verdict", "against", "check", "check_graph", "check_many"]

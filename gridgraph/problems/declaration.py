@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from numbers import Integral, Real
-from typing import Any
+from typing import Annotated, Any
 
 from gridgraph._util import limits
 from gridgraph._util.lazy import lazy
@@ -16,6 +16,7 @@ from gridgraph.rule import Cost, Rule, defines
 
 Bounds = tuple[int, int]  # Both are included.
 OpenBounds = tuple[int, int | None]
+KBounds = tuple[int, int | str | None]  # The highest can be "H+W", or None for the number of cells.
 
 _UNSET: Any = None  # The default depends on other fields.
 _LARGEST_VALUE = 10**18 - 1
@@ -23,37 +24,40 @@ _LARGEST_VALUE = 10**18 - 1
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Declaration:
-    """What a problem's statement says. docs/problems.md describes each field."""
+    """What a problem's statement says. docs/problems.md describes each field.
 
-    name: str
+    A field that is annotated with a description is also an option of `check --against`, with that help.
+    """
+
+    name: Annotated[str, "What reports call the problem."]
     rule: Rule | type[Rule] | Callable[[Case], Rule] | None = None  # A class is called with K.
     _: KW_ONLY
-    summary: str = ""
+    summary: Annotated[str, "A line that describes the problem."] = ""
     # The input.
-    input: str = "H W; rows"
-    origin: int | None = None  # What the coordinates of the ends count from.
-    cases: OpenBounds | None = None  # How many there are in one input, if there can be several.
-    until: str | None = None  # The line after the last case.
+    input: Annotated[str, "The lines of one case, such as 'H W K; rows'."] = "H W; rows"
+    origin: Annotated[int | None, "What the coordinates of the ends count from: 0 or 1."] = None
+    cases: Annotated[OpenBounds | None, "How many cases one input has, if it can have several."] = None
+    until: Annotated[str | None, "The line after the last case."] = None
     # The cells.
-    floor: str = _UNSET  # "0", unless the cells are numbers.
-    wall: str = _UNSET  # "1", unless the cells are numbers.
-    extras: str = ""  # The other symbols that may occur.
-    counts: Mapping[str, int | OpenBounds] = field(default_factory=dict)  # How often a symbol occurs.
-    values: OpenBounds | None = None  # The cells are numbers. A highest of None is one for each cell.
-    distinct: bool = False  # No number occurs twice.
-    start: str = ""  # Its symbol; else its coordinates, or the top-left corner.
-    goal: str = ""  # Its symbol or symbols; else its coordinates, or the bottom-right corner.
-    several_goals: bool = False
-    open_corners: bool | None = None  # Is an end with no symbol never a wall? With a rule, it is by default.
-    open_cells: Sequence[tuple[int, ...]] = ()  # Others that are always floor. -1 is the last row or column.
-    # The limits.
-    sides: Bounds = (1, 100)
-    floors: Bounds | None = None  # Of a 3-D map. By default they are as `sides`.
-    cells: Bounds | None = None
-    square: bool = False
-    k: tuple[int, int | str | None] | None = (
-        None  # The highest can be "H+W", or None for the number of cells.
+    floor: Annotated[str, "The symbol of an open cell. It is 0, unless the cells are numbers."] = _UNSET
+    wall: Annotated[str, "The symbol of a wall, or '' for none. It is 1, unless cells are numbers."] = _UNSET
+    extras: Annotated[str, "The other symbols that may occur."] = ""
+    counts: Annotated[Mapping[str, int | OpenBounds], "How often a symbol occurs: a number or a range."] = (
+        field(default_factory=dict)
     )
+    values: Annotated[OpenBounds | None, "The cells are these numbers; with no highest, one a cell."] = None
+    distinct: Annotated[bool, "No number occurs twice."] = False
+    start: Annotated[str, "The start's symbol, if it is not given by coordinates or the top left."] = ""
+    goal: Annotated[str, "The goal's symbols, if it is not given by coordinates or the bottom right."] = ""
+    several_goals: Annotated[bool, "There can be more than one goal."] = False
+    open_corners: Annotated[bool | None, "Whether an end that has no symbol is always open."] = None
+    open_cells: Annotated[Sequence[tuple[int, ...]], "Always floor. -1 is the last row or column."] = ()
+    # The limits.
+    sides: Annotated[Bounds, "The number of rows, and of columns."] = (1, 100)
+    floors: Annotated[Bounds | None, "The floors of a 3-D map. By default they are as the sides."] = None
+    cells: Annotated[Bounds | None, "The number of cells."] = None
+    square: Annotated[bool, "The map is square."] = False
+    k: Annotated[KBounds | None, "The limits of K. The highest can also be H+W, or the area H*W."] = None
     fault: Callable[[Case], str | None] | None = None  # Says what else makes a case invalid.
     repair: Callable[[Case], Any] | None = None  # Gives the generator a like map that has no fault.
     # The output.
@@ -62,12 +66,12 @@ class Declaration:
     accept: Callable[[Case, str], object] | None = None  # Judges an output, where several are right.
     explain: Callable[[Case], str] | None = None  # A few lines that show why the answer is what it is.
     prints: str | Callable[[Any], object] = "cost"
-    no_route: str | int | None = "-1"  # None promises that there is always a route.
-    label: str = ""  # Comes before each case's output, with its number for {}.
+    no_route: Annotated[str | int | None, "What is printed without a route."] = "-1"  # None promises one.
+    label: Annotated[str, "What comes before each case's output, with its number for {}."] = ""
     # The judge.
-    function: str = "solution"  # With JSON input, the name of the function or method that the judge calls.
-    seconds: float = 2
-    megabytes: int = 256
+    function: Annotated[str, "With JSON input, the function or method that is called."] = "solution"
+    seconds: Annotated[float, "The judge's time limit."] = 2
+    megabytes: Annotated[int, "The judge's memory limit."] = 256
 
     def __post_init__(self) -> None:
         self._require_types()
@@ -146,10 +150,10 @@ class Declaration:
         vars(self)["square"] |= "N" in self.layout.names
 
     def _require_limits(self) -> None:
-        _require(
-            ("K" in self.layout.names) == (self.k is not None),
-            "a problem has limits for k exactly when its input has a K",
-        )
+        if "K" in self.layout.names:
+            _require(self.k is not None, "the input has a K, which needs limits, such as k=(0, 5)")
+        else:
+            _require(self.k is None, "k= needs a K in the input, as in input='H W K; rows'")
         _require(self.layout.dimensions == 3 or not self.floors, "floors= needs an L in the input")
         _require_range("sides", self.sides, 1)
         for name, least, other_highs in (

@@ -11,17 +11,17 @@ from gridgraph.checker.run.languages.source import CannotJudge, CompileError, So
 from gridgraph.checker.run.workspace import Workspace
 from gridgraph.errors import InputError, brief
 
-__all__ = ["CannotJudge", "CompileError", "open_source"]
+__all__ = ["SUFFIXES", "CannotJudge", "CompileError", "open_source"]
 
 LANGUAGES: tuple[type[Source], ...] = (C, Cpp, Rust, Java, JavaScript, Python)
+SUFFIXES = tuple(suffix for language in LANGUAGES for suffix in language.suffixes)
 
 
 def open_source(path: Path, workspace: Workspace) -> Source:
     for language in LANGUAGES:
         if path.suffix.lower() in language.suffixes:
             return language(path, workspace)
-    suffixes = " ".join(suffix for language in LANGUAGES for suffix in language.suffixes)
     raise InputError(
-        f"{brief(path.name)} is not a source file ({suffixes}); "
+        f"{brief(path.name)} is not a source file ({' '.join(SUFFIXES)}); "
         "for anything else give the command, as in: gridgraph check PROBLEM -- ./solver"
     )
