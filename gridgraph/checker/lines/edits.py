@@ -134,8 +134,8 @@ def _numbers(syntax: Syntax) -> Iterator[Edit]:
             elif value < 1000 and not _is_table(syntax, _outermost_list(node)):
                 for other in value + 1, value - 1:
                     yield _put(Rank.LIKELY if other >= 0 else Rank.POSSIBLE, node, other)
-                if abs(value) == 1 and (value < 0 or _outermost_list(node) != node):
-                    yield _put(Rank.POSSIBLE, node, -value)
+                if value == -1:
+                    yield _put(Rank.POSSIBLE, node, 1)
     for value, nodes in sizes.items():
         rows = itertools.groupby(nodes, lambda node: syntax.row(node.start_byte))
         groups = [nodes, *(list(row) for _, row in rows)]
@@ -161,9 +161,9 @@ def _outermost_list(node: Node) -> Node:
 
 
 def _is_table(syntax: Syntax, node: Node) -> bool:
-    """Is it a table of moves? That has four or more small numbers, and nothing else."""
-    pattern = r"(?:[\s,(){}\[\]+]*-?[0-2]\b){4,}[\s,(){}\[\]]*"
-    return node.type in LISTS and "-" in syntax.text(node) and bool(re.fullmatch(pattern, syntax.text(node)))
+    """Is it a table of moves? That has four or more small numbers, of which two are not 0."""
+    pattern = r"(?=.*[12].*[12])(?:[\s,(){}\[\]+]*-?[0-2]\b){4,}[\s,(){}\[\]]*"
+    return node.type in LISTS and bool(re.fullmatch(pattern, syntax.text(node), re.DOTALL))
 
 
 def _tables(syntax: Syntax) -> Iterator[Edit]:
