@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -139,7 +140,7 @@ def slow(*values):
 @pytest.mark.parametrize(
     ("suffix", "right", "wrong"),
     [
-        ("c", "c < w", "c < h"),
+        slow("c", "c < w", "c < h"),
         slow("py", "c in range(w)", "c in range(h)"),
         slow("js", "Math.max", "Math.min"),
         slow("cpp", "walls[r] +=", "walls[r] -="),
@@ -200,6 +201,25 @@ def test_a_function_is_edited_with_its_own_copy_of_what_it_names():
     assert pointer.lines == (most_walls.__code__.co_firstlineno + 2,) and "return max(" in pointer.text
     assert pointer_of(solver, 100, lambda _: False) is None
     assert walls == ["1"]
+
+
+def test_a_function_is_not_edited_where_an_endless_edit_could_not_be_stopped():
+    def most_walls(rows):
+        return min(row.count("1") for row in rows)
+
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(pointer_of, Function(most_walls, "strings", PROBLEM), 9, passes).result() is None
+
+
+@pytest.mark.slow
+def test_ctrl_c_leaves_nothing_running(point):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    children = psutil.Process().children()
+    with pytest.raises(KeyboardInterrupt):
+        point("py", "max(", "min(", passes=interrupt)
+    assert psutil.Process().children() == children
 
 
 def test_a_lambda_has_no_line():

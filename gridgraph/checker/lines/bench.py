@@ -7,8 +7,10 @@ import time
 import warnings
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
+
+import psutil
 
 from gridgraph.checker.judge import Judge
 from gridgraph.checker.lines.edits import Edit
@@ -19,8 +21,10 @@ from gridgraph.checker.run.languages import CannotJudge, CompileError
 from gridgraph.checker.run.languages.syntax import Syntax
 from gridgraph.checker.run.program import Program
 from gridgraph.checker.trial import Trial
-from gridgraph.checker.verdicts import Limits, Run, Verdict
+from gridgraph.checker.verdicts import MEGABYTE, Limits, Run, Verdict
 
+_FUNCTION_BYTES = 512 * MEGABYTE
+_LEAST_SECONDS = 0.02
 _EDGES_PER_CELL = 80  # For a time limit. An unoptimised build is slow, and a cell may have many states.
 
 
@@ -52,20 +56,34 @@ def _redefined(solver: Function, code: str) -> Function:
         raise CompileError(str(error)) from None
 
 
-class Bench:
-    """For one thread. `easy` is a trial on which the solver ends without an edit."""
+@contextmanager
+def _memory_capped() -> Iterator[None]:
+    """An edited function runs in this process, where nothing can interrupt `[0] * INFINITY`."""
+    import resource
 
-    def __init__(
-        self, judge: Judge, syntax: Syntax, trials: Sequence[Trial], easy: Trial, deadline: float
-    ) -> None:
-        self.judge, self.syntax, self.trials, self.easy, self.deadline = (
-            judge,
-            syntax,
-            list(trials),
-            easy,
-            deadline,
-        )
-        self.solver = judge.solver
+    before = resource.getrlimit(resource.RLIMIT_AS)
+    cap = psutil.Process().memory_info().vms + _FUNCTION_BYTES
+    try:
+        if before[0] == resource.RLIM_INFINITY or cap < before[0]:
+            with suppress(ValueError, OSError):  # macOS has no such limit.
+                resource.setrlimit(resource.RLIMIT_AS, (cap, before[1]))
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, before)
+
+
+@dataclass
+class Bench:
+    """For one thread."""
+
+    judge: Judge
+    syntax: Syntax
+    trials: list[Trial]
+    easy: Trial | None  # One on which the solver ends without an edit.
+    deadline: float
+
+    def __post_init__(self) -> None:
+        self.solver = self.judge.solver
         self.host: Host | None = None
         self.usual_seconds: float | None = None
 
@@ -76,6 +94,8 @@ class Bench:
             if isinstance(self.solver, Program):
                 self.solver = stack.enter_context(self.solver.copied())
                 stack.callback(self._close_host)
+            else:
+                stack.enter_context(_memory_capped())
             sound = (edit for edit in edits if self.syntax.may_parse(edit.applied(self.syntax.code)))
             for number, edit in self._built(dict(enumerate(sound, 1))):
                 if time.monotonic() > self.deadline:
@@ -99,7 +119,7 @@ class Bench:
                 self._close_host()
                 self.solver.rebuild(code, self.solver.source.quick_flags)
             except CompileError as error:
-                lines = re.findall(r"solver\.\w+:(\d+):(?!\d+: note)(?:\d+\b)?", str(error))
+                lines = re.findall(r"solver\.\w+:(\d+):(?!\d+: note)", str(error))
                 blamed = set[int]().union(*(owners[int(n) - 1] for n in lines if int(n) <= len(owners)))
                 if not blamed and len(edits) > 1:  # The error shows elsewhere, so each half is tried.
                     blamed = set(list(edits)[: len(edits) // 2])
@@ -129,20 +149,26 @@ class Bench:
 
     def _warm_up(self) -> float:
         """Start a host if one is needed, and give the seconds after which a run is taken to be endless."""
-        needs_host = isinstance(self.solver, Program) and self.solver.built.host
-        if self.usual_seconds is None or (needs_host and not (self.host and self.host.is_ready)):
+        is_cold = self.usual_seconds is None
+        if (
+            isinstance(self.solver, Program)
+            and self.solver.built.host
+            and not (self.host and self.host.is_ready)
+        ):
             self._close_host()
-            limits = self.judge.limits(self.easy)
-            self._choose(0, self.syntax.code.decode(), limits.seconds)
-            if isinstance(self.solver, Program) and needs_host:
-                self.host = self.solver.start_host(limits)
-            times = []
-            for _ in range(3 if self.usual_seconds is None else 1):
+            self._choose(0, self.syntax.code.decode(), seconds=1)
+            self.host, is_cold = self.solver.start_host(self.judge.limits(self.trials[0])), True
+        if not self.easy:
+            return _LEAST_SECONDS + self.solver.allowance.start_seconds / 4
+        if is_cold:
+            seconds, times = self.judge.limits(self.easy).seconds, []
+            self._choose(0, self.syntax.code.decode(), seconds)
+            for _ in range(1 if self.usual_seconds else 3):
                 began = time.monotonic()
-                self._run(self.easy, limits.seconds)
+                self._run(self.easy, seconds)
                 times.append(time.monotonic() - began)
             self.usual_seconds = self.usual_seconds or min(times)
-        return 0.02 + 2 * self.usual_seconds
+        return _LEAST_SECONDS + 2 * (self.usual_seconds or 0)
 
     def _choose(self, number: int, code: str, seconds: float) -> None:
         if isinstance(self.judge.solver, Function):

@@ -17,6 +17,7 @@ from gridgraph.checker.lines.crashes import adds_faults
 from gridgraph.checker.lines.edits import Edit, Rank, edits_of
 from gridgraph.checker.lines.listing import Listing, Pointer
 from gridgraph.checker.lines.schemata import site_of
+from gridgraph.checker.run.functions import Function, can_limit_functions
 from gridgraph.checker.run.languages import CannotJudge, CompileError
 from gridgraph.checker.run.languages.syntax import Syntax
 from gridgraph.checker.trial import Trial
@@ -40,6 +41,8 @@ class Hurdles(NamedTuple):
 def find_fix(
     judge: Judge, listing: Listing, hurdles: Hurdles, deadline: float, passes: Callable[[Judge], bool]
 ) -> Pointer | None:
+    if isinstance(judge.solver, Function) and not can_limit_functions():
+        return None  # Many an edit loops for ever.
     syntax = Syntax(listing.code, listing.language)
     with closing(_candidates(judge, syntax, hurdles, deadline)) as candidates:
         for edit in candidates:
@@ -80,10 +83,10 @@ def _candidates(
     batches = _batches(judge, syntax, edits) if wrong else []
     if all(each.trial.size > _LEAST_LARGE_CELLS for each in wrong):
         batches[:0] = _batches(judge, syntax, [edit for edit in edits if edit.rank == Rank.SIZE])
-    easy = min(ended or trials, key=lambda trial: trial.size)
+    easy = min(ended, key=lambda trial: trial.size, default=None)
 
     def survivors(batch: list[Edit]) -> list[Edit]:
-        return Bench(judge, syntax, trials, easy, deadline).survivors(batch)
+        return Bench(judge, syntax, list(trials), easy, deadline).survivors(batch)
 
     due = itertools.takewhile(lambda _: time.monotonic() < deadline, batches)
     if not judge.solver.parallel:
@@ -96,16 +99,14 @@ def _candidates(
 
 
 def _batches(judge: Judge, syntax: Syntax, edits: list[Edit]) -> list[list[Edit]]:
-    """An edit that needs a build of its own goes after its batch, or before it if it is likely."""
-    size = _COMPILED_BATCH if is_compiled(judge) else _BATCH
-    batches = []
-    for start in range(0, len(edits), size):
-        batch = edits[start : start + size]
-        alone = [edit for edit in batch if is_compiled(judge) and not site_of(syntax, edit)]
-        batches += [[edit] for edit in alone if edit.rank == Rank.LIKELY][:_MOST_ALONE_FIRST]
-        batches.append([edit for edit in batch if edit not in alone])
-        batches += [[edit] for edit in alone if [edit] not in batches]
-    return list(filter(None, batches))
+    """Edits that each need a build of their own go last, but for a few likely ones."""
+    size, together, alone = _COMPILED_BATCH if is_compiled(judge) else _BATCH, list[Edit](), list[Edit]()
+    for edit in edits:
+        (alone if is_compiled(judge) and not site_of(syntax, edit) else together).append(edit)
+    early = sum(edit.rank == Rank.LIKELY for edit in alone[:_MOST_ALONE_FIRST])
+    batches = [[edit] for edit in alone]
+    batches[early:early] = [together[start : start + size] for start in range(0, len(together), size)]
+    return batches
 
 
 def _described(listing: Listing, edit: Edit) -> Pointer:

@@ -180,10 +180,15 @@ def _streams(text: str, printed: _Capture) -> Iterator[None]:
         sys.stdin = original
 
 
+def can_limit_functions() -> bool:
+    """Only the main thread can be interrupted, and not on Windows."""
+    return threading.current_thread() is threading.main_thread() and hasattr(signal, "setitimer")
+
+
 @contextmanager
 def _limited(limits: Limits) -> Iterator[None]:
-    """Interrupt the code inside at a limit. Only the main thread can be interrupted, and not on Windows."""
-    if threading.current_thread() is not threading.main_thread() or not hasattr(signal, "setitimer"):
+    """Interrupt the code inside at a limit."""
+    if not can_limit_functions():
         yield
         return
     watchdog, cpu_before = Watchdog(limits), time.thread_time()
