@@ -78,14 +78,6 @@ def run(*arguments):
 
 
 @pytest.mark.slow
-def test_a_failure_is_found_shrunk_and_named_with_no_python_written():
-    result = run(searcher("fast.py", after="1"), "--against", searcher("slow.py"), *OPTIONS, "--json")
-    report = json.loads(result.stdout)
-    assert (result.exit_code, report["verdict"], report["mistake"]) == (1, "wrong answer", "one-too-high")
-    assert report["minimal"] and int(report["actual"]) == int(report["expected"]) + 1
-
-
-@pytest.mark.slow
 def test_a_right_solver_passes():
     assert gg.check(right, against(searcher("slow.py"), **FIELDS), budget=0.1, takes="grid")
 
@@ -302,12 +294,15 @@ def test_the_help_has_every_field_that_is_data():
 
 
 @pytest.mark.slow
-def test_a_folder_of_one_file_gives_a_list_with_a_reference_too(tmp_path):
+def test_a_failure_in_a_folder_of_one_file_is_shrunk_and_named_in_a_list(tmp_path):
     (tmp_path / "class").mkdir()
     searcher("class/kim.py", after="1")
-    result = run("class", "--against", searcher("slow.py"), *OPTIONS, "--budget", "0.1", "--json")
+    result = run(
+        "class", "--against", searcher("slow.py"), *OPTIONS, "--sides", "1..3", "--budget", "0.1", "--json"
+    )
     [report] = json.loads(result.stdout)
     assert (result.exit_code, report["file"], report["mistake"]) == (1, "class/kim.py", "one-too-high")
+    assert report["minimal"] and int(report["actual"]) == int(report["expected"]) + 1
 
 
 @pytest.mark.slow

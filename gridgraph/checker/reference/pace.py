@@ -9,7 +9,7 @@ from pathlib import Path
 
 _QUICK_SECONDS = 0.01  # For one run. Making one good input can take a hundred runs.
 _TUNING_SECONDS = 1.5  # Maps of each order of size get this much, however slow their runs are.
-_LONG_SHARE = 0.1  # A run is long if it takes this share of its limit.
+_LONG_SECONDS = 0.5  # The hundred or so inputs that every check tries would take a minute.
 _LIMITS_IN_ALL = 10  # Long runs may add up to this many times the limit on one.
 
 
@@ -44,14 +44,12 @@ class Pace:
         order = size.bit_length()
         self._runs[order] += 1
         self._seconds[order] = self._seconds.get(order, 0) + seconds
-        if seconds > self._patience * _LONG_SHARE:
+        if seconds > _LONG_SECONDS:
             self._long_seconds += seconds
 
     def has_time_for(self, seconds: float) -> bool:
         """Can there be more runs that take so long?"""
-        return (
-            seconds <= self._patience * _LONG_SHARE or self._long_seconds <= self._patience * _LIMITS_IN_ALL
-        )
+        return seconds <= _LONG_SECONDS or self._long_seconds <= self._patience * _LIMITS_IN_ALL
 
     def give_up(self, most_cells: int, complaint: str) -> None:
         """Leave out all larger maps."""

@@ -57,12 +57,12 @@ class Reference:
         trial = self._trial(case)
         run, seconds = self._timed_run(trial)
         self.pace.note(case.size, seconds)
+        if run.verdict == Verdict.PASSED and not self.pace.has_time_for(seconds):
+            run = Run(Verdict.TIME_LIMIT, detail=f"it took {seconds:.1f} s, after too many such runs")
         if run.verdict in EXHAUSTED and case.size > self._smallest_size:
-            self._give_up(trial, _failure(run))
+            self._give_up(trial, run)
             return None
         self._outputs[trial.input] = self._printed(trial, run)
-        if not self.pace.has_time_for(seconds):
-            self._give_up(trial, f"used up its time for the whole check, with {seconds:.1f} s")
         return self._outputs[trial.input]
 
     def fresh_output(self, *cases: Case) -> str | None:
@@ -121,13 +121,13 @@ class Reference:
         what = f"{_failure(run)} on the input below, so the solver is not blamed. {_CHECK_FORMAT}"
         raise CannotJudge(self.complaint(what, {"Input": trial.input, "Its error output": run.errors}))
 
-    def _give_up(self, trial: Trial, failure: str) -> None:
+    def _give_up(self, trial: Trial, run: Run) -> None:
         """Halving the size each time keeps the runs that end this way to a few."""
         cells, shape = max(trial.size // 2, self._smallest_size), trial.case.grid.shape
         what = (
-            f"{failure} on the {format_shape(shape)} map below, so maps of over {count(cells, 'cell')} were "
-            "then left out. The solver agreed with it on every input that it answered, but that is not a "
-            "pass. Give the reference more time with a higher --budget"
+            f"{_failure(run)} on the {format_shape(shape)} map below, so maps of over {count(cells, 'cell')} "
+            "were then left out. The solver agreed with it on every input that it answered, but that is not "
+            "a pass. Give the reference more time with a higher --budget"
         )
         shortest, longest = self.shell.sides[0], int(cells ** (1 / len(shape)))
         if shortest <= longest < self.shell.sides[1]:
