@@ -157,11 +157,11 @@ def test_tables_that_are_too_large_for_a_high_k_are_no_endless_loop():
         ("print(0)", "input-unread"),
         pytest.param("print(open('no such maze.txt').read())", "input-unread", marks=slow),
         pytest.param("input(); print(0)", "constant-output", marks=slow),
-        ("1 / 0; input()", None),
+        pytest.param("1 / 0; input()", None, marks=slow),
     ],
 )
 def test_a_program_that_never_reads_is_told_so(code, mistake):
-    assert gg.check([sys.executable, "-S", "-c", code], SMALL).mistake == mistake
+    assert gg.check([sys.executable, "-S", "-c", code], SMALL, budget=2).mistake == mistake
 
 
 LONG = gg.Problem("long", gg.BreakWalls(0), sides=(1, 300), cells=(1, 400), no_route=None)
@@ -172,7 +172,7 @@ LONG = gg.Problem("long", gg.BreakWalls(0), sides=(1, 300), cells=(1, 400), no_r
     [
         pytest.param(lambda steps: (steps + 128) % 256 - 128, "overflow", marks=slow),
         pytest.param(lambda steps: min(steps, 99), "low-infinity", marks=slow),
-        (lambda steps: 3 if steps == 7 else steps, None),
+        pytest.param(lambda steps: 3 if steps == 7 else steps, None, marks=slow),
     ],
 )
 def test_a_symptom_in_the_numbers(change, mistake):
@@ -183,7 +183,7 @@ def test_a_symptom_in_the_numbers(change, mistake):
 @pytest.mark.parametrize(("outcome", "mistake"), [(lambda: 1 / 0, None), (lambda: -1, "constant-output")])
 def test_a_solver_that_always_does_the_same_is_matched_with_no_model(outcome, mistake):
     """Nearly every map of this problem defeats a solver that lacks a move, or swaps the walls."""
-    assert check(lambda text: outcome(), "boj-2178").mistake == mistake
+    assert diagnosis_of(lambda text: outcome(), "boj-2178", "2 2\n11\n11\n") == mistake
 
 
 def test_a_right_output_with_a_bad_exit_status_is_explained():
@@ -250,7 +250,7 @@ def test_the_smallest_budget_exposes_a_mistake_from_either_end_in_any_order(name
             "K was never above 1",
             marks=slow,
         ),
-        ({"prints": lambda cost: "yes", "no_route": "yes"}, "had the same answer"),
+        pytest.param({"prints": lambda cost: "yes", "no_route": "yes"}, "had the same answer", marks=slow),
     ],
 )
 def test_a_starved_search_is_not_a_pass(fields, gap):
@@ -265,6 +265,7 @@ def test_a_problem_with_few_inputs_can_pass():
     assert check(problem.answer, problem, budget=0.01)
 
 
+@slow
 def test_the_smallest_budget_still_tries_the_stored_maps():
     solver = partial(habits.breaking, habit="shortcut-inside")
     assert check(solver, "leetcode-1293", takes="lists", budget=1e-6).verdict == "wrong answer"

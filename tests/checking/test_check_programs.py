@@ -30,7 +30,9 @@ SLOW_TO_NAME = {
     "shared-visited",
     "jumps-first",
     "night-ignored",
+    "one-counter",
 }
+FAIL_AT_ONCE = {"goal-on-neighbours", "area-as-infinity", "moves-for-cells", "cells-for-moves"}
 # A plain run tries each of the other mistakes on one problem.
 QUICK = {name: program for name, program in WRONG if name not in SLOW_TO_NAME}
 
@@ -45,7 +47,9 @@ QUICK = {name: program for name, program in WRONG if name not in SLOW_TO_NAME}
     ],
 )
 def test_a_wrong_answer_is_found_shrunk_and_named(mistake, program, tmp_path):
-    report = check(program.write(tmp_path), program.problem, budget=100)
+    # These fail on the first inputs, and a larger budget would go on looking for a second bug.
+    budget = 2 if mistake in FAIL_AT_ONCE else 100
+    report = check(program.write(tmp_path), program.problem, budget=budget)
     assert (report.verdict, report.mistake, report.minimal) == ("wrong answer", mistake, True)
     assert report.expected == report.problem.answer(report.input) != report.actual
     assert report.trial.case.size <= 49
