@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from solvers import habits, slips
+from solvers.first_failure import first_failure_only  # noqa: F401
 from solvers.habits import HABITS, problem_of
 
 import gridgraph as gg
@@ -29,6 +30,7 @@ from gridgraph.checker.trial import make_trial
 from gridgraph.cli import main
 from gridgraph.problems import PROBLEMS
 
+pytestmark = pytest.mark.usefixtures("first_failure_only")
 slow = pytest.mark.slow
 SMALL = gg.Problem("small", gg.BreakWalls(1), sides=(1, 9))
 
@@ -161,7 +163,7 @@ def test_tables_that_are_too_large_for_a_high_k_are_no_endless_loop():
     ],
 )
 def test_a_program_that_never_reads_is_told_so(code, mistake):
-    assert gg.check([sys.executable, "-S", "-c", code], SMALL, budget=2).mistake == mistake
+    assert gg.check([sys.executable, "-S", "-c", code], SMALL).mistake == mistake
 
 
 LONG = gg.Problem("long", gg.BreakWalls(0), sides=(1, 300), cells=(1, 400), no_route=None)

@@ -5,6 +5,7 @@ from collections import deque
 
 import naive_puzzles
 import pytest
+from solvers.first_failure import first_failure_only  # noqa: F401
 
 import gridgraph as gg
 from benchmarks.puzzles import plain
@@ -13,6 +14,7 @@ from gridgraph.checker.inputs.kinds import KINDS
 from gridgraph.problems import PROBLEMS
 from gridgraph.problems.catalogue.baekjoon import Sword
 
+pytestmark = pytest.mark.usefixtures("first_failure_only")
 NEVER_UP = "near)) for near in around(at) if", "near)) for near in around(at) if near[0] >= at[0] and"
 TIES_WITH_DANGER = "lost = spread(lost, floor)", "lost = spread(lost, floor) if len(seen) > 1 else lost"
 # For each problem, one change to the text of its naive solver.

@@ -8,16 +8,18 @@ import numpy as np
 import pytest
 from effort import a_quarter
 from solvers import EXHAUSTING, FOLDER, RIGHT, SURPRISING, WRONG
+from solvers.first_failure import first_failure_only  # noqa: F401
 
 import gridgraph as gg
 
+pytestmark = pytest.mark.usefixtures("first_failure_only")
 COMPILERS = {".c": "gcc", ".cpp": "g++", ".java": "javac", ".js": "node", ".rs": "rustc"}
 
 
 def check(path, problem, **options):
     if path.suffix in COMPILERS and not shutil.which(COMPILERS[path.suffix]):
         pytest.skip(f"{COMPILERS[path.suffix]} is not installed")
-    return gg.check(path, problem, **options)
+    return gg.check(path, problem, find_lines=False, **options)
 
 
 SLOW_TO_NAME = {
@@ -32,7 +34,6 @@ SLOW_TO_NAME = {
     "night-ignored",
     "one-counter",
 }
-FAIL_AT_ONCE = {"goal-on-neighbours", "area-as-infinity", "moves-for-cells", "cells-for-moves"}
 # A plain run tries each of the other mistakes on one problem.
 QUICK = {name: program for name, program in WRONG if name not in SLOW_TO_NAME}
 
@@ -47,9 +48,7 @@ QUICK = {name: program for name, program in WRONG if name not in SLOW_TO_NAME}
     ],
 )
 def test_a_wrong_answer_is_found_shrunk_and_named(mistake, program, tmp_path):
-    # These fail on the first inputs, and a larger budget would go on looking for a second bug.
-    budget = 2 if mistake in FAIL_AT_ONCE else 100
-    report = check(program.write(tmp_path), program.problem, budget=budget)
+    report = check(program.write(tmp_path), program.problem, budget=100)
     assert (report.verdict, report.mistake, report.minimal) == ("wrong answer", mistake, True)
     assert report.expected == report.problem.answer(report.input) != report.actual
     assert report.trial.case.size <= 49
@@ -143,7 +142,7 @@ def test_a_missing_compiler_is_named(monkeypatch, tmp_path):
 )
 def test_function_style_files_are_called_as_a_judge_would(code, tmp_path):
     (path := tmp_path / "solution.py").write_text(code)
-    report = gg.check(path, "programmers-67259")
+    report = check(path, "programmers-67259")
     assert (report.verdict, report.actual, report.expected) == ("wrong answer", "900", "1400")
 
 
