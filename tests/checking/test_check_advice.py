@@ -193,6 +193,7 @@ def test_a_right_output_with_a_bad_exit_status_is_explained():
     assert (report.verdict, report.mistake) == ("crash", "bad-exit")
 
 
+@slow
 def test_swapped_sides_are_named_even_if_they_give_garbage():
     def garbage(text):
         rows, cols = text.split()[:2]
@@ -382,6 +383,7 @@ def test_a_long_wrong_answer_says_where_it_first_differs():
     assert first_difference(trial, wrong) == "They first differ at value 3 of row 2: expected 0, got 7."
 
 
+@slow
 def test_the_report_tells_what_the_marks_hide():
     def only_the_goal_checked(grid):
         grid[0][0] *= len(grid) == 1
