@@ -58,6 +58,12 @@ def _in_own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture
+def _untuned(monkeypatch):
+    """As with a slow reference, an input costs about one run."""
+    monkeypatch.setattr(Pace, "is_quick", lambda pace, size: False)
+
+
 def written(name, text):
     with open(name, "w") as file:
         file.write(text)
@@ -78,6 +84,7 @@ def run(*arguments):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("_untuned")
 def test_a_right_solver_passes():
     assert gg.check(right, against(searcher("slow.py"), **FIELDS), budget=0.1, takes="grid")
 
@@ -127,6 +134,7 @@ def test_a_reference_that_does_not_compile_is_no_compile_error_of_the_solver():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("_untuned")
 def test_a_reference_that_is_too_slow_for_large_maps_still_judges_small_ones():
     problem = against(searcher("slow.py", "while h * w > 40: pass"), patience=0.3, **FIELDS)
     report = gg.check(right, problem, budget=0.1, takes="grid")
@@ -188,6 +196,7 @@ def test_the_time_to_tune_may_run_out_at_any_moment():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("_untuned")
 def test_cases_that_the_reference_numbers_need_a_label_and_blame_nobody_without_it():
     cases = "for n in range(int(input())): print(f'Case {n + 1}:', search())"
     fields = FIELDS | {"input": "T; H W K; rows", "cases": (1, 3)}
