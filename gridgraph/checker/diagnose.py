@@ -27,6 +27,7 @@ from gridgraph.checker.verdicts import EXHAUSTED, Verdict
 
 _PROBES_PER_HUNT, _TINY_PROBES, _MUTATED_PROBES, _RANDOM_PROBES = 8, 8, 8, 16
 _TRIES_PER_HUNT = 400
+_UNRELATED_PROBES, _UNRELATED_TRIES = 24, 150
 _FEWEST_OTHER_OUTCOMES = 2
 _MOST_CELLS = 10_000  # Of a failure that models are tried on.
 _CELLS_TIMES_MODELS = 1_000_000  # A mistake with many models is too slow to try on a larger map.
@@ -143,7 +144,7 @@ class _Inquiry:
                 return self._named(best)
             challenged.add(best)
             tests = [partial(exposes, best), *(partial(_differ, best, rival) for rival in rivals)]
-            self._run(itertools.chain.from_iterable(map(self._hunted, tests)))
+            self._run(itertools.chain(*map(self._hunted, tests), self._unrelated_failures(best)))
         return None
 
     def _named(self, match: _Match) -> Diagnosis | None:
@@ -216,6 +217,14 @@ class _Inquiry:
     def _hunted(self, is_wanted: Callable[[TrialGraph], bool]) -> Iterator[Trial]:
         near = [one.trial.case for one in self.seen if one.failed and one.trial.size <= SMALL_CELLS]
         return itertools.islice(hunt(self.maker, is_wanted, near, _TRIES_PER_HUNT), _PROBES_PER_HUNT)
+
+    def _unrelated_failures(self, match: _Match) -> Iterator[Trial]:
+        """A hunt stays near known failures, where a milder bug and a grosser one give the same outputs."""
+        cases = (self.maker.random_case(4, 10) for _ in range(_UNRELATED_TRIES))
+        trials = filter(
+            None, (make_trial(self.maker.problem, case) for case in cases if case.size <= SMALL_CELLS)
+        )
+        return itertools.islice((one for one in trials if exposes(match, TrialGraph(one))), _UNRELATED_PROBES)
 
     def _run(self, probes: Iterable[Trial]) -> None:
         known = {one.trial.input for one in self.seen}
