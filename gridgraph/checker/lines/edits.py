@@ -104,6 +104,8 @@ def _words(syntax: Syntax) -> Iterator[Edit]:
         is_punctuation = re.search("template|type_|declar|pointer|reference|keyword|param|string", kind)
         if node.child_count or (is_punctuation and not node.is_named):
             continue
+        if word == "true" and re.search(r"while *\(?$", syntax.before(node)):
+            continue  # Java needs it as it is, to see that a method returns.
         if word in ("if", "while", "elif") and syntax.language != "Python":
             continue
         for rank, others in _MIXED_UP.items():
@@ -260,6 +262,9 @@ def _names(syntax: Syntax) -> Iterator[Edit]:
             continue
         holders, is_member = set(lineage(use.node)), fills(use.node, "field", "property", "attribute")
         visible = (other for other in uses[:index] if is_member or other.scope in holders)
+        visible = (
+            other for other in visible if not (other.node.parent in holders and _is_declared(other.node))
+        )
         for name in dict.fromkeys(other.name for other in visible if shapes[other.name] == shapes[use.name]):
             if are_kin(name, use.name):
                 yield _put(Rank.LIKELY if not shapes[name] else Rank.POSSIBLE, use.node, name)

@@ -73,17 +73,17 @@ def _candidates(
 ) -> Generator[Edit, None, None]:
     """The edits that are right on the small inputs, the likeliest first."""
     wrong = [each for each in (*hurdles.failures, *hurdles.wrong) if each.trial.size <= _MOST_BENCH_CELLS]
-    trials = list(
-        {trial.input: trial for trial in (*(each.trial for each in wrong), *hurdles.small)}.values()
-    )
-    ended = hurdles.right or [each.trial for each in wrong if each.verdict not in EXHAUSTED]
+    quick = [each.trial for each in wrong if each.verdict not in EXHAUSTED]
+    ended = [*quick, *hurdles.right[-2:]]  # These refute an edit sooner than a wait for the time limit does.
+    ordered = *ended, *(each.trial for each in wrong), *hurdles.small
+    trials = list({trial.input: trial for trial in ordered}.values())
     if not trials:
         return
     edits = edits_of(syntax)
     batches = _batches(judge, syntax, edits) if wrong else []
     if all(each.trial.size > _LEAST_LARGE_CELLS for each in wrong):
         batches[:0] = _batches(judge, syntax, [edit for edit in edits if edit.rank == Rank.SIZE])
-    easy = min(ended, key=lambda trial: trial.size, default=None)
+    easy = min(hurdles.right or quick, key=lambda trial: trial.size, default=None)
 
     def survivors(batch: list[Edit]) -> list[Edit]:
         return Bench(judge, syntax, list(trials), easy, deadline).survivors(batch)
