@@ -141,7 +141,7 @@ def _numbers(syntax: Syntax) -> Iterator[Edit]:
     for value, nodes in sizes.items():
         rows = itertools.groupby(nodes, lambda node: syntax.row(node.start_byte))
         groups = [nodes, *(list(row) for _, row in rows)]
-        for other, group in itertools.product((value + 1, 10 * value, 100 * value, 10**9), groups):
+        for other, group in itertools.product((value + 1, 2 * value, 10 * value, 100 * value, 10**9), groups):
             if value < other <= (_MOST_LENGTH if _is_length(group[0]) else 10**9):
                 yield _put_all(syntax, Rank.SIZE, [(node, str(other)) for node in group])
 
