@@ -12,7 +12,7 @@ from gridgraph._util.words import count
 from gridgraph.checker.diagnose import diagnose
 from gridgraph.checker.extra_output import AnswerFinder, is_too_long, learn_places
 from gridgraph.checker.inputs.kinds import sample_trials
-from gridgraph.checker.investigation.looking_past import is_new, scope_without
+from gridgraph.checker.investigation.looking_past import is_more_of_the_same, is_new, scope_without
 from gridgraph.checker.judge import Judge, Judged
 from gridgraph.checker.lines import point_at
 from gridgraph.checker.mistakes.mistake import Diagnosis
@@ -63,8 +63,6 @@ class Investigation(Generic[_Report]):
         search, report, failure = self._search()
         if failure is None:
             report = replace(report, lines_printed=search.most_lines_printed)
-            if self.scope != Scope():  # Only a failure would have meant anything.
-                return report
             if doubt := self.judge.problem.doubt_about_pass():
                 return replace(report, verdict=Verdict.INCONCLUSIVE, obstacle=doubt)
             gap = search.evidence.gap()
@@ -80,8 +78,10 @@ class Investigation(Generic[_Report]):
             if (scope := scope_without(reports[-1], later.scope)) is None:
                 return
             later = replace(later, scope=scope)
-            report = later._one_failure()
-            if not (report.trial and is_new(report, reports)):
+            _, searched, failure = later._search()
+            if failure is None or is_more_of_the_same(failure, searched, reports[-1]):
+                return
+            if not is_new(report := later._explain(searched, failure), reports):
                 return
             reports.append(report)
 
@@ -172,10 +172,12 @@ class Investigation(Generic[_Report]):
                 return again._search()[2] is None
             return False
 
+        # While an earlier bug remains no edit can pass, so only the place of a crash is sought.
+        seconds = self.budget if self.scope == Scope() else 0
         try:
             with progress_bar("Looking for the line (Ctrl-C skips this)", None, self.progress):
                 return replace(
-                    report, pointer=point_at(self.judge, (best, found), report.seed, self.budget, passes)
+                    report, pointer=point_at(self.judge, (best, found), report.seed, seconds, passes)
                 )
         except KeyboardInterrupt:
             return replace(report, interrupted=True)

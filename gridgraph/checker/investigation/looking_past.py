@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from gridgraph.checker.judge import Judged
 from gridgraph.checker.report import CheckReport
 from gridgraph.checker.search import Scope
 from gridgraph.checker.trial import Trial
-from gridgraph.checker.verdicts import EXHAUSTED, Verdict
+from gridgraph.checker.verdicts import Verdict
 
 _FEW_INPUTS = 8
 
@@ -46,10 +47,6 @@ def scope_without(report: CheckReport, scope: Scope) -> Scope | None:
         or report.mistake == "extra-output"
     ):
         return None
-    if (
-        report.mistake and report.verdict in EXHAUSTED
-    ):  # Each run of such a solver could take its whole limit.
-        return None
     alike = [holds for holds in DEGENERATE if holds(trial)]
     if not alike and not report.mistake:
         alike = [holds for holds in EDGE_CASES if holds(trial)]
@@ -57,7 +54,15 @@ def scope_without(report: CheckReport, scope: Scope) -> Scope | None:
         return scope._replace(skips=lambda other: scope.skips(other) or any(holds(other) for holds in alike))
     if report.mistake or report.verdict not in (Verdict.WRONG_ANSWER, Verdict.CRASH):
         return None
+    if sum(report.tried.values()) == 1:  # It may never get an input right.
+        return None
     return scope._replace(overlooks=scope.overlooks | {report.verdict})
+
+
+def is_more_of_the_same(failure: Judged, searched: CheckReport, before: CheckReport) -> bool:
+    """Did it fail again at once, in a way that no model could say more about?"""
+    could_be_named = failure.verdict == Verdict.WRONG_ANSWER and not before.mistake
+    return failure.verdict == before.verdict and sum(searched.tried.values()) == 1 and not could_be_named
 
 
 def is_new(report: CheckReport, known: Sequence[CheckReport]) -> bool:

@@ -126,7 +126,7 @@ def not_reset(judge: Judge, failure: Judged) -> Diagnosis | None:
 def sides_confused(judge: Judge, failure: Judged, seed: int) -> Diagnosis | None:
     """Reading past the end of a row gives anything, but never on a square map."""
     rows, cols = failure.trial.case.grid.shape[-2:]
-    if rows == cols or failure.trial.size > SMALL_CELLS:
+    if rows == cols or failure.trial.size > SMALL_CELLS or failure.verdict in EXHAUSTED:
         return None
     maker = Maker(judge.problem, seed)
 
