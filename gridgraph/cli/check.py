@@ -38,9 +38,12 @@ class _CheckCommand(click.Command):
 @click.command(cls=_CheckCommand)
 @click.argument("words", nargs=-1, required=True, metavar="[PROBLEM] SOURCE... | -- COMMAND...")
 @click.option("--seed", default=0, show_default=True, help="Another seed gives other inputs.")
-@click.option("--budget", default=BUDGET, show_default=True, help="Seconds to search, and again to shrink.")
+@click.option("--budget", default=BUDGET, show_default=True, help="Seconds for each step of a check.")
 @click.option("--time-limit", type=float, metavar="SECONDS", help="CPU time for a run.  [default: generous]")
 @click.option("--memory-limit", type=float, metavar="MB", help="Memory for a run.  [default: generous]")
+@click.option(
+    "--lines/--no-lines", "find_lines", default=True, help="Look for the line at fault.  [default: on]"
+)
 @click.option("--save", type=click.Path(path_type=Path), help="Write the failing input to this new file.")
 @picture_option(STILL_SUFFIXES, "Draw the failing map in a .png, .svg or .pdf.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")

@@ -69,7 +69,8 @@ def test_the_examples_on_a_page(page, tmp_path, monkeypatch):
             # A first line such as "# tolls.py" says that the reader saves the block.
             if saved := re.match(r"# (\w+\.py)\n", block):
                 Path(saved[1]).write_text(block)
-            exec(block, names)
+            if not (saved and "input()" in block):  # A later command runs such a program.
+                exec(block, names)
         elif language == "pycon":
             test = doctest.DocTestParser().get_doctest(block, names, page.name, str(page), 0)
             assert doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed == 0
