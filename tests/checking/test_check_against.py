@@ -176,6 +176,10 @@ def test_without_time_to_tune_an_input_costs_about_one_answer():
         def is_quick(self, case):
             return False
 
+        def allows(self, case):
+            """As with a reference, which has to be run to see whether it ends in time."""
+            return super().allows(case) and bool(self.answer_function(case))
+
     asked = set()
     problem = Slow("slow", answer=lambda case: asked.add(problem.write(case)) or case.size, **FIELDS)
     made = sum(1 for kind in KINDS for _ in kind.trials(problem, 0, 1, set()))

@@ -1,7 +1,5 @@
 """No solver passes for want of a hard input, whatever the problem."""
 
-import itertools
-
 import numpy as np
 import pytest
 
@@ -104,21 +102,6 @@ def test_maps_hold_the_symbols_that_a_users_rule_notices():
 def test_a_bare_visit_is_refused_with_the_remedy():
     with pytest.raises(gg.GridGraphError, match=r"places belong to one map.*rule inside it"):
         gg.check_graph(lambda grid, start, goal: None, gg.Visit("*", gg.BreakWalls(0)))
-
-
-def test_a_slow_answer_can_ask_for_a_shorter_search():
-    def calls_with(share):
-        calls = itertools.count()
-
-        def answer(case):
-            next(calls)
-            return case.grid.walls.sum()
-
-        answer.search_share = share
-        list(extreme_cases(Maker(gg.Problem("slow", answer=answer, sides=(1, 20)), 0)))
-        return next(calls)
-
-    assert calls_with(0.1) < 0.6 * calls_with(1)
 
 
 @pytest.mark.slow

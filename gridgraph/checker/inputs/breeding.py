@@ -18,7 +18,7 @@ _MOST_CELLS_ON_EDGE = 100  # It takes a search for each cell.
 def with_detours(maker: Maker, case: Case, steps: int) -> Case:
     """Keep each small change that makes the route no cheaper, which breeds detours."""
     best = _hardness(maker, case) or 0
-    for _ in range(maker.scaled(steps)):
+    for _ in range(steps):
         changed = maker.mutate(case)
         if changed.size == case.size and (hardness := _hardness(maker, changed) or -1) >= best:
             case, best = changed, hardness
@@ -36,6 +36,9 @@ def varied_cases(maker: Maker) -> Iterator[Case]:
         times[None] = sys.maxsize  # A case without the promised route is of no use.
     while True:
         newcomer = maker.random_case(3, maker.pick((6, 8, 12)))
+        if not maker.problem.is_quick(newcomer):  # Even `allows` may have to solve a case.
+            yield newcomer
+            continue
         parent = maker.pick(list(latest.values())) if latest and maker.chance(0.8) else newcomer
         crowded = maker.furnish(maker.random_walls(maker.shape(4, 12)), scatter=True, share=0.8)
         litter = [newcomer, crowded]
@@ -50,7 +53,7 @@ def varied_cases(maker: Maker) -> Iterator[Case]:
         latest[answer] = case
         times[answer] += 1
         yield case
-        if case.size <= _MOST_CELLS_ON_EDGE and maker.chance(maker.scaled(30) / 100):
+        if case.size <= _MOST_CELLS_ON_EDGE and maker.chance(0.3):
             # Of the litter, one that has just lost its route is the likeliest to fool a lax solver.
             lost = [case for case in litter if _hardness(maker, case) is None]
             yield _on_edge(maker, lost[-1] if lost and maker.chance(0.5) else case, opens=maker.chance(0.7))
@@ -64,6 +67,8 @@ def _on_edge(maker: Maker, case: Case, opens: bool) -> Case:
     old, new = (maker.wall, maker.floor) if opens else (maker.floor, maker.wall)
     cells, answer = case.cells, _hardness(maker, case)
     for spot in maker.random.permutation(np.flatnonzero((cells == old) & ~fixed_cells(maker.problem, case))):
+        if not maker.problem.is_quick(case):
+            break
         cells.flat[spot] = new
         changed = maker.problem.redrawn(case, cells)
         if maker.problem.allows(changed) and _hardness(maker, changed) == answer:

@@ -69,7 +69,7 @@ def best_designs(maker: Maker, score: Score, full: Shape, calls: int) -> list[De
             by_family.setdefault(design.family, design)
         return list(by_family.values())[:_FINALISTS]
 
-    choices, calls = _choices(maker), maker.scaled(calls)
+    choices = _choices(maker)
     for design in itertools.islice(_first_designs(maker, choices), max(calls // 2, _FINALISTS)):
         try_out(design)
     for _ in range(calls - len(scores)):

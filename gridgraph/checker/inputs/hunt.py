@@ -22,9 +22,9 @@ def separating_cases(maker: Maker) -> Iterator[Case]:
     # A mistake with many models depends on the order of a search, and is the least likely to show by luck.
     subtle_first = sorted((mistake.models for mistake in known_mistakes(maker.problem)), key=len)[::-1]
     hunts = [
-        hunt(maker, exposing(maker, models), examples, tries)
+        hunt(maker, exposing(maker, models), examples, min(_TRIES_PER_MODEL * len(models), _MOST_TRIES))
         for models in subtle_first
-        if (tries := maker.scaled(min(_TRIES_PER_MODEL * len(models), _MOST_TRIES)))
+        if models
     ]
     for finds in itertools.zip_longest(*hunts):
         yield from (trial.case for trial in finds if trial)

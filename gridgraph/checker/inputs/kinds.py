@@ -66,14 +66,14 @@ class _Selection:
         self.plain = self.special = self.dropped = 0
 
     def drops(self, case: Case) -> bool:
-        if not self.maker.problem.allows(case):
+        if not (self.maker.problem.is_quick(case) and self.maker.problem.allows(case)):
             return False
         if not self.maker.is_plain(case):
             self.special, self.dropped = self.special + 1, 0
             return False
         is_hopeless = not self.special and self.plain >= _MOST_DROPPED
         has_enough = self.plain > _PLAIN_SHARE * (self.plain + self.special)
-        if has_enough and not is_hopeless and self.dropped < self.maker.scaled(_MOST_DROPPED):
+        if has_enough and not is_hopeless and self.dropped < _MOST_DROPPED:
             self.dropped += 1
             return True
         self.plain, self.dropped = self.plain + 1, 0

@@ -65,13 +65,6 @@ class Maker(Drafter):
         """The case, repaired if the problem's `fault` objects and that can be done."""
         return self._repairer.repaired(case) if self.problem.fault else case
 
-    def scaled(self, calls: int) -> int:
-        """How many of so many calls of the solver a search may make.
-
-        A slow answer=, such as one that starts a program, lowers them with a `search_share` below 1.
-        """
-        return round(calls * getattr(self.problem.answer_function, "search_share", 1))
-
     def random_case(self, low: int, high: int) -> Case:
         """A case with sides from about `low` to `high`. Most are tuned so that one wall or break matters."""
         walls = self.random_walls(self.shape(low, high))
