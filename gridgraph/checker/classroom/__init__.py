@@ -64,7 +64,7 @@ def check_many(
         try:
             _on_all_cores(make, KINDS, "Making inputs", progress)
             _on_all_cores(check, files, "Checking", progress)
-        except CannotJudge as error:
+        except (CannotJudge, WorkerError) as error:
             reason = str(error)
         except KeyboardInterrupt:
             if not reports:
