@@ -1,5 +1,6 @@
 """Pointing at the line: single edits, tracebacks and sanitizers."""
 
+import functools
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +12,7 @@ import gridgraph as gg
 from gridgraph.checker.judge import Judge
 from gridgraph.checker.lines import point_at
 from gridgraph.checker.lines.edits import edits_of
+from gridgraph.checker.lines.safety import may_harm_files
 from gridgraph.checker.lines.schemata import site_of, woven
 from gridgraph.checker.run.functions import Function
 from gridgraph.checker.run.languages.syntax import Syntax
@@ -176,6 +178,12 @@ def test_a_crash_with_no_fix_gets_its_line(point, suffix, right, wrong):
 
 
 @pytest.mark.slow
+def test_a_line_that_prints_its_own_place_is_not_taken_for_the_crash(point):
+    pointer, line = point("rs", "let mut walls = 0;", "dbg!(row);\nlet mut walls = row.as_bytes()[99];", 0.01)
+    assert pointer.lines == (line + 1,)
+
+
+@pytest.mark.slow
 def test_a_wrong_answer_gets_the_line_of_its_undefined_behaviour(point):
     overflows = "if (w > 5) best = 2147483647 + w; printf"
     pointer, line = point("c", "printf", overflows, seconds=2, passes=lambda _: False)
@@ -201,6 +209,43 @@ def test_a_function_is_edited_with_its_own_copy_of_what_it_names():
     assert pointer.lines == (most_walls.__code__.co_firstlineno + 2,) and "return max(" in pointer.text
     assert pointer_of(solver, 100, lambda _: False) is None
     assert walls == ["1"]
+
+
+def test_no_line_is_blamed_for_a_fault_outside_the_source():
+    def most_walls(rows):
+        return max(row.count("1") for row in rows if len(row) > 0)
+
+    wrapper = functools.wraps(most_walls)(lambda rows: most_walls(rows[:1]))
+    assert pointer_of(Function(wrapper, "strings", PROBLEM), 100, passes) is None
+
+
+def test_an_edit_does_not_overwrite_a_file_that_the_solver_reads(tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("keep")
+
+    def most_walls(rows):
+        with open(notes, "r"):  # noqa: UP015 (an edit could put "w" there)
+            return sum(row.count("w") for row in rows)
+
+    assert pointer_of(Function(most_walls, "strings", PROBLEM), 100, passes) is None
+    assert notes.read_text() == "keep"
+
+
+@pytest.mark.parametrize(
+    ("language", "code", "is_risky"),
+    [
+        ("Python", 'if debug: open(os.path.dirname(__file__) + "/in.txt", "r")', True),
+        ("Python", 'rows = open(0).read(); home = 1  # open("/home/me/in.txt")', False),
+        ("C", 'void f() { if (local) freopen("/home/me/out.txt", "w", stdout); }', True),
+        ("C", '#include "../debug.h"\nvoid f() { freopen("out.txt", "w", stdout); }', False),
+        ("C++", 'void f() { std::ofstream log("/home/me/log.txt"); }', True),
+        ("Java", 'class A { Object log = new FileWriter("/home/me/log.txt"); }', True),
+        ("JavaScript", "fs.writeFileSync('/home/me/log.txt', text)", True),
+        ("JavaScript", "fs.readFileSync(linux ? '/dev/stdin' : '../in.txt')", False),
+        ("Rust", 'fn f() { std::fs::write("/home/me/log.txt", text); }', True),
+    ],
+)
+def test_a_program_is_edited_unless_it_could_write_outside_its_folder(language, code, is_risky):
+    assert may_harm_files(Syntax(code, language), has_own_folder=True) == is_risky
 
 
 def test_a_function_is_not_edited_where_an_endless_edit_could_not_be_stopped():

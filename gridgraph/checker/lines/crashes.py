@@ -45,7 +45,8 @@ def _innermost_line(listing: Listing, errors: str) -> int | None:
     """Of the solver's own frames. Python prints it last, and the other languages first."""
     name = re.escape(listing.path.name)
     frames = re.findall(rf'File "(?:.*/)?{name}", line (\d+)', errors)[::-1]
-    numbers = map(int, frames or re.findall(rf"(?<![\w.]){name}:(\d+)", errors))
+    # A place after a square bracket is no frame, but what Rust's dbg! prints.
+    numbers = map(int, frames or re.findall(rf"(?<![\w.\[]){name}:(\d+)", errors))
     return next(filter(listing.has, numbers), None)
 
 

@@ -16,6 +16,7 @@ from gridgraph.checker.lines.bench import Bench, edited, is_compiled
 from gridgraph.checker.lines.crashes import adds_faults
 from gridgraph.checker.lines.edits import Edit, Rank, edits_of
 from gridgraph.checker.lines.listing import Listing, Pointer
+from gridgraph.checker.lines.safety import may_harm_files
 from gridgraph.checker.lines.schemata import site_of
 from gridgraph.checker.run.functions import Function, can_limit_functions
 from gridgraph.checker.run.languages import CannotJudge, CompileError
@@ -41,23 +42,31 @@ class Hurdles(NamedTuple):
 def find_fix(
     judge: Judge, listing: Listing, hurdles: Hurdles, deadline: float, passes: Callable[[Judge], bool]
 ) -> Pointer | None:
-    if isinstance(judge.solver, Function) and not can_limit_functions():
+    is_function = isinstance(judge.solver, Function)
+    if is_function and not can_limit_functions():
         return None  # Many an edit loops for ever.
     syntax = Syntax(listing.code, listing.language)
+    if may_harm_files(syntax, has_own_folder=not is_function):
+        return None
     with closing(_candidates(judge, syntax, hurdles, deadline)) as candidates:
         for edit in candidates:
             code = edit.applied(syntax.code)
             with suppress(CompileError, CannotJudge), edited(judge, code) as other:
-                is_right = (_is_cured(other, failure) for failure in hurdles.failures)
                 if (
-                    all(is_right)
+                    all(_is_cured(other, failure) for failure in hurdles.failures)
                     and not adds_faults(judge, listing, code, hurdles.small[::3])
                     and passes(other)
                 ):
-                    return _described(listing, edit)
+                    return _described(listing, edit) if _fails_unedited(judge, listing, hurdles) else None
             if time.monotonic() > deadline:
                 break
     return None
+
+
+def _fails_unedited(judge: Judge, listing: Listing, hurdles: Hurdles) -> bool:
+    """If not, any harmless edit would pass. The fault may be in a wrapper, or the file saved anew."""
+    with edited(judge, listing.code) as same:
+        return not all(_is_cured(same, failure) for failure in hurdles.failures)
 
 
 def _is_cured(judge: Judge, failure: Judged) -> bool:
