@@ -120,7 +120,7 @@ def output(program: str, text: str) -> bytes | None:
 
 def timed_check(solver: Path | list[str], problem: str) -> tuple[gg.CheckReport, float]:
     began = time.perf_counter()
-    return gg.check(solver, problem), time.perf_counter() - began
+    return gg.check(solver, problem, find_lines=False), time.perf_counter() - began
 
 
 def time_mistakes(folder: str, quick: bool) -> None:

@@ -159,7 +159,7 @@ class Tolls(gg.Rule):
 )
 def test_a_bare_rule(rule):
     assert gg.check(lambda grid: gg.distance(grid, rule, engine="scipy"), rule, budget=0.3)
-    report = gg.check(lambda grid: gg.distance(grid, rule, limit=5), rule)
+    report = gg.check(lambda grid: gg.distance(grid, rule, limit=5), rule, find_lines=False)
     assert report.actual == "None" and float(report.expected) > 5
 
 
@@ -190,7 +190,7 @@ JUMPER = gg.BreakWalls(0, moves=(*gg.FOUR, gg.Portal("a")))
 def test_a_rule_that_is_more_than_a_table_of_offsets(rule):
     problem = gg.Problem("wide", rule, extras="a", sides=(1, 8))
     assert gg.check(problem.answer, problem, budget=0.3, takes="text")
-    report = gg.check(lambda text: min(int(problem.answer(text)), 5), problem, takes="text")
+    report = gg.check(lambda text: min(int(problem.answer(text)), 5), problem, takes="text", find_lines=False)
     assert report.actual == "5" and int(report.expected) > 5 and report.mistake is None
 
 
@@ -279,5 +279,5 @@ def test_a_users_rule_is_tabulated_once_in_a_check_and_afresh_in_the_next(rule, 
         def solver(grid, k, price=price):
             return (sum(grid.shape) - 2) * (price + problem.rule_for(problem.case(grid.walls, k)).k)
 
-        report = gg.check(solver, problem, takes="grid", budget=100)
+        report = gg.check(solver, problem, takes="grid", budget=100, find_lines=False)
         assert report and Priced.calls < sum(report.tried.values())
