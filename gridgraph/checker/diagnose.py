@@ -120,8 +120,6 @@ class _Inquiry:
         small = [one for one in others if one.trial != self.first.trial and one.trial.size <= SMALL_CELLS]
         self.seen = [_Observation(one, self.first) for one in (self.first, *small)]
         self.shrunk = self.seen[0].graph
-        case = self.first.trial.case
-        self.is_degenerate = case.size == 1 or (case.start is not None and case.start == case.goal)
         self.suspects = [
             (mistake, models)
             for mistake in known_mistakes(judge.problem)
@@ -150,7 +148,7 @@ class _Inquiry:
     def _named(self, match: _Match) -> Diagnosis | None:
         foretold = sum(exposes(match.model, one.graph) for one in self.seen if one.failed)
         # There may be only one input so small, and each run that is out of time is dear.
-        needs_only_one = self.is_degenerate or self.first.verdict in EXHAUSTED
+        needs_only_one = self.first.trial.is_degenerate or self.first.verdict in EXHAUSTED
         if foretold < (1 if needs_only_one else _FEWEST_FAILURES):
             return None
         fitted = sum(bool(one.fits(match.model)) for one in self.seen)
@@ -169,7 +167,7 @@ class _Inquiry:
             for mistake, models in self.suspects
             for model in itertools.islice(filter(self._fits_all, models), 1)
         ]
-        if alone or not self.is_degenerate:
+        if alone or not self.first.trial.is_degenerate:
             return alone
         return [
             match for suspect in self.suspects for match in itertools.islice(self._with_a_second(*suspect), 1)

@@ -35,6 +35,15 @@ class Trial:
         """The cells of all its cases."""
         return sum(case.size for case in self.cases)
 
+    @property
+    def is_degenerate(self) -> bool:
+        """Is there nothing to search, since a case has one cell or starts on its goal?"""
+        return any(case.size == 1 or self._starts_on_goal(case) for case in self.cases)
+
+    def _starts_on_goal(self, case: Case) -> bool:
+        start, goal = self.problem.question(case) or (case.start, case.goal)
+        return start is not None and start == goal
+
     def accepts(self, output: str) -> bool:
         """Is this a right output? The problem's accept= may allow others than the expected one."""
         return (self.expected_is_right and self.same(self.expected, output)) or self.passes_accept(output)

@@ -129,3 +129,16 @@ def test_a_folder_is_checked_on_a_problem_from_the_users_file(handed_in, tmp_pat
 def test_an_empty_folder_is_refused(tmp_path):
     with pytest.raises(InputError, match="no file to check"):
         gg.check_many(tmp_path, WALK)
+
+
+def test_a_later_doubt_does_not_lose_the_first_failure():
+    def answer(case):
+        if case.size > 900:
+            raise KeyError
+        return case.size
+
+    problem = gg.Problem("area", answer=answer, sides=(1, 40))
+    report = gg.check(
+        lambda grid: grid.walls.size if grid.walls.size > 1 else 0, problem, takes="grid", find_lines=False
+    )
+    assert (report.verdict, report.input) == ("wrong answer", "1 1\n0\n")

@@ -27,6 +27,7 @@ from gridgraph.rule import Rule
 AnyPath = str | os.PathLike[str]
 _Item = TypeVar("_Item")
 
+_LITTER = ("__pycache__", "__MACOSX")
 _HEADERS = (".h", ".hpp")  # They belong to the solver beside them.
 
 
@@ -90,7 +91,7 @@ def _files_in(solvers: AnyPath | Sequence[AnyPath]) -> list[Path]:
 def _handed_in(folder: Path) -> Iterator[Path]:
     """Its files at any depth, but for what editors, archivers and Python leave behind."""
     for path in sorted(folder.rglob("*")):
-        is_litter = any(part.startswith((".", "__")) for part in path.relative_to(folder).parts)
+        is_litter = any(part.startswith(".") or part in _LITTER for part in path.relative_to(folder).parts)
         if not (is_litter or path.is_dir() or path.suffix.lower() in _HEADERS):
             yield path
 

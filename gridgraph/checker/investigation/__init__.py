@@ -52,7 +52,7 @@ class Investigation(Generic[_Report]):
         reports = [self._one_failure()]
         if self.diagnoses:
             try:
-                with suppress(CannotJudge):
+                with suppress(CannotJudge, GridGraphError):  # What has been found still stands.
                     self._look_past(reports)
             except KeyboardInterrupt:
                 reports[0] = replace(reports[0], interrupted=True)
@@ -161,26 +161,20 @@ class Investigation(Generic[_Report]):
 
     def _with_line(self, report: _Report, best: Judged, found: Judged) -> _Report:
         def passes(edited: Judge) -> bool:
-            fresh = replace(self.report, seed=report.seed + 1)
-            again = replace(
-                self._shortened(max(_SURE_CELLS, found.trial.size)),
-                judge=edited,
-                report=fresh,
-                progress=False,
-            )
-            with suppress(CannotJudge):
-                return again._search()[2] is None
-            return False
+            shorter = self._shortened(max(_SURE_CELLS, found.trial.size))
+            inputs = new_inputs(edited.problem, report.seed + 1)
+            return Search(edited, inputs, shorter.budget, shorter.scope).first_failure(progress=False) is None
 
         # While an earlier bug remains no edit can pass, so only the place of a crash is sought.
         seconds = self.budget if self.scope == Scope() else 0
         try:
             with progress_bar("Looking for the line (Ctrl-C skips this)", None, self.progress):
-                return replace(
-                    report, pointer=point_at(self.judge, (best, found), report.seed, seconds, passes)
-                )
+                pointer = point_at(self.judge, (best, found), report.seed, seconds, passes)
         except KeyboardInterrupt:
             return replace(report, interrupted=True)
+        except CannotJudge:  # A reference failed on another input. The failure that was found still stands.
+            return report
+        return replace(report, pointer=pointer)
 
     def _shrinking_deadline(self, hasty: bool) -> Callable[[Judged], float]:
         """The time starts again whenever the input has halved, so that good progress is never cut off."""

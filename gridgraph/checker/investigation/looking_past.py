@@ -11,13 +11,8 @@ from gridgraph.checker.verdicts import Verdict
 _FEW_INPUTS = 8
 
 
-def is_one_cell(trial: Trial) -> bool:
-    return any(case.size == 1 for case in trial.cases)
-
-
-def starts_on_goal(trial: Trial) -> bool:
-    questions = map(trial.problem.question, trial.cases)
-    return any(question and question[0] == question[1] for question in questions)
+def is_degenerate(trial: Trial) -> bool:
+    return trial.is_degenerate
 
 
 def has_no_route(trial: Trial) -> bool:
@@ -32,24 +27,17 @@ def has_k_of_zero(trial: Trial) -> bool:
     return any(case.k == 0 for case in trial.cases)
 
 
-DEGENERATE = (is_one_cell, starts_on_goal)  # There is nothing to search.
 EDGE_CASES = (has_no_route, is_one_line, has_k_of_zero)
 
 
 def scope_without(report: CheckReport, scope: Scope) -> Scope | None:
     """What leaves out failures like this one, or None if there is no reason to search again."""
-    trial, is_mended = report.trial, report.pointer and report.pointer.is_fix
-    if (
-        trial is None
-        or is_mended
-        or report.interrupted
-        or report.extra_output
-        or report.mistake == "extra-output"
-    ):
+    if (trial := report.trial) is None or report.interrupted or (report.pointer and report.pointer.is_fix):
         return None
-    alike = [holds for holds in DEGENERATE if holds(trial)]
-    if not alike and not report.mistake:
-        alike = [holds for holds in EDGE_CASES if holds(trial)]
+    if report.extra_output or report.mistake == "extra-output":  # That has been looked past already.
+        return None
+    kinds = [is_degenerate] if trial.is_degenerate else [] if report.mistake else EDGE_CASES
+    alike = [holds for holds in kinds if holds(trial)]
     if alike:
         return scope._replace(skips=lambda other: scope.skips(other) or any(holds(other) for holds in alike))
     if report.mistake or report.verdict not in (Verdict.WRONG_ANSWER, Verdict.CRASH):
@@ -75,7 +63,6 @@ def is_new(report: CheckReport, known: Sequence[CheckReport]) -> bool:
     if report.lines:
         return all(report.lines != other.lines for other in known)
     before = known[-1].trial
-    was_degenerate = before is not None and any(holds(before) for holds in DEGENERATE)
-    if was_degenerate and sum(report.tried.values()) > _FEW_INPUTS:
+    if before and before.is_degenerate and sum(report.tried.values()) > _FEW_INPUTS:
         return True
     return all(report.verdict != other.verdict for other in known)

@@ -68,6 +68,7 @@ _NUMBERS = {"integer", "number", "number_literal", "decimal_integer_literal", "i
             "decimal_floating_point_literal", "preproc_arg"}  # fmt: skip
 _OPERATIONS = {"binary_expression", "binary_operator", "boolean_operator"}
 _SUBSCRIPTS = {"subscript", "subscript_expression", "array_access", "index_expression"}
+_MOST_INT = 2**31 - 1
 _LEAST_SIZE = 10  # A smaller number is seldom a size or an infinity.
 _MOST_LENGTH = 10**8
 _HAS_MEMBERS = 10  # More than any number of subscripts.
@@ -142,7 +143,7 @@ def _numbers(syntax: Syntax) -> Iterator[Edit]:
         rows = itertools.groupby(nodes, lambda node: syntax.row(node.start_byte))
         groups = [nodes, *(list(row) for _, row in rows)]
         for other, group in itertools.product((value + 1, 2 * value, 10 * value, 100 * value, 10**9), groups):
-            if value < other <= (_MOST_LENGTH if _is_length(group[0]) else 10**9):
+            if value < other <= (_MOST_LENGTH if _is_length(group[0]) else _MOST_INT):
                 yield _put_all(syntax, Rank.SIZE, [(node, str(other)) for node in group])
 
 

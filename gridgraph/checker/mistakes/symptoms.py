@@ -49,6 +49,8 @@ def endless(judge: Judge, failure: Judged, seed: int) -> Diagnosis | None:
         return None  # It may pass the limit before it searches at all.
     loop = f"It {'recurses' if is_too_deep else 'loops'} for ever on a map of {count(trial.size, 'cell')}"
     hint = "Check that every state is marked when it is queued, and that each loop can end."
+    if not (ended or is_too_deep):
+        loop += ", unless what it does before searching is itself too slow"
     if trial.cost is None and len(ended) == len(with_routes) > 1:
         return Diagnosis("endless-without-route", f"{loop} with no route, but ends if there is one. {hint}")
     return Diagnosis("endless", f"{loop}. {hint}")

@@ -7,6 +7,8 @@ import weakref
 from collections import Counter
 from pathlib import Path
 
+from gridgraph.io.atomic import replacing
+
 _QUICK_SECONDS = 0.01  # For one run. Making one good input can take a hundred runs.
 _TUNING_SECONDS = 1.5  # Maps of each order of size get this much, however slow their runs are.
 _LONG_SECONDS = 0.5  # The hundred or so inputs that every check tries would take a minute.
@@ -28,7 +30,7 @@ class Pace:
 
     @property
     def most_cells(self) -> float:
-        return min((int(path.name) for path in self._overruns.glob("*")), default=math.inf)
+        return min((int(path.name) for path in self._overruns.glob("[0-9]*")), default=math.inf)
 
     @property
     def overrun(self) -> str | None:
@@ -54,4 +56,5 @@ class Pace:
     def give_up(self, most_cells: int, complaint: str) -> None:
         """Leave out all larger maps."""
         self._overruns.mkdir(exist_ok=True)  # A copy may outlive the original.
-        (self._overruns / str(most_cells)).write_text(complaint, "utf-8")
+        with replacing(self._overruns / str(most_cells)) as file:  # Another process may be reading.
+            file.write(complaint.encode())
