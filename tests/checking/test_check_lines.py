@@ -332,3 +332,17 @@ def test_uthash_is_no_compile_error(tmp_path):
         "int orangesRotting(int** grid, int rows, int* lengths) { return 0; }"
     )
     assert gg.check(path, "leetcode-994", budget=0.1).verdict in ("inconclusive", "wrong answer")
+
+
+@pytest.mark.parametrize(
+    ("language", "code", "mended"),
+    [
+        ("Python", "m = [(0, 1), (1, 0), (0, -1)]", "m = [(0, 1), (1, 0), (0, -1), (-1, 0)]"),
+        ("JavaScript", "m = [[0, 1], [0, -1]];", "m = [[0, 1], [0, -1], [0, 0]];"),
+        ("Python", "print(rounds - 1)", "print(max(rounds - 1, 0))"),
+        ("C++", "int far = 1e9;", "int far = 2000000000;"),
+    ],
+)
+def test_a_common_repair_is_among_the_edits(language, code, mended):
+    syntax = Syntax(code, language)
+    assert mended in [edit.applied(syntax.code) for edit in edits_of(syntax)]

@@ -68,6 +68,9 @@ _NUMBERS = {"integer", "number", "number_literal", "decimal_integer_literal", "i
             "decimal_floating_point_literal", "preproc_arg"}  # fmt: skip
 _OPERATIONS = {"binary_expression", "binary_operator", "boolean_operator"}
 _SUBSCRIPTS = {"subscript", "subscript_expression", "array_access", "index_expression"}
+_AT_LEAST_ZERO = {"Python": "max({0}, 0)", "Rust": "({0}).max(0)"} | dict.fromkeys(
+    ("C", "C++", "Java", "JavaScript"), "({0} < 0 ? 0 : {0})"
+)
 _MOST_INT = 2**31 - 1
 _LEAST_SIZE = 10  # A smaller number is seldom a size or an infinity.
 _MOST_LENGTH = 10**8
@@ -181,6 +184,17 @@ def _tables(syntax: Syntax) -> Iterator[Edit]:
             for one, two in itertools.pairwise(found):
                 text = two[0] + syntax.text(table)[one.end() : two.start()] + one[0]
                 yield Edit(Rank.UNLIKELY, start + one.start(), start + two.end(), text)
+            yield from _one_more_move(syntax, table)
+
+
+def _one_more_move(syntax: Syntax, table: Node) -> Iterator[Edit]:
+    """A table of pairs may lack the move that would make it add up to 0, which can be a wait."""
+    pairs = [re.findall(r"-?\d", syntax.text(move)) for move in parts(table)]
+    if all(len(pair) == 2 for pair in pairs):
+        missing = (str(-sum(map(int, column))) for column in zip(*pairs, strict=True))
+        last = parts(table)[-1]
+        added = re.sub(r"-?\d", lambda _: next(missing), syntax.text(last))
+        yield _put(Rank.POSSIBLE, last, f"{syntax.text(last)}, {added}")
 
 
 def _letters(syntax: Syntax) -> Iterator[Edit]:
@@ -219,6 +233,8 @@ def _expressions(syntax: Syntax) -> Iterator[Edit]:
             if right.type in _OPERATIONS:
                 end = parts(right)[0].end_byte
                 yield Edit(Rank.POSSIBLE, node.start_byte, end, f"({syntax.between(node.start_byte, end)})")
+            if sign.strip() == "-" and syntax.text(right) == "1":  # A count that ends one below 0.
+                yield _put(Rank.POSSIBLE, node, _AT_LEAST_ZERO[syntax.language].format(text))
             if sign.strip() == "-":
                 yield _put(Rank.POSSIBLE, node, syntax.text(right) + sign + syntax.text(left))
         elif re.search("argument|tuple|list$|^array$|binding", node.type) and not (
