@@ -25,6 +25,10 @@ class RuleError(GridGraphError, ValueError):
     """A rule failed, or returned something that is not a next state and a cost."""
 
 
+class NotCompilableError(RuleError):
+    """A compiled rule has a line that cannot be compiled, whatever the map."""
+
+
 class LimitError(GridGraphError, ValueError):
     """A request is past a stated limit."""
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from gridgraph._util.words import count
-from gridgraph.errors import InputError, LimitError, RuleError
+from gridgraph.errors import InputError, LimitError, NotCompilableError, RuleError
 from gridgraph.formulation.examples.corridors import laid_out, telling_walks
 from gridgraph.formulation.proofs.simulation import agree_everywhere
 from gridgraph.formulation.reports import Example, Report, name_of
@@ -148,6 +148,8 @@ class _Pair:
         except LimitError:
             self.skipped += 1
             return None
+        except NotCompilableError:
+            raise
         except RuleError as error:
             if not any(subject.has_successors for subject in self.subjects):
                 raise

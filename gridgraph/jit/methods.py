@@ -21,7 +21,7 @@ from typing import Any
 from llvmlite import ir
 
 from gridgraph._util import limits
-from gridgraph.errors import RuleError, printable
+from gridgraph.errors import NotCompilableError, printable
 from gridgraph.jit import arithmetic, arrays, operations
 from gridgraph.jit.calls import Keywords
 from gridgraph.jit.emitter import NO_ROOM, POINTER, Emitter
@@ -100,14 +100,14 @@ def translate(inputs: Inputs, patterns: Iterable[Pattern], cost_type: type) -> t
     return module, layout, float not in cost_types
 
 
-def refusal_error(rule: object, refusal: Refusal) -> RuleError:
+def refusal_error(rule: object, refusal: Refusal) -> NotCompilableError:
     message = f"{type(rule).__name__} cannot be compiled: {refusal.reason}"
     if refusal.where:
         code, line = refusal.where
         message += f"\n  {code.co_filename}, line {line}, in {code.co_name}"
         if text := linecache.getline(code.co_filename, line).strip():
             message += f"\n    {text}"
-    return RuleError(printable(message))
+    return NotCompilableError(printable(message))
 
 
 class _Method(Translator):

@@ -227,6 +227,7 @@ def test_a_number_or_none_will_do_for_a_bool(save, starts):
     )
 
 
+@pytest.mark.slow
 def test_a_right_helper_does_not_excuse_a_wrong_entry_point(save):
     code = styles.FUNCTIONS["own_tests.py"] + "def countWalls(grid, k): return solution(grid, k) + 1"
     report = gg.check(save("both.py", code), WALLS_AND_K, budget=0.1)

@@ -47,6 +47,7 @@ def test_a_degenerate_failure_does_not_hide_a_named_one():
     assert [one["input"] for one in report.to_json()["also"]] == [degenerate.input]
 
 
+@pytest.mark.slow
 def test_a_failure_with_no_cause_does_not_hide_another_verdict():
     def solver(grid):
         cost = right(grid)

@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 from click.testing import CliRunner
+from effort import slow
 from naive_judges import solve
 
 import gridgraph as gg
@@ -36,7 +37,7 @@ def is_running(pid):
 
 MISBEHAVIOURS = [
     ("while True: pass", "time limit"),
-    ("import time; time.sleep(1000)", "time limit"),
+    slow("import time; time.sleep(1000)", "time limit"),
     ("x = []\nwhile True: x.append(b'x' * 2**20)", "memory limit"),
     ("raise MemoryError", "memory limit"),
     ("while True: print('x' * 10**5)", "output limit"),
@@ -68,7 +69,7 @@ def test_control_characters_and_a_flood_of_errors_stay_harmless():
     assert r"\x1b[2J" in text and text.replace("\n", "").isprintable() and len(text) < 2000
 
 
-@pytest.mark.parametrize("ending", ["print(0)", "time.sleep(1000)"])
+@pytest.mark.parametrize("ending", ["print(0)", slow("time.sleep(1000)")])
 def test_no_process_or_file_outlives_a_check(ending, tmp_path, monkeypatch):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr("tempfile.tempdir", str(scratch))
@@ -82,6 +83,7 @@ def test_no_process_or_file_outlives_a_check(ending, tmp_path, monkeypatch):
     assert not list(scratch.iterdir())
 
 
+@pytest.mark.slow
 def test_a_single_slow_run_is_not_held_against_a_solver(tmp_path):
     code = (
         f"import os\ntry: os.mkdir({str(tmp_path / 'once')!r})\nexcept OSError: print(3)\nelse:\n while 1: 0"
@@ -91,6 +93,7 @@ def test_a_single_slow_run_is_not_held_against_a_solver(tmp_path):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGQUIT])
+@pytest.mark.slow
 def test_an_interrupt_prints_the_best_failure_so_far(number, tmp_path):
     """The solver is wrong from 3 x 3 up. Once it has been wrong, it hangs on anything with a side of 2."""
     failed, hung = tmp_path / "failed", tmp_path / "hung"
@@ -154,7 +157,10 @@ class Tolls(gg.Rule):
 
 @pytest.mark.parametrize(
     "rule",
-    [Tolls(), gg.Octile(), gg.KeysAndDoors("xy"), gg.Terrain(), gg.BreakWalls(3), gg.TurnCosts()],
+    [
+        Tolls(),
+        *map(slow, (gg.Octile(), gg.KeysAndDoors("xy"), gg.Terrain(), gg.BreakWalls(3), gg.TurnCosts())),
+    ],
     ids=repr,
 )
 def test_a_bare_rule(rule):
@@ -215,6 +221,7 @@ def test_nobody_is_blamed_when_our_own_answer_is_wrong(monkeypatch):
         gg.check(lambda text: solve("boj-2206", text), "boj-2206", takes="text")
 
 
+@pytest.mark.slow
 def test_a_look_alike_gets_no_diagnosis():
     """It shares its smallest failure with a known mistake, and nothing else."""
     report = gg.check(lambda text: 4 if text == "1 4\n0110\n" else solve("boj-2206", text), "boj-2206")

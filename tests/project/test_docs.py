@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from effort import slow
 
 import gridgraph as gg
 from gridgraph.checker import Verdict
@@ -29,7 +30,12 @@ def exit_status_for(output):
     if re.search(r"^Error: ", output, re.MULTILINE):
         return 2
     failures = [verdict.upper() for verdict in Verdict if verdict != Verdict.PASSED]
-    return 1 if re.search(rf"^({'|'.join(failures)}|FAILED|Different)\b", output, re.MULTILINE) else 0
+    in_a_table = rf"\d+ files on .* ({'|'.join(failures).lower()})"
+    return (
+        1
+        if re.search(rf"^({'|'.join(failures)}|FAILED|Different|{in_a_table})\b", output, re.MULTILINE)
+        else 0
+    )
 
 
 def run_console(block):
@@ -59,7 +65,9 @@ def test_an_example_with_the_wrong_exit_status_fails(block):
         run_console(block)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [slow(page) if page.name == "checking.md" else page for page in PAGES], ids=lambda page: page.name
+)
 def test_the_examples_on_a_page(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)

@@ -110,6 +110,7 @@ def test_the_curve_has_each_budget_that_helps(puzzle, entering, most):
     assert [(point.route().states[-1][0], point.route().cost) for point in curve] == expected
 
 
+@pytest.mark.slow
 @examples(300)
 @given(
     st.integers(0, 2**32), st.integers(1, 6), st.sampled_from(["wall", "wet"]), st.none() | st.integers(0, 30)

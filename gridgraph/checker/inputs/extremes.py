@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from gridgraph._util.arrays import Bools
 from gridgraph.checker.inputs.climbing import answer_size, best_designs, has_layers, search_size
-from gridgraph.checker.inputs.designs import Design
+from gridgraph.checker.inputs.climbing.designs import Design
 from gridgraph.checker.inputs.maker import HIGHEST_K, QUICK_CELLS, Maker
 from gridgraph.families import FAMILIES, Shape
 from gridgraph.mapmaking.patterns import WINDING, h_tree

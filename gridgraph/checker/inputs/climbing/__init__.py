@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from gridgraph.checker.inputs.designs import TEXTURES, Design
+from gridgraph.checker.inputs.climbing.designs import TEXTURES, Design
 from gridgraph.checker.inputs.fillings import RELIEFS
 from gridgraph.checker.inputs.maker import HIGHEST_K, Maker, magnitude
 from gridgraph.families import FAMILIES, Shape
