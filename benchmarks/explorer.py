@@ -1,9 +1,10 @@
 """How long the explorer takes from an edit to the redrawn picture, in Chromium: python -m benchmarks.explorer
 
 It needs Chromium on the PATH, and pip install -e ".[browser]". The explorer's tests and its screenshot drive
-the page with the same few tools.
+the page with the same few tools, and the tests drive Firefox too.
 """
 
+import os
 import shutil
 import statistics
 import subprocess
@@ -19,15 +20,29 @@ import gridgraph as gg
 from benchmarks.timing import figure, print_table
 from gridgraph.families import make_map
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-# Without these, Chromium keeps calling home.
-QUIET = [
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
+PROGRAMS = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    "firefox": ("firefox-esr", "firefox"),
+}
+# Both browsers keep calling home. With no proxy and no names, they reach only the address given them.
+OPTIONS = {
+    "chromium": {
+        "args": [
+            "--disable-gpu",
+            "--disable-quic",
+            "--no-first-run",
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--disable-sync",
+            "--no-proxy-server",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        ]
+    },
+    "firefox": {
+        "channel": "moz-firefox",  # Stock Firefox over WebDriver BiDi, in place of Playwright's own build.
+        "firefox_user_prefs": {"network.proxy.type": 0, "network.dns.disabled": True},
+    },
+}
 LAPTOP = {"width": 1366, "height": 700}
 
 TARGETS = {100: 50, 1000: 300}  # Milliseconds, for a map with this side.
@@ -49,12 +64,29 @@ TIME_NEXT_EDIT = """explorer => {
 }"""
 
 
+def program_of(browser: str) -> str | None:
+    return next(filter(None, map(shutil.which, PROGRAMS[browser])), None)
+
+
+def at_home_in(folder: Path | str) -> dict[str, str]:
+    """The environment for a program that must neither read the user's settings nor add to them."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("XDG_")}
+    return kept | {"HOME": str(folder)}
+
+
 @contextmanager
-def chromium() -> Iterator[Browser]:
-    if CHROMIUM is None:
-        raise SystemExit("This needs Chromium on the PATH.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", *QUIET])
+def launched(name: str, downloads: Path | None = None) -> Iterator[Browser]:
+    program = program_of(name)
+    if program is None:
+        raise SystemExit(f"This needs {name.title()} on the PATH.")
+    with (
+        tempfile.TemporaryDirectory() as home,
+        sync_playwright() as playwright,
+        playwright[name].launch(
+            executable_path=program, env=at_home_in(home), downloads_path=downloads, **OPTIONS[name]
+        ) as browser,
+    ):
+        yield browser
 
 
 @contextmanager
@@ -111,7 +143,7 @@ def rows(browser: Browser, folder: Path) -> Iterator[list[str]]:
 
 
 def main() -> None:
-    with chromium() as browser, tempfile.TemporaryDirectory() as folder:
+    with launched("chromium") as browser, tempfile.TemporaryDirectory() as folder:
         title = f"From a click to the redrawn view, breaking one wall, over {EDITS} edits"
         print_table(title, ["map", "view", "median ms", "worst ms", "target ms"], rows(browser, Path(folder)))
 

@@ -8,9 +8,9 @@ from PIL import Image
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parents[1]))
 
-from benchmarks.explorer import chromium, point_of, serving  # noqa: E402
+from benchmarks.explorer import launched, point_of, serving  # noqa: E402
 
-with chromium() as browser, serving() as address:
+with launched("chromium") as browser, serving() as address:
     page = browser.new_page(viewport={"width": 1280, "height": 570}, device_scale_factor=1.5)
     page.goto(address)
     page.get_by_role("button", name="Layers").click()

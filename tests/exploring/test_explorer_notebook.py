@@ -8,7 +8,6 @@ import sys
 import time
 
 import pytest
-from page_user import User
 
 pytestmark = pytest.mark.slow
 
@@ -61,14 +60,13 @@ def notebook(driver, tmp_path):
             lab.terminate()
 
 
-def test_edits_in_the_widget_reach_python(notebook, page, driver):
+def test_edits_in_the_widget_reach_python(notebook, page, user):
     page.set_default_timeout(180_000)
     page.set_viewport_size({"width": 1400, "height": 1100})
     page.goto(notebook)
     page.get_by_text("| Idle").wait_for()
     page.locator(".jp-Cell .cm-content").first.click()
     page.keyboard.press("Control+Enter")
-    user = User(page, driver)
     user.sees_cost(80)
     user.drags((0, 1), (0, 3))
     user.sees_cost(40)

@@ -1,4 +1,4 @@
-"""The page, in Chromium."""
+"""The page, in Chromium and in Firefox."""
 
 import io
 
@@ -103,10 +103,10 @@ def test_every_rule_in_the_menu_and_a_budget_on_top(visit):
     for label, rule in rules.items():
         user.page.get_by_label("Rule", exact=True).select_option(label)
         assert user.titles()[0].startswith(f"Cost {gg.distance(grid, rule):g}:")
-    user.page.get_by_label("A turn costs").fill("-1")
+    user.enters("A turn costs", "-1")
     user.sees("the cost is negative")
     user.sees_cost("No answer")
-    user.page.get_by_label("A turn costs").fill("10")
+    user.enters("A turn costs", "10")
     user.page.get_by_label("Budget").first.select_option("of walls")
     user.sees_cost(gg.distance(grid, gg.AtMost(1, gg.TurnCosts(turn=10))))
 
@@ -123,7 +123,7 @@ def test_by_keyboard_alone_and_in_the_dark(visit):
     user.types("]", "2")
     assert user.titles() == ["0 walls broken", "1 wall broken"]
     user.types("1")
-    user.page.emulate_media(color_scheme="dark")
+    user.prefers_dark()
     user.page.locator(".explorer[data-theme=dark]").wait_for()
     assert user.color_at(2, 4) == "#22262e"
 
@@ -134,16 +134,16 @@ def test_other_maps_and_bad_ones(visit):
     user.opens("S.X\n..G")
     user.sees("unknown symbol 'X'", within="dialog[open]")
     user.presses("Cancel")
-    user.page.get_by_label("Rows").fill("9999999")
+    user.enters("Rows", "9999999")
     user.presses("Resize")
     user.sees("past the limit")
     assert user.rows() == before
 
     user.opens("S.X\n..G", wall="X")
     user.sees_cost(3)
-    user.page.get_by_label("Columns").fill("4")
+    user.enters("Columns", "4")
     user.presses("Resize")
-    user.page.wait_for_function("document.querySelector('.explorer').app.state.map.shape[1] === 4")
+    user.waits_until("app.state.map.shape[1] === 4")
     user.page.get_by_label("Other").fill("~")
     user.clicks(0, 3)
     assert user.rows() == ["S.X~", "..G."]
@@ -160,13 +160,13 @@ def test_other_maps_and_bad_ones(visit):
 def test_a_large_map_zooms_and_pans(visit):
     user = visit()
     for side in ("Rows", "Columns"):
-        user.page.get_by_label(side).fill("1000")
+        user.enters(side, "1000")
     user.page.get_by_label("Example or family").select_option("empty")
     user.sees_cost("1,998")
     user.points_at(500, 500)
     before = user.driver.point_of(user.page, 500, 500)
     user.page.mouse.wheel(0, -1500)
-    user.page.wait_for_function("document.querySelector('.explorer').app.stage.frames[0].scale > 9")
+    user.waits_until("app.stage.frames[0].scale > 9")
     assert user.driver.point_of(user.page, 500, 500) == pytest.approx(before, abs=50)
     user.clicks(501, 502)
     user.presses("Pan")
@@ -233,11 +233,7 @@ def test_pasting_a_map_and_the_levels_of_one_in_3d(visit, tmp_path):
     user.sees_cost("No route")
     user.presses("It takes 1 wall")
     user.sees_cost(2)
-    user.explorer.evaluate("""explorer => {
-      const clipboardData = new DataTransfer();
-      clipboardData.setData("text", "0 0 0 0 0 0\\n1 1 1 1 1 0");
-      explorer.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-    }""")
+    user.pastes("0 0 0 0 0 0\n1 1 1 1 1 0")
     user.sees_cost(6)
 
 
