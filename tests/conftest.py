@@ -1,3 +1,4 @@
+import gc
 import os
 import secrets
 from pathlib import Path
@@ -39,6 +40,11 @@ def pytest_configure(config):
 def pytest_configure_node(node):
     """With -n, every worker gets the seed that the main process drew."""
     node.workerinput["seed"] = node.config.option.seed
+
+
+def pytest_collection_finish():
+    """Otherwise each garbage collection walks every library and test, at times on a solver's clock."""
+    gc.freeze()
 
 
 def pytest_terminal_summary(terminalreporter, config):

@@ -37,7 +37,7 @@ SMALL = gg.Problem("small", gg.BreakWalls(1), sides=(1, 9))
 
 def check(solver, problem, **options):
     """With a budget that a loaded machine cannot use up."""
-    return gg.check(solver, problem, **{"takes": "text", "budget": 500} | options)
+    return gg.check(solver, problem, **{"takes": "text", "budget": 500, "find_lines": False} | options)
 
 
 def with_habit(solver, habit):

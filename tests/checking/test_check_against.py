@@ -310,9 +310,8 @@ def test_the_help_has_every_field_that_is_data():
 def test_a_failure_in_a_folder_of_one_file_is_shrunk_and_named_in_a_list(tmp_path):
     (tmp_path / "class").mkdir()
     searcher("class/kim.py", after="1")
-    result = run(
-        "class", "--against", searcher("slow.py"), *OPTIONS, "--sides", "1..3", "--budget", "0.1", "--json"
-    )
+    options = *OPTIONS, "--sides", "1..3", "--budget", "0.1", "--no-lines", "--json"
+    result = run("class", "--against", searcher("slow.py"), *options)
     [report] = json.loads(result.stdout)
     assert (result.exit_code, report["file"], report["mistake"]) == (1, "class/kim.py", "one-too-high")
     assert report["minimal"] and int(report["actual"]) == int(report["expected"]) + 1

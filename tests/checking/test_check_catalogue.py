@@ -54,7 +54,7 @@ def with_slip(name):
 @pytest.mark.parametrize("name", naive_puzzles.MORE)
 def test_a_slip_is_caught(name):
     solver = with_slip(name)
-    report = gg.check(solver, name, takes="text", budget=1000)
+    report = gg.check(solver, name, takes="text", budget=1000, find_lines=False)
     assert report.verdict == Verdict.WRONG_ANSWER
     assert report.trial.accepts(str(naive_puzzles.MORE[name](report.input)))
     assert not report.trial.accepts(str(solver(report.input))) and report.expected in str(report)
@@ -107,4 +107,5 @@ def test_a_slip_that_needs_a_large_map_is_caught_despite_a_strict_fault():
 @pytest.mark.slow
 def test_the_shared_sword_solver_is_caught(shared):
     solvers = shared / "data" / "solvers"
-    assert gg.check(solvers / "sword_shared_mark.py", "boj-17836", budget=100).verdict == Verdict.WRONG_ANSWER
+    report = gg.check(solvers / "sword_shared_mark.py", "boj-17836", budget=100, find_lines=False)
+    assert report.verdict == Verdict.WRONG_ANSWER

@@ -315,6 +315,7 @@ def test_free_edges_between_layers_pass_and_are_not_blamed():
     assert report.mistake == "extra-edge" and [node[2] for node in report.edge] == [1, 2]
 
 
+@pytest.mark.slow
 def test_an_edge_may_stand_for_several_moves():
     def build(grid, start, goal):
         graph = nx.grid_2d_graph(*grid.shape)
@@ -352,6 +353,7 @@ def test_a_wait_is_an_edge_or_a_weight():
     assert check_fault(hasty, gg.DayAndNight(1)).mistake == "wrong-weight"  # Its waits are part of its moves.
 
 
+@pytest.mark.slow
 def test_a_turn_may_be_an_edge_on_one_cell():
     def build(grid, start, goal, turn=1):
         graph = nx.DiGraph()

@@ -4,7 +4,7 @@ import itertools
 import math
 
 import pytest
-from effort import a_quarter
+from effort import a_quarter, slow
 from hypothesis import find, given
 from naive_judges import solve
 from naive_puzzles import MORE
@@ -54,7 +54,7 @@ def test_a_naive_solver_agrees_on_the_problems_that_are_more_than_a_rule(name, m
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name in MORE)) for name in PROBLEMS]
+    "name", [*a_quarter([name for name in PROBLEMS if name not in MORE]), *map(slow, MORE)]
 )
 def test_each_limit_is_reached(name):
     problem, found = PROBLEMS[name], trials(name, [KINDS[0], EXTREME], 40)
@@ -82,6 +82,7 @@ def test_answers_grow_past_narrow_integers(name, least):
     assert max(trial.cost or 0 for trial in trials(name, kinds, 40)) >= least
 
 
+@pytest.mark.slow
 def test_the_seed_decides_the_inputs():
     first, again, other = (trials("boj-1194", SMALL_KINDS, 8, seed) for seed in (1, 1, 2))
     assert first == again != other

@@ -25,7 +25,7 @@ from gridgraph.checker.run.workspace import DRIVERS
 TOOLS = {"c": "gcc", "cpp": "g++", "java": "javac", "js": "node", "mjs": "node", "rs": "rustc"}
 # Starting compilers is slow, so a plain run has only these files.
 QUICK = (
-    *("signed_char.c", "programmers.cpp", "static_state_and_exit.java", "leetcode.js"),
+    *("signed_char.c", "programmers.cpp", "leetcode.js"),
     *("readline_and_exit.js", "exit_code.py", "prelude.py", "renamed.py", "never_called.py"),
 )
 

@@ -6,7 +6,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from effort import a_quarter
+from effort import slow
 from solvers import EXHAUSTING, FOLDER, RIGHT, SURPRISING, WRONG
 from solvers.first_failure import first_failure_only  # noqa: F401
 
@@ -102,19 +102,20 @@ def test_a_bug_that_is_not_listed_is_found_and_not_misnamed(problem, edit, tmp_p
     assert not report and report.mistake in (None, "overflow" if "short" in edit[1] else None)
 
 
-@pytest.mark.parametrize("name", a_quarter(SURPRISING))
+@pytest.mark.parametrize("name", SURPRISING)
+@pytest.mark.slow
 def test_what_only_looks_wrong_passes(name, tmp_path):
     assert check(SURPRISING[name].write(tmp_path), SURPRISING[name].problem, budget=1)
 
 
-@pytest.mark.parametrize("file", ["maze.c", "Maze.java", "maze.js", "maze.rs", "maze.py"])
+@pytest.mark.parametrize("file", ["maze.c", *map(slow, ["Maze.java", "maze.js", "maze.rs", "maze.py"])])
 def test_each_language_passes(file):
     before = set(FOLDER.iterdir())
     assert check(FOLDER / file, "boj-2178", budget=0.5)
     assert set(FOLDER.iterdir()) == before
 
 
-@pytest.mark.parametrize("suffix", [*COMPILERS, ".py"])
+@pytest.mark.parametrize("suffix", [".c", slow(".cpp"), slow(".java"), ".js", ".rs", ".py"])
 def test_a_compile_error_shows_what_the_compiler_said(suffix, tmp_path):
     (path := tmp_path / f"my solver; $x{suffix}").write_text("this is ( not a program")
     report = check(path, "boj-2206")

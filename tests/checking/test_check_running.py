@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 from click.testing import CliRunner
-from effort import slow
+from effort import a_quarter, slow
 from naive_judges import solve
 
 import gridgraph as gg
@@ -36,7 +36,7 @@ def is_running(pid):
 
 
 MISBEHAVIOURS = [
-    ("while True: pass", "time limit"),
+    slow("while True: pass", "time limit"),
     slow("import time; time.sleep(1000)", "time limit"),
     ("x = []\nwhile True: x.append(b'x' * 2**20)", "memory limit"),
     ("raise MemoryError", "memory limit"),
@@ -69,7 +69,8 @@ def test_control_characters_and_a_flood_of_errors_stay_harmless():
     assert r"\x1b[2J" in text and text.replace("\n", "").isprintable() and len(text) < 2000
 
 
-@pytest.mark.parametrize("ending", ["print(0)", slow("time.sleep(1000)")])
+@pytest.mark.parametrize("ending", ["print(0)", "time.sleep(1000)"])
+@pytest.mark.slow
 def test_no_process_or_file_outlives_a_check(ending, tmp_path, monkeypatch):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr("tempfile.tempdir", str(scratch))
@@ -139,7 +140,7 @@ FUNCTIONS = {
 }
 
 
-@pytest.mark.parametrize("form", FUNCTIONS)
+@pytest.mark.parametrize("form", a_quarter(FUNCTIONS))
 def test_a_function_gets_its_input_in_the_form_it_takes(form):
     report = gg.check(FUNCTIONS[form], "leetcode-1293", budget=0.2)
     assert report and report.takes == form and "no proof" in str(report)
@@ -200,6 +201,7 @@ def test_a_rule_that_is_more_than_a_table_of_offsets(rule):
     assert report.actual == "5" and int(report.expected) > 5 and report.mistake is None
 
 
+@pytest.mark.slow
 def test_a_solver_that_forgets_the_portals_is_told_so():
     problem = gg.Problem("portals", JUMPER, extras="a", sides=(1, 8))
     report = gg.check(gg.Problem("walk", gg.BreakWalls(0), extras="a").answer, problem, takes="text")
@@ -224,7 +226,9 @@ def test_nobody_is_blamed_when_our_own_answer_is_wrong(monkeypatch):
 @pytest.mark.slow
 def test_a_look_alike_gets_no_diagnosis():
     """It shares its smallest failure with a known mistake, and nothing else."""
-    report = gg.check(lambda text: 4 if text == "1 4\n0110\n" else solve("boj-2206", text), "boj-2206")
+    report = gg.check(
+        lambda text: 4 if text == "1 4\n0110\n" else solve("boj-2206", text), "boj-2206", find_lines=False
+    )
     assert (report.input, report.diagnosis) == ("1 4\n0110\n", None)
 
 

@@ -91,7 +91,7 @@ def test_most_of_a_test_set_needs_what_is_special(fields, plainly, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("rule", [gg.combine(gg.KeysAndDoors()), PORTALS, Mud()], ids=repr)
 def test_a_solver_that_ignores_a_bare_rules_symbols_fails(rule):
-    report = gg.check(lambda grid: gg.distance(grid, gg.BreakWalls(0)), rule, budget=0.5)
+    report = gg.check(lambda grid: gg.distance(grid, gg.BreakWalls(0)), rule, budget=0.5, find_lines=False)
     assert report.verdict == "wrong answer"
 
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from effort import a_quarter
 from sample_rules import ENGINES
 
 import gridgraph as gg
@@ -42,7 +43,7 @@ PRICES = [(0, 1, 3), (0.0, 2.0, 7.0), (0, 0.1, 0.3), (0, 0.7, 1e6), (0, 10**12, 
 
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("model", MODELS)
-@pytest.mark.parametrize("prices", PRICES)
+@pytest.mark.parametrize("prices", a_quarter(PRICES))
 def test_a_route_has_the_fewest_moves_of_the_cheapest(engine, model, prices):
     for seed in range(6):
         cells = np.random.default_rng(seed).choice(3, (17, 19), p=(0.4, 0.4, 0.2))

@@ -18,6 +18,7 @@ from gridgraph.cli import COMMANDS
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SLOW_PAGES = {"checking.md", "formulations.md", "languages.md"}
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 PRELUDE = f"""
 python() {{ {shlex.quote(sys.executable)} "$@"; }}
@@ -66,7 +67,7 @@ def test_an_example_with_the_wrong_exit_status_fails(block):
 
 
 @pytest.mark.parametrize(
-    "page", [slow(page) if page.name == "checking.md" else page for page in PAGES], ids=lambda page: page.name
+    "page", [slow(page) if page.name in SLOW_PAGES else page for page in PAGES], ids=lambda page: page.name
 )
 def test_the_examples_on_a_page(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")

@@ -10,7 +10,8 @@ import zlib
 import fuzz_readers
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from effort import examples
+from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 from raster_files import tiff
@@ -310,7 +311,7 @@ PIECES = st.sampled_from([bytes([mark]) for mark in b"019 ,;|\t\n\r[](){}\"'#.=x
 EDITS = st.lists(st.tuples(st.integers(0, 200), st.integers(0, 4), PIECES), max_size=5)
 
 
-@settings(max_examples=1500)
+@examples(1500)
 @given(st.sampled_from([b"", *fuzz_readers.samples()]), EDITS, st.sampled_from(fuzz_readers.WALLS))
 def test_the_only_outcomes_are_a_grid_or_our_error(content, edits, wall):
     for at, dropped, piece in edits:

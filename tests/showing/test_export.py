@@ -12,6 +12,7 @@ import networkx as nx
 import numpy as np
 import pydot
 import pytest
+from effort import a_quarter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sample_rules import Flat, Tolls, drawn_rules, maps
@@ -146,7 +147,7 @@ def costs_by_library(path, source):
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", a_quarter(CASES))
 def test_the_wider_model_in_each_format(tmp_path, name, suffix):
     grid, rule = CASES[name]
     graph, path = gg.state_graph(grid, rule), tmp_path / f"graph{suffix}"

@@ -58,9 +58,9 @@ class Peeks(Flat):
 @pytest.mark.parametrize(
     ("grid", "rule"),
     [
-        (gg.Grid(CELLS[None]), gg.BreakWalls(1)),
+        slow(gg.Grid(CELLS[None]), gg.BreakWalls(1)),
         slow(OPEN, gg.BreakWalls(1, moves=gg.SIX)),
-        (OPEN, gg.BreakWalls(1, moves=(*gg.FOUR, gg.Portal("a")))),
+        slow(OPEN, gg.BreakWalls(1, moves=(*gg.FOUR, gg.Portal("a")))),
         slow(OPEN, gg.BreakWalls(1, moves=(*gg.FOUR, gg.WAIT))),
         slow(OPEN, gg.BreakWalls(1, moves=gg.FOUR * 2)),
         slow(OPEN, gg.AtMost(1, Flat(1.0))),
