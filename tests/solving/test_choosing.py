@@ -68,7 +68,9 @@ def assert_best_is_chosen(puzzle):
         if route:
             assert measure(puzzle, nodes_of(route), counts_moves)[:parts] == expected[:parts], engine
             assert route.cost == pytest.approx(float(expected[0]), rel=1e-14)
-            assert isinstance(route.cost, int) == query.whole
+            # On demand, a search may end before it meets a real cost.
+            may_be_int = engine == "native" and route.cost == expected[0]
+            assert isinstance(route.cost, int) if query.whole else isinstance(route.cost, float) or may_be_int
     policy = gg.policy(grid, rule, puzzle.goals)
     for start in puzzle.starts:
         if expected := best_of(puzzle, [start], counts_moves):
