@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 import numpy as np
 
 from gridgraph._util import limits
-from gridgraph.errors import InputTypeError, RuleError, brief
+from gridgraph.errors import InputTypeError, RuleError, brief, describe_failure
 from gridgraph.grid.kinds import Cell as Cell
 from gridgraph.grid.kinds import Legend
 from gridgraph.meter import Meter, Passing
@@ -81,6 +81,17 @@ class Rule:
         """The state of a traveller who starts on this cell."""
         return self.initial
 
+    def state_name(self, state: Any) -> str | None:
+        """What pictures, reports and the explorer call this state. With None they spell out its value."""
+        return None
+
+    def state_marks(self, state: Any) -> Mapping[str, Any] | None:
+        """What the explorer draws on the map in this state: for each label, a position or several.
+
+        With None, it draws each part of a state of `successors` that looks like a position.
+        """
+        return None
+
     # What follows is how the built-in rules tell the library about themselves.
 
     _advice = ""  # What to do if the rule has too many states.
@@ -92,6 +103,10 @@ class Rule:
 
     def _parts(self) -> tuple[Rule, ...]:
         """The rules that this one is made from."""
+        return ()
+
+    def _states_of_parts(self, state: Any) -> Sequence[Any]:
+        """The state of each of those within one of its own, unless a subclass has changed how they lie."""
         return ()
 
     def _on(self, grid: Grid, fit_part: Callable[[Rule], Rule] | None = None) -> Rule:
@@ -307,3 +322,13 @@ def may_end_in(rule: Rule, state: Hashable) -> bool:
     if answer is None:
         raise RuleError(f"{type(rule).__name__}.accepts returned None; return True or False")
     return bool(answer)
+
+
+def told_of_state(rule: Rule, method: str, state: Hashable) -> Any:
+    """What `state_name` or `state_marks` says. A rule may have a plain attribute of that name instead."""
+    tell = getattr(rule, method)
+    try:
+        return tell(state) if callable(tell) else None
+    except Exception as error:
+        place = f"{type(rule).__name__}.{method}({brief(state)})"
+        raise RuleError(f"{place} failed: {describe_failure(error)}") from error

@@ -10,9 +10,13 @@ import click
 from gridgraph.cli.options import ends, maps, rules
 from gridgraph.errors import InputError, brief
 from gridgraph.explorer import require_library
+from gridgraph.explorer.board import board_of
 from gridgraph.explorer.examples import FIRST_EXAMPLE
-from gridgraph.explorer.menu import RuleFile
-from gridgraph.explorer.session import Explorer
+from gridgraph.explorer.menu import Menu
+from gridgraph.explorer.menu.budgets import budget_of
+from gridgraph.explorer.menu.rule_file import RuleFile
+from gridgraph.explorer.wire import Message
+from gridgraph.explorer.workspace import Workspace
 from gridgraph.io.files import read_bytes
 from gridgraph.io.maps import MapFile
 from gridgraph.io.rule_files import is_built_in
@@ -44,29 +48,33 @@ def command(
     reading = maps.MapOptions(*map(others.pop, maps.MapOptions._fields))
     choice = rules.RuleOptions(*map(others.pop, rules.RuleOptions._fields))
     choice.require_consistent(takes_budget=True)
-    grid, header_k = _example(reading) if reading.file is None else reading.read(choice.counted, [])
-    places = ends.places(grid, start, "start"), ends.places(grid, goal, "goal")
-    if choice.rule is None or is_built_in(choice.rule):
-        rule, _ = choice.with_budget(grid, header_k)
-        explorer = Explorer(grid, rule, *places, max_states=choice.max_states)
-    else:
-        if choice.crossing or choice.spending or choice.refilling:
-            raise InputError(
-                "the explorer can add only --entering to a rule file; write the AtMost in that file"
-            )
-        if choice.compiles:
-            raise InputError("the explorer loads a rule file as it is; write gg.compiled(...) in that file")
-        budget = None if choice.k is None else {"k": choice.k, "entering": choice.counted}
-        explorer = Explorer(
-            grid, _rule_file(choice.rule), *places, budget=budget, max_states=choice.max_states
-        )
-
-    server = Server(explorer, port)
+    found = _example(reading) if reading.file is None else reading.read(choice.counted, [])
+    board, menu = board_of(found.grid, *ends.chosen(found, start, goal)), Menu()
+    server = Server(Workspace(board, menu, _choices(menu, choice, found), choice.max_states), port)
     click.echo(server.url)
     click.echo("The explorer is at that address until you press Ctrl-C.", err=True)
     if not no_browser:  # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
     asyncio.run(server.serve())
+
+
+def _choices(menu: Menu, options: rules.RuleOptions, found: MapFile) -> list[Message]:
+    """The rule, and the one to compare it with if the file has saved that."""
+    first, second = found.document.choices if found.document else (None, None)
+    if options.rule is not None and not is_built_in(options.rule):
+        if options.spending or options.refilling or options.compiles:
+            raise InputError(
+                "the explorer loads a rule file as it is; write the AtMost or gg.compiled(...) in that file"
+            )
+        saved_budget = first and first["budget"]
+        if options.k is None or (saved_budget and options.counts_walls):
+            budget = saved_budget and saved_budget | ({} if options.k is None else {"k": options.k})
+        else:
+            budget = budget_of(options.k, options.meter(found.grid))
+        first = menu.choose(_rule_file(options.rule)) | {"budget": budget}
+    elif not (first and options.leaves_rule_alone and menu.adopt(first)):
+        first = menu.choose(options.for_file(found, takes_budget=True)[0])
+    return [first, second] if second and menu.adopt(second) else [first]
 
 
 def _example(reading: maps.MapOptions) -> MapFile:

@@ -9,6 +9,8 @@ _SHARED = {
     "goal": sketch.GOAL_COLOR,
     "broken": sketch.BROKEN_COLOR,
     "front": "#ff8a1f",
+    "refused": "#e02d24",
+    "marks": ["#e0912f", "#31a8c9", "#d970b5", "#7fb539"],
     "savings": ["#ffdf8a", "#ffb34d", "#f77f3c", "#d9382e"],
 }
 
@@ -26,6 +28,7 @@ THEMES = {
         "ties": "#e3d3fa",
         "onState": "#ffffff",
         "states": STATE_COLORS,
+        "progress": ["#0a7a58", "#0b62c4", "#6d43cf", "#b92f8d"],
         "costs": ["#fff4b8", "#c4e8ad", "#8dd5c8", "#92b9e8", "#b7a4e3"],
         "work": ["#dcebf7", "#8fb8de"],
         "numbers": shading.RAMP,
@@ -45,6 +48,7 @@ THEMES = {
         "ties": "#4b3a78",
         "onState": "#10131a",
         "states": ["#6db6ff", "#ff8fd4", "#5fdcae", "#b9a0ff", "#f0bd5a", "#62d6e8"],
+        "progress": ["#5fdcae", "#6db6ff", "#b9a0ff", "#ff8fd4"],
         "costs": ["#5f5a1e", "#2d603c", "#1a5a66", "#294785", "#4d3782"],
         "work": ["#22344b", "#38659e"],
         "numbers": ["#22262e", "#463f2c", "#6f5a30", "#9a7335", "#c4924a"],

@@ -1,6 +1,7 @@
 """The explorer: a page on which to edit a map and a rule, and watch the library's answers change.
 
-The page, in page/, owns the map and only draws. It talks to a `Session`, through server.py in a browser
+The page, in page/, edits a document and draws. A `Workspace` keeps that document for every page.
+Each talks to a `Session`, through server.py in a browser
 or widget.py in a notebook.
 """
 
@@ -35,10 +36,10 @@ def explore(
     widget's `grid`, `rule`, `start` and `goal` are what it shows now. The arguments are never changed.
     """
     require_library("anywidget")
-    from gridgraph.explorer.session import Explorer
     from gridgraph.explorer.widget import ExplorerWidget
+    from gridgraph.explorer.workspace import Workspace
 
-    return ExplorerWidget(Explorer(grid, rule, start, goal, max_states=max_states))
+    return ExplorerWidget(Workspace.of(grid, rule, start, goal, max_states=max_states))
 
 
 def require_library(name: str) -> None:

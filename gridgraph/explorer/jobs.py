@@ -6,7 +6,10 @@ import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from types import FrameType
 from typing import Generic, TypeVar
+
+from gridgraph.explorer.own_code import is_users_file, users_line
 
 _Result = TypeVar("_Result")
 _SECONDS_BETWEEN_TRIES = 0.05
@@ -26,12 +29,16 @@ class Job(Generic[_Result]):
         self.thread = threading.Thread(target=self._run, args=(work, deliver), daemon=True)
         self.thread.start()
 
+    def running_line(self) -> str | None:
+        """The user's line that it is running now, if it is in the user's code."""
+        return users_line(_stack_of(self._worker))
+
     def stop(self) -> None:
         with self._lock:
             self._is_wanted = False
             if self._worker is None:
                 return
-            if _is_importing(self._worker):  # Half a module would spoil every later job.
+            if _is_importing_a_library(self._worker):  # Half a module would spoil every later job.
                 later = threading.Timer(_SECONDS_BETWEEN_TRIES, self.stop)
                 later.daemon = True
                 later.start()
@@ -58,7 +65,16 @@ def _raise_in(thread: int, error: type[BaseException]) -> None:
     ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(error))
 
 
-def _is_importing(thread: int) -> bool:
-    innermost = sys._current_frames().get(thread)
-    frames = traceback.walk_stack(innermost) if innermost else ()
-    return any(frame.f_code.co_filename.startswith("<frozen importlib") for frame, _ in frames)
+def _stack_of(thread: int | None) -> list[tuple[FrameType, int]]:
+    """From the innermost frame outwards."""
+    innermost = thread and sys._current_frames().get(thread)
+    return list(traceback.walk_stack(innermost)) if innermost else []
+
+
+def _is_importing_a_library(thread: int) -> bool:
+    """A user's module is imported afresh anyway, and may be where the endless loop is."""
+    for frame, _ in _stack_of(thread):
+        file = frame.f_code.co_filename
+        if file.startswith("<frozen importlib") or is_users_file(file):
+            return not is_users_file(file)
+    return False

@@ -13,9 +13,10 @@ from aiohttp import WSMsgType, web
 
 from gridgraph.errors import InputError
 from gridgraph.explorer import page_files
-from gridgraph.explorer.menu import RuleFile
-from gridgraph.explorer.session import Explorer, Session
-from gridgraph.explorer.wire import MAX_REQUEST_BYTES
+from gridgraph.explorer.menu.rule_file import RuleFile
+from gridgraph.explorer.session import Session
+from gridgraph.explorer.wire import MAX_PIECE_BYTES
+from gridgraph.explorer.workspace import Workspace
 
 _LOOPBACK = "127.0.0.1"
 _SECONDS_BETWEEN_LOOKS = 0.2  # At the rule's file.
@@ -31,7 +32,7 @@ _HEADERS = {
 class Server:
     """It listens as soon as it is made, so `url` can be opened at once. Port 0 is any that is free."""
 
-    def __init__(self, explorer: Explorer, port: int = 0) -> None:
+    def __init__(self, workspace: Workspace, port: int = 0) -> None:
         try:
             self._socket = socket.create_server((_LOOPBACK, port))
         except OSError as error:
@@ -41,7 +42,7 @@ class Server:
         self._token = secrets.token_urlsafe(24)
         self.url = f"http://{_LOOPBACK}:{port}/{self._token}/"
         self._hosts = {f"{name}:{port}".removesuffix(":80") for name in (_LOOPBACK, "localhost")}
-        self._explorer, self._files = explorer, page_files()
+        self._workspace, self._files = workspace, page_files()
         self._sessions: set[Session] = set()
 
     async def serve(self) -> None:
@@ -52,8 +53,9 @@ class Server:
         await runner.setup()
         try:
             await web.SockSite(runner, self._socket).start()
-            if isinstance(self._explorer.menu.given, RuleFile):
-                await self._watch(self._explorer.menu.given)
+            for rule in list(self._workspace.menu.added.values()):
+                if isinstance(rule, RuleFile):
+                    await self._watch(rule)
             await asyncio.Event().wait()
         finally:
             await runner.cleanup()
@@ -62,10 +64,10 @@ class Server:
         seen = file.version()
         while True:
             await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
-            if (version := file.version()) != seen:
-                seen = version
+            before, seen = seen, file.version()
+            if before != seen:
                 for session in self._sessions:
-                    session.tell_rule_changed()
+                    session.reload_rule()
 
     async def _handle(self, request: web.Request) -> web.StreamResponse:
         token, slash, name = request.match_info["path"].partition("/")
@@ -87,10 +89,10 @@ class Server:
 
     async def _converse(self, request: web.Request) -> web.WebSocketResponse:
         # On loopback, compressing takes longer than it saves.
-        connection = web.WebSocketResponse(max_msg_size=MAX_REQUEST_BYTES, compress=False)
+        connection = web.WebSocketResponse(max_msg_size=MAX_PIECE_BYTES, compress=False)
         await connection.prepare(request)
         replies: asyncio.Queue[bytes] = asyncio.Queue()
-        session = Session(self._explorer, _from_any_thread(replies.put_nowait))
+        session = Session(self._workspace, _from_any_thread(replies.put_nowait))
         sender = asyncio.create_task(_send_all(replies, connection))
         self._sessions.add(session)
         try:

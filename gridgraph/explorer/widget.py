@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import partial
+import queue
+from contextlib import suppress
 from typing import Any
 
 import anywidget
@@ -10,11 +11,13 @@ import traitlets
 
 from gridgraph._util.arrays import Ints
 from gridgraph.explorer import page_files
-from gridgraph.explorer.session import Explorer, Session
+from gridgraph.explorer.session import Session
+from gridgraph.explorer.workspace import Workspace
 from gridgraph.grid import Grid, Position
 from gridgraph.rule import Rule
 
 _FILES = page_files()
+_SECONDS_TO_WAIT = 0.02  # For a reply, in one poll. The notebook's kernel can do nothing else meanwhile.
 
 
 class ExplorerWidget(anywidget.AnyWidget):
@@ -23,43 +26,49 @@ class ExplorerWidget(anywidget.AnyWidget):
     _esm = _FILES["notebook.js"]
     _files = traitlets.Dict(_FILES).tag(sync=True)
 
-    def __init__(self, explorer: Explorer) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._explorer = explorer
-        self._sessions: dict[str, Session] = {}  # A widget can be on show in several places.
+        self._workspace = workspace
+        self._sessions: dict[str, Session] = {}  # The notebook can be open in several tabs.
+        self._outbox: queue.SimpleQueue[tuple[str, bytes]] = queue.SimpleQueue()
         self.on_msg(self._receive)
 
     @property
     def grid(self) -> Grid:
-        return self._explorer.latest.board.grid
+        return self._workspace.latest.board.grid
 
     @property
     def rule(self) -> Rule:
-        return self._explorer.latest.formulation().rule
+        return self._workspace.latest.formulation().rule
 
     @property
     def start(self) -> Position | list[Position]:
-        return _as_places(self._explorer.latest.board.ends[0])
+        return _as_places(self._workspace.latest.board.ends[0])
 
     @property
     def goal(self) -> Position | list[Position]:
-        return _as_places(self._explorer.latest.board.ends[1])
+        return _as_places(self._workspace.latest.board.ends[1])
 
     def __repr__(self) -> str:
         return "<The explorer. It shows in a running notebook; elsewhere, use `gridgraph explore`.>"
 
     def _receive(self, _: object, content: dict[str, Any], buffers: list[memoryview]) -> None:
-        """A message with no bytes says that its view is gone."""
-        view = content["view"]
-        if view not in self._sessions:
-            self._sessions[view] = Session(self._explorer, partial(self._reply, view))
-        if buffers:
-            self._sessions[view].receive(bytes(buffers[0]))
-        else:
-            self._sessions.pop(view).close()
+        """Colab and marimo drop what other threads send, so the page polls, and all is sent from here."""
+        page, kind = content["page"], content["kind"]
+        if page not in self._sessions:
+            self._sessions[page] = Session(self._workspace, lambda data: self._outbox.put((page, data)))
+        if kind == "request":
+            self._sessions[page].receive(bytes(buffers[0]))
+        self._send_outbox(wait=_SECONDS_TO_WAIT if kind == "poll" else 0)
+        if kind == "poll":
+            self.send({"page": page, "kind": "polled"})
 
-    def _reply(self, view: str, data: bytes) -> None:
-        self.send({"view": view}, [data])
+    def _send_outbox(self, wait: float) -> None:
+        with suppress(queue.Empty):
+            while True:
+                page, data = self._outbox.get(timeout=wait)
+                self.send({"page": page, "kind": "reply"}, [data])
+                wait = 0
 
 
 def _as_places(positions: Ints) -> Position | list[Position]:

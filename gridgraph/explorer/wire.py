@@ -14,11 +14,13 @@ import numpy as np
 
 from gridgraph._util.arrays import AnyArray
 from gridgraph.errors import InputError
+from gridgraph.io.documents import ARRAY_TYPES
 
 Message = dict[str, Any]
 
-MAX_REQUEST_BYTES = 9 * 2**20  # Room for the largest map, and within the 10 MB that Jupyter passes on.
-_TYPES = {name: np.dtype(name).newbyteorder("<") for name in ("uint8", "uint16", "int32", "float32")}
+MAX_REQUEST_BYTES = 256 * 2**20
+MAX_PIECE_BYTES = 5 * 2**20  # The page sends a larger request in pieces, since Jupyter passes on only 10 MB.
+_TYPES = {name: np.dtype(name).newbyteorder("<") for name in ARRAY_TYPES}
 
 
 def pack(message: Message) -> bytes:

@@ -10,8 +10,9 @@ import numpy as np
 
 from gridgraph._util.arrays import Ints
 from gridgraph._util.words import count, rounded
+from gridgraph.draw.machine_layout import Box, Diagram
 from gridgraph.draw.names import state_titles
-from gridgraph.draw.plot.diagram import Box, Diagram, diagram_section
+from gridgraph.draw.plot.diagram import diagram_section
 from gridgraph.draw.plot.placing import Link, reachable
 from gridgraph.draw.plot.sections import Section, stacked, text_section
 from gridgraph.draw.transitions import ANY, Transition, Transitions, caveats

@@ -42,7 +42,7 @@ class Part(Report):
     is_whole_state: bool = False
 
     def blocks(self) -> Iterator[Block]:
-        yield f"{title_of(self.name, capital=True)}: {self.verdict}. {self._meaning()}"
+        yield f"{title_of(self.name, capital=True)}: {self.verdict}. {self.meaning()}"
         if example := self.example or self.example_with_ties:
             yield example
 
@@ -51,7 +51,7 @@ class Part(Report):
         found = {key: example and example.to_json() for key, example in examples.items()}
         return {"name": self.name, "verdict": self.verdict, "values": len(self.values), **found}
 
-    def _meaning(self) -> str:
+    def meaning(self) -> str:
         if self.verdict == UNUSED:
             if self.varies_alone:
                 return "States that differ only in it behave alike, so it can be left out."
@@ -70,7 +70,7 @@ class Part(Report):
             trick = f"keep the sets seen for {mark}, and queue the cell again unless one is as good"
         return (
             f"With {more} of it, a traveller can do all that another can, at no higher cost. So it need not "
-            f"be in the mark. Use the write-ups' trick: {trick}. {self._as_budget()}{self._evidence()}"
+            f"be in the mark. Instead, {trick}. {self._as_budget()}{self._evidence()}"
         )
 
     def _as_budget(self) -> str:
@@ -121,9 +121,9 @@ class Examination(Report):
         return Size.of(machine, classes, self.shape if shape is None else checked_shape(shape))
 
     def blocks(self) -> Iterator[Block]:
-        yield self._summary()
+        yield self.summary()
         if len(self.states) > 1:
-            rows = [(str(name), part.verdict, self._values(part)) for name, part in self.parts.items()]
+            rows = [(str(name), part.verdict, self.values_of(part)) for name, part in self.parts.items()]
             yield Table(("part", "verdict", "values"), rows, left=3)
             for part in self.parts.values():
                 yield from part.blocks()
@@ -131,17 +131,17 @@ class Examination(Report):
         yield from self._classes()
         yield from self._search()
         yield from self._sizes()
-        yield from self._ending()
+        yield from self.remarks()
 
     def sections(self) -> Iterator[Section]:
         """The machine, if there is one, and then each verdict with its example."""
         if self.subject.steps is None:
-            yield text_section(self._summary())
+            yield text_section(self.summary())
         else:
             yield from machine_sections(self.subject)
         for part in self.parts.values() if len(self.states) > 1 else ():
             yield from part.sections()
-        yield from sections_of([*self._search(), *self._ending()])
+        yield from sections_of([*self._search(), *self.remarks()])
 
     def to_json(self) -> dict[str, Any]:
         titles = self._titles()
@@ -166,13 +166,13 @@ class Examination(Report):
         titles = state_titles(self.subject.rule, self.states)
         return {state: title or "no state" for state, title in zip(self.states, titles, strict=True)}
 
-    def _values(self, part: Part) -> str:
+    def values_of(self, part: Part) -> str:
         """The rule has words for a whole state, but not for a piece of one."""
         shown = part.values[:_MOST_STATES_LISTED]
         titles = state_titles(self.subject.rule if part.values == self.states else Rule(), shown)
         return _some([title.removeprefix("state ") or "None" for title in titles], len(part.values))
 
-    def _summary(self) -> str:
+    def summary(self) -> str:
         name, states = name_of(self.subject.rule), count(len(self.states), "state")
         maps = f"maps of {self.subject.alphabet}"
         if self.subject.steps is None:
@@ -212,18 +212,23 @@ class Examination(Report):
             rows.append([f"and {len(merged) - len(rows):,} more classes"])
         yield Table(["states that behave alike"], rows)
 
-    def _search(self) -> Iterator[Block]:
+    def why_that_search(self) -> str:
         seen = "" if self.surveyed is None else ", on the maps that were tried"
         verdict = f"Search: {self.search}, since {_WHY[self.search]}{seen}."
         if self.search_example:
-            yield f"{verdict} {self.search_example.names[1]} is wrong here:"
-            yield self.search_example
-        elif self.search == BFS:
-            yield verdict
-        else:
-            yield f"{verdict} No map was found on which a simpler search must fail."
+            return f"{verdict} {self.search_example.names[1]} is wrong here:"
+        return (
+            verdict
+            if self.search == BFS
+            else f"{verdict} No map was found on which a simpler search must fail."
+        )
 
-    def _ending(self) -> Iterator[str]:
+    def _search(self) -> Iterator[Block]:
+        yield self.why_that_search()
+        if self.search_example:
+            yield self.search_example
+
+    def remarks(self) -> Iterator[str]:
         yield from (f"Is this a slip? {slip}" for slip in self.slips)
         if self.stopped:
             yield f"The search for examples was cut short ({self.stopped}). Each verdict above still holds."

@@ -41,6 +41,16 @@ def follow(grid: Grid, rule: Rules, path: Iterable[Any] | Route) -> Route:
     Traceback (most recent call last):
     gridgraph.formulation.following.RefusedRouteError: BreakWalls refuses move 2, from (0, 1) to (0, 2), ...
     """
+    route, refusal = follow_while_allowed(grid, rule, path)
+    if refusal:
+        raise refusal
+    return route
+
+
+def follow_while_allowed(
+    grid: Grid, rule: Rules, path: Iterable[Any] | Route
+) -> tuple[Route, RefusedRouteError | None]:
+    """The cheapest Route over as many of the positions as the rule allows, and what it refuses then."""
     walker = walker_for(grid, rule)
     positions = _checked_path(grid, path)
     layers: list[_Layer] = [{walker.first(positions[0])[1]: (0, None)}]
@@ -53,18 +63,25 @@ def follow(grid: Grid, rule: Rules, path: Iterable[Any] | Route) -> Route:
         if not layer:
             reasons = dict.fromkeys(walker.obstacle((here, state), there) for state in layers[-1])
             problem = f"move {len(layers)}, from {here} to {there}{_in_states(walker, layers[-1])}"
-            raise _refusal(walker, f"{problem}: {', or '.join(reasons)}", len(layers))
+            refusal = _refusal(walker, f"{problem}: {', or '.join(reasons)}", len(layers))
+            return _cheapest(walker, positions, layers, layers[-1]), refusal
         layers.append(layer)
 
-    accepted = [state for state in layers[-1] if walker.accepts(state)]
-    if not accepted:
-        problem = f"to end at {positions[-1]}{_in_states(walker, layers[-1])}, though it allows every move"
-        raise _refusal(walker, problem, len(layers))
-    state = min(accepted, key=lambda state: layers[-1][state][0])
+    if accepted := [state for state in layers[-1] if walker.accepts(state)]:
+        return _cheapest(walker, positions, layers, accepted), None
+    problem = f"to end at {positions[-1]}{_in_states(walker, layers[-1])}, though it allows every move"
+    return _cheapest(walker, positions, layers, layers[-1]), _refusal(walker, problem, len(layers))
+
+
+def _cheapest(
+    walker: Walker, positions: list[Position], layers: list[_Layer], ends: Iterable[Hashable]
+) -> Route:
+    """The Route back from the cheapest of these states in the last layer."""
+    state = min(ends, key=lambda state: layers[-1][state][0])
     cost, nodes = layers[-1][state][0], list[Node]()
-    for position, layer in zip(reversed(positions), reversed(layers), strict=True):
-        nodes.append((position, state))
-        state = layer[state][1]
+    for index in reversed(range(len(layers))):
+        nodes.append((positions[index], state))
+        state = layers[index][state][1]
     return walker.route(cost, nodes[::-1])
 
 

@@ -12,6 +12,7 @@ from gridgraph._util.words import format_shape
 from gridgraph.errors import InputError, InputTypeError, UnknownSymbolError, brief
 from gridgraph.grid import Grid
 from gridgraph.grid.data import widened
+from gridgraph.io.documents import is_document
 from gridgraph.io.files import Source, as_text, path_of, read_content
 from gridgraph.io.images import image_mask, is_image, read_picture
 from gridgraph.io.maps import map_from_text
@@ -126,7 +127,9 @@ def _numbers(content: bytes | str, path: Path | None) -> Layer:
         raise InputError(
             "the file is a picture; numbers are read from a one-band TIFF, .npy, CSV or ESRI grid"
         )
-    return Layer(table_numbers(as_text(content)))
+    if is_document(text := as_text(content)):
+        raise InputError("the explorer's document is a whole map with its numbers; read it as any other map")
+    return Layer(table_numbers(text))
 
 
 def _ones(numbers: AnyArray) -> Bools:

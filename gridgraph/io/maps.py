@@ -7,6 +7,7 @@ from gridgraph.errors import GridGraphError, InputError, InputTypeError, Unknown
 from gridgraph.grid import Grid, Walls
 from gridgraph.grid.data import is_mask
 from gridgraph.grid.symbols import default_wall
+from gridgraph.io.documents import Document, is_document, parse_document
 from gridgraph.io.files import Source, as_text, path_of, read_content
 from gridgraph.io.images import image_map, is_image, read_picture, wall_names
 from gridgraph.io.movingai import is_movingai, parse_movingai
@@ -18,10 +19,11 @@ from gridgraph.io.text.lines import tidy_text
 
 
 class MapFile(NamedTuple):
-    """A grid, and the number of walls to break if its file gives one."""
+    """A grid, with the number of walls to break or the explorer's ends and rules, if its file gives them."""
 
     grid: Grid
     budget: int | None = None
+    document: Document | None = None
 
 
 def read_grid(
@@ -30,8 +32,8 @@ def read_grid(
     """The map in a file, given by its path or already open.
 
     It can be packed or separated rows, JSON, Python or NumPy output, a Moving AI map, a .npy file,
-    an image, a raster or the YAML of a ROS map. `wall` and `markers` are as for `Grid`. In an image,
-    the pixels that are darker than `threshold` count as black.
+    an image, a raster, the YAML of a ROS map or the explorer's document. `wall` and `markers` are as for
+    `Grid`. In an image, the pixels that are darker than `threshold` count as black.
 
     >>> import io
     >>> read_grid(io.StringIO("2 3\\n010\\n000\\n"))
@@ -62,6 +64,9 @@ def map_from_text(text: str, wall: Walls | None = None, *, markers: bool = True)
     """The map in a text of any of the forms in docs/maps.md."""
     if not isinstance(text, str):
         raise InputTypeError(f"from_text takes a string, not {type(text).__name__}; read_grid takes a file")
+    if is_document(text):
+        document = parse_document(text)
+        return MapFile(Grid(document.grid, wall, markers=markers), document=document)
     if is_ros_yaml(text):
         raise InputError(
             "this is the YAML of a ROS map, whose cells are in an image; give read_grid its path"

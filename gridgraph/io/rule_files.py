@@ -33,7 +33,7 @@ def load_rule(reference: str) -> Rule:
     >>> load_rule("AtMost(2, TurnCosts(turn=5))")
     AtMost(2, TurnCosts(move=1, turn=5), entering='wall')
     """
-    rule = _built_in(reference) if is_built_in(reference) else load_object(reference)
+    rule = parse_built_in(reference) if is_built_in(reference) else load_object(reference)
     if isinstance(rule, type) and issubclass(rule, Rule):
         try:
             rule = rule()
@@ -46,7 +46,8 @@ def load_rule(reference: str) -> Rule:
     return rule
 
 
-def _built_in(text: str) -> Any:
+def parse_built_in(text: str) -> Any:
+    """The value of a built-in name or call. It runs no code of the user's, and reads no file."""
     try:
         return _value_of(ast.parse(text.strip(), mode="eval").body)
     except GridGraphError:

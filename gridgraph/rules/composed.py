@@ -145,6 +145,9 @@ class AtMost(Wrapper, Budgeted):
         counts = self._spent_titles(spent for spent, _ in states)
         return joined(counts, titles_under(self.rule, [inner for _, inner in states]))
 
+    def _states_of_parts(self, state: Any) -> Sequence[Any]:
+        return (state[1],) if behaves_as(self, AtMost) else ()
+
     def _require_fit(self, legend: Legend) -> None:
         if (name := self._meter().name) is None:
             return
@@ -236,6 +239,9 @@ class Combined(Rule):
 
     def _state_titles(self, states: Sequence[Any]) -> list[str]:
         return joined(*map(titles_under, self.rules, zip(*states, strict=True)))
+
+    def _states_of_parts(self, state: Any) -> Sequence[Any]:
+        return tuple(state)
 
     def _require_agreement_on_walls(self, grid: Grid) -> None:
         """A part's budget or price for walls would be idle beside a part that keeps out of them."""

@@ -10,6 +10,7 @@ from gridgraph.grid import Grid, Position
 from gridgraph.machines.weights.cell_arrays import OpenCells
 from gridgraph.move import Move
 from gridgraph.rule import Cell, Cost, Outcome, Rule, defines, may_end_in
+from gridgraph.rules.titles import titles_under
 from gridgraph.rules.wall_terms import WallTerms, goes_by_symbols, wall_terms
 from gridgraph.rules.what_if import require_same_landings, successors_of, with_own_walls, without_walls
 
@@ -86,7 +87,10 @@ class Opened(Wrapper):
         return self.rule._on(grid, fit_part)
 
     def _state_titles(self, states: Sequence[Any]) -> list[str] | None:
-        return self.rule._state_titles(states)
+        return titles_under(self.rule, states)
+
+    def _states_of_parts(self, state: Any) -> Sequence[Any]:
+        return (state,)
 
     def __repr__(self) -> str:
         return repr(self.rule)

@@ -11,17 +11,19 @@ import numpy as np
 from gridgraph._util.words import rounded
 from gridgraph.errors import printable
 from gridgraph.move import Move
-from gridgraph.rule import Rule
+from gridgraph.rule import Rule, told_of_state
 
 _LONGEST_NAME = 40
 
 
 def titles_under(rule: Rule, states: Sequence[Any]) -> list[str]:
     """What the rule calls these states, or else their values spelled out."""
-    if titles := rule._state_titles(states):
-        return titles
+    names = [told_of_state(rule, "state_name", state) for state in states]
     remembers = any(state is not None for state in states)
-    return [_shortened(_own_title(state)) if remembers else "" for state in states]
+    usual = rule._state_titles(states) or [_shortened(_own_title(state)) * remembers for state in states]
+    return [
+        title if name is None else _shortened(str(name)) for name, title in zip(names, usual, strict=True)
+    ]
 
 
 def joined(*columns: list[str]) -> list[str]:
@@ -52,7 +54,7 @@ def _own_title(state: Any) -> str:
     if isinstance(state, str | tuple | frozenset) and not state:
         return "empty state"
     is_plain = isinstance(state, Number | np.bool_ | str | bytes | Move) and not isinstance(state, Enum)
-    has_words = not is_plain and (_fields(state) or _describes_itself(state))
+    has_words = not is_plain and (field_names(state) or _describes_itself(state))
     return _spelled(state) if has_words else f"state {_spelled(state)}"
 
 
@@ -68,7 +70,7 @@ def _spelled(value: Any) -> str:
         return value if value.strip() else f'"{value}"'
     if _describes_itself(value):
         return str(value)
-    if fields := _fields(value):
+    if fields := field_names(value):
         return ", ".join(f"{name}={_spelled(getattr(value, name))}" for name in fields)
     if isinstance(value, tuple):
         return f"({', '.join(map(_spelled, value))})"
@@ -81,7 +83,8 @@ def _describes_itself(value: object) -> bool:
     return type(value).__str__ is not object.__str__
 
 
-def _fields(value: Any) -> Sequence[str]:
+def field_names(value: Any) -> Sequence[str]:
+    """Those of a dataclass or a named tuple."""
     if dataclasses.is_dataclass(value):
         return [field.name for field in dataclasses.fields(value)]
     return getattr(value, "_fields", ()) if isinstance(value, tuple) else ()

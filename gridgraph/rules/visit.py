@@ -91,6 +91,12 @@ class Visit(Wrapper):
     def accepts(self, state: tuple[Visited, Any]) -> bool:
         return len(state[0]) >= self._needed() and may_end_in(self.rule, state[1])
 
+    def state_marks(self, state: tuple[Visited, Any]) -> dict[str, Visited] | None:
+        return {"visited": state[0]} if behaves_as(self, Visit) else None
+
+    def _states_of_parts(self, state: Any) -> Sequence[Any]:
+        return (state[1],) if behaves_as(self, Visit) else ()
+
     def _after(self, visited: Visited, position: Any) -> Visited:
         return visited | {position} if position and position in self._fitted_positions() else visited
 

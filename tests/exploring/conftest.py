@@ -68,3 +68,11 @@ def visit(user, page, driver, tmp_path):
         yield visit
     assert errors == []
     assert [address for address in addresses if not address.startswith(page.url)] == []
+
+
+@pytest.fixture(autouse=True)
+def drafts_folder(tmp_path_factory, monkeypatch):
+    """No test may see or displace the drafts of whoever runs it."""
+    folder = tmp_path_factory.mktemp("drafts")
+    monkeypatch.setenv("GRIDGRAPH_DRAFTS", str(folder))
+    return folder

@@ -1,6 +1,8 @@
 """Talk to a Session as the page does."""
 
 import itertools
+import json
+import math
 import queue
 
 import numpy as np
@@ -8,7 +10,8 @@ from hypothesis import strategies as st
 
 import gridgraph as gg
 from gridgraph.explorer import wire
-from gridgraph.explorer.session import Explorer, Session
+from gridgraph.explorer.session import Session
+from gridgraph.explorer.workspace import Workspace
 
 PATIENCE = 120
 RULE_FILE = """import gridgraph as gg
@@ -23,13 +26,19 @@ class Refused(Exception):
 
 
 class Conversation:
-    def __init__(self, *arguments, **options):
-        self.replies, self._numbers = queue.Queue(), itertools.count(1)
-        self.explorer = Explorer(*arguments, **options)
-        self.session = Session(self.explorer, lambda data: self.replies.put(wire.unpack(data)))
-        begun = self.ask("begin")
-        self.map, self.choices, self.note = begun["map"], begun["choices"], begun["note"]
-        self.choose(self.choices[0])
+    def __init__(self, *arguments, workspace=None, **options):
+        self.replies, self.events, self._numbers = queue.Queue(), [], itertools.count(1)
+        self.workspace = workspace or Workspace.of(*arguments, **options)
+        self.session = Session(self.workspace, self._receive)
+        self.begun = self.ask("begin")
+        self.map, self.choices = self.begun["document"]["map"], self.begun["document"]["choices"]
+
+    def _receive(self, data):
+        message = wire.unpack(data)
+        if "event" in message:
+            self.events.append(message["event"])
+        else:
+            self.replies.put(message)
 
     def send(self, ask, **options):
         number = next(self._numbers)
@@ -44,12 +53,40 @@ class Conversation:
             raise Refused(reply["error"])
         return reply["answer"]
 
-    def choose(self, choice):
-        self.choices = [choice, self.choices[1]]
-        self.ask("scene", map=self.map, choices=self.choices)
+    def edit(self, steps=1, **changes):
+        vars(self).update(changes)
+        self.ask("edit", document={"map": self.map, "choices": self.choices}, steps=steps)
 
-    def open(self, content, wall="", costs=False):
-        return self.ask("open", content=np.frombuffer(content, np.uint8), wall=wall, costs=costs)
+    def choose(self, choice):
+        self.edit(choices=[choice, self.choices[1]])
+
+    def take(self, errand, **options):
+        """Run an errand, and make its document the present one."""
+        answer = self.ask(errand, **options)
+        self.edit(**answer["document"])
+        return answer
+
+    def open(self, content, wall="", reading="symbols", threshold=None):
+        content = np.frombuffer(content, np.uint8)
+        return self.take("open_file", content=content, reading=reading, wall=wall, threshold=threshold)
+
+    @property
+    def board(self):
+        return self.workspace.latest.board
+
+    def saved(self):
+        """The file that the page writes."""
+
+        def listed(array):
+            values = [value if math.isfinite(value) else str(value) for value in array.tolist()]
+            return {"$array": array.dtype.name, "values": values}
+
+        file = {"gridgraph": "explorer document", "version": 1, "map": self.map, "choices": self.choices}
+        return json.dumps(file, default=listed)
+
+
+def budget(k, counts="entering", of="wall", refills=""):
+    return {"k": k, "counts": counts, "of": of, "refills": refills}
 
 
 class Tolls(gg.Rule):
@@ -88,6 +125,7 @@ RULES = [
     gg.Terrain({".": 1, "a": 0, "B": 3, "#": 7}),
     gg.AtMost(1, gg.TurnCosts()),
     gg.combine(gg.BreakWalls(1), gg.AtMost(1, gg.KeysAndDoors("ab"))),
+    gg.AtMost(1, gg.BreakWalls(0), crossing="wall"),
     Tolls(),
 ]
 

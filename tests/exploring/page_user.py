@@ -96,7 +96,7 @@ class User:
         return wait_for(saved)
 
     def rows(self):
-        return self.saves("map").decode().split()
+        return self.saves("rows").decode().split()
 
     def titles(self):
         """Those of the picture's panels."""

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import gridgraph as gg
 from gridgraph._util.words import rounded
-from gridgraph.explorer import savings
+from gridgraph.explorer.answers import savings
 from gridgraph.explorer.examples import EXAMPLES
 
 each_rule = pytest.mark.parametrize(
@@ -153,11 +153,14 @@ def test_each_side_has_its_own_rule():
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_an_example_comes_with_its_rule(name):
-    talk = Conversation()
-    example = talk.ask("example", name=name)
-    talk.map = example["map"]
-    talk.choose(example["choice"])
-    assert talk.ask("route")["cost"] == str(gg.distance(EXAMPLES[name].grid, EXAMPLES[name].rule))
+    talk, (grid, rule, goal) = Conversation(), EXAMPLES[name]
+    talk.take("example", name=name)
+    assert talk.ask("route")["cost"] == written(gg.distance(grid, rule, goal=goal))
+
+
+def test_each_rule_in_the_menu_has_an_example():
+    begun = Conversation().begun
+    assert set(begun["examples"].values()) == set(begun["menu"])
 
 
 def test_a_huge_budget_has_a_route_and_can_be_checked():

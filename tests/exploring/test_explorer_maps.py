@@ -1,20 +1,20 @@
 """Maps survive the trip to the page and back, and what is saved gives them again."""
 
 import io
-import shlex
+import json
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from conversation import RULES, Conversation, Refused, Tolls, grids
-from hypothesis import given, settings
+from conversation import RULES, Conversation, Refused, Tolls, budget, grids
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
 import gridgraph as gg
 from gridgraph.cli import main
 from gridgraph.explorer import server
-from gridgraph.explorer.menu import RuleFile
+from gridgraph.explorer.menu.rule_file import RuleFile
 
 RIVER = np.array([[0, 1, 0], [0, 1, 1]], bool)
 PLAIN = {
@@ -36,6 +36,7 @@ RICH = {
     "mask": gg.Grid(["0100", "0000"], data={"river": np.pad(RIVER, ((0, 0), (0, 1)))}),
     "wall mask": gg.Grid(["aab", "aba"], wall=np.array([[0, 1, 0], [0, 0, 0]], bool)),
     "raster and mask": gg.Grid.from_costs([[1, np.inf, 3], [4, 2, 1]], data={"river": RIVER}),
+    "long numbers": gg.Grid(["..."], data={"opens": [[0, 2**62 + 1, -5]], "small": [[1, 2, 3]]}),
 }
 EVERY = PLAIN | RICH
 
@@ -47,13 +48,13 @@ def run(script):
 
 
 def python_of(talk, view="compare"):
-    return talk.ask("save python", map=talk.map, choices=talk.choices, view=view)["content"].tobytes()
+    return talk.ask("script", view=view)["text"]
 
 
 @pytest.mark.parametrize("name", EVERY)
 def test_a_map_comes_back_from_the_page_and_from_its_python(name):
     talk = Conversation(EVERY[name])
-    assert talk.explorer.latest.board.grid == EVERY[name]
+    assert talk.board.grid == EVERY[name]
     names = run(python_of(talk))
     assert names["grid"] == EVERY[name]
     assert (names["start"], names["goal"]) == (EVERY[name].start, EVERY[name].goal)
@@ -65,33 +66,117 @@ def test_the_python_has_rows_that_would_be_misread_as_text(rows):
     assert run(python_of(Conversation(grid)))["grid"] == grid
 
 
-@pytest.mark.parametrize("moves_ends", [False, True])
-@pytest.mark.parametrize("name", PLAIN)
-def test_a_saved_map_opens_with_the_command_that_is_given(name, moves_ends, tmp_path, monkeypatch):
-    grid, opened = PLAIN[name], []
-    ends = (grid.goal, [grid.start, grid.goal]) if moves_ends else ()
-    talk = Conversation(grid, None, *ends)
-    saved = talk.ask("save map", map=talk.map)
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / saved["name"]).write_bytes(saved["content"])
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    """Run a command on a saved document. `explore` gives its workspace, and any other its JSON."""
+    opened = []
 
     async def serve(self):
-        opened.append(self._explorer.latest.board)
+        opened.append(self._workspace)
         self._socket.close()
 
+    def command(name, text, *options, status=0):
+        (tmp_path / "explored.json").write_text(text)
+        usual = "--no-browser" if name == "explore" else "--json"
+        result = CliRunner().invoke(main, [name, "explored.json", usual, *options], catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result.stderr if status else opened.pop() if name == "explore" else json.loads(result.stdout)
+
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(server.Server, "serve", serve)
-    command = shlex.split(saved["note"].partition("gridgraph ")[2])
-    result = CliRunner().invoke(main, [*command, "--no-browser"], catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    before = talk.explorer.latest.board
-    assert opened[0].grid == grid
-    assert (set(opened[0].starts), set(opened[0].goals)) == (set(before.starts), set(before.goals))
+    return command
 
 
-@pytest.mark.parametrize("name", RICH)
-def test_what_a_map_file_cannot_hold_is_said(name):
-    talk = Conversation(RICH[name])
-    assert "Save the Python" in talk.ask("save map", map=talk.map)["note"]
+@pytest.mark.parametrize("name", EVERY)
+def test_a_saved_document_has_the_whole_map_and_its_ends(name, command):
+    grid = EVERY[name]
+    talk = Conversation(grid, None, grid.goal, [grid.start, grid.goal])
+    other = Conversation()
+    other.open(talk.saved().encode())
+    assert gg.read_grid(io.StringIO(talk.saved())) == grid
+    for board in other.board, command("explore", talk.saved()).latest.board:
+        assert board.grid == grid
+        assert [ends.tolist() for ends in board.ends] == [ends.tolist() for ends in talk.board.ends]
+
+
+ROOMS = gg.Grid([".a#B.", ".##.a", "#..#.", "a.#.."], wall="#", wrap=(True, False))
+BUDGETS = [
+    None,
+    budget(1, "crossing"),
+    budget(3, "moves", "", refills="a"),
+    budget(0, "symbol", "a"),
+]
+
+
+@pytest.mark.parametrize("goal", [(2, 4), "B", gg.BORDER], ids=str)
+@pytest.mark.parametrize("rule", [*RULES[:-1], gg.Visit("a", gg.BreakWalls(1))], ids=range(len(RULES)))
+def test_a_saved_document_gives_the_pages_cost_everywhere(rule, goal, command):
+    talk = Conversation(ROOMS, rule, (2, 1), goal)
+    if extra := BUDGETS[len(repr(rule) + repr(goal)) % len(BUDGETS)]:
+        talk.choose(talk.choices[0] | {"budget": extra})
+    cost = gg.distance(*talk.workspace.latest.formulation().question)
+    in_page = Conversation()
+    in_page.open(talk.saved().encode())
+    for workspace in in_page.workspace, command("explore", talk.saved()):
+        assert workspace.latest.document["choices"] == talk.choices
+        assert gg.distance(*workspace.latest.formulation().question) == cost
+    assert command("solve", talk.saved())["cost"] == cost
+    names = run(python_of(talk).partition("print(route)")[0])
+    assert (names["route"] and names["route"].cost) == cost
+
+
+@pytest.mark.parametrize(
+    ("options", "cost"),
+    [
+        ("", 4),
+        ("-k 0", 8),
+        ("--goal 0,2", 2),
+        ("--fewest-walls", 0),
+        ("--rule Terrain({'.':2,'S':2,'G':2})", 16),
+    ],
+)
+def test_an_option_replaces_its_own_part_of_a_document(options, cost, command):
+    saved = Conversation(gg.Grid(["S#.#G", ".#.#.", "....."]), gg.BreakWalls(2)).saved()
+    assert command("solve", saved, *options.split())["cost"] == cost
+    assert gg.distance(*command("explore", saved, *options.split()).latest.formulation().question) == cost
+
+
+def test_the_curve_of_a_document_is_the_pages(command):
+    talk = Conversation(ROOMS, gg.AtMost(1, gg.TurnCosts(turn=2)), (0, 0), (2, 4))
+    points = command("tradeoff", talk.saved())["points"]
+    assert [(each["entered"], each["cost"]) for each in points] == [
+        (each["k"], each["cost"]) for each in talk.ask("curve")["points"]
+    ]
+
+
+def test_a_document_never_runs_the_rule_that_it_names(command, tmp_path):
+    (tmp_path / "mine.py").write_text("import gridgraph as gg\nopen('ran', 'w')\nrule = gg.TurnCosts(turn=0)")
+    talk = Conversation(gg.Grid(["S##G", ".##.", "...."]), RuleFile("mine.py:rule"))
+    talk.choose(talk.choices[0] | {"budget": budget(2)})
+    for name in "solve", "explore":
+        assert "--rule FILE.py:NAME" in command(name, talk.saved(), status=2)
+        assert "cannot make the rule" in command(name, talk.saved().replace("your mine", "mine"), status=2)
+    assert "saved under your rule mine.py:rule" in Conversation().open(talk.saved().encode())["note"]
+    assert not (tmp_path / "ran").exists()
+    assert command("solve", talk.saved(), "--rule", "mine.py:rule")["cost"] == 3
+    assert command("explore", talk.saved(), "--rule", "mine.py:rule").latest.formulation().route.cost == 3
+
+
+JSON = st.recursive(st.none() | st.integers(-2, 99) | st.text(max_size=2), st.lists, max_leaves=3)
+
+
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.data())
+def test_a_damaged_document_gets_no_traceback(tmp_path, data):
+    fields = holder = json.loads(Conversation(ROOMS, gg.AtMost(1, gg.TurnCosts())).saved())
+    while True:
+        key = data.draw(st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder))))
+        if not (isinstance(holder[key], dict | list) and holder[key] and data.draw(st.integers(0, 3))):
+            break
+        holder = holder[key]
+    holder[key] = data.draw(JSON)
+    result = CliRunner().invoke(main, ["solve"], input=json.dumps(fields), catch_exceptions=False)
+    assert result.exit_code in (0, 2)
 
 
 @pytest.mark.parametrize("rule", RULES, ids=range(len(RULES)))
@@ -105,15 +190,19 @@ def test_the_python_has_the_same_rule(rule):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("view", "made"),
-    [("route", "explored.png"), ("layers", "explored.png"), ("search", "explored.gif"), ("savings", None)],
+    [("route", "png"), ("layers", "png"), ("search", "gif"), ("savings", None)],
 )
 def test_the_python_makes_the_view(view, made, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.py").write_text("import gridgraph as gg\nrule = gg.TurnCosts(turn=0)")
-    budget = {"k": 1, "entering": "wall"}
-    talk = Conversation(gg.Grid(["S##G", ".##.", "...."]), RuleFile("mine.py:rule"), budget=budget)
+    (tmp_path / "explored.png").write_text("the page's picture")
+    talk = Conversation(gg.Grid(["S##G", ".##.", "...."]), RuleFile("mine.py:rule"))
+    talk.choose(talk.choices[0] | {"budget": budget(1)})
     assert run(python_of(talk, view))["route"].cost == 7
-    assert (tmp_path / made).exists() if made else "(0, 1) the cost is 3" in capsys.readouterr().out
+    assert (
+        list(tmp_path.glob(f"*script.{made}")) if made else "(0, 1) the cost is 3" in capsys.readouterr().out
+    )
+    assert (tmp_path / "explored.png").read_text() == "the page's picture"
 
 
 @settings(max_examples=40)
@@ -123,11 +212,12 @@ def test_resizing_keeps_the_corner_and_the_ends(grid, is_marked, rows, cols):
     if is_marked:
         cells[0, 0], cells[-1, -1] = "S", "G"
     talk = Conversation(gg.Grid(cells, ["#"]))
-    board = talk.explorer.board_from_page(talk.ask("resize", map=talk.map, rows=rows, cols=cols)["map"])
+    talk.take("resize", rows=rows, cols=cols)
+    board = talk.board
     [goal] = map(tuple, board.ends[1].tolist())
     assert board.grid.shape == (rows, cols)
     assert goal == (min(rows, grid.shape[0]) - 1, min(cols, grid.shape[1]) - 1)
-    assert not is_marked or board.grid.goal == goal
+    assert not is_marked or board.grid.symbol(*goal) in "GaB"  # The marker erases no key or door.
     for (row, col), symbol in np.ndenumerate(board.grid.to_array()):
         was = cells[row, col] if row < grid.shape[0] and col < grid.shape[1] else board.ground
         assert symbol == was or (row, col) == goal
@@ -143,10 +233,23 @@ def test_files_open_by_their_content():
         (b"[[0, 1, 0]]", ""),
         (b".X.", "X"),
     ]:
-        grid = talk.explorer.board_from_page(talk.open(content, wall)["map"]).grid
-        assert grid.walls.tolist() == [[False, True, False]]
-    assert talk.open(b"1 3 2\n010")["choice"]["settings"]["k"] == 2
-    assert talk.open(b"1.5,2\n3,4", costs=True)["choice"]["name"] == "Raster"
+        talk.open(content, wall)
+        assert talk.board.grid.walls.tolist() == [[False, True, False]]
+    talk.open(b"1 3 2\n010")
+    assert talk.choices[0]["settings"]["k"] == 2
+    talk.open(b"1.5,2\n3,4", reading="costs")
+    assert talk.choices[0]["name"] == "Raster"
+
+
+def test_no_other_map_displaces_the_users_own_rule():
+    talk = Conversation(ROOMS, Tolls())
+    chosen = talk.choices[0]
+    notes = [
+        talk.open(b"1 3 2\n010")["note"],
+        talk.open(b"1.5,2\n3,4", reading="costs")["note"],
+        talk.take("example", name="A swamp")["note"],
+    ]
+    assert talk.choices[0] == chosen and all("Your rule stays" in note for note in notes)
 
 
 def test_an_opened_file_cannot_name_another(tmp_path):
@@ -159,9 +262,9 @@ def test_an_opened_file_cannot_name_another(tmp_path):
 
 
 def test_an_end_that_the_map_leaves_open_is_placed_and_that_is_said():
-    assert "the goal, so it is at (1, 1)" in Conversation(gg.Grid(["S..", "..#"])).note
+    assert "the goal, so it is at (1, 1)" in Conversation(gg.Grid(["S..", "..#"])).begun["note"]
     walled = Conversation(gg.Grid(["#..#"])).map
-    assert (walled["starts"].tolist(), walled["goals"].tolist()) == ([1], [2])
+    assert (walled["starts"]["cells"].tolist(), walled["goals"]["cells"].tolist()) == ([1], [2])
     with pytest.raises(gg.GridGraphError, match="is a wall"):
         Conversation(gg.Grid(["#."]), start=(0, 0))
 
@@ -172,6 +275,6 @@ def test_an_end_that_the_map_leaves_open_is_placed_and_that_is_said():
 )
 def test_a_size_that_cannot_be_shown_is_refused(rows, cols, message):
     talk = Conversation()
-    for errand, options in [("generate", {"family": "maze", "seed": 0}), ("resize", {"map": talk.map})]:
+    for errand, options in [("generate", {"family": "maze", "seed": 0}), ("resize", {})]:
         with pytest.raises(Refused, match=message):
             talk.ask(errand, rows=rows, cols=cols, **options)

@@ -1,22 +1,28 @@
 """Slow and failing rules, bad requests, and the server's guards."""
 
 import asyncio
+import io
+import re
 import socket
 import threading
+import time
+from contextlib import suppress
 
 import aiohttp
+import numpy as np
 import pytest
 from click.testing import CliRunner
-from conversation import PATIENCE, RULE_FILE, Conversation, Refused, Tolls
+from conversation import PATIENCE, RULE_FILE, Conversation, Refused, Tolls, budget
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 import gridgraph as gg
 from gridgraph.cli import main
 from gridgraph.explorer import wire
-from gridgraph.explorer.menu import RuleFile
+from gridgraph.explorer.menu.rule_file import RuleFile
 from gridgraph.explorer.server import Server
-from gridgraph.explorer.session import Explorer
+from gridgraph.explorer.workspace import Workspace
 
 LINE = gg.Grid([".#."])
 WALK = {"name": "BreakWalls", "settings": {"k": 1}, "budget": None}
@@ -34,19 +40,17 @@ class Endless(gg.Rule):
             self.ended.set()
 
 
-@pytest.mark.parametrize("how", ["another scene", "stop", "close"])
+@pytest.mark.parametrize("how", ["stop", "close"])
 def test_an_endless_rule_is_stopped_and_never_answered(how):
     rule = Endless()
     talk = Conversation(LINE, rule)
     number = talk.send("route")
     assert rule.began.wait(PATIENCE)
-    assert talk.ask("save map", map=talk.map)["content"].tobytes() == b".#.\n"
+    assert "test_explorer_session.py, line" in talk.ask("running")["line"]
     if how == "stop":
-        talk.session.receive(wire.pack({"id": number, "ask": "stop"}))
-    elif how == "close":
-        talk.session.close()
+        talk.session.receive(wire.pack({"ask": "stop", "job": number}))
     else:
-        talk.choose(WALK)
+        talk.session.close()
     assert rule.ended.wait(PATIENCE)
     talk.choose(WALK)
     assert talk.ask("route")["cost"] == "2"
@@ -65,13 +69,127 @@ def test_a_rule_file_is_followed_through_its_mistakes(tmp_path):
     assert cost_with("return state, 3") == "6"
     for body, message in [
         ("return state,,", "SyntaxError.*line 4"),
-        ("return state, 1 / 0", r"ZeroDivisionError.*mine\.py, line 4"),
-        ("return state, here.height", r"no mask 'height'.*mine\.py, line 4"),
+        ("return state, 1 / 0", r"ZeroDivisionError.*\nmine\.py, line 4, in Mine.step: return state, 1 / 0"),
+        ("return state, here.height", r"no mask 'height'.*\nmine\.py, line 4"),
         ("raise SystemExit", "SystemExit"),
     ]:
         with pytest.raises(Refused, match=message):
             cost_with(body)
     assert cost_with("return state, 50") == "100"
+
+
+def test_an_endless_import_is_named_and_recovers_once_it_is_mended(tmp_path):
+    (tmp_path / "mine.py").write_text("import my_prices\n" + RULE_FILE.format("return state, my_prices.STEP"))
+    (tmp_path / "my_prices.py").write_text("while True: pass\n")
+    file = RuleFile(f"{tmp_path / 'mine.py'}:Mine")
+    talk = Conversation(LINE, file)
+    number = talk.send("route")
+    while not (talk.ask("running")["line"] or "").startswith("my_prices.py, line 1: while True"):
+        time.sleep(0.01)
+    talk.session.receive(wire.pack({"ask": "stop", "job": number}))
+    for price in 3, 4:
+        version = file.version()
+        (tmp_path / "my_prices.py").write_text(f"STEP = {price}\n")
+        assert file.version() != version
+        talk.session.reload_rule()
+        assert talk.ask("route")["cost"] == str(2 * price)
+
+
+@pytest.mark.parametrize("ask", ["route", "layers", "ties", "curve", "savings", "size", "agreement"])
+@pytest.mark.parametrize("method", ["step", "successors", "weight", "accepts"])
+def test_an_exception_is_blamed_on_the_users_line(method, ask):
+    def fail(*arguments):
+        return {}["missing"]
+
+    rule = type(
+        "Faulty", (gg.Rule,), {"step": Tolls.step, method: fail} if method != "successors" else {method: fail}
+    )
+    with pytest.raises(
+        Refused, match=r'test_explorer_session.py, line \d+, in .*fail: return {}\["missing"\]'
+    ):
+        Conversation(LINE, rule()).ask(ask)
+
+
+def picture_of(greys):
+    file = io.BytesIO()
+    Image.fromarray(np.array(greys, np.uint8)).save(file, "PNG")
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "control"),
+    [
+        (picture_of(np.arange(0, 256, 4).reshape(8, 8)), "Grey threshold"),
+        (b"1.5,2.25\n3.5,4.0", "Read it as"),
+        (b"S.X\n..G", "Wall symbols"),
+    ],
+)
+def test_advice_on_a_file_names_a_control_and_no_argument(content, control):
+    with pytest.raises(Refused, match=f"“{control}”") as refusal:
+        Conversation().open(content)
+    assert not re.search(r"--[a-z]|[a-z]=|read_[a-z]", str(refusal.value))
+
+
+@pytest.mark.parametrize(
+    ("choice", "advice"),
+    [
+        ({"name": "Raster", "settings": {}, "budget": None}, "“Show an example”"),
+        ({"name": "Terrain", "settings": {"costs": {".": 1}}, "budget": budget(1)}, "Give '#' one"),
+        ({"name": "Visit", "settings": {"places": "*"}, "budget": None}, "paint it"),
+    ],
+)
+def test_advice_on_a_rule_is_about_the_page(choice, advice):
+    talk = Conversation(LINE)
+    talk.choose(choice)
+    with pytest.raises(Refused, match=advice):
+        talk.ask("route")
+
+
+def test_every_page_is_told_of_an_edit_and_a_new_one_can_undo_it():
+    first = Conversation(LINE)
+    second = Conversation(workspace=first.workspace)
+    for k, steps in (2, 1), (3, 0), (4, 1), (5, 1), (4, -1):
+        first.edit(steps, choices=[WALK | {"settings": {"k": k}}] * 2)
+    assert (first.events, set(second.events)) == ([], {"document changed"})
+    assert second.ask("catch up")["document"]["choices"][0]["settings"] == {"k": 4}
+    past = Conversation(workspace=first.workspace).begun["past"]
+    assert [document["choices"][0]["settings"]["k"] for document in past] == [1, 3]
+
+
+def test_an_edit_can_be_a_patch_and_come_in_pieces():
+    talk = Conversation(gg.Grid([".#..#."]), gg.BreakWalls(0))
+    talk.choose(talk.choices[0])
+    patch = {"$patch": [1, talk.map["cells"][[0, 0, 0, 0]]]}
+    whole = wire.pack(
+        {"ask": "edit", "document": {"map": talk.map | {"cells": patch}, "choices": talk.choices}, "steps": 1}
+    )
+    for piece, is_last in (whole[:9], False), (whole[9:], True):
+        talk.ask("piece", content=np.frombuffer(piece, np.uint8), is_last=is_last)
+    assert talk.ask("route")["cost"] == "5"
+
+
+def test_a_later_explorer_offers_back_the_last_ones_work(drafts_folder):
+    assert Conversation().begun["drafts"] == []
+    talk = Conversation(LINE, gg.TurnCosts(), goal=gg.BORDER)
+    talk.choose(talk.choices[0] | {"budget": budget(3)})
+    (drafts_folder / "damaged.draft").write_bytes(b"?")
+    while not (later := Conversation()).begun["drafts"]:
+        time.sleep(0.01)
+    [draft] = later.begun["drafts"]
+    later.take("draft", name=draft["name"])
+    assert (later.saved(), draft["about"]) == (talk.saved(), "1 x 3, TurnCosts")
+    with pytest.raises(Refused, match="gone"):
+        later.ask("draft", name="../damaged")
+
+
+def test_the_page_is_told_if_no_draft_can_be_kept(drafts_folder):
+    drafts_folder.rmdir()
+    drafts_folder.write_text("a file is in the way")
+    talk = Conversation(LINE)
+    talk.choose(WALK)
+    while not (problem := talk.ask("confirm")["problem"]):
+        time.sleep(0.01)
+    assert "“Save problem”" in problem
 
 
 @pytest.mark.parametrize("name", ["mine.py:Mine", "BreakWalls(2)", "combine", "load_rule", "given"])
@@ -94,9 +212,9 @@ def test_a_bad_request_gets_a_reply_and_spoils_nothing(data):
     good = talk.map
     talk.session.receive(data.draw(st.binary(max_size=12)))
     assert "error" in talk.replies.get(timeout=PATIENCE)
-    talk.map = good | {data.draw(st.sampled_from(sorted(good))): data.draw(JSON)}
-    talk.choose(WALK)
-    talk.send(data.draw(st.sampled_from(["route", "layers", "inspect", "open", "nonsense"])))
+    with suppress(Refused):
+        talk.edit(map=good | {data.draw(st.sampled_from(sorted(good))): data.draw(JSON)})
+    talk.send(data.draw(st.sampled_from(["route", "layers", "inspect", "open_file", "nonsense"])))
     assert talk.replies.get(timeout=PATIENCE).keys() & {"answer", "error"}
     talk.map = good
     talk.choose(WALK)
@@ -110,9 +228,10 @@ def test_the_widget_has_what_is_on_show_and_leaves_its_arguments_alone():
     rule = Mine(1)
     widget = gg.explore(LINE, rule, goal=[(0, 1), (0, 2)])
     assert (widget.grid, widget.start, widget.goal) == (LINE, (0, 0), [(0, 1), (0, 2)])
-    scene = widget._explorer.latest
-    request = {"map": scene.edited, "choices": [scene.choices[0] | {"settings": {"k": 4}}]}
-    widget._receive(widget, {"view": "a"}, [wire.pack({"id": 1, "ask": "scene", **request})])
+    document = widget._workspace.latest.document
+    changed = document | {"choices": [document["choices"][0] | {"settings": {"k": 4}}] * 2}
+    edit = wire.pack({"ask": "edit", "document": changed, "steps": 1})
+    widget._receive(widget, {"page": "a", "kind": "request"}, [edit])
     assert (type(widget.rule), widget.rule.k, rule.k) == (Mine, 4, 1)
 
 
@@ -124,7 +243,7 @@ def test_explore_refuses_the_usual_slips(arguments, message):
 
 def with_server(visit):
     async def main():
-        server = Server(Explorer())
+        server = Server(Workspace.of())
         serving = asyncio.create_task(server.serve())
         try:
             async with aiohttp.ClientSession() as client:
@@ -164,7 +283,7 @@ def test_a_request_that_is_too_large_ends_only_its_own_connection():
                 return await connection.receive_bytes()
 
         with pytest.raises((TypeError, ConnectionError)):
-            await reply_to(wire.MAX_REQUEST_BYTES)
+            await reply_to(wire.MAX_PIECE_BYTES)
         assert "menu" in wire.unpack(await reply_to(10))["answer"]
 
     with_server(visit)

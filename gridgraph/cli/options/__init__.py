@@ -76,11 +76,10 @@ def map_and_rule_options(command: Command, *, budget: bool = True) -> Command:
         choice = rules.RuleOptions(*(others.pop(name, None) for name in rules.RuleOptions._fields))
         choice.require_consistent(budget)
         outputs = [value for value in others.values() if isinstance(value, Path)]
-        grid, header_k = reading.read(choice.counted, outputs)
-        rule, note = choice.with_budget(grid, header_k) if budget else choice.to_limit(grid)
-        starts, goals = ends.places(grid, start, "start"), ends.places(grid, goal, "goal")
-        starts, goals = apart(grid, starts, goals)
-        return command(Job(grid, starts, goals, rule, note, choice.meter(grid), choice.max_states), **others)
+        found = reading.read(choice.counted, outputs)
+        rule, note, meter = choice.for_file(found, budget)
+        starts, goals = apart(found.grid, *ends.chosen(found, start, goal))
+        return command(Job(found.grid, starts, goals, rule, note, meter, choice.max_states), **others)
 
     decorated: Command = with_job
     for option in reversed(maps.OPTIONS + ends.OPTIONS + rules.BUDGET_OPTIONS * budget + rules.OPTIONS):

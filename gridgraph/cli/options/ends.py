@@ -18,6 +18,7 @@ from gridgraph.grid.places import (
     positions_of,
     start_cells,
 )
+from gridgraph.io.maps import MapFile
 from gridgraph.route import Route
 
 _MOST_IN_WORDS, _MOST_IN_JSON = 3, 100
@@ -68,7 +69,18 @@ class Ends(NamedTuple):
         return " or ".join(str(position_of(self.shape, cell)) for cell in cells) or "no cell"
 
 
-def places(grid: Grid, texts: tuple[str, ...], role: str) -> Places | None:
+def chosen(
+    found: MapFile, start: tuple[str, ...], goal: tuple[str, ...]
+) -> tuple[Places | None, Places | None]:
+    """The ends that the options give, or else those that the file has saved."""
+    saved = found.document
+    return (
+        saved.start if saved and not start else _places(found.grid, start, "start"),
+        saved.goal if saved and not goal else _places(found.grid, goal, "goal"),
+    )
+
+
+def _places(grid: Grid, texts: tuple[str, ...], role: str) -> Places | None:
     """What the values of --start or --goal stand for together."""
     named = [_place(grid, text, role) for text in texts]
     if len(named) <= 1:

@@ -119,21 +119,24 @@ class MapOptions(NamedTuple):
         files = [self.name, *self.masks.values(), *self.data.values()]
         if files.count("-") > 1:
             raise InputError("standard input can give only one of the map and its layers; name the others")
-        grid, budget = self._read_file()
+        found = self._read_file()
+        grid = found.grid
         layers = self._read_layers(grid)
         inputs = [file for file in files if file != "-"]
         _require_not_overwritten(inputs + ([str(grid.image)] if isinstance(grid, RosMap) else []), outputs)
         if isinstance(grid, RosMap) and entering == "unknown" and self.wall is None:
             # Unknown cells are walls by default, and a budget for entering them says that they are not.
             grid = Grid(grid, grid.walls & ~grid.data["unknown"])
-        if layers or self.wrap or self.wrap_axes:
-            grid = Grid(grid, data=layers, wrap=self._wraps(len(grid.shape)))
+        if layers:
+            grid = Grid(grid, data=layers)
+        if self.wrap or self.wrap_axes:
+            grid = Grid(grid, wrap=self._wraps(len(grid.shape)))
         for name in self.data:  # As in a raster of costs, a cell with no number cannot be crossed.
             if (gaps := np.isnan(grid.data[name]) & ~grid.walls).any():
                 cells = count(int(gaps.sum()), "open cell")
                 click.echo(f"Note: --data {name} has no number for {cells}, now walled off.", err=True)
                 grid = Grid(grid, grid.walls | gaps)
-        return MapFile(grid, budget)
+        return found._replace(grid=grid)
 
     def _read_layers(self, grid: Grid) -> dict[str, AnyArray]:
         layers: dict[str, AnyArray] = {}
@@ -167,12 +170,11 @@ class MapOptions(NamedTuple):
 
     def _read_symbols(self) -> MapFile:
         wall = self.wall
-        grid, budget = read_map(
-            source_of(self.name), wall, markers=not self.no_markers, threshold=self.threshold
-        )
+        found = read_map(source_of(self.name), wall, markers=not self.no_markers, threshold=self.threshold)
+        grid = found.grid
         if wall and not grid.wall_symbols and default_wall(grid.symbols) in grid.symbols:
             click.echo(f"Note: the map has none of {brief(sorted(wall))}, so it has no walls.", err=True)
-        return MapFile(grid, budget)
+        return found
 
     def _wraps(self, dimensions: int) -> tuple[bool, ...]:
         axes = COORDINATES[-dimensions:]

@@ -1,16 +1,17 @@
 // The explorer's state, and the loop that follows each change: ask Python, and then draw.
 
 import { Answers } from "./answers.js";
-import { suits, withCostsFor } from "./choices.js";
+import { designPanel } from "./design/design.js";
 import { h } from "./dom.js";
-import { History } from "./history.js";
+import { endCells } from "./ends.js";
 import { listenToKeys } from "./keys.js";
-import { toPython } from "./map.js";
+import { placeOf } from "./map.js";
 import { belowPanel } from "./panels/below.js";
 import { cellPanel } from "./panels/cell.js";
 import { curvePanel } from "./panels/curve.js";
+import { endsPanel } from "./panels/ends.js";
 import { header } from "./panels/header.js";
-import { mapPanel } from "./panels/maps.js";
+import { mapPanel, offerOfDraft } from "./panels/maps.js";
 import { messagePanel } from "./panels/message.js";
 import { openDialog } from "./panels/open.js";
 import { paintPanel } from "./panels/paint.js";
@@ -25,22 +26,27 @@ const PAUSE_MS = 200; // The slower questions are asked once a finished picture 
 export class App {
   /** Never changed in place, so a part can tell by identity whether it must draw again. */
   state = {
-    map: null, // See map.js.
-    choices: null, // A rule for each side of the comparison. See menu.py.
+    map: null, // These two are the document's.
+    choices: null,
     view: "route",
-    tool: "paint", // Or "starts", "goals" or "pan".
+    tool: "paint", // Or "starts", "goals", "sketch", "pin" or "pan".
     brush: null,
     level: 0,
+    shaded: null, // The name of the numbers on show.
     cursor: null, // {cell, panel, side, layer}, under the pointer or moved by the arrow keys.
+    pinned: null, // The cell that the panel describes, wherever the cursor is.
     page: 0, // Of the layers.
+    step: null, // Of the route, if it is being followed.
     wave: 0, // Of the search.
     isPlaying: false,
+    sketch: [], // The cells of a route that the user is drawing.
+    witness: null, // {titles, routes} that show why a search is wrong on this map.
     showsTies: false,
     insists: false, // On checking the engines, however large the graph.
     theme: null, // That of the surroundings, until one is chosen.
-    message: null, // {text, isError}
+    message: null, // {text, isError, action: {label, run}}
   };
-  history = new History();
+  #document = null; // The one that `state` and the answers are of.
   #parts = [];
   #hasPaused = false;
   #pauseTimer = null;
@@ -50,35 +56,39 @@ export class App {
   #lastErrand = 0;
   #closing = new AbortController();
 
-  constructor(parent, client, { ownsWindow }) {
-    this.client = client;
-    this.ownsWindow = ownsWindow;
-    this.answers = new Answers(client, () => this.#refresh());
+  constructor(parent, shared, { ownsWindow }) {
+    Object.assign(this, { shared, ownsWindow, client: shared.client });
+    this.answers = new Answers(this.client, () => this.#refresh());
     this.element = parent.appendChild(h("div.explorer", {}, h("p.loading", {}, "Waiting for Python…")));
     this.element.app = this; // For tests, and the browser's console.
     this.element.classList.toggle("embedded", !ownsWindow);
-    client.onEvent = (event, text) => {
-      if (!this.state.map) return;
-      if (event === "closed") this.say(text, { isError: true });
-      else this.set({ choices: [...this.state.choices] }); // The rule's file has changed.
-    };
   }
 
-  async begin() {
+  /** `begun` is the promise of the shared document's beginning. */
+  async begin(begun) {
     try {
-      const { map, choices, note, ...catalogue } = await this.client.ask("begin");
-      this.catalogue = catalogue;
-      this.client.mostBytes = catalogue.mostBytes;
+      await begun;
+      this.catalogue = this.shared.catalogue;
       this.#build();
-      this.set({ map, choices, message: note ? { text: note } : null });
+      this.shared.listeners.add(this.#follow);
+      this.#follow();
+      const offer = offerOfDraft(this);
+      const text = [this.catalogue.note, offer?.text].filter(Boolean).join("\n");
+      this.set({ message: text ? { ...offer, text } : null });
     } catch (error) {
       this.element.replaceChildren(h("p.loading", { role: "alert" }, error.message));
     }
   }
 
   close() {
+    this.shared.listeners.delete(this.#follow);
+    this.answers.want([]);
     this.#closing.abort();
     this.set({ isPlaying: false });
+  }
+
+  get menu() {
+    return this.shared.menu;
   }
 
   get theme() {
@@ -88,51 +98,37 @@ export class App {
   }
 
   set(changes) {
-    const before = this.state;
-    const state = { ...before, ...changes };
-    this.state = state;
-    if (state.map?.kinds !== before.map?.kinds) {
-      state.choices = state.choices.map((choice) => withCostsFor(state.map, choice));
-    }
-    if (state.view !== before.view) state.cursor = null;
-    if (state.map?.shape !== before.map?.shape) Object.assign(state, freshFor(state.map));
-    if (state.map !== before.map || state.choices !== before.choices) this.#changeScene();
+    const isAnotherView = changes.view && changes.view !== this.state.view;
+    this.state = { ...this.state, ...(isAnotherView && { cursor: null, isPlaying: false }), ...changes };
     this.#refresh();
   }
 
-  /** A change of the map or the rules that can be undone. Those with the same `gesture` are undone as one. */
+  /** A change of the map or the rules. Those with the same `gesture` are undone as one. */
   edit(changes, gesture = null) {
-    if (Object.keys(changes).every((name) => changes[name] === this.state[name])) return;
-    this.history.record(this.state, gesture);
-    this.set({ message: null, ...changes });
+    if (Object.keys(changes).some((name) => changes[name] !== this.state[name]))
+      this.shared.edit(changes, gesture);
   }
 
   choose(side, choice, gesture = null) {
     this.edit({ choices: this.state.choices.with(side, choice) }, gesture);
   }
 
-  undo() {
-    this.set(this.history.undo(this.state));
-  }
-
-  redo() {
-    this.set(this.history.redo(this.state));
-  }
-
   say(text, { isError = false } = {}) {
     this.set({ message: text ? { text, isError } : null });
   }
 
-  /** Ask Python for another map. If it refuses, this throws and the map stays. */
-  async replaceMap(errand, options) {
+  /** Ask Python for another document. If it refuses, this throws and the present one stays. */
+  async replaceDocument(errand, options) {
     const number = ++this.#lastErrand;
-    const before = this.state.map;
-    const { map, choice, usual, note } = await this.client.ask(errand, options);
-    const isOvertaken = number !== this.#lastErrand || (options.map && this.state.map !== before);
-    if (isOvertaken) return;
-    const kept = this.state.choices.map((each) => (options.map || suits(each, map) ? each : usual));
-    const choices = choice ? kept.with(0, choice) : kept;
-    this.edit({ map, choices, message: note ? { text: note } : null });
+    const before = this.#document;
+    const { document, menu, note } = await this.client.ask(errand, options);
+    if (number !== this.#lastErrand) return;
+    if (this.#document !== before) throw new Error("The map was edited meanwhile, so it stays. Try again.");
+    if (document) {
+      this.shared.menu = menu;
+      this.edit(document);
+    }
+    this.say(note);
   }
 
   /** Show why a promise fails, if it does. */
@@ -147,9 +143,15 @@ export class App {
       this.#parts.push(made);
       return made.element;
     };
-    const controls = [rulePanel(this, 0), rulePanel(this, 1), paintPanel(this), mapPanel(this)];
+    const controls = [
+      rulePanel(this, 0),
+      rulePanel(this, 1),
+      paintPanel(this),
+      endsPanel(this),
+      mapPanel(this),
+    ];
     const results = [resultPanel(this), curvePanel(this), cellPanel(this)];
-    const centre = [this.stage, messagePanel(this), belowPanel(this)];
+    const centre = [this.stage, designPanel(this), messagePanel(this), belowPanel(this)];
     this.element.replaceChildren(
       h(
         "div.layout",
@@ -171,14 +173,22 @@ export class App {
     signal.addEventListener("abort", () => themeWatcher.disconnect());
   }
 
-  #changeScene() {
-    this.state.insists = false;
-    this.answers.setScene({ map: toPython(this.state.map), choices: this.state.choices });
+  /** Take up the shared document, if that has changed. */
+  #follow = (note) => {
+    const changes = note ? { message: { text: note } } : {};
+    if (this.#document === this.shared.present) return this.set(changes);
+    this.#document = this.shared.present;
+    const { map, choices } = this.#document;
+    this.answers.want([]);
     this.#lastUrgent = null;
     this.#hasPaused = false;
     clearTimeout(this.#pauseTimer);
     this.#pauseTimer = null;
-  }
+    const fresh = map.shape !== this.state.map?.shape && freshFor(map);
+    const outdated = { step: null, witness: null, insists: false, message: null };
+    if (this.state.view !== "search") outdated.isPlaying = false;
+    this.set({ map, choices, ...outdated, ...fresh, ...changes });
+  };
 
   #awaitPause() {
     this.#pauseTimer ??= setTimeout(() => {
@@ -190,7 +200,7 @@ export class App {
   #refresh() {
     if (!this.state.map || this.#closing.signal.aborted) return;
     const urgent = urgentQueues(this.state);
-    this.answers.want(this.#hasPaused ? allQueues(this.state) : urgent);
+    if (!this.shared.isBacklogged) this.answers.want(this.#hasPaused ? allQueues(this.state) : urgent);
 
     const isNew = JSON.stringify(urgent) !== this.#lastUrgent;
     this.#lastUrgent = JSON.stringify(urgent);
@@ -218,6 +228,17 @@ export class App {
 
 /** The parts of the state that start afresh with another map. An edit keeps the same `shape` object. */
 function freshFor(map) {
-  const brush = { symbol: map.wallSymbol, wall: true };
-  return { tool: "paint", brush, cursor: null, level: 0, page: 0, wave: 0, isPlaying: false };
+  const names = Object.keys(map.numbers);
+  return {
+    tool: "paint",
+    brush: { symbol: map.wallSymbol, wall: true },
+    level: placeOf(map, endCells(map, "starts")[0] ?? 0).level,
+    shaded: names.includes("cost") ? "cost" : (names[0] ?? null),
+    cursor: null,
+    pinned: null,
+    sketch: [],
+    page: 0,
+    wave: 0,
+    isPlaying: false,
+  };
 }

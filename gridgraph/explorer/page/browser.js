@@ -2,14 +2,22 @@
 
 import { App } from "./app.js";
 import { Client } from "./client.js";
+import { SharedDocument } from "./document.js";
 
 const socket = new WebSocket(new URL("socket", location.href.replace("http", "ws")));
 const client = new Client((bytes) => socket.send(bytes));
-const app = new App(document.body, client, { ownsWindow: true });
+const shared = new SharedDocument(client);
+const app = new App(document.body, shared, { ownsWindow: true });
 
 socket.binaryType = "arraybuffer";
-socket.addEventListener("open", () => app.begin());
+socket.addEventListener("open", () => app.begin(shared.begin()));
 socket.addEventListener("message", (event) => client.receive(new Uint8Array(event.data)));
 socket.addEventListener("close", () => {
-  client.close("The explorer has stopped. Run gridgraph explore again, and open the address that it prints.");
+  client.close(
+    "The explorer has stopped. Run gridgraph explore again, and it will offer back your work up to now. " +
+      "“Save problem” still works here, and keeps any later edits.",
+  );
+});
+addEventListener("beforeunload", (event) => {
+  if (shared.isAtRisk) event.preventDefault();
 });

@@ -1,10 +1,11 @@
-// Choices of rule, as menu.py takes them: {name, settings, budget}.
+// Choices of rule, as menu/__init__.py takes them: {name, settings, budget}.
 
 const USUAL_COSTS = { "~": 5 };
+const WALL_BUDGET = { counts: "entering", of: "wall", refills: "" };
 
 /** A rule from the menu with its usual settings, or those of `before` that it shares. */
 export function choiceOf(name, menu, map, before) {
-  const usual = { moves: map.shape.length === 3 ? "SIX" : undefined, name: map.numbers[0] };
+  const usual = { name: Object.keys(map.numbers)[0] };
   const settings = menu[name].settings.map((setting) => [
     setting.name,
     before.settings[setting.name] ?? usual[setting.name] ?? setting.default,
@@ -22,7 +23,7 @@ export const kOf = (choice) => choice.budget?.k ?? choice.settings.k;
 
 export function withK(choice, k) {
   if (!choice.budget && "k" in choice.settings) return withSetting(choice, "k", k);
-  return { ...choice, budget: { entering: "wall", ...choice.budget, k } };
+  return { ...choice, budget: { ...WALL_BUDGET, ...choice.budget, k } };
 }
 
 /** Terrain needs a cost for each open symbol. One that has none yet gets its own value, or else 1. */
@@ -38,12 +39,4 @@ export function withCostsFor(map, choice) {
   };
   const added = Object.fromEntries(missing.map((symbol) => [symbol, usual(symbol)]));
   return withSetting(choice, "costs", { ...costs, ...added });
-}
-
-/** Can it run on this map? A rule that was chosen for a raster, a mask or levels may not. */
-export function suits({ name, settings, budget }, map) {
-  const hasNumbers = name !== "Raster" || map.numbers.includes(settings.name);
-  const hasMask = !budget || ["wall", ...map.masks].includes(budget.entering);
-  const hasLevels = !settings.moves || (settings.moves === "SIX") === (map.shape.length === 3);
-  return hasNumbers && hasMask && hasLevels;
 }

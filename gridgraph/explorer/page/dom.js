@@ -46,6 +46,12 @@ export function onChange(work) {
   };
 }
 
+/** A function of one object, which works out its result only once for each. */
+export function remembered(work) {
+  const results = new WeakMap();
+  return (object) => results.get(object) ?? results.set(object, work(object)).get(object);
+}
+
 /** Make a control show a value, without disturbing someone who is typing another. */
 export function showing(control) {
   return onChange((value) => {
@@ -54,12 +60,22 @@ export function showing(control) {
   });
 }
 
+export const select = (options, attributes = {}) =>
+  h(
+    "select",
+    attributes,
+    options.map((each) => option(...[each].flat())),
+  );
+
+export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+
 export const plural = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 /** A cost in few characters. */
 export function short(cost) {
-  if (cost >= 1e5) return cost.toExponential(1).replace("+", "");
-  return String(cost >= 100 ? Math.round(cost) : Number(cost.toPrecision(3)));
+  if (!Number.isFinite(cost)) return "";
+  if (Math.abs(cost) >= 1e5) return cost.toExponential(1).replace("+", "");
+  return String(Math.abs(cost) >= 100 ? Math.round(cost) : Number(cost.toPrecision(3)));
 }
 
 export function download(name, blob) {

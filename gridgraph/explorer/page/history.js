@@ -1,14 +1,16 @@
-// Undo and redo, of the map and the rules together.
+// Undo and redo, of whole documents.
 
 const MOST_STEPS = 500;
-const MOST_CELLS = 100e6; // In all the maps that are kept.
-
-const snapshot = ({ map, choices }) => ({ map, choices });
+const MOST_BYTES = 200e6; // In all the maps that are kept.
 
 export class History {
-  #past = [];
+  #past;
   #future = [];
   #gesture = null;
+
+  constructor(past) {
+    this.#past = past;
+  }
 
   get canUndo() {
     return this.#past.length > 0;
@@ -18,27 +20,35 @@ export class History {
     return this.#future.length > 0;
   }
 
-  /** Remember the state before an edit, unless that edit carries on the last one's gesture. */
-  record(state, gesture) {
-    if (gesture === null || gesture !== this.#gesture) this.#past.push(snapshot(state));
+  /** Remember the document before an edit, unless that carries on the last gesture. Say whether it did. */
+  record(document, gesture) {
+    const isNewStep = gesture === null || gesture !== this.#gesture;
     this.#gesture = gesture;
     this.#future = [];
-    const cellsKept = () => this.#past.reduce((sum, { map }) => sum + map.cells.length, 0);
-    while (this.#past.length > MOST_STEPS || cellsKept() > MOST_CELLS) this.#past.shift();
+    if (!isNewStep) return false;
+    this.#past.push(document);
+    while (this.#past.length > MOST_STEPS || (this.#past.length > 1 && this.#bytes() > MOST_BYTES))
+      this.#past.shift();
+    return true;
   }
 
-  undo(state) {
-    return this.#move(state, this.#past, this.#future);
+  undo(document) {
+    return this.#move(document, this.#past, this.#future);
   }
 
-  redo(state) {
-    return this.#move(state, this.#future, this.#past);
+  redo(document) {
+    return this.#move(document, this.#future, this.#past);
   }
 
-  #move(state, from, to) {
+  #move(document, from, to) {
     this.#gesture = null;
-    if (from.length === 0) return {};
-    to.push(snapshot(state));
-    return { ...from.pop(), message: null };
+    to.push(document);
+    return from.pop();
+  }
+
+  /** Steps share the arrays that they did not change. */
+  #bytes() {
+    const arrays = new Set(this.#past.flatMap(({ map }) => [map.cells, ...Object.values(map.numbers)]));
+    return [...arrays].reduce((sum, array) => sum + array.byteLength, 0);
   }
 }

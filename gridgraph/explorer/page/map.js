@@ -1,11 +1,11 @@
 // The map, as board.py's `to_page` makes it, and the edits to it. An edit gives a new map.
 //
-// A cell is a flat index. `cells` holds the index of each one's kind, which is {symbol, wall, masks}.
+// A cell is a flat index. `cells` holds the index of each one's kind, which is {symbol, wall, masks}, and
+// `numbers` has an array for each name. ends.js is about `starts` and `goals`.
 
-const MARKERS = { starts: "S", goals: "G" };
+import { remembered } from "./dom.js";
 
-/** More starts or goals than this are a region, and not marks to drag. */
-export const MOST_LONE_ENDS = 12;
+export const MARKERS = { starts: "S", goals: "G" };
 
 export const rowsOf = (map) => map.shape.at(-2);
 export const colsOf = (map) => map.shape.at(-1);
@@ -14,11 +14,6 @@ export const kindAt = (map, cell) => map.kinds[map.cells[cell]];
 export const cellAt = (map, level, row, col) => (level * rowsOf(map) + row) * colsOf(map) + col;
 export const eraserOf = (map) => ({ symbol: map.ground, wall: false });
 export const isMarker = (map, symbol) => map.markers && Object.values(MARKERS).includes(symbol);
-
-/** In as few bytes as will do. Python has the numbers from which the shade came. */
-export function toPython(map) {
-  return { ...map, shade: null, cells: map.kinds.length <= 256 ? new Uint8Array(map.cells) : map.cells };
-}
 
 export function placeOf(map, cell) {
   const line = Math.floor(cell / colsOf(map));
@@ -46,11 +41,12 @@ export function cellsBetween(map, first, last) {
 }
 
 /**
- * A brush is {symbol, wall} or {mask, isOn}. A stroke that begins on what its brush paints takes that away,
- * so this gives the brush to use for one that begins on `cell`.
+ * A brush is {symbol, wall}, {mask, isOn} or {numbers, value}. A stroke that begins on the symbol or the mask
+ * that its brush paints takes that away, so this gives the brush to use for one that begins on `cell`.
  */
 export function brushFrom(map, cell, brush) {
   const kind = kindAt(map, cell);
+  if (brush.numbers) return brush;
   if (brush.mask) return { mask: brush.mask, isOn: !kind.masks.includes(brush.mask) };
   const isAlike = kind.symbol === brush.symbol || (brush.wall && brush.symbol === map.wallSymbol);
   return isAlike && kind.wall === brush.wall ? eraserOf(map) : brush;
@@ -58,31 +54,50 @@ export function brushFrom(map, cell, brush) {
 
 /** A lone start or goal is left alone, so that a stroke cannot bury it. */
 export function painted(map, cells, brush) {
-  const lone = [map.starts, map.goals].filter((ends) => ends.length === 1).map(([end]) => end);
-  const free = brush.mask ? cells : cells.filter((cell) => !lone.includes(cell));
+  if (brush.mask) return repainted(map, cells, brush);
+  if (brush.numbers) {
+    const walls = cells.filter((cell) => kindAt(map, cell).wall);
+    return repainted(renumbered(map, cells, brush), walls, eraserOf(map));
+  }
+  const lone = [map.starts.cells, map.goals.cells].flatMap((ends) => (ends?.length === 1 ? [...ends] : []));
+  const free = cells.filter((cell) => !lone.includes(cell));
   const result = repainted(map, free, brush);
-  if (result === map || !brush.wall) return result;
-  return { ...result, starts: result.starts.filter((cell) => !kindAt(result, cell).wall) };
+  if (result === map) return map;
+  if (!brush.wall) return withCosts(result, free);
+  const starts = result.starts.cells?.filter((cell) => !kindAt(result, cell).wall);
+  return starts ? { ...result, starts: { cells: starts } } : result;
 }
 
-/**
- * Move some of the "starts" or "goals" to one cell. An S or a G that marks them moves too. The result is
- * null if they cannot go there.
- */
-export function withEndsMoved(map, role, from, to) {
-  const marker = MARKERS[role];
-  const marked = [...from].filter((cell) => map.markers && kindAt(map, cell).symbol === marker);
-  const target = kindAt(map, to);
-  const wouldBury = isMarker(map, target.symbol) && target.symbol !== marker;
-  if (marked.length ? target.wall || wouldBury : target.wall && role === "starts") return null;
-  const lifted = repainted(map, marked, eraserOf(map));
-  const moved = marked.length ? repainted(lifted, [to], { symbol: marker, wall: false }) : map;
-  const leaving = new Set(from);
-  const others = map[role].filter((cell) => cell !== to && !leaving.has(cell));
-  return { ...moved, [role]: Int32Array.from([...others, to]) };
+/** A raster's wall may have no cost, and would still be impassable once erased. It gets the lowest. */
+function withCosts(map, cells) {
+  const { cost } = map.numbers;
+  const missing = cells.filter((cell) => cost && !Number.isFinite(Number(cost[cell])));
+  return missing.length ? renumbered(map, missing, { numbers: "cost", value: rangeOf(cost).low }) : map;
 }
 
-function repainted(map, targets, brush) {
+/** The array widens if it cannot hold the value. */
+function renumbered(map, cells, { numbers, value }) {
+  const old = map.numbers[numbers];
+  if (cells.every((cell) => Number(old[cell]) === value)) return map;
+  const isLong = old instanceof BigInt64Array;
+  const fits = isLong ? Number.isSafeInteger(value) : old.constructor.of(value)[0] === value;
+  const values = fits ? old.slice() : Float64Array.from(old, Number);
+  for (const cell of cells) values[cell] = fits && isLong ? BigInt(value) : value;
+  return { ...map, numbers: { ...map.numbers, [numbers]: values } };
+}
+
+/** The lowest and the highest of those that are finite. */
+export const rangeOf = remembered((values) => {
+  let [low, high] = [Infinity, -Infinity];
+  for (let at = 0; at < values.length; at++) {
+    const value = Number(values[at]);
+    if (value < low && value > -Infinity) low = value;
+    if (value > high && value < Infinity) high = value;
+  }
+  return low <= high ? { low, high } : { low: 1, high: 1 };
+});
+
+export function repainted(map, targets, brush) {
   const kinds = [...map.kinds];
   const cells = map.cells.slice();
   let hasChanged = false;

@@ -7,11 +7,17 @@ const SMALL_MAP = 2500; // Up to so many cells, every answer but the engines' ag
 export const ROUTE = routeOf(0);
 export const CURVE = ["curve"];
 export const agreementOf = (state) => ["agreement", { insist: state.insists }];
-export const inspectionOf = (state) => ["inspect", { cell: state.cursor.cell, side: state.cursor.side }];
+
+/** The cell that the panel describes, if any, and the question about it. */
+export const inspectedCell = (state) => state.pinned ?? state.cursor?.cell ?? null;
+export const inspectionOf = (state) =>
+  inspectedCell(state) === null
+    ? null
+    : ["inspect", { cell: inspectedCell(state), side: state.cursor?.side ?? 0 }];
 
 /** Those without which the picture is not complete. */
 export function forPicture(state) {
-  return [ROUTE, ...VIEWS[state.view].questions(state)];
+  return [ROUTE, ...VIEWS[state.view].questions(state).filter(Boolean)];
 }
 
 /** Those that are asked at once. The others wait for a pause in the editing, so as not to slow it. */
@@ -20,13 +26,13 @@ export function urgentQueues(state) {
   return [[...forPicture(state), CURVE], [...forPicture(state), TIES], forCursor(state)];
 }
 
-/** What is timed comes last, when it has the processor to itself. */
+/** What is slow or timed comes last, when it has the processor to itself. */
 export function allQueues(state) {
   const picture = forPicture(state);
-  const timed = VIEWS[state.view].timedQuestions?.(state) ?? [];
-  return [[...picture, CURVE], [...picture, TIES, agreementOf(state), ...timed], forCursor(state)];
+  const last = VIEWS[state.view].lastQuestions ?? [];
+  return [[...picture, CURVE], [...picture, TIES, agreementOf(state), ...last], forCursor(state)];
 }
 
 function forCursor(state) {
-  return state.cursor ? [ROUTE, inspectionOf(state)] : [];
+  return inspectionOf(state) ? [ROUTE, inspectionOf(state)] : [];
 }

@@ -1,17 +1,25 @@
 // Messages as bytes. wire.py is the other end, and describes the format.
 
-const TYPES = { uint8: Uint8Array, uint16: Uint16Array, int32: Int32Array, float32: Float32Array };
+const TYPES = {
+  uint8: Uint8Array,
+  uint16: Uint16Array,
+  int32: Int32Array,
+  int64: BigInt64Array,
+  float32: Float32Array,
+  float64: Float64Array,
+};
+
+export const typeOf = (array) => Object.keys(TYPES).find((name) => array instanceof TYPES[name]);
 
 export function pack(message) {
   const arrays = [];
   let size = 0;
   const json = JSON.stringify(message, (_, value) => {
     if (!ArrayBuffer.isView(value)) return value;
-    const type = Object.keys(TYPES).find((name) => value instanceof TYPES[name]);
     const offset = size;
     arrays.push({ offset, bytes: new Uint8Array(value.buffer, value.byteOffset, value.byteLength) });
     size += value.byteLength;
-    return { $array: [type, offset, value.byteLength] };
+    return { $array: [typeOf(value), offset, value.byteLength] };
   });
   const text = new TextEncoder().encode(json);
   const packed = new Uint8Array(4 + text.length + size);

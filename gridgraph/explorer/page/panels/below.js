@@ -2,21 +2,15 @@
 
 import { button, h, plural } from "../dom.js";
 import { levelsOf } from "../map.js";
-import { layersOf, SAVINGS } from "../stage/views.js";
+import { layersOf, sketchOf, VIEWS } from "../stage/views.js";
+import { chooseTool, shortenSketch } from "../tools.js";
 import { compareTable } from "./compare.js";
-import { searchControls } from "./search.js";
-
-const CAPTIONS = {
-  route: "Drag to paint or erase walls, or to move S and G. The route changes colour when its state does.",
-  layers: "Each state has its own copy of the map. A dashed arrow is a move that changes the state.",
-  search: "Nodes are settled cheapest first, in all the layers at once, until the goal is among them.",
-  savings: "Each number is for taking away that wall alone, with the rule as it is. Click one to try it.",
-  compare: "One map, two graphs. The shading shows where a search works before it reaches the goal.",
-};
+import { player } from "./player.js";
 
 export function belowPanel(app) {
-  const extras = { search: searchControls(app), compare: compareTable(app) };
-  const caption = h("p.faint.caption");
+  const extras = { player: player(app), sketch: sketchControls(app), tables: compareTable(app) };
+  const status = h("output.status");
+  const caption = h("span.faint");
   const levels = pager("level", (level) => app.set({ level, cursor: null }));
   const pages = pager("page", (page) => app.set({ page, cursor: null }));
   const zoom = (label, name, factor) => button(label, () => app.stage.zoomBy(factor), { "aria-label": name });
@@ -31,23 +25,35 @@ export function belowPanel(app) {
     "div.below.stack",
     {},
     Object.values(extras).map((extra) => extra.element),
-    h("div.row", {}, caption, pages.element, levels.element, zooms),
+    h("div.row", {}, h("p.caption", {}, status, " ", caption), pages.element, levels.element, zooms),
   );
 
   function draw(state) {
-    for (const [view, extra] of Object.entries(extras)) {
-      extra.element.hidden = view !== state.view;
-      if (view === state.view) extra.draw(state);
-    }
-    const savings = app.answers.to(SAVINGS);
-    caption.textContent =
-      savings?.priced < savings?.walls
-        ? `There was time for only the ${plural(savings.priced, "wall")} nearest the route, of ${savings.walls.toLocaleString("en")}.`
-        : CAPTIONS[state.view];
-    levels.show(state.level, levelsOf(state.map), `level ${state.level}`);
+    const view = VIEWS[state.view];
+    element.hidden = !view.picture;
+    if (!view.picture) return;
+    const wanted = state.view === "route" && state.tool === "sketch" ? "sketch" : view.controls;
+    for (const [name, extra] of Object.entries(extras)) extra.element.hidden = name !== wanted;
+    // Drawing the controls gives their status, which while a route is followed or drawn needs all the room.
+    status.textContent = extras[wanted]?.draw(state) ?? "";
+    caption.textContent = status.textContent && state.view !== "search" ? "" : view.caption(app);
+    levels.show(state.level, levelsOf(state.map), `level ${state.level} of 0 to ${levelsOf(state.map) - 1}`);
     const { page = 0, pages: count = 1, count: states = 0 } = app.answers.to(layersOf(state)) ?? {};
     pages.show(page, count, `${plural(states, "state")}, page ${page + 1} of ${count}`);
   }
+  return { element, draw };
+}
+
+function sketchControls(app) {
+  const element = h(
+    "div.row",
+    {},
+    h("p.faint.caption", {}, "Drag to draw. Click for a diagonal or a jump, and on the last cell to stay."),
+    button("Take back", () => shortenSketch(app), { title: "Key: Backspace" }),
+    button("Begin again", () => chooseTool(app, "sketch"), { title: "Key: R" }),
+    button("Done", () => app.set({ tool: "paint" }), { title: "Key: Esc" }),
+  );
+  const draw = (state) => (state.sketch.length ? (app.answers.to(sketchOf(state))?.verdict ?? "…") : "");
   return { element, draw };
 }
 

@@ -1,8 +1,8 @@
 // The cell under the cursor: its cost in each state, and the edges that leave it.
 
-import { fill, h, onChange } from "../dom.js";
+import { button, fill, h, onChange } from "../dom.js";
 import { kindAt, nameOf, placeOf } from "../map.js";
-import { inspectionOf } from "../questions.js";
+import { inspectedCell, inspectionOf } from "../questions.js";
 import { nodeAt } from "../stage/cursor.js";
 
 const ARROWS = ["↖", "↑", "↗", "←", "stay", "→", "↙", "↓", "↘"];
@@ -10,34 +10,39 @@ const ARROWS = ["↖", "↑", "↗", "←", "stay", "→", "↙", "↓", "↘"];
 export function cellPanel(app) {
   const heading = h("h2");
   const body = h("div.stack");
-  const element = h("section.stack.cell", { "aria-live": "polite" }, heading, body);
+  const unpin = button("Unpin", () => app.set({ pinned: null }));
+  const element = h(
+    "section.stack.cell",
+    { "aria-live": "polite", tabindex: 0 },
+    h("div.row", {}, heading, unpin),
+    body,
+  );
 
-  const show = onChange((map, cursor, inspection, error) => {
-    heading.textContent = cursor ? `Cell ${nameOf(map, cursor.cell)}` : "Cell";
-    if (!cursor)
+  const show = onChange((map, cell, layer, isPinned, inspection, error) => {
+    heading.textContent = cell === null ? "Cell" : `Cell ${nameOf(map, cell)}`;
+    unpin.hidden = !isPinned;
+    if (cell === null) {
       return fill(body, h("p.faint", {}, "Point at a cell to see its cost in each state, and its edges."));
-    const { symbol, wall, masks } = kindAt(map, cursor.cell);
+    }
+    const { symbol, wall, masks } = kindAt(map, cell);
     const facts = [wall ? "wall" : "open", ...masks, ...(inspection?.numbers ?? [])];
-    const drawn = inspection && nodeAt(cursor, inspection);
+    const drawn = inspection && nodeAt(layer, inspection);
     // The node whose edges are on the map comes first, since a long list may not fit.
     const nodes = inspection?.nodes.toSorted((a, b) => (b === drawn) - (a === drawn)) ?? [];
     fill(
       body,
       h("p", {}, h("code", {}, symbol), ` ${facts.join(", ")}`),
-      nodes.map((node) => nodeBox(map, cursor.cell, node, node === drawn)),
+      nodes.length > 1 && !isPinned && h("p.faint", {}, `${nodes.length} states. Press I to pin and scroll.`),
+      nodes.map((node) => nodeBox(map, cell, node, node === drawn)),
       inspection?.nodes.length === 0 && h("p.faint", {}, "It is not reached in any state."),
       (inspection?.notes ?? [error ?? "…"]).map((note) => h("p.faint", {}, note)),
     );
   });
 
   function draw(state) {
-    const question = state.cursor && inspectionOf(state);
-    show(
-      state.map,
-      state.cursor,
-      question && app.answers.to(question),
-      question && app.answers.errorOf(question),
-    );
+    const question = inspectionOf(state);
+    const replies = [app.answers.to(question), app.answers.errorOf(question)];
+    show(state.map, inspectedCell(state), state.cursor?.layer, state.pinned !== null, ...replies);
   }
   return { element, draw };
 }

@@ -1,12 +1,20 @@
 // The table under two formulations: the size of each one's graph, and the work of searching it.
 
-import { fill, h, onChange } from "../dom.js";
+import { button, fill, h, onChange } from "../dom.js";
 import { approachesOf, routeOf, SIDES, sizeOf } from "../stage/views.js";
+
+const FIND = "Find the smallest map on which A and B differ";
 
 const number = (value) => value?.toLocaleString("en") ?? "";
 
 export function compareTable(app) {
-  const element = h("div.tables");
+  const tables = h("div.tables", { tabindex: 0 });
+  const find = button(FIND, async () => {
+    Object.assign(find, { textContent: "Looking…", disabled: true });
+    const looking = app.replaceDocument("distinguish", {});
+    app.attempt(looking.finally(() => Object.assign(find, { textContent: FIND, disabled: false })));
+  });
+  const element = h("div.stack", {}, h("div.row.centred", {}, find), tables);
 
   const show = onChange((...answers) => {
     const [routes, sizes, approaches] = [0, 2, 4].map((at) => answers.slice(at, at + 2));
@@ -15,7 +23,7 @@ export function compareTable(app) {
       ...sizes.map((size) => (size ? number(size[name]) || "too many" : "…")),
     ];
     fill(
-      element,
+      tables,
       table(
         "graphs",
         ["", "A", "B"],

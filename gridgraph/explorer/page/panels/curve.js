@@ -1,6 +1,6 @@
 // The trade-off curve: the least cost for each budget. Clicking a point chooses that budget.
 
-import { fill, h, onChange, svg } from "../dom.js";
+import { button, fill, h, onChange, svg } from "../dom.js";
 import { CURVE, ROUTE } from "../questions.js";
 
 const [WIDTH, HEIGHT] = [260, 150];
@@ -10,7 +10,8 @@ const MOST_LARGE_POINTS = 9;
 
 export function curvePanel(app) {
   const chart = h("div.chart");
-  const element = h("section.stack", {}, h("h2", {}, "Trade-off"), chart);
+  const heading = h("h2");
+  const element = h("section.stack", {}, heading, chart);
   let focusedK = null; // The point that had the keyboard's focus when it was chosen.
 
   function choose(point, byKey) {
@@ -19,10 +20,15 @@ export function curvePanel(app) {
   }
 
   const show = onChange((curve, error) => {
+    heading.textContent = curve?.otherRule ? `Steps under ${curve.otherRule}` : "Cost for each budget";
     if (!curve) return fill(chart, h("p.faint", {}, error ?? "…"));
     if (curve.points.length === 0) {
       const reach = curve.most === null ? "any number of" : `up to ${curve.most}`;
       return fill(chart, h("p.faint", {}, `There is no route with ${reach} ${curve.noun}.`));
+    }
+    if (curve.otherRule) {
+      const change = button(`Switch to ${curve.otherRule}`, () => choose(curve.points[0]), { class: "link" });
+      return fill(chart, plot(curve, null), change);
     }
     fill(chart, plot(curve, choose));
     chart.querySelector(`[data-k="${focusedK}"]`)?.focus();
@@ -35,6 +41,7 @@ export function curvePanel(app) {
   return { element, draw };
 }
 
+/** Without `choose`, the points are only for show. */
 function plot({ points, k, noun, most }, choose) {
   const [first, last] = [points[0], points.at(-1)];
   const room = CHARACTER_WIDTH * Math.max(3, ...points.map((point) => point.text.length + 1));
@@ -61,16 +68,18 @@ function plot({ points, k, noun, most }, choose) {
       choose(point, true);
     };
     return svg(
-      "g.point",
-      {
-        role: "button",
-        tabindex: 0,
-        "aria-label": label,
-        "aria-pressed": String(point === current),
-        "data-k": point.k,
-        onclick: () => choose(point, false),
-        onkeydown,
-      },
+      choose ? "g.point" : "g",
+      choose
+        ? {
+            role: "button",
+            tabindex: 0,
+            "aria-label": label,
+            "aria-pressed": String(point === current),
+            "data-k": point.k,
+            onclick: () => choose(point, false),
+            onkeydown,
+          }
+        : {},
       svg("title", {}, label),
       svg("circle.target", { cx: x, cy: y, r: points.length > MOST_LARGE_POINTS ? 5 : 12 }),
       svg("circle.dot", { cx: x, cy: y, r: isLabelled ? 5 : 2.5 }),

@@ -1,8 +1,8 @@
 // The top bar: the views, undo, saving, the theme and the help.
 
-import { button, download, h } from "../dom.js";
+import { button, h } from "../dom.js";
 import { KEYS } from "../keys.js";
-import { toPython } from "../map.js";
+import { savePicture, saveProblem, saveRows, saveScript } from "../saving.js";
 import { VIEWS } from "../stage/views.js";
 
 export function header(app) {
@@ -10,11 +10,12 @@ export function header(app) {
     view,
     element: button(label, () => app.set({ view }), { title: `Key: ${index + 1}` }),
   }));
-  const undo = button("Undo", () => app.undo(), { title: "Ctrl+Z" });
-  const redo = button("Redo", () => app.redo(), { title: "Ctrl+Shift+Z" });
+  const undo = button("Undo", () => app.shared.undo(), { title: "Ctrl+Z" });
+  const redo = button("Redo", () => app.shared.redo(), { title: "Ctrl+Shift+Z" });
   const theme = button("", () => app.set({ theme: app.theme === "dark" ? "light" : "dark" }));
   const help = helpDialog();
-  const save = (label, work) => button(label, () => app.attempt(work()), { "aria-label": `Save ${label}` });
+  const save = (label, work) =>
+    button(label, () => app.attempt(Promise.resolve(work(app))), { "aria-label": `Save ${label}` });
 
   const element = h(
     "header",
@@ -33,11 +34,10 @@ export function header(app) {
       h(
         "div.joined",
         {},
-        save("map", () => saveFile(app, "save map", {})),
-        save("picture", async () => download("explored.png", await app.stage.picture())),
-        save("Python", () =>
-          saveFile(app, "save python", { choices: app.state.choices, view: app.state.view }),
-        ),
+        save("problem", saveProblem),
+        save("rows", saveRows),
+        save("picture", savePicture),
+        save("Python", saveScript),
       ),
       theme,
       button("?", () => help.showModal(), { "aria-label": "Help" }),
@@ -47,17 +47,11 @@ export function header(app) {
 
   function draw(state) {
     for (const tab of tabs) tab.element.ariaPressed = String(tab.view === state.view);
-    undo.disabled = !app.history.canUndo;
-    redo.disabled = !app.history.canRedo;
+    undo.disabled = !app.shared.history.canUndo;
+    redo.disabled = !app.shared.history.canRedo;
     theme.textContent = app.theme === "dark" ? "Light" : "Dark";
   }
   return { element, draw };
-}
-
-async function saveFile(app, errand, options) {
-  const { name, content, note } = await app.client.ask(errand, { map: toPython(app.state.map), ...options });
-  download(name, new Blob([content], { type: "application/octet-stream" }));
-  app.say(note);
 }
 
 function helpDialog() {

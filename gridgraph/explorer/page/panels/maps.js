@@ -1,13 +1,33 @@
 // Getting another map, and changing this one's size and edges.
 
 import { button, h, onChange, option } from "../dom.js";
-import { colsOf, rowsOf, toPython } from "../map.js";
+import { colsOf, rowsOf } from "../map.js";
+
+const SECONDS_TO_OFFER = 24 * 3600; // An older draft is only in the list.
+
+function draftInWords({ seconds, about }) {
+  const when = new Date(1000 * seconds).toLocaleString(undefined, {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
+  return `${when}: ${about}`;
+}
+
+/** A message that offers the last explorer's work, if this one has none of its own yet. */
+export function offerOfDraft(app) {
+  const [draft] = app.catalogue.drafts;
+  if (!draft || app.shared.history.canUndo || Date.now() / 1000 - draft.seconds > SECONDS_TO_OFFER)
+    return null;
+  const run = () => app.attempt(app.replaceDocument("draft", { name: draft.name }));
+  return { text: `Your last work is kept (${draftInWords(draft)}).`, action: { label: "Reopen it", run } };
+}
 
 export function mapPanel(app) {
-  const { examples, families } = app.catalogue;
+  const { examples, families, drafts } = app.catalogue;
   let seed = 0;
   const size = () => ({ rows: rows.valueAsNumber, cols: cols.valueAsNumber });
-  const generate = (family) => app.attempt(app.replaceMap("generate", { family, ...size(), seed: seed++ }));
+  const generate = (family) =>
+    app.attempt(app.replaceDocument("generate", { family, ...size(), seed: seed++ }));
 
   const source = h(
     "select",
@@ -16,8 +36,14 @@ export function mapPanel(app) {
     h(
       "optgroup",
       { label: "Examples" },
-      examples.map((name) => option(name)),
+      Object.keys(examples).map((name) => option(name)),
     ),
+    drafts.length > 0 &&
+      h(
+        "optgroup",
+        { label: "Your earlier work" },
+        drafts.map((draft) => option(draft.name, draftInWords(draft))),
+      ),
     h(
       "optgroup",
       { label: "Families" },
@@ -27,7 +53,10 @@ export function mapPanel(app) {
   const again = button("", pick);
   function pick() {
     if (Object.hasOwn(families, source.value)) generate(source.value);
-    else app.attempt(app.replaceMap("example", { name: source.value }));
+    else {
+      const errand = Object.hasOwn(examples, source.value) ? "example" : "draft";
+      app.attempt(app.replaceDocument(errand, { name: source.value }));
+    }
   }
 
   const [rows, cols] = ["Rows", "Columns"].map((label) =>
@@ -35,7 +64,7 @@ export function mapPanel(app) {
   );
   function resize(event) {
     event.preventDefault();
-    app.attempt(app.replaceMap("resize", { map: toPython(app.state.map), ...size() }));
+    app.attempt(app.replaceDocument("resize", size()));
   }
 
   const wrap = h("input", { type: "checkbox" });

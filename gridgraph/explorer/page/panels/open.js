@@ -1,6 +1,6 @@
 // Opening a map from pasted text or a file. The page sends its bytes, and never a path.
 
-import { button, field, h } from "../dom.js";
+import { button, field, h, select } from "../dom.js";
 
 export function openDialog(app) {
   let file = null;
@@ -13,7 +13,12 @@ export function openDialog(app) {
   });
   const chooser = h("input", { type: "file", "aria-label": "A map file" });
   const wall = h("input", { type: "text", placeholder: "1 or #" });
-  const costs = h("input", { type: "checkbox" });
+  const reading = select([
+    ["symbols", "a map of symbols"],
+    ["costs", "costs"],
+    ["maze", "a drawn maze"],
+  ]);
+  const threshold = h("input", { type: "number", min: 0, step: "any", placeholder: "for a picture" });
   const problem = h("p.problem", { role: "alert" });
   const element = h(
     "dialog",
@@ -25,11 +30,13 @@ export function openDialog(app) {
       h(
         "p.faint",
         {},
-        "Paste rows, CSV or JSON. Or choose a file, which can also be an image, .npy or a Moving AI map.",
+        "Paste rows, CSV or JSON. Or choose a file, which can also be a saved problem, an image, a raster, .npy or a Moving AI map.",
       ),
       text,
       chooser,
-      h("div.row", {}, field("Wall symbols", wall), h("label.check", {}, costs, "The numbers are costs")),
+      field("Read it as", reading),
+      field("Wall symbols", wall),
+      field("Grey threshold", threshold),
       problem,
       h(
         "div.buttons",
@@ -63,7 +70,13 @@ export function openDialog(app) {
       const refusal = app.client.refusalOf(blob.size);
       if (refusal) throw new Error(refusal);
       const content = new Uint8Array(await blob.arrayBuffer());
-      await app.replaceMap("open", { content, wall: wall.value, costs: costs.checked });
+      const grey = threshold.value === "" ? null : threshold.valueAsNumber;
+      await app.replaceDocument("open_file", {
+        content,
+        reading: reading.value,
+        wall: wall.value,
+        threshold: grey,
+      });
       element.close();
       clear();
     } catch (error) {

@@ -1,12 +1,12 @@
 // The brushes and the other tools.
 
-import { button, field, fill, h, onChange } from "../dom.js";
+import { button, field, fill, h, onChange, option } from "../dom.js";
 import { eraserOf, isMarker } from "../map.js";
 import { kindColor } from "../stage/bitmap.js";
 import { css, inkOn } from "../stage/colors.js";
+import { chooseTool, TOOLS } from "../tools.js";
 
 const MOST_SYMBOLS = 16;
-const TOOLS = { starts: "Start", goals: "Goal", pan: "Pan" };
 
 export function paintPanel(app) {
   const palette = h("div.palette", { role: "group", "aria-label": "Tool" });
@@ -14,21 +14,42 @@ export function paintPanel(app) {
   const symbol = h("input", {
     type: "text",
     maxlength: 12,
-    placeholder: "a, A, ~, 5",
     oninput: useOwnSymbol,
+    onfocus: useOwnSymbol,
   });
+  const other = field("Other", symbol);
+  const shaded = h("select", { onchange: showNumbers });
+  const numbers = field("Numbers on show", shaded);
   const element = h(
     "section.stack",
     {},
     h("h2", {}, "Paint"),
     palette,
-    h("div.row", {}, field("Other", symbol), h("label.check", {}, isWall, "wall")),
+    h("div.row", {}, other, h("label.check", {}, isWall, "wall")),
+    numbers,
   );
 
+  /** On a map of numbers, what is typed as a number is painted as one. */
   function useOwnSymbol() {
     const typed = symbol.value.trim();
-    if (typed) app.set({ tool: "paint", brush: { symbol: typed, wall: isWall.checked } });
+    const isNumber = app.state.shaded && !isWall.checked && Number.isFinite(Number(typed));
+    const brush = isNumber
+      ? { numbers: app.state.shaded, value: Number(typed) }
+      : { symbol: typed, wall: isWall.checked };
+    if (typed) app.set({ tool: "paint", brush });
   }
+
+  function showNumbers() {
+    app.set({ shaded: shaded.value });
+    useOwnSymbol();
+  }
+
+  const offerNumbers = onChange((names) =>
+    fill(
+      shaded,
+      JSON.parse(names).map((name) => option(name)),
+    ),
+  );
 
   const buttonsFor = onChange((_, themeName) => {
     const { map, choices } = app.state;
@@ -53,7 +74,7 @@ export function paintPanel(app) {
       };
     });
     const tools = Object.entries(TOOLS).map(([tool, label]) => ({
-      element: button(label, () => app.set({ tool })),
+      element: button(label, () => chooseTool(app, tool)),
       isChosen: (state) => state.tool === tool,
     }));
     const all = [...brushes, ...tools];
@@ -65,6 +86,12 @@ export function paintPanel(app) {
   });
 
   function draw(state) {
+    const names = Object.keys(state.map.numbers);
+    offerNumbers(JSON.stringify(names));
+    shaded.value = state.shaded;
+    numbers.hidden = names.length < 2;
+    other.firstChild.textContent = state.shaded ? "Number" : "Other";
+    symbol.placeholder = state.shaded ? "such as 9" : "a, A, ~, 5";
     const offered = JSON.stringify(brushesFor(state.map, state.choices[0]));
     for (const each of buttonsFor(offered, app.theme))
       each.element.ariaPressed = String(each.isChosen(state));
@@ -75,7 +102,12 @@ export function paintPanel(app) {
 /** The wall, the eraser, the map's masks and symbols, and those to which the rule gives a meaning. */
 function brushesFor(map, { settings }) {
   const keys = [...(settings.keys ?? "")].slice(0, 3).flatMap((key) => [key, key.toUpperCase()]);
-  const suggested = [...keys, ...(settings.portals ?? ""), ...(settings.costs ? "~" : "")];
+  const suggested = [
+    ...keys,
+    ...(settings.portals ?? ""),
+    ...(settings.places ?? ""),
+    ...(settings.costs ? "~" : ""),
+  ];
   const kinds = [...map.kinds, ...suggested.map((symbol) => ({ symbol, wall: false }))];
   const symbols = new Map();
   for (const { symbol, wall } of kinds) {

@@ -60,8 +60,9 @@ export function resultPanel(app) {
     const { answers } = app;
     const hasFailed = Boolean(answers.errorOf(ROUTE));
     const route = answers.to(ROUTE);
-    heading.textContent = state.view === "compare" ? "Least cost under rule A" : "Least cost";
-    showRoute(route, hasFailed, answers.to(CURVE)?.points[0]);
+    heading.textContent =
+      app.menu[state.choices[0].name].measure + (state.view === "compare" ? " under rule A" : "");
+    showRoute(route, hasFailed, !answers.to(CURVE)?.otherRule && answers.to(CURVE)?.points[0]);
     const count = answers.to(TIES)?.count ?? (answers.errorOf(TIES) ? "Uncounted" : "…");
     ties.textContent = `${count} best route${count === "1" ? "" : "s"}`;
     ties.title = answers.errorOf(TIES) ?? "";

@@ -1,35 +1,42 @@
 // Choosing a rule and its settings, for one side of the comparison.
 
 import { choiceOf, withSetting } from "../choices.js";
-import { field, fill, h, onChange, option, showing } from "../dom.js";
+import { button, field, fill, h, onChange, option, select, showing } from "../dom.js";
+import { budgetControl } from "./budget.js";
+import { numberField, numberInput, plainField, slider } from "./controls.js";
 
-const SLIDER_MOST = 10;
 const MOST_COSTS = 24;
 const RARE_SETTINGS = ["portals", "unbreakable", "collect"];
 
 export function rulePanel(app, side) {
-  const { menu } = app.catalogue;
   const choice = () => app.state.choices[side];
-  const select = h(
-    "select",
-    {
-      "aria-label": side ? "Second rule" : "Rule",
-      onchange: () => app.choose(side, choiceOf(select.value, menu, app.state.map, choice())),
-    },
-    Object.entries(menu).map(([name, { label }]) => option(name, label)),
+  const rules = h("select", {
+    "aria-label": side ? "Second rule" : "Rule",
+    onchange: () => app.choose(side, choiceOf(rules.value, app.menu, app.state.map, choice())),
+  });
+  const exampleOf = (name) => Object.entries(app.catalogue.examples).find(([, rule]) => rule === name)?.[0];
+  const example = button(
+    "Show an example",
+    () => app.attempt(app.replaceDocument("example", { name: exampleOf(choice().name) })),
+    { class: "link" },
   );
   const heading = h("h2");
   const about = h("p.faint");
   const body = h("div.stack");
-  const element = h("section.stack", {}, heading, select, about, body);
+  const element = h("section.stack", {}, h("div.row", {}, heading, example), rules, about, body);
+  const offer = onChange(() =>
+    fill(
+      rules,
+      Object.entries(app.menu).map(([name, { label }]) => option(name, label)),
+    ),
+  );
 
   // Controls are made again only for another rule or map, so that they keep the focus while in use.
   const controlsFor = onChange((name) => {
     const { map } = app.state;
     const choose = (next, gesture) => app.choose(side, next, gesture);
-    const controls = menu[name].settings.map((setting) => settingControl(setting, map, choice, choose));
-    const masks = [...(menu[name].entersWalls && !choice().budget ? [] : ["wall"]), ...map.masks];
-    if (masks.length > 0) controls.push(budgetControl(masks, choice, choose));
+    const controls = app.menu[name].settings.map((setting) => settingControl(setting, map, choice, choose));
+    controls.push(budgetControl(app.menu[name], map, choice, choose));
     const rare = controls.filter((control) => control.isRare);
     const isUsed = RARE_SETTINGS.some((setting) => choice().settings[setting]);
     fill(
@@ -51,15 +58,16 @@ export function rulePanel(app, side) {
   });
 
   function draw({ view, map }) {
-    const { name, settings } = choice();
+    const { name } = choice();
     element.hidden = side === 1 && view !== "compare";
     heading.textContent = view === "compare" ? `Rule ${"AB"[side]}` : "Rule";
-    select.value = name;
-    about.textContent = menu[name].about;
+    offer(JSON.stringify(Object.keys(app.menu)));
+    rules.value = name;
+    about.textContent = app.menu[name].about;
     about.hidden = view === "compare";
-    const symbols = settings.costs ? JSON.stringify([...symbolsOf(map)]) : null;
-    for (const control of controlsFor(name, symbols, JSON.stringify([map.masks, map.numbers])))
-      control.show(choice());
+    example.hidden = view === "compare" || !exampleOf(name);
+    const offered = JSON.stringify([[...symbolsOf(map)], map.masks, Object.keys(map.numbers)]);
+    for (const control of controlsFor(name, offered)) control.show(choice());
   }
   return { element, draw };
 }
@@ -70,60 +78,12 @@ function settingControl({ name, label, control, options }, map, choice, choose) 
     slider: () => slider(label, change),
     number: () => numberField(label, change),
     text: () => plainField(label, h("input", { type: "text", spellcheck: "false" }), change),
-    select: () =>
-      plainField(
-        label,
-        h(
-          "select",
-          {},
-          options.map((each) => option(each)),
-        ),
-        change,
-      ),
-    numbers: () =>
-      plainField(
-        label,
-        h(
-          "select",
-          {},
-          map.numbers.map((each) => option(each)),
-        ),
-        change,
-      ),
+    select: () => plainField(label, select(options), change),
+    numbers: () => plainField(label, select(Object.keys(map.numbers)), change),
     costs: () => costFields(map, () => choice().settings[name], change),
   };
   const { element, show } = makers[control]();
   return { element, isRare: RARE_SETTINGS.includes(name), show: ({ settings }) => show(settings[name]) };
-}
-
-function plainField(label, control, change) {
-  control.addEventListener("input", () => change(control.value, control));
-  return { element: field(label, control), show: showing(control) };
-}
-
-/** An empty field is sent as null, so that Python says what is wrong and no old answer stays on show. */
-function numberInput(attributes, change) {
-  const input = h("input", { type: "number", min: 0, ...attributes });
-  input.addEventListener("input", () => change(input.value === "" ? null : input.valueAsNumber, input));
-  return input;
-}
-
-function numberField(label, change) {
-  const input = numberInput({ step: "any" }, change);
-  return { element: field(label, input), show: showing(input) };
-}
-
-function slider(label, change) {
-  const range = h("input", { type: "range", min: 0, max: SLIDER_MOST, "aria-label": label });
-  range.addEventListener("input", () => change(range.valueAsNumber, range));
-  const number = numberInput({ "aria-label": `${label}, as a number` }, change);
-  const showNumber = showing(number);
-  function show(k) {
-    if (!range.matches(":focus") || k > range.max) range.max = Math.max(SLIDER_MOST, k);
-    range.value = k;
-    showNumber(k);
-  }
-  return { element: h("div.slider", {}, h("span", {}, `${label}, `, h("i", {}, "k")), number, range), show };
 }
 
 /** A wall's field can be empty, and then it cannot be entered. */
@@ -152,28 +112,3 @@ function costFields(map, costs, change) {
 
 /** Each of the map's symbols, with whether it is a wall. */
 const symbolsOf = (map) => new Map(map.kinds.map(({ symbol, wall }) => [symbol, wall]));
-
-/** AtMost, on top of any rule. */
-function budgetControl(masks, choice, choose) {
-  const select = h(
-    "select",
-    {},
-    option("", "none"),
-    masks.map((name) => option(name, name === "wall" ? "of walls" : `of ${name} cells`)),
-  );
-  select.addEventListener("change", () => {
-    choose({
-      ...choice(),
-      budget: select.value ? { k: choice().budget?.k ?? 1, entering: select.value } : null,
-    });
-  });
-  const amount = slider("At most", (k, gesture) =>
-    choose({ ...choice(), budget: { ...choice().budget, k } }, gesture),
-  );
-  function show({ budget }) {
-    select.value = budget?.entering ?? "";
-    amount.element.hidden = !budget;
-    if (budget) amount.show(budget.k);
-  }
-  return { element: h("div.stack", {}, field("Budget", select), amount.element), show };
-}

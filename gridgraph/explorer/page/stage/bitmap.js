@@ -1,10 +1,12 @@
 // One level of the map as an image with a pixel for each cell. Zooming and panning only stretch it.
 
 import { colsOf, rowsOf } from "../map.js";
-import { along, mix, rgb, symbolColor } from "./colors.js";
+import { along, mix, rgb, routeColor, symbolColor } from "./colors.js";
 import { eachLeg } from "./route.js";
+import { NO_NUMBER, shadeOf } from "./shade.js";
 
-const SHADES = 255; // In `map.shade`, this value itself stands for a cell with no number.
+const SHADES = 255;
+const DOTS_OF_ONE_COLOR = 256;
 
 const pixel = ([red, green, blue]) => (0xff << 24) | (blue << 16) | (green << 8) | red;
 const unpixel = (value) => [value & 0xff, (value >> 8) & 0xff, (value >> 16) & 0xff];
@@ -18,21 +20,32 @@ export class Bitmap {
   #inputs = [];
 
   /**
-   * `heat` colours cells by their `values`, along `ramp` from `low` to `high`. Those past `upTo` are left
-   * alone, and those past `frontFrom` are a search's front. `route` is drawn as pixels, in every
-   * state or only in `routeState`.
+   * A panel's `heat` colours cells by their `values`, along `ramp` from `low` to `high`. Those past `upTo` are
+   * left alone, and those past `frontFrom` are a search's front. If it `standsAlone`, the map under it has no
+   * colours of its own, which could be taken for heat. `numbers` are shaded, and a dotted route is pixels.
    */
-  update(map, level, theme, heat, route, routeState) {
-    const inputs = [map, level, theme, route, routeState, ...Object.values(heat ?? {}).flat()];
+  update(map, level, theme, panel, numbers, isDotted) {
+    const { heat, route, routeState, plain } = panel;
+    const inputs = [
+      map,
+      level,
+      theme,
+      numbers,
+      isDotted && route,
+      routeState,
+      plain,
+      ...Object.values(heat || {}).flat(),
+    ];
     if (inputs.length === this.#inputs.length && inputs.every((each, at) => each === this.#inputs[at]))
       return;
     this.#inputs = inputs;
     this.#resize(colsOf(map), rowsOf(map));
     this.#firstCell = level * this.#pixels.length;
     const cells = this.#onLevel(map.cells);
-    this.#paintKinds(map, cells, theme);
+    this.#paintKinds(map, cells, theme, heat?.standsAlone);
+    if (numbers && !heat?.standsAlone) this.#paintNumbers(numbers, theme);
     if (heat) this.#paintHeat(map, cells, theme, heat);
-    if (route) this.#paintRoute(route, routeState, theme);
+    if (isDotted) this.#paintRoute(panel, theme);
     this.canvas.getContext("2d").putImageData(this.#image, 0, 0);
   }
 
@@ -51,14 +64,19 @@ export class Bitmap {
     return values.subarray(this.#firstCell, this.#firstCell + this.#pixels.length);
   }
 
-  #paintKinds(map, cells, theme) {
+  #paintKinds(map, cells, theme, isBare) {
     const pixels = this.#pixels;
-    const colors = table(map.kinds.length, (index) => kindColor(theme, map, map.kinds[index]));
+    const colorOf = (kind) =>
+      isBare ? rgb(kind.wall ? theme.wall : theme.ground) : kindColor(theme, map, kind);
+    const colors = table(map.kinds.length, (index) => colorOf(map.kinds[index]));
     for (let at = 0; at < pixels.length; at++) pixels[at] = colors[cells[at]];
-    if (!map.shade) return;
-    const shades = this.#onLevel(map.shade.cells);
-    const ramp = table(SHADES + 1, (n) =>
-      n < SHADES ? along(theme.numbers, n / SHADES) : rgb(theme.noNumber),
+  }
+
+  #paintNumbers(numbers, theme) {
+    const pixels = this.#pixels;
+    const shades = this.#onLevel(shadeOf(numbers).cells);
+    const ramp = table(NO_NUMBER + 1, (shade) =>
+      shade < NO_NUMBER ? along(theme.numbers, shade / (NO_NUMBER - 1)) : rgb(theme.noNumber),
     );
     const plain = pixel(rgb(theme.ground));
     for (let at = 0; at < pixels.length; at++) if (pixels[at] === plain) pixels[at] = ramp[shades[at]];
@@ -88,19 +106,23 @@ export class Bitmap {
     }
   }
 
-  #paintRoute(route, routeState, theme) {
-    const colors = theme.states.map((color) => pixel(rgb(color)));
+  #paintRoute(panel, theme) {
+    const { route, routeState } = panel;
     eachLeg(route, routeState, (first, end, state) => {
-      // A cell on another level is past the ends of the array, where writing does nothing.
-      const color = colors[state % colors.length];
-      for (let at = first; at < end; at++) this.#pixels[route.cells[at] - this.#firstCell] = color;
+      for (let run = first; run < end; run += DOTS_OF_ONE_COLOR) {
+        const color = pixel(rgb(routeColor(theme, panel, run, state)));
+        // A cell on another level is past the ends of the array, where writing does nothing.
+        for (const cell of route.cells.subarray(run, Math.min(end, run + DOTS_OF_ONE_COLOR))) {
+          this.#pixels[cell - this.#firstCell] = color;
+        }
+      }
     });
   }
 }
 
+/** Only the first few masks have a colour, since one that was used twice would contradict the legend. */
 export function kindColor(theme, map, { symbol, wall, masks }) {
   const color = wall ? rgb(theme.wall) : symbolColor(theme, map, symbol);
-  if (masks.length === 0) return color;
-  const mask = theme.masks[map.masks.indexOf(masks[0]) % theme.masks.length];
-  return mix(color, rgb(mask), wall ? 0.35 : 0.8);
+  const mask = theme.masks[map.masks.indexOf(masks[0])];
+  return mask ? mix(color, rgb(mask), wall ? 0.35 : 0.8) : color;
 }

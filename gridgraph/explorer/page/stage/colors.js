@@ -5,7 +5,24 @@ const HUES = [45, 330, 150, 265, 15, 185, 90];
 export const rgb = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
 export const css = ([red, green, blue]) => `rgb(${red} ${green} ${blue})`;
 export const mix = (from, to, share) => from.map((value, at) => Math.round(value + (to[at] - value) * share));
-export const stateColor = (theme, state) => theme.states[state % theme.states.length];
+export const stateColor = (theme, state) => theme.states[state];
+export const markColor = (theme, index) => theme.marks[index % theme.marks.length];
+
+const PROGRESS_SHADES = 32;
+
+export const hasStateColors = (route, theme) => route.stateCount <= theme.states.length;
+
+/**
+ * The colour of a route as it arrives at one of its cells, in a state. With more states than colours,
+ * it shows how far along the route is.
+ */
+export function routeColor(theme, { route, plain }, index, state) {
+  if (plain || hasStateColors(route, theme)) return stateColor(theme, plain ? 0 : state);
+  const share = Math.round((PROGRESS_SHADES * index) / (route.cells.length - 1)) / PROGRESS_SHADES;
+  return `#${along(theme.progress, share)
+    .map((value) => value.toString(16).padStart(2, "0"))
+    .join("")}`;
+}
 
 /** Black or white, whichever can be read on this colour. */
 export const inkOn = ([red, green, blue]) =>

@@ -6,22 +6,26 @@ import { drawArc } from "./route.js";
 const LEAST_FOR_EDGES = 15; // Pixels on the side of a cell.
 
 /** The node whose edges are drawn: that of the layer under the cursor, or else the cheapest. */
-export function nodeAt(cursor, inspection) {
-  if (cursor.layer !== undefined) return inspection.nodes.find((node) => node.layer === cursor.layer);
-  return inspection.nodes[0];
+export function nodeAt(layer, inspection) {
+  return layer === undefined ? inspection.nodes[0] : inspection.nodes.find((node) => node.layer === layer);
 }
 
-export function drawCursor(pen, frames, panels, cursor, inspection) {
+/** The edges are those of the pinned cell, if there is one. */
+export function drawCursor(pen, frames, panels, { cursor, pinned }, inspection) {
   for (const frame of frames) {
     const side = Math.max(frame.scale, 6);
-    const point = frame.pointOf(cursor.cell);
-    if (frame.shows(point))
-      pen.within(frame, () => pen.box(point, side, side, 2, { stroke: pen.theme.ink, width: 2 }));
+    for (const [cell, width] of [
+      [cursor?.cell ?? null, 2],
+      [pinned, 3.5],
+    ]) {
+      if (cell === null || !frame.shows(frame.pointOf(cell))) continue;
+      pen.within(frame, () => pen.box(frame.pointOf(cell), side, side, 2, { stroke: pen.theme.ink, width }));
+    }
   }
-  const home = frames[cursor.panel];
-  const node = inspection && nodeAt(cursor, inspection);
+  const home = frames[cursor?.panel];
+  const node = cursor && inspection && nodeAt(cursor.layer, inspection);
   if (!home || !node || home.scale < LEAST_FOR_EDGES) return;
-  const from = home.pointOf(cursor.cell);
+  const from = home.pointOf(inspection.cell);
   for (const edge of node.edges) {
     const frame =
       cursor.layer === undefined ? home : frames[panels.findIndex(({ layer }) => layer === edge.layer)];

@@ -1,12 +1,11 @@
 // Where each panel goes on the canvas, and which part of the map it shows.
 
+import { clamp } from "../dom.js";
 import { cellAt, colsOf, placeOf, rowsOf } from "../map.js";
 
 const LARGEST_CELL = 6; // In ems, as are the next two.
 const GAP = 1.2;
 const TITLE_HEIGHT = 1.9;
-
-const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 
 /** What all the panels look at. A zoom of 1 fits the whole map, and the centre is in cells. */
 export class Camera {
@@ -23,11 +22,11 @@ export class Frame {
     this.originY = box.top + box.height / 2 - camera.row * scale;
   }
 
-  /** The centre of a cell, whatever its level, moved down and across by `shift` pixels. */
-  pointOf(cell, shift = 0) {
+  /** The centre of a cell, whatever its level. */
+  pointOf(cell) {
     const { row, col, level } = placeOf(this.map, cell);
-    const x = this.originX + (col + 0.5) * this.scale + shift;
-    const y = this.originY + (row + 0.5) * this.scale + shift;
+    const x = this.originX + (col + 0.5) * this.scale;
+    const y = this.originY + (row + 0.5) * this.scale;
     return { x, y, isOnLevel: level === this.level };
   }
 

@@ -1,6 +1,8 @@
 // The key under the picture. It is on the canvas, so that a saved picture explains itself.
 //
-// An item has a `label`, after a `swatch`, a `line`, or a `ramp` from `low` to `high`.
+// An item has a `label`, after a `swatch`, `line`, `dot`, `ring` or `piece`, or a `ramp` from `low` to `high`.
+
+import { drawPiece } from "./overlays.js";
 
 const ROW_HEIGHT = 1.6; // In ems.
 const TEXT_SIZE = 0.92;
@@ -36,7 +38,11 @@ function partOf(pen, item) {
   });
   const bar = (width, height, fillAt) => ({
     width,
-    draw: (x, y) => pen.box({ x: x + width / 2, y }, width, height, 2, { fill: fillAt(x, x + width) }),
+    draw: (x, y) =>
+      pen.box({ x: x + width / 2, y }, width, height, 2, {
+        fill: fillAt(x, x + width),
+        stroke: height > em / 2 && theme.frame,
+      }),
   });
   const gradient = (left, right) => {
     const made = pen.context.createLinearGradient(left, 0, right, 0);
@@ -46,6 +52,10 @@ function partOf(pen, item) {
   const pieces = [words(item.label)];
   if (item.swatch) pieces.unshift(bar(0.9 * em, 0.9 * em, () => item.swatch));
   if (item.line) pieces.unshift(bar(1.4 * em, 0.32 * em, () => item.line));
+  const icon = (draw) => pieces.unshift({ width: em, draw: (x, y) => draw({ x: x + em / 2, y }) });
+  if (item.dot) icon((point) => pen.disc(point, 0.28 * em, { fill: item.dot }));
+  if (item.ring) icon((point) => pen.disc(point, 0.45 * em, { stroke: item.ring, width: 2.5 }));
+  if (item.piece) icon((point) => drawPiece(pen, point, 0.85 * em, item.piece, item.isHollow));
   if (item.ramp)
     pieces.splice(
       0,

@@ -1,17 +1,20 @@
 // One panel of the picture: its title, the map, the text in the cells, the route and the ends.
 
 import { short } from "../dom.js";
-import { colsOf, isMarker, kindAt, MOST_LONE_ENDS, rowsOf } from "../map.js";
+import { endCells, MOST_LONE_ENDS } from "../ends.js";
+import { colsOf, isMarker, kindAt, rowsOf } from "../map.js";
 import { css, inkOn } from "./colors.js";
+import { drawOverlays } from "./overlays.js";
 import { drawRoute, isDotted, routeColors } from "./route.js";
 
 const LEAST_FOR_LINES = 9; // Pixels on the side of a cell.
 const LEAST_FOR_TEXT = 15;
+const LEAST_FOR_NUMBERS = 24;
 
-export function drawPanel(pen, frame, panel, bitmap) {
+/** `shaded` is the map's array of numbers that is on show, if any. */
+export function drawPanel(pen, frame, panel, bitmap, shaded) {
   const { map, level, scale } = frame;
-  const hasDots = isDotted(panel.route, frame);
-  bitmap.update(map, level, pen.theme, panel.heat, hasDots ? panel.route : null, panel.routeState);
+  bitmap.update(map, level, pen.theme, panel, shaded, isDotted(panel.route, frame));
   const hasDiscs = panel.numbers === "on route" && scale >= LEAST_FOR_TEXT;
   drawTitle(pen, frame, panel);
   pen.within(frame, () => {
@@ -27,6 +30,7 @@ export function drawPanel(pen, frame, panel, bitmap) {
       rowsOf(map) * scale,
     );
     if (scale >= LEAST_FOR_LINES) drawLines(pen, frame);
+    if (shaded && !panel.numbers && scale >= LEAST_FOR_NUMBERS) drawNumbers(pen, frame, shaded, bitmap);
     drawRoute(pen, frame, panel, { hasArrows: !hasDiscs });
     if (scale >= LEAST_FOR_TEXT) drawTexts(pen, frame, panel, bitmap, hasDiscs);
   });
@@ -34,6 +38,7 @@ export function drawPanel(pen, frame, panel, bitmap) {
     stroke: pen.theme.frame,
   });
   drawEnds(pen, frame, hasDiscs);
+  pen.within(frame, () => drawOverlays(pen, frame, panel), 0.3 * scale + 6);
 }
 
 function drawTitle(pen, frame, { title, dot }) {
@@ -51,6 +56,17 @@ function drawLines(pen, { left, top, width, height, originX, originY, scale }) {
     for (let y = first(originY, top); y < top + height; y += scale) path.rect(left, Math.round(y), width, 1);
   };
   pen.shape(trace, { fill: pen.theme.line });
+}
+
+/** The map's own numbers go in a corner, clear of the route. */
+function drawNumbers(pen, frame, numbers, bitmap) {
+  const { scale } = frame;
+  const size = Math.min(Math.max(9.5, 0.28 * scale), pen.em);
+  for (const cell of frame.visibleCells()) {
+    const { x, y } = frame.pointOf(cell);
+    const style = { size, color: inkOn(bitmap.colorAt(cell)), align: "right", room: 0.85 * scale };
+    pen.text(short(Number(numbers[cell])), { x: x + 0.44 * scale, y: y + 0.5 * scale - 0.65 * size }, style);
+  }
 }
 
 /** A cell shows its number, its symbol, or both with the symbol in the corner. */
@@ -95,7 +111,8 @@ function numberAt({ values, low, high, upTo = high }, cell) {
 
 function symbolAt(map, cell) {
   const { symbol, wall } = kindAt(map, cell);
-  const isMarkedEnd = isMarker(map, symbol) && (map.starts.includes(cell) || map.goals.includes(cell));
+  const isMarkedEnd =
+    isMarker(map, symbol) && ["starts", "goals"].some((role) => endCells(map, role).includes(cell));
   const isPlain = wall ? symbol === map.wallSymbol : symbol === map.ground && !/^[1-9]/.test(symbol);
   return isPlain || isMarkedEnd ? "" : symbol;
 }
@@ -104,8 +121,8 @@ function symbolAt(map, cell) {
 function drawEnds(pen, frame, areOutlines) {
   const { map, scale } = frame;
   const roles = [
-    { cells: map.goals, letter: "G", color: pen.theme.goal, ink: "#16181c", roundness: 0.18 },
-    { cells: map.starts, letter: "S", color: pen.theme.start, ink: "#ffffff", roundness: 0.5 },
+    { cells: endCells(map, "goals"), letter: "G", color: pen.theme.goal, ink: "#16181c", roundness: 0.18 },
+    { cells: endCells(map, "starts"), letter: "S", color: pen.theme.start, ink: "#ffffff", roundness: 0.5 },
   ];
   for (const { cells, letter, color, ink, roundness } of roles) {
     if (cells.length > MOST_LONE_ENDS) {
@@ -121,7 +138,14 @@ function drawEnds(pen, frame, areOutlines) {
         box({ stroke: color, width: 3 });
       } else {
         box({ fill: color, stroke: pen.theme.ink, width: 1.25 });
-        pen.text(letter, point, { size: 0.62 * side, color: ink, weight: 700 });
+        // An end on a key or another symbol must not hide it.
+        const words = letter + symbolAt(map, frame.cellNear(point));
+        pen.text(words, point, {
+          size: (words.length > 1 ? 0.5 : 0.62) * side,
+          color: ink,
+          weight: 700,
+          room: 0.85 * side,
+        });
       }
     }
   }

@@ -58,11 +58,11 @@ export class Pen {
     return this.context.measureText(words).width;
   }
 
-  /** Draw only within a frame. */
-  within({ left, top, width, height }, draw) {
+  /** Draw only within a frame, and a margin around it. */
+  within({ left, top, width, height }, draw, margin = 0) {
     this.context.save();
     this.context.beginPath();
-    this.context.rect(left, top, width, height);
+    this.context.rect(left - margin, top - margin, width + 2 * margin, height + 2 * margin);
     this.context.clip();
     draw();
     this.context.restore();

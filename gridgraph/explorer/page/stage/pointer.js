@@ -1,6 +1,8 @@
-// The mouse, pen or finger on the picture: painting, dragging an end, panning and zooming.
+// The mouse, pen or finger on the picture: painting, drawing a route, dragging an end, panning and zooming.
 
-import { brushFrom, cellsBetween, MOST_LONE_ENDS, painted, withEndsMoved } from "../map.js";
+import { MOST_LONE_ENDS, withEndsMoved } from "../ends.js";
+import { cellsBetween, painted } from "../map.js";
+import { brushAt, extendSketch, shortenSketch, togglePin } from "../tools.js";
 import { distanceOf } from "./pen.js";
 
 const GRAB_RADIUS = 8; // On a large map an end is drawn larger than its cell, and can be grabbed there.
@@ -20,7 +22,10 @@ export function listenToPointer(app, stage) {
     canvas.setPointerCapture(event.pointerId);
     app.set({ cursor: null });
     const pans = event.button !== 0 || event.shiftKey || app.state.tool === "pan";
-    drag = pans ? panning(stage, point) : editing(app, frame, point);
+    const { tool } = app.state;
+    if (pans) drag = panning(stage, point);
+    else if (tool === "pin") togglePin(app, frame.cellNear(point));
+    else drag = tool === "sketch" ? sketching(app, frame, point) : editing(app, frame, point);
     drag?.(point);
   });
   canvas.addEventListener("pointermove", (event) => {
@@ -52,7 +57,7 @@ function hover(app, stage, point) {
   const { cursor, map, tool } = app.state;
   const panel = stage.frames.findIndex((frame) => frame.contains(point) && frame.map.shape === map.shape);
   const frame = stage.frames[panel];
-  const canGrab = frame && (tool === "pan" || endNear(map, frame, point));
+  const canGrab = frame && (tool === "pan" || (tool === "paint" && endNear(map, frame, point)));
   stage.canvas.style.cursor = canGrab ? "grab" : frame ? "crosshair" : "default";
   const next = frame ? stage.cursorOn(panel, frame.cellNear(point)) : null;
   if (next?.cell !== cursor?.cell || next?.panel !== cursor?.panel) app.set({ cursor: next });
@@ -66,10 +71,24 @@ function panning(stage, start) {
   };
 }
 
+/** Pressing on the route's last cell only takes it up again. A click there, with no drag, stays in place. */
+function sketching(app, frame, start) {
+  let last = frame.cellNear(start);
+  let mayStay = last === app.state.sketch.at(-1);
+  extendSketch(app, [last]);
+  return (point) => {
+    const cell = frame.cellNear(point);
+    if (cell === last) return;
+    if (mayStay) shortenSketch(app);
+    extendSketch(app, cellsBetween(app.state.map, last, cell).slice(1));
+    [last, mayStay] = [cell, false];
+  };
+}
+
 function editing(app, frame, start) {
-  const { map, tool, brush } = app.state;
+  const { map, tool } = app.state;
   const gesture = {};
-  const grabbed = tool === "paint" ? endNear(map, frame, start) : { role: tool, cells: map[tool] };
+  const grabbed = tool === "paint" ? endNear(map, frame, start) : { role: tool, cells: null };
   if (grabbed) {
     // Each move starts from the map as it was, so the end leaves no trail.
     let lastCell = tool === "paint" ? frame.cellNear(start) : null;
@@ -82,7 +101,7 @@ function editing(app, frame, start) {
   }
   if (!frame.contains(start)) return null;
   let last = frame.cellNear(start);
-  const stroke = brushFrom(map, last, brush);
+  const stroke = brushAt(app.state, last);
   return (point) => {
     const cell = frame.cellNear(point);
     if (app.state.map.shape !== map.shape) return;
@@ -91,12 +110,13 @@ function editing(app, frame, start) {
   };
 }
 
-/** The end under the pointer. Where a whole region is the start or the goal, it is painted on instead. */
+/** The end under the pointer. One that is a symbol or a whole region is painted on instead. */
 function endNear(map, frame, point) {
   const under = frame.cellNear(point);
   for (const role of ["starts", "goals"]) {
-    if (map[role].length > MOST_LONE_ENDS) continue;
-    const cell = map[role].find((each) => {
+    const { cells = [] } = map[role];
+    if (cells.length > MOST_LONE_ENDS) continue;
+    const cell = cells.find((each) => {
       const centre = frame.pointOf(each);
       return each === under || (centre.isOnLevel && distanceOf(centre, point) < GRAB_RADIUS);
     });

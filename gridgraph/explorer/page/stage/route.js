@@ -1,12 +1,14 @@
 // A route: a line in the colour of its state, with arrows, its broken walls and its jumps.
 
-import { stateColor } from "./colors.js";
+import { remembered } from "../dom.js";
+import { routeColor } from "./colors.js";
 import { angleOf, between, distanceOf } from "./pen.js";
 
+export const MOST_LINKS = 12;
 const MOST_POINTS = 20_000;
 const MOST_MARKS = 2000;
-const MOST_LINKS = 12;
-const LANES = [-0.2, 0, 0.2]; // In cells, down and across from the centre.
+const LANES = [0, 0.24, -0.24, 0.4, -0.4]; // In cells, to one side of the centre.
+const AHEAD = 0.22; // The opacity of the part that a follower has yet to come to.
 
 /** Is it so long, and so small on the screen, that it had better be pixels of the bitmap? */
 export const isDotted = (route, frame) => route?.found && route.cells.length > MOST_POINTS && frame.scale < 4;
@@ -24,50 +26,115 @@ export function eachLeg(route, only, visit) {
   });
 }
 
+/** The number of the state in which the route is at one of its cells. */
+export function stateAt(route, index) {
+  let end = 0;
+  for (const [leg, length] of route.legLengths.entries()) {
+    end += length;
+    if (end > index) return route.legStates[leg];
+  }
+}
+
+const stays = (route, move) => route.cells[move] === route.cells[move + 1] && !route.wraps[move];
+
+export const staysSomewhere = (route) => staysOf(route).length > 0;
+const staysOf = remembered((route) => route.cells.filter((_, move) => stays(route, move)));
+
 /** The route's visible cells that a panel draws, each with its colour. */
-export function routeColors(theme, frame, { route, routeState }) {
+export function routeColors(theme, frame, panel) {
+  const { route, routeState, step } = panel;
   const colors = new Map();
   if (!route?.found) return colors;
   eachLeg(route, routeState, (first, end, state) => {
-    for (const cell of route.cells.subarray(first, end)) {
-      if (frame.shows(frame.pointOf(cell))) colors.set(cell, stateColor(theme, state));
+    for (let index = first; index < Math.min(end, (step ?? end) + 1); index++) {
+      const cell = route.cells[index];
+      if (frame.shows(frame.pointOf(cell))) colors.set(cell, routeColor(theme, panel, index, state));
     }
   });
   return colors;
 }
 
-export function drawRoute(pen, frame, { route, routeState, numbers }, { hasArrows }) {
+export function drawRoute(pen, frame, panel, { hasArrows }) {
+  const { route, routeState, numbers, step = null } = panel;
   if (!route?.found) return;
   const isFaint = numbers === "on walls";
   if (routeState === undefined && !isFaint) drawBroken(pen, frame, route);
   if (isDotted(route, frame)) return;
   const width = Math.max(2.5, frame.scale * (isFaint ? 0.09 : 0.15));
-  const strokes = strokesOf(pen.theme, frame, route, routeState);
-  for (const { moves } of strokes) {
-    drawMoves(pen, moves, width, { stroke: `${pen.theme.paper}b0`, width: width + 2.5 });
+  const strokes = strokesOf(pen.theme, frame, panel);
+  for (const isAhead of step === null ? [false] : [true, false]) {
+    const part = strokes.filter((stroke) => stroke.isAhead === isAhead);
+    pen.context.globalAlpha = isAhead ? AHEAD : 1;
+    for (const { moves } of part)
+      drawMoves(pen, moves, width, { stroke: `${pen.theme.paper}b0`, width: width + 2.5 });
+    for (const { color, moves } of part) drawMoves(pen, moves, width, { stroke: color, width });
+    if (hasArrows && !isAhead) drawArrows(pen, frame, part, Math.max(6, 1.55 * width));
+    for (const { color, pauses } of part) {
+      for (const point of pauses)
+        pen.disc(point, 1.15 * width, { fill: color, stroke: pen.theme.paper, width: 1.5 });
+    }
   }
-  for (const { color, moves } of strokes) drawMoves(pen, moves, width, { stroke: color, width });
-  if (hasArrows) drawArrows(pen, frame, strokes, Math.max(6, 1.55 * width));
 }
 
-/** The visible moves of each leg, with its colour. On a whole map, each leg begins where the last ended. */
-function strokesOf(theme, frame, route, routeState) {
+/** Runs of visible moves of one colour. A layer has only the moves that stay within its state. */
+function strokesOf(theme, frame, panel) {
+  const { route, routeState, step = null } = panel;
   const isWhole = routeState === undefined;
-  // A route that comes back over its own cells has a lane for each state, so that neither pass is hidden.
-  // It changes lane on the cell where its state changes.
-  const hasLanes = isWhole && route.revisits;
+  const shifts = isWhole && route.lanes ? laneShifts(frame, route) : null;
+  const pointAt = (index, shift) => {
+    const point = frame.pointOf(route.cells[index]);
+    return shift ? { ...point, x: point.x + shift.x, y: point.y + shift.y } : point;
+  };
   const strokes = [];
-  let lastPoint = null;
+  let last = null; // Where the last move ended.
   eachLeg(route, routeState, (first, end, state) => {
-    const lane = hasLanes ? LANES[state % LANES.length] * frame.scale : 0;
-    const cells = route.cells.subarray(first, hasLanes ? end + 1 : end);
-    const points = Array.from(cells, (cell, at) => ({ ...frame.pointOf(cell, lane), index: first + at }));
-    if (lastPoint && isWhole) points.unshift(lastPoint);
-    lastPoint = points.at(-1);
-    const moves = visibleMoves(frame, route, points);
-    if (moves.length > 0) strokes.push({ color: stateColor(theme, state), moves });
+    for (let move = isWhole ? Math.max(0, first - 1) : first; move < end - 1; move++) {
+      const [from, to] = [pointAt(move, shifts?.[move]?.from), pointAt(move + 1, shifts?.[move]?.to)];
+      const before = last;
+      if (!stays(route, move)) last = to;
+      if (!frame.shows(from) && !frame.shows(to)) continue;
+      const color = routeColor(theme, panel, move + 1, state);
+      const isAhead = step !== null && move >= step;
+      if (strokes.at(-1)?.color !== color || strokes.at(-1).isAhead !== isAhead) {
+        strokes.push({ color, isAhead, moves: [], pauses: [] });
+      }
+      const { moves, pauses } = strokes.at(-1);
+      if (stays(route, move)) {
+        pauses.push((shifts && before) || to);
+        continue;
+      }
+      if (shifts && before && distanceOf(before, from) > 0.5)
+        moves.push({ from: before, to: from, isJump: false });
+      moves.push(...piecesOf(frame, route, move, from, to));
+    }
   });
   return strokes;
+}
+
+/**
+ * For each move that goes somewhere, how far its two ends are from the centres of their cells. It runs in its
+ * lane, and where the route turns, it ends where the two lanes meet.
+ */
+function laneShifts(frame, route) {
+  const shifts = [];
+  let before = null;
+  route.lanes.forEach((lane, move) => {
+    if (stays(route, move)) return;
+    // From the lower cell to the higher, so that a lane is on the same side whichever way it is travelled.
+    const cells = [route.cells[move], route.cells[move + 1]].sort((a, b) => a - b);
+    const angle = angleOf(...cells.map((cell) => frame.pointOf(cell)));
+    const now = { x: -Math.sin(angle), y: Math.cos(angle), aside: LANES[lane % LANES.length] * frame.scale };
+    const shift = { x: now.x * now.aside, y: now.y * now.aside };
+    shifts[move] = { from: shift, to: shift };
+    const sine = before ? before.x * now.y - before.y * now.x : 0;
+    if (Math.abs(sine) > 0.5) {
+      const x = (before.aside * now.y - now.aside * before.y) / sine;
+      const y = (before.x * now.aside - now.x * before.aside) / sine;
+      shifts[before.move].to = shifts[move].from = { x, y };
+    }
+    before = { ...now, move };
+  });
+  return shifts;
 }
 
 function drawArrows(pen, frame, strokes, size) {
@@ -84,18 +151,10 @@ function drawArrows(pen, frame, strokes, size) {
   }
 }
 
-function visibleMoves(frame, route, points) {
-  return points.slice(1).flatMap((to, index) => {
-    const from = points[index];
-    return frame.shows(from) || frame.shows(to) ? piecesOf(frame, route, from, to) : [];
-  });
-}
-
 /** A move is one piece, or two if it goes off one edge and comes back at the other. */
-function piecesOf(frame, route, from, to) {
-  if (from.index === to.index) return [{ from, to, isJump: false }]; // It only changes lane.
-  const isJump = route.jumps[from.index] === 1;
-  const offset = route.wraps[from.index];
+function piecesOf(frame, route, move, from, to) {
+  const isJump = route.jumps[move] === 1;
+  const offset = route.wraps[move];
   if (!offset) return [{ from, to, isJump, changesLevel: from.isOnLevel !== to.isOnLevel }];
   const [down, across] = offset.map((cells) => cells * frame.scale);
   return [
@@ -116,7 +175,7 @@ function drawMoves(pen, moves, width, style) {
         last = null;
       }
       if (isJump !== areJumps) continue;
-      if (from !== last) path.moveTo(from.x, from.y);
+      if (from.x !== last?.x || from.y !== last.y) path.moveTo(from.x, from.y);
       path.lineTo(to.x, to.y);
       last = to;
     }
@@ -140,14 +199,16 @@ function drawBroken(pen, frame, route) {
   }
 }
 
-/** The moves by which the route passes from one layer on show to another. */
+/** The moves by which the route passes from one layer on show to another. Of many, only the one just made. */
 export function drawLinks(pen, frames, panels) {
-  const { route } = panels[0];
-  if (!route?.found || route.legLengths.length > MOST_LINKS) return;
+  const { route, step = null } = panels[0];
+  if (!route?.found) return;
+  const isShown = (index) =>
+    route.legLengths.length - 1 > MOST_LINKS ? index === step : index <= (step ?? index);
   const frameOf = (state) => frames[panels.findIndex((panel) => panel.routeState === state)];
   let before = null;
   eachLeg(route, undefined, (first, _, state) => {
-    const [tail, head] = [before === null ? null : frameOf(before), frameOf(state)];
+    const [tail, head] = before !== null && isShown(first) ? [frameOf(before), frameOf(state)] : [];
     before = state;
     if (!tail || !head) return;
     const [from, to] = [tail.pointOf(route.cells[first - 1]), head.pointOf(route.cells[first])];

@@ -31,7 +31,7 @@ export class Stage {
 
   /** A large map is slow to draw, and most answers are for the panels beside it. */
   drawIfChanged(state) {
-    const questions = [...forPicture(state), state.showsTies && TIES, state.cursor && inspectionOf(state)];
+    const questions = [...forPicture(state), state.showsTies && TIES, inspectionOf(state)];
     const arrived = questions.map((question) => question && this.#app.answers.has(question));
     this.#drawOnChange(state, this.#app.theme, String(arrived));
   }
@@ -40,7 +40,7 @@ export class Stage {
 
   #draw(state) {
     const pen = this.#clear();
-    if (!pen) return;
+    if (!pen || !VIEWS[state.view].picture) return;
     if (String(state.map.shape) !== this.#shape) this.#camera = new Camera();
     this.#shape = String(state.map.shape);
 
@@ -53,12 +53,13 @@ export class Stage {
     this.#bitmaps = panels.map((_, index) => this.#bitmaps[index] ?? new Bitmap());
 
     for (const [index, panel] of panels.entries())
-      drawPanel(pen, this.frames[index], panel, this.#bitmaps[index]);
+      drawPanel(pen, this.frames[index], panel, this.#bitmaps[index], state.map.numbers[state.shaded]);
     drawLinks(pen, this.frames, panels);
     const last = this.frames.at(-1);
     key.draw(last.top + last.height + 0.5 * pen.em);
-    if (state.cursor)
-      drawCursor(pen, this.frames, panels, state.cursor, this.#app.answers.to(inspectionOf(state)));
+    // A cell's edges would hide the route that is being drawn or followed.
+    const hasEdges = state.tool !== "sketch" && state.step === null;
+    drawCursor(pen, this.frames, panels, state, hasEdges && this.#app.answers.to(inspectionOf(state)));
     this.canvas.ariaLabel = `The map. ${panels.map((panel) => panel.title).join(". ")}. Arrow keys move a cursor, and Space paints.`;
   }
 
@@ -69,6 +70,7 @@ export class Stage {
 
   /** The map under `point` stays where it is. A factor of 0 fits the whole map. */
   zoomBy(factor, point = null) {
+    if (this.element.hidden) return;
     const index = point ? this.frames.findIndex((frame) => frame.contains(point)) : -1;
     const before = this.frames[index];
     this.#camera.zoom *= factor;
@@ -92,6 +94,7 @@ export class Stage {
   /** Pan just enough to bring a cell into sight. */
   reveal(cell) {
     const [frame] = this.frames;
+    if (!frame) return;
     const { x, y } = frame.pointOf(cell);
     const past = (at, edge, size) =>
       Math.min(0, at - frame.scale - edge) + Math.max(0, at + frame.scale - edge - size);
@@ -100,7 +103,7 @@ export class Stage {
 
   /** A PNG of what is on show, without the cursor. */
   picture() {
-    this.drawIfChanged({ ...this.#app.state, cursor: null });
+    this.drawIfChanged({ ...this.#app.state, cursor: null, pinned: null });
     return new Promise((resolve) => this.canvas.toBlob(resolve));
   }
 

@@ -10,7 +10,7 @@ import numpy as np
 import gridgraph as gg
 from gridgraph._util import limits
 from gridgraph._util.arrays import Floats, Ints
-from gridgraph.explorer.formulation import Formulation, require_room_for_fields
+from gridgraph.explorer.answers.formulation import Formulation, require_room_for_fields
 from gridgraph.explorer.wire import Message
 
 SECONDS_TO_TRY = 3.0
@@ -19,7 +19,7 @@ SECONDS_TO_TRY = 3.0
 def savings(asked: Formulation) -> Message:
     """`values` has each wall's saving, or if there is no route now, the cost of the one that it would open.
 
-    It is NaN on the other cells.
+    It is NaN on the other cells. `best` has the walls that tie for the best value.
     """
     walls = np.flatnonzero(asked.board.grid.walls)
     rule = _with_one_more_wall(asked.rule)
@@ -30,8 +30,10 @@ def savings(asked: Formulation) -> Message:
     useful = (now - costs[helps] if asked.route else costs[helps]).clip(max=np.finfo(np.float32).max)
     values = np.full(asked.board.grid.codes.size, np.nan, np.float32)
     values[priced[helps]] = useful
+    best = np.float32(useful.max(initial=0) if asked.route else useful.min(initial=math.inf))
     return {
         "values": values,
+        "best": np.flatnonzero(values == best).astype(np.int32),
         "lowest": float(useful.min()) if len(useful) else 0,
         "highest": float(useful.max(initial=0)),
         "useful": len(useful),
@@ -48,7 +50,7 @@ def _with_one_more_wall(rule: gg.Rule) -> gg.Rule | None:
 
 def _all_at_once(asked: Formulation, rule: gg.Rule) -> Floats:
     """The cheapest way through each cell under that rule: the cost to it, and the cost on."""
-    grid, (start, goal) = asked.board.grid, asked.board.places
+    grid, _, start, goal = asked.question
     require_room_for_fields(gg.state_graph(grid, rule))
     to_cell, onward = gg.state_fields(grid, rule, start), gg.cost_to_go(grid, rule, goal)
     through = np.full(grid.shape, math.inf)
@@ -61,7 +63,7 @@ def _one_by_one(asked: Formulation) -> tuple[Ints, Floats]:
     """Some walls, and the cost without each. Those near the route come first, in case time runs out."""
     from scipy.ndimage import distance_transform_cdt
 
-    grid, (start, goal) = asked.board.grid, asked.board.places
+    grid, _, start, goal = asked.question
     away = np.ones(grid.shape, np.bool_)
     away[tuple((asked.route.path if asked.route else np.concatenate(asked.board.ends)).T)] = False
     walls = np.flatnonzero(grid.walls)

@@ -1,0 +1,58 @@
+"""A user's rule, which follows the edits to its file and to the modules beside that."""
+
+from __future__ import annotations
+
+import importlib
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from gridgraph.explorer.own_code import is_users_file
+from gridgraph.io.rule_files import load_rule
+from gridgraph.rule import Rule
+
+
+class RuleFile:
+    """FILE.py:NAME, which is run again whenever its `version` has changed."""
+
+    def __init__(self, reference: str) -> None:
+        self.reference = reference
+        self.path, _, self.name = reference.rpartition(":")
+        self._folder = Path(self.path).resolve().parent
+        self._loaded: tuple[object, Rule] | None = None
+        self._earlier_modules = set(sys.modules)
+        self._imported: set[Path] = set()  # It only grows, since an import that fails leaves no module.
+
+    def version(self) -> dict[Path, object]:
+        """A stamp for each file that the rule may depend on."""
+        self._imported |= set(self._own_modules().values())
+        stamps: dict[Path, object] = {}
+        for path in {Path(self.path).resolve(), *self._folder.glob("*.py"), *self._imported}:
+            with suppress(OSError):  # An editor may take it away for a moment. Loading reports any trouble.
+                status = path.stat()
+                stamps[path] = status.st_mtime_ns, status.st_size, status.st_ino
+        return stamps
+
+    def load(self) -> Rule:
+        version = self.version()
+        if self._loaded is None or self._loaded[0] != version:
+            for name in self._own_modules():
+                sys.modules.pop(name, None)
+            importlib.invalidate_caches()
+            # Python would take an edit of the same length, in the same second, for the code that it cached.
+            sys.dont_write_bytecode = True
+            self._loaded = version, load_rule(self.reference)
+        return self._loaded[1]
+
+    def _own_modules(self) -> dict[str, Path]:
+        """Those that the rule has imported from its own folder, or from one inside that."""
+        modules = sys.modules.copy()
+        specs = {
+            name: getattr(modules[name], "__spec__", None) for name in modules.keys() - self._earlier_modules
+        }
+        files = {name: spec.origin for name, spec in specs.items() if spec and spec.has_location}
+        return {
+            name: Path(file)
+            for name, file in files.items()
+            if file.startswith(str(self._folder)) and is_users_file(file)
+        }

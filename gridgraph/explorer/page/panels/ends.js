@@ -1,0 +1,58 @@
+// Where a route may start and end: on cells that were placed, on a symbol, on the border or anywhere.
+
+import { button, field, fill, h, onChange, option } from "../dom.js";
+import { REGIONS } from "../ends.js";
+
+const MOST_SYMBOLS = 40;
+const PLACED = "placed";
+
+export function endsPanel(app) {
+  const rows = [endRow(app, "starts", "Start"), endRow(app, "goals", "Goal")];
+  const element = h(
+    "section.stack",
+    {},
+    h("h2", {}, "Ends"),
+    rows.map((row) => row.element),
+  );
+  function draw(state) {
+    for (const row of rows) row.draw(state);
+  }
+  return { element, draw };
+}
+
+function endRow(app, role, label) {
+  const place = button("Place", () => app.set({ tool: role }), {
+    "aria-label": `Place the ${label.toLowerCase()}`,
+    title: `Then click a cell. Key: ${label[0]}`,
+  });
+  const where = h("select", { "aria-label": label, onchange: choose });
+  const element = h("div.row", {}, field(label, where), place);
+
+  function choose() {
+    if (where.value === PLACED) app.set({ tool: role, message: { text: "Click its cell on the map." } });
+    else app.edit({ map: { ...app.state.map, [role]: JSON.parse(where.value) } });
+  }
+
+  const offer = onChange((kinds, chosen) => {
+    const symbols = [...new Set(kinds.filter((kind) => !kind.wall).map((kind) => kind.symbol))];
+    const ends = [
+      ...Object.keys(REGIONS).map((region) => ({ region })),
+      ...symbols.slice(0, MOST_SYMBOLS).map((symbol) => ({ symbols: [symbol] })),
+    ];
+    const values = new Set([PLACED, ...ends.map((end) => JSON.stringify(end)), chosen]);
+    fill(
+      where,
+      [...values].map((value) => option(value, value === PLACED ? "as placed" : inWords(JSON.parse(value)))),
+    );
+  });
+
+  function draw({ map, tool }) {
+    const chosen = map[role].cells ? PLACED : JSON.stringify(map[role]);
+    offer(map.kinds, chosen);
+    where.value = tool === role ? PLACED : chosen;
+    place.ariaPressed = String(tool === role);
+  }
+  return { element, draw };
+}
+
+export const inWords = ({ region, symbols }) => REGIONS[region] ?? `on any ${symbols.join(" or ")}`;

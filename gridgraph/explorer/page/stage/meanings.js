@@ -1,0 +1,66 @@
+// The items of a legend that several views share. legend.js draws them.
+
+import { short } from "../dom.js";
+import { endCells, MOST_LONE_ENDS } from "../ends.js";
+import { inWords } from "../panels/ends.js";
+import { hasStateColors, markColor, stateColor } from "./colors.js";
+import { staysSomewhere } from "./route.js";
+import { shadeOf } from "./shade.js";
+
+/** A move has the colour of the state that it leads to, so a state that none leads to is left out. */
+export function routeKey(route, theme) {
+  if (!route?.found) return [];
+  const isLedTo = (state) => state > 0 || route.legLengths[0] > 1 || route.legStates.indexOf(0, 1) > 0;
+  const colors = hasStateColors(route, theme)
+    ? route.states.map(
+        (label, state) => isLedTo(state) && { line: stateColor(theme, state), label: label || "route" },
+      )
+    : [
+        {
+          ramp: theme.progress,
+          low: "start",
+          high: "goal",
+          label: `the route, in ${route.stateCount} states`,
+        },
+      ];
+  return [
+    ...colors,
+    staysSomewhere(route) && { dot: theme.faint, label: "a move that stays in place" },
+    route.broken.length > 0 && { swatch: theme.broken, label: "broken wall" },
+  ];
+}
+
+export function marksKey({ now = {}, before }, theme) {
+  return Object.keys(now).flatMap((label, at) => {
+    const piece = markColor(theme, at);
+    if (!before) return [{ piece, label }];
+    return [
+      before[label]?.length > 0 && { piece, isHollow: true, label: `${label}, at the start` },
+      now[label].length > 0 && { piece, label: `${label}, at the end` },
+    ];
+  });
+}
+
+export function mapKey({ map, shaded }, theme) {
+  const masks = map.masks
+    .slice(0, theme.masks.length)
+    .map((label, at) => ({ swatch: theme.masks[at], label }));
+  const shade = shaded && shadeOf(map.numbers[shaded]);
+  const label = shade?.isLogarithmic ? `${shaded}, on a log scale` : shaded;
+  return [
+    ...masks,
+    shade && { ramp: theme.numbers, low: short(shade.low), high: short(shade.high), label },
+    ...endsKey(map, theme),
+  ];
+}
+
+/** A few ends carry their own letters. */
+export function endsKey(map, theme) {
+  return Object.entries({ starts: "start", goals: "goal" }).map(([role, name]) => {
+    const count = endCells(map, role).length;
+    if (count > MOST_LONE_ENDS) return { dot: theme[name], label: `a ${name}` };
+    return (
+      count === 0 && { label: map[role].region ? `${name}: ${inWords(map[role])}` : `there is no ${name}` }
+    );
+  });
+}

@@ -1,0 +1,63 @@
+// What a panel draws over its route: the traveller, the state's marks, rings on cells, and refused moves.
+
+import { markColor } from "./colors.js";
+import { stateAt } from "./route.js";
+
+const MOST_RINGS = 200;
+
+export function drawOverlays(pen, frame, panel) {
+  const visible = (cells) =>
+    Array.from(cells, (cell) => frame.pointOf(cell)).filter((point) => frame.shows(point));
+  const side = Math.max(0.62 * frame.scale, 9);
+  const { now = {}, before = {} } = panel.marks ?? {};
+  Object.keys(now).forEach((label, at) => {
+    const color = markColor(pen.theme, at);
+    for (const point of visible(before[label] ?? [])) drawPiece(pen, point, side, color, true);
+    for (const point of visible(now[label])) drawPiece(pen, point, side, color, false);
+  });
+  for (const point of visible(panel.rings?.slice(0, MOST_RINGS) ?? [])) {
+    drawRing(pen, point, Math.max(0.68 * frame.scale, 8), pen.theme.states[0]);
+  }
+  if (panel.refused) drawRefused(pen, frame, panel.refused);
+  const { route, step = null, routeState } = panel;
+  if (step === null || !route?.found || (routeState !== undefined && routeState !== stateAt(route, step)))
+    return;
+  for (const point of visible([route.cells[step]]))
+    drawRing(pen, point, Math.max(0.5 * frame.scale, 7), pen.theme.ink);
+}
+
+/** A diamond, which leaves the corners of the cell and what is drawn there in sight. */
+export function drawPiece(pen, { x, y }, side, color, isHollow) {
+  const reach = 0.62 * side;
+  const trace = (path) => {
+    for (const [across, down] of [
+      [0, -1],
+      [1, 0],
+      [0, 1],
+      [-1, 0],
+    ])
+      path.lineTo(x + across * reach, y + down * reach);
+    path.closePath();
+  };
+  pen.shape(
+    trace,
+    isHollow ? { stroke: color, width: Math.max(2, side / 10) } : { fill: color, stroke: pen.theme.ink },
+  );
+}
+
+function drawRing(pen, point, radius, color) {
+  pen.disc(point, radius, { stroke: pen.theme.paper, width: 6 });
+  pen.disc(point, radius, { stroke: color, width: 3 });
+}
+
+/** The first of these moves is the one that the rule refuses. */
+function drawRefused(pen, frame, cells) {
+  const points = cells.map((cell) => frame.pointOf(cell));
+  const width = Math.max(2.5, 0.1 * frame.scale);
+  const trace = (path) => {
+    for (const { x, y } of points) path.lineTo(x, y);
+  };
+  pen.shape(trace, { stroke: pen.theme.refused, width: width / 2, dash: [width, 1.5 * width] });
+  pen.line(points[0], points[1], { stroke: pen.theme.refused, width });
+  drawRing(pen, points[1], Math.max(0.36 * frame.scale, 6), pen.theme.refused);
+}
