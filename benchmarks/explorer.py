@@ -40,7 +40,11 @@ OPTIONS = {
     },
     "firefox": {
         "channel": "moz-firefox",  # Stock Firefox over WebDriver BiDi, in place of Playwright's own build.
-        "firefox_user_prefs": {"network.proxy.type": 0, "network.dns.disabled": True},
+        "firefox_user_prefs": {
+            "network.proxy.type": 0,
+            "network.dns.disabled": True,
+            "browser.download.alwaysOpenPanel": False,  # It would take the focus from the page.
+        },
     },
 }
 LAPTOP = {"width": 1366, "height": 700}
@@ -70,7 +74,8 @@ def program_of(browser: str) -> str | None:
 
 def at_home_in(folder: Path | str) -> dict[str, str]:
     """The environment for a program that must neither read the user's settings nor add to them."""
-    kept = {name: value for name, value in os.environ.items() if not name.startswith("XDG_")}
+    settings = ("XDG_", "JUPYTER_", "IPYTHON", "MARIMO_")
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(settings)}
     return kept | {"HOME": str(folder)}
 
 

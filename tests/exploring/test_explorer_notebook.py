@@ -1,81 +1,72 @@
-"""The widget, in a live JupyterLab."""
+"""The widget, in live notebooks."""
 
-import json
-import os
-import secrets
-import subprocess
-import sys
-import time
+from contextlib import ExitStack
 
 import pytest
+from notebook_hosts import HOSTS
 
 pytestmark = pytest.mark.slow
 
-CELLS = [
-    """import gridgraph as gg
+EXPLORE = """import gridgraph as gg
 class Steep(gg.Rule):
     def step(self, state, move, here, there):
         return None if there.wall else (state, 10)
 view = gg.explore(gg.Grid(["S#.#G", ".#.#.", "....."]), Steep())
-view""",
-    'print("Now", view.grid.to_text().split(), gg.distance(view.grid, view.rule, view.start, view.goal))',
-]
+"""
+REPORT = 'f"{view.grid.to_text().split()} {gg.distance(view.grid, view.rule, view.start, view.goal)}"'
+# Both hosts pass on what any thread sends. Colab does not, and this stands in for it.
+DROP_UNASKED_MESSAGES = """import threading
+send, handlers = view.comm.send, set()
+def handle(message):
+    handlers.add(threading.get_ident())
+    view._handle_msg(message)
+    handlers.clear()
+view.comm.on_msg(handle)
+view.comm.send = lambda *args, **named: threading.get_ident() in handlers and send(*args, **named)
+"""
 
 
-@pytest.fixture
-def notebook(driver, tmp_path):
-    """The address of a notebook with those cells. Jupyter gets folders of its own, and stays offline."""
-    cells = [
-        {"cell_type": "code", "source": source, "metadata": {}, "outputs": [], "execution_count": None}
-        for source in CELLS
-    ]
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    book = {"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 4}
-    (tmp_path / "book.ipynb").write_text(json.dumps(book))
-    folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
-    env = os.environ | dict.fromkeys(folders, str(tmp_path / "own")) | {"JUPYTER_TOKEN": secrets.token_hex()}
-    command = [
-        sys.executable,
-        "-m",
-        "jupyterlab",
-        "--no-browser",
-        "--allow-root",
-        "--ip=127.0.0.1",
-        "--port=0",
-    ]
-    command += [
-        "--LabApp.news_url=None",
-        "--LabApp.extension_manager=readonly",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
-    with subprocess.Popen(command, cwd=tmp_path, env=env) as lab:
-        try:
-            # Jupyter writes the first of these files before the second, once it is listening.
-            while not list((tmp_path / "own").glob("jpserver-*-open.html")):
-                assert lab.poll() is None
-                time.sleep(0.1)
-            server = json.loads((tmp_path / "own" / f"jpserver-{lab.pid}.json").read_text())
-            yield f"{server['url']}lab/tree/book.ipynb?token={server['token']}"
-        finally:
-            lab.terminate()
+@pytest.fixture(params=HOSTS, ids=lambda host: host.__name__.lower())
+def notebook(request, page, driver, tmp_path):
+    """Open a notebook with some cells, and give its host."""
+    page.set_viewport_size({"width": 1400, "height": 1300})
+    host = request.param(page, tmp_path, driver.at_home_in(tmp_path))
+    with ExitStack() as servers:
+        yield lambda *cells: servers.enter_context(host.opened(cells))
 
 
-def test_edits_in_the_widget_reach_python(notebook, page, user):
-    page.set_default_timeout(180_000)
-    page.set_viewport_size({"width": 1400, "height": 1100})
-    page.goto(notebook)
-    page.get_by_text("| Idle").wait_for()
-    page.locator(".jp-Cell .cm-content").first.click()
-    page.keyboard.press("Control+Enter")
+def test_edits_in_the_widget_reach_python(notebook, user):
+    host = notebook(EXPLORE + "view", REPORT)
+    host.run(0)
     user.sees_cost(80)
     user.drags((0, 1), (0, 3))
     user.sees_cost(40)
 
-    # The notebook would take these keys for itself, and 2 would turn the cell into a heading.
+    # The notebook would take these keys for itself, and in JupyterLab 2 would turn the cell into a heading.
     user.types("ArrowDown", "g", "]", "2")
     user.sees_cost(10)
     assert user.titles() == ["0 walls broken", "1 wall broken"]
+    assert user.rows() == ["S....", "G#.#.", "....."]
 
-    page.locator(".jp-Cell .cm-content").last.click()
-    page.keyboard.press("Control+Enter")
-    page.get_by_text("Now ['S....', 'G#.#.', '.....'] 10").wait_for()
+    host.run(1)
+    host.output(1).get_by_text("['S....', 'G#.#.', '.....'] 10").wait_for()
+
+
+def test_a_new_kernel_gives_a_new_widget(notebook, user):
+    host = notebook(EXPLORE + "view")
+    host.run(0)
+    user.drags((0, 1), (0, 3))
+    user.sees_cost(40)
+    host.restart()
+    host.run(0)
+    user.sees_cost(80)
+    user.drags((1, 1), (1, 3))
+    user.sees_cost(60)
+
+
+def test_the_widget_sends_only_while_it_handles_a_message(notebook, user):
+    notebook(EXPLORE + DROP_UNASKED_MESSAGES + "view").run(0)
+    user.sees_cost(80)
+    user.drags((0, 1), (0, 3))
+    user.sees_cost(40)
+    user.sees("agree")
