@@ -6,12 +6,15 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Generic, NamedTuple, TypeVar
 
 from gridgraph._util import interrupts
 from gridgraph.errors import OutOfMemoryError
 
 _Value = TypeVar("_Value")
+
+_SECONDS_PER_WAIT = 0.1
 
 
 class Task(NamedTuple, Generic[_Value]):
@@ -30,7 +33,8 @@ def on_executor(
     in_flight: deque[Future[_Value]] = deque()
 
     def oldest_result() -> _Value:
-        result = in_flight[0].result(None if deadline == math.inf else deadline - time.monotonic())
+        _wait_for(in_flight[0], deadline)
+        result = in_flight[0].result(0)
         in_flight.popleft()
         return result
 
@@ -44,6 +48,13 @@ def on_executor(
     finally:
         for future in in_flight:
             future.cancel()
+
+
+def _wait_for(future: Future[_Value], deadline: float) -> None:
+    """In short waits, because a Ctrl-C that another thread receives does not wake this one."""
+    while not future.done() and (left := deadline - time.monotonic()) > 0:
+        with suppress(TimeoutError):
+            future.exception(min(left, _SECONDS_PER_WAIT))
 
 
 def _submit(executor: Executor, task: Task[_Value]) -> Future[_Value]:

@@ -1,6 +1,8 @@
 """The pool that batches and the checker share gives results in order, and leaves nothing running."""
 
 import itertools
+import math
+import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -48,3 +50,24 @@ def test_closing_ends_the_running_tasks_of_an_endless_supply():
 def test_a_deadline_ends_a_task_that_never_would():
     with pytest.raises(TimeoutError):
         next(pool.on_threads([pool.Task(until_interrupted, 1)], 1, deadline=time.monotonic() + 0.01))
+
+
+@pytest.mark.parametrize("seconds", [math.inf, 1000])
+def test_ctrl_c_is_heeded_when_a_worker_receives_it(seconds):
+    outlasted = []
+
+    def receive():
+        time.sleep(0.05)  # For the main thread to begin its wait.
+        signal.pthread_kill(threading.get_ident(), signal.SIGINT)
+        for _ in range(1000):
+            interrupts.check()
+            time.sleep(0.01)
+        outlasted.append(True)
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            next(pool.on_threads([pool.Task(receive, 1)], 1, time.monotonic() + seconds))
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert not outlasted
