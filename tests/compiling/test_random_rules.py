@@ -114,7 +114,7 @@ def compare(rng):
     return agreed
 
 
-@pytest.mark.parametrize("rules", [3, pytest.param(60, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("rules", [6, pytest.param(60, marks=pytest.mark.slow)])
 def test_random_rules_never_give_other_moves(rules):
     agreed = sum(compare(random.Random(seed)) for seed in range(rules))
     assert agreed > 15 * rules  # Of 60 calls each. Many of the others divide by zero or overflow.
