@@ -209,7 +209,7 @@ class Stay(gg.Rule):
         ("examine --rule mine.py:Stay --seconds 0.2", 0, "Stay() reached 1 state"),
         ("distinguish --rule mine.py:Stay --rule Octile", 1, "Different: Stay()"),
         ("distinguish --rule mine.py:Noisy --rule Octile", 2, "Noisy cannot be compiled"),
-        ("explore map.txt --rule mine.py:Jump", 2, "write gg.compiled(...) in that file"),
+        ("explore map.txt --rule mine.py:Jump", 2, "gg.compiled(...) in that file"),
     ],
 )
 def test_the_option(words, status, shown, tmp_path, monkeypatch):

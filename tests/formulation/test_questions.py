@@ -48,7 +48,8 @@ def test_one_wall_needs_more_than_one_mark_a_cell():
         gg.distance(part.example.grid, gg.BreakWalls(1), part.example.start, part.example.goal)
         == part.example.costs[0]
     )
-    assert "one mark a cell: no route" in str(report) and "trick" in str(report)
+    words = " ".join(str(report).split())
+    assert "one mark a cell: no route" in words and "need not be in the mark" in words
 
 
 def test_a_large_budget_gets_its_example_from_a_corridor():

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import gridgraph as gg
-from gridgraph.io.maps import read_map
+from gridgraph.io.maps import MapFile, read_map
 
 # The whole literal, a row, and a cell. ROWS, CELLS and CELL stand for the parts.
 NUMBERS = {
@@ -138,7 +138,7 @@ def test_a_damaged_literal_never_becomes_another_map(styles, language):
     ],
 )
 def test_k_goes_with_any_literal(text):
-    assert read_map(io.StringIO(text)) == (gg.Grid(["01"]), 2)
+    assert read_map(io.StringIO(text)) == MapFile(gg.Grid(["01"]), 2)
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ from rasterio import Affine
 
 import gridgraph as gg
 from gridgraph.cli import main
-from gridgraph.explorer.board import opened
+from gridgraph.explorer import errands
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore::rasterio.errors.NotGeoreferencedWarning", "ignore:Use `@` matmul:PendingDeprecationWarning"
@@ -432,8 +432,8 @@ def test_a_grid_with_more_data_keeps_its_place():
 
 
 def test_the_explorer_opens_an_esri_grid_as_a_map():
-    board, _ = opened((HEADER + "0 1 0\n0 0 0").encode(), "", as_costs=False)
-    assert board.grid == gg.Grid(["010", "000"])
+    opened = errands._read((HEADER + "0 1 0\n0 0 0").encode(), "symbols", None, None)
+    assert opened.grid == gg.Grid(["010", "000"])
 
 
 def test_a_budget_of_walls_is_refused_where_they_have_no_cost():

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from gridgraph import Grid, GridGraphError
-from gridgraph.io.maps import read_map
+from gridgraph.io.maps import MapFile, read_map
 from gridgraph.problems import PROBLEMS
 
 MAP = np.array([[0, 1, 0, 0, 1], [0, 0, 1, 1, 0], [1, 0, 0, 1, 0], [0, 1, 1, 0, 0]])
@@ -136,7 +136,7 @@ def test_every_form_gives_the_same_grid(form, cells, wrapping, wall):
 )
 def test_a_title_and_a_header_go_with_any_rows(form, cells, header, title, wall):
     text = f"{title}\n{header.format(*cells.shape)}\n{ROW_FORMS[form](cells)}"
-    grid, budget = read_map(io.StringIO(text), wall)
+    grid, budget, _ = read_map(io.StringIO(text), wall)
     assert grid == Grid(cells, wall)
     assert budget == {"1": 1, "7": 7}.get(header[-1])
 
@@ -277,7 +277,7 @@ def test_lines_that_could_be_read_two_ways(text, wall, rows):
     ],
 )
 def test_a_pasted_call_gives_its_budget(text):
-    assert read_map(io.StringIO(text)) == (Grid(["01", "00"]), 3)
+    assert read_map(io.StringIO(text)) == MapFile(Grid(["01", "00"]), 3)
     assert PROBLEMS["leetcode-1293"].read(text).k == 3
 
 
