@@ -12,7 +12,7 @@ from gridgraph.explorer import board, wire
 from gridgraph.explorer.answers.design import SECONDS_TO_LOOK
 from gridgraph.explorer.board import Board, board_of
 from gridgraph.explorer.examples import EXAMPLES
-from gridgraph.explorer.menu import YOURS, usual_rule
+from gridgraph.explorer.menu import YOURS, rule_to_compare, usual_rule
 from gridgraph.explorer.script import script_for
 from gridgraph.explorer.wire import Message
 from gridgraph.explorer.workspace import Scene, Workspace
@@ -111,6 +111,8 @@ def _offer(workspace: Workspace, scene: Scene, made: Board, rule: Rule | None = 
         note += f"\nThe map comes with {rule!r}. Your rule stays until you pick another."
     elif rule:
         choices[0] = menu.choose(rule)
+        if choices[1]["name"] not in menu.added:
+            choices[1] = menu.choose(rule_to_compare(made.grid, choices[0]))
     return _reply(workspace, made, choices, note)
 
 

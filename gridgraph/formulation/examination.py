@@ -188,7 +188,7 @@ class Examination(Report):
             return f"{summary} Its table does not say all that it does, so it gets examples, and no proofs."
         if len(self.classes) == len(self.states):
             return f"{summary} No two behave alike."
-        return f"{summary} Some behave alike, and {len(self.classes):,} would do: that rule is .smallest."
+        return f"{summary} Some behave alike, and {len(self.classes):,} would do."
 
     def _cautions(self) -> Iterator[str]:
         """Where to follow the advice on each part, word for word, would give wrong costs."""
@@ -210,7 +210,7 @@ class Examination(Report):
             rows.append([_some([titles[state] for state in members[:_MOST_STATES_LISTED]], len(members))])
         if len(merged) > len(rows):
             rows.append([f"and {len(merged) - len(rows):,} more classes"])
-        yield Table(["states that behave alike"], rows)
+        yield Table(["states that behave alike, and are one in .smallest"], rows)
 
     def why_that_search(self) -> str:
         seen = "" if self.surveyed is None else ", on the maps that were tried"

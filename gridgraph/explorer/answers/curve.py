@@ -5,10 +5,9 @@ from __future__ import annotations
 import gridgraph as gg
 from gridgraph._util.words import count, rounded
 from gridgraph.explorer.answers.formulation import Formulation
-from gridgraph.explorer.menu.budgets import budget_of, meter_of, require_countable
+from gridgraph.explorer.menu.budgets import meter_of, require_countable
 from gridgraph.explorer.menu.entries import ENTRIES, built_in_rule
 from gridgraph.explorer.wire import Message
-from gridgraph.meter import Meter
 from gridgraph.rule import defines
 
 _SMALL_MAP = 40_000  # On so few cells, the whole curve is quick to find.
@@ -30,9 +29,8 @@ def curve(asked: Formulation) -> Message:
     if (choice["budget"] or "k" in choice["settings"]) and (own := rule._own_budget()):
         rule, meter = own.rest, meter_of(choice["budget"]) if choice["budget"] else own.meter
     else:
-        # A raster's walls have no cost, so its masks are of more interest.
-        meter = Meter(grid.legend.masks[0][0] if grid.legend.numbers and grid.legend.masks else "wall")
-        choice = choice | {"budget": budget_of(0, meter)}
+        choice = choice | {"budget": _budget_to_try(rule, grid)}
+        meter = meter_of(choice["budget"])
     meter = meter.with_numbers(grid.legend.numbers)
     require_countable(rule, meter, grid)
 
@@ -52,6 +50,17 @@ def curve(asked: Formulation) -> Message:
         for at, cost in points
     ]
     return {"noun": f"{meter.noun}s", "k": k, "most": most, "points": listed, "otherRule": other_rule}
+
+
+def _budget_to_try(rule: gg.Rule, grid: gg.Grid) -> Message:
+    """Walls, unless they have no cost. Then a raster's mask or the dearest terrain is of more interest."""
+    counts, of = "entering", "wall"
+    costs = rule.costs if type(rule) is gg.Terrain else None
+    if costs and not set(grid.wall_symbols).intersection(costs):
+        counts, of = "symbol", max(grid.symbols, key=lambda symbol: costs.get(symbol, -1))
+    elif grid.legend.numbers and grid.legend.masks:
+        of = grid.legend.masks[0][0]
+    return {"k": 0, "counts": counts, "of": of, "refills": ""}
 
 
 def _with_k(choice: Message, k: int) -> Message:

@@ -9,25 +9,30 @@ import numpy as np
 
 from gridgraph._util.arrays import AnyArray
 from gridgraph.explorer.answers.formulation import Formulation
+from gridgraph.explorer.answers.marks import marks_along
 from gridgraph.explorer.wire import Message
 
 _MOST_LAYERS, _MOST_NODES_SENT = 12, 4_000_000  # On one page of layers.
 _MOST_WAVES = 100_000
 
 
-def layers(asked: Formulation, page: int = 0) -> Message:
-    """One page of the states that are reached, in their own order."""
+def layers(asked: Formulation, page: int | None = None) -> Message:
+    """One page of the states that are reached, in their own order. The usual one has the start."""
     fields, states = asked.fields, list(asked.fields)
     size = max(1, min(_MOST_LAYERS, _MOST_NODES_SENT // asked.board.grid.codes.size))
     pages = max(1, math.ceil(len(states) / size))
-    page = min(max(page, 0), pages - 1)
+    pages_of_route = [asked.layers[state] // size for state in asked.route_states]
+    page = next(iter(pages_of_route), 0) if page is None else min(max(page, 0), pages - 1)
+    shown = states[page * size : (page + 1) * size]
+    marks = marks_along(asked.rule, [*asked.route_states, *shown], asked.board.grid)
     highest = float(_narrow(max((each[each < math.inf].max() for each in fields.values()), default=0)))
     on_route = {state: number for number, state in enumerate(asked.route_states)}
     return {
         "count": len(states),
         "page": page,
         "pages": pages,
-        "pagesOfRouteStates": np.array([asked.layers[state] // size for state in on_route], np.int32),
+        "pagesOfRouteStates": np.array(pages_of_route, np.int32),
+        "isCut": asked.limit is not None,
         "highest": highest,
         "layers": [
             {
@@ -35,8 +40,9 @@ def layers(asked: Formulation, page: int = 0) -> Message:
                 "title": asked.titles[state],
                 "costs": _compact(fields[state], highest),
                 "routeState": on_route.get(state),
+                "marks": marks[state],
             }
-            for state in states[page * size : (page + 1) * size]
+            for state in shown
         ],
     }
 

@@ -16,7 +16,7 @@ Marks = dict[str, list[int]]  # Flat cells, for each label.
 
 
 def marks_along(rule: Rule, states: Sequence[Hashable], grid: Grid) -> dict[Hashable, Marks]:
-    """For each of a route's states, the marks that the rule and its parts give it."""
+    """For each of some states, the marks that the rule and its parts give it."""
     told = [told_of_state(rule, "state_marks", state) for state in states]
     if any(each is not None for each in told):
         marks = [_checked(rule, each or {}, grid) for each in told]

@@ -41,6 +41,7 @@ def drawing_of(found: Route, rule: gg.Rule) -> Message:
     cells = _flat(shape, found.path)
     numbers = {state: number for number, state in enumerate(dict.fromkeys(found.states))}
     legs = np.array([(len(list(run)), numbers[state]) for state, run in groupby(found.states)], np.int32)
+    is_climb = ~np.diff(found.path[:, -2:], axis=0).any(axis=1)  # It has no line, dotted or not.
     entered = {"wall": found.broken, **found.entered}
     return {
         "found": True,
@@ -51,7 +52,8 @@ def drawing_of(found: Route, rule: gg.Rule) -> Message:
         ],
         "cells": cells,
         "broken": _flat(shape, found.broken),
-        "jumps": trail.jumps(found).view(np.uint8),
+        "jumps": (trail.jumps(found) & ~is_climb).view(np.uint8),
+        "changesLevel": bool(np.diff(trail.levels_at(found.path)).any()),
         "wraps": {move: found.offsets[move, -2:].tolist() for move in trail.wrapping_moves(found).tolist()},
         "lanes": _lanes(found, cells),
         "legLengths": legs[:, 0],

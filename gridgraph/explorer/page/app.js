@@ -35,7 +35,7 @@ export class App {
     shaded: null, // The name of the numbers on show.
     cursor: null, // {cell, panel, side, layer}, under the pointer or moved by the arrow keys.
     pinned: null, // The cell that the panel describes, wherever the cursor is.
-    page: 0, // Of the layers.
+    page: null, // Of the layers. At first it is the one with the start.
     step: null, // Of the route, if it is being followed.
     wave: 0, // Of the search.
     isPlaying: false,
@@ -237,7 +237,7 @@ function freshFor(map) {
     cursor: null,
     pinned: null,
     sketch: [],
-    page: 0,
+    page: null,
     wave: 0,
     isPlaying: false,
   };

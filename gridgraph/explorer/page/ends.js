@@ -1,12 +1,10 @@
 // A map's "starts" and "goals". Each is {cells}, or {symbols} for wherever those are, or a {region}.
 
 import { remembered } from "./dom.js";
-import { eraserOf, kindAt, MARKERS, repainted } from "./map.js";
+import { eraserOf, isMarker, kindAt, MARKERS, repainted } from "./map.js";
 
 /** More starts or goals than this are drawn as dots, and are not dragged. */
 export const MOST_LONE_ENDS = 12;
-
-export const REGIONS = { ANYWHERE: "anywhere", BORDER: "on the border" };
 
 /** The cells on which to draw an end. One that is anywhere is drawn nowhere. */
 export const endCells = (map, role) => map[role].cells ?? cellsOfEnds(map)[role];
@@ -54,4 +52,13 @@ export function withEndsMoved(map, role, from, to) {
 function withMarkersLifted(map, role, cells) {
   const marked = [...cells].filter((cell) => map.markers && kindAt(map, cell).symbol === MARKERS[role]);
   return repainted(map, marked, eraserOf(map));
+}
+
+/** The symbol to write on a cell. Plain ground and walls have none, and an end is drawn in place of its marker. */
+export function symbolAt(map, cell) {
+  const { symbol, wall } = kindAt(map, cell);
+  const isMarkedEnd =
+    isMarker(map, symbol) && ["starts", "goals"].some((role) => endCells(map, role).includes(cell));
+  const isPlain = wall ? symbol === map.wallSymbol : symbol === map.ground && !/^[1-9]/.test(symbol);
+  return isPlain || isMarkedEnd ? "" : symbol;
 }

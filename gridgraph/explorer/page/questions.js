@@ -26,11 +26,15 @@ export function urgentQueues(state) {
   return [[...forPicture(state), CURVE], [...forPicture(state), TIES], forCursor(state)];
 }
 
-/** What is slow or timed comes last, when it has the processor to itself. */
+/** What is timed comes last, when it has the processor to itself. */
 export function allQueues(state) {
-  const picture = forPicture(state);
-  const last = VIEWS[state.view].lastQuestions ?? [];
-  return [[...picture, CURVE], [...picture, TIES, agreementOf(state), ...last], forCursor(state)];
+  const { slowQuestions = [], timedQuestions = [] } = VIEWS[state.view];
+  const usual = [...forPicture(state), CURVE, agreementOf(state)];
+  return [
+    [...usual, ...slowQuestions],
+    [...forPicture(state), TIES, ...usual, ...timedQuestions],
+    forCursor(state),
+  ];
 }
 
 function forCursor(state) {

@@ -4,7 +4,7 @@ import { svg } from "../dom.js";
 
 const LINE_HEIGHT = 1.2;
 const SCALE = 0.1; // Ems for each point, at most. It shrinks to fit, down to the next.
-const LEAST_SCALE = 0.075;
+const LEAST_SCALE = 0.062;
 
 export function machineDiagram(machine, theme) {
   const [[left, top], [right, bottom]] = machine.corners;

@@ -37,7 +37,7 @@ export function belowPanel(app) {
     // Drawing the controls gives their status, which while a route is followed or drawn needs all the room.
     status.textContent = extras[wanted]?.draw(state) ?? "";
     caption.textContent = status.textContent && state.view !== "search" ? "" : view.caption(app);
-    levels.show(state.level, levelsOf(state.map), `level ${state.level} of 0 to ${levelsOf(state.map) - 1}`);
+    levels.show(state.level, levelsOf(state.map), `level ${state.level}, of ${levelsOf(state.map)} from 0`);
     const { page = 0, pages: count = 1, count: states = 0 } = app.answers.to(layersOf(state)) ?? {};
     pages.show(page, count, `${plural(states, "state")}, page ${page + 1} of ${count}`);
   }

@@ -20,17 +20,20 @@ export function curvePanel(app) {
   }
 
   const show = onChange((curve, error) => {
-    heading.textContent = curve?.otherRule ? `Steps under ${curve.otherRule}` : "Cost for each budget";
+    const other = curve?.otherRule;
+    const change = () => choose(curve.points[0]);
+    fill(
+      heading,
+      other
+        ? ["Steps under ", button(other, change, { class: "link", title: "Switch to it" })]
+        : "Cost for each budget",
+    );
     if (!curve) return fill(chart, h("p.faint", {}, error ?? "…"));
     if (curve.points.length === 0) {
       const reach = curve.most === null ? "any number of" : `up to ${curve.most}`;
       return fill(chart, h("p.faint", {}, `There is no route with ${reach} ${curve.noun}.`));
     }
-    if (curve.otherRule) {
-      const change = button(`Switch to ${curve.otherRule}`, () => choose(curve.points[0]), { class: "link" });
-      return fill(chart, plot(curve, null), change);
-    }
-    fill(chart, plot(curve, choose));
+    fill(chart, plot(curve, curve.otherRule ? null : choose));
     chart.querySelector(`[data-k="${focusedK}"]`)?.focus();
     focusedK = null;
   });

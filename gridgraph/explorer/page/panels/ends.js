@@ -1,8 +1,8 @@
 // Where a route may start and end: on cells that were placed, on a symbol, on the border or anywhere.
 
 import { button, field, fill, h, onChange, option } from "../dom.js";
-import { REGIONS } from "../ends.js";
 
+const REGIONS = { ANYWHERE: "anywhere", BORDER: "the border" };
 const MOST_SYMBOLS = 40;
 const PLACED = "placed";
 
@@ -21,8 +21,8 @@ export function endsPanel(app) {
 }
 
 function endRow(app, role, label) {
-  const place = button("Place", () => app.set({ tool: role }), {
-    "aria-label": `Place the ${label.toLowerCase()}`,
+  const place = button("Set", () => app.set({ tool: role }), {
+    "aria-label": `Set the ${label.toLowerCase()}`,
     title: `Then click a cell. Key: ${label[0]}`,
   });
   const where = h("select", { "aria-label": label, onchange: choose });
@@ -42,7 +42,7 @@ function endRow(app, role, label) {
     const values = new Set([PLACED, ...ends.map((end) => JSON.stringify(end)), chosen]);
     fill(
       where,
-      [...values].map((value) => option(value, value === PLACED ? "as placed" : inWords(JSON.parse(value)))),
+      [...values].map((value) => option(value, value === PLACED ? PLACED : inWords(JSON.parse(value)))),
     );
   });
 
@@ -55,4 +55,4 @@ function endRow(app, role, label) {
   return { element, draw };
 }
 
-export const inWords = ({ region, symbols }) => REGIONS[region] ?? `on any ${symbols.join(" or ")}`;
+const inWords = ({ region, symbols }) => REGIONS[region] ?? `any ${symbols.join(" or ")}`;

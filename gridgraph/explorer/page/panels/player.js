@@ -34,8 +34,9 @@ function routeTrack(app) {
   /** The picture goes where the traveller does: to its level, its page of layers and its part of the map. */
   function go(step, isPlaying) {
     const cell = route.cells[step];
-    const page =
-      app.answers.to(layersOf(app.state))?.pagesOfRouteStates[stateAt(route, step)] ?? app.state.page;
+    const layers = app.answers.to(layersOf(app.state));
+    const wanted = layers?.pagesOfRouteStates[stateAt(route, step)];
+    const page = wanted === layers?.page ? app.state.page : wanted;
     app.set({ step, isPlaying, page, level: placeOf(map, cell).level, witness: null });
     app.stage.reveal(cell);
   }

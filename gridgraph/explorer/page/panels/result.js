@@ -4,6 +4,8 @@ import { button, fill, h, onChange } from "../dom.js";
 import { agreementOf, CURVE, ROUTE } from "../questions.js";
 import { TIES } from "../stage/views.js";
 
+const LONG_COST = 10; // In characters. A longer one is set smaller, to stay on one line.
+
 export function resultPanel(app) {
   const cost = h("output.cost", { "aria-label": "Cost" });
   const counts = h("p.counts");
@@ -35,6 +37,7 @@ export function resultPanel(app) {
 
   const showRoute = onChange((route, error, firstPoint) => {
     cost.textContent = route ? (route.cost ?? "No route") : error ? "No answer" : "…";
+    cost.classList.toggle("long", cost.textContent.length > LONG_COST);
     const remedy =
       firstPoint &&
       button(`It takes ${firstPoint.label}`, () => app.choose(0, firstPoint.choice), { class: "link" });
@@ -60,8 +63,7 @@ export function resultPanel(app) {
     const { answers } = app;
     const hasFailed = Boolean(answers.errorOf(ROUTE));
     const route = answers.to(ROUTE);
-    heading.textContent =
-      app.menu[state.choices[0].name].measure + (state.view === "compare" ? " under rule A" : "");
+    heading.textContent = app.menu[state.choices[0].name].measure + (state.view === "compare" ? " (A)" : "");
     showRoute(route, hasFailed, !answers.to(CURVE)?.otherRule && answers.to(CURVE)?.points[0]);
     const count = answers.to(TIES)?.count ?? (answers.errorOf(TIES) ? "Uncounted" : "…");
     ties.textContent = `${count} best route${count === "1" ? "" : "s"}`;

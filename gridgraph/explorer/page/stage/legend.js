@@ -11,7 +11,7 @@ const TEXT_SIZE = 0.92;
 export function planLegend(pen, items, width) {
   const gap = 1.3 * pen.em;
   const rows = [{ parts: [], width: -gap }];
-  for (const part of items.filter(Boolean).map((item) => partOf(pen, item))) {
+  for (const part of items.filter(Boolean).map((item) => partOf(pen, simplified(item)))) {
     if (rows.at(-1).parts.length > 0 && rows.at(-1).width + gap + part.width > width - 2 * gap) {
       rows.push({ parts: [], width: -gap });
     }
@@ -29,6 +29,12 @@ export function planLegend(pen, items, width) {
   };
   return { height: (rows.length * ROW_HEIGHT + 0.6) * pen.em, draw };
 }
+
+/** A ramp from a value to itself is the one colour that the picture has. */
+const simplified = (item) =>
+  item.ramp && item.low === item.high
+    ? { swatch: item.only ?? item.ramp.at(-1), label: `${item.label}: ${item.low}` }
+    : item;
 
 function partOf(pen, item) {
   const { em, theme } = pen;

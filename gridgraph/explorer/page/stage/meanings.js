@@ -2,7 +2,6 @@
 
 import { short } from "../dom.js";
 import { endCells, MOST_LONE_ENDS } from "../ends.js";
-import { inWords } from "../panels/ends.js";
 import { hasStateColors, markColor, stateColor } from "./colors.js";
 import { staysSomewhere } from "./route.js";
 import { shadeOf } from "./shade.js";
@@ -25,6 +24,8 @@ export function routeKey(route, theme) {
       ];
   return [
     ...colors,
+    route.jumps.includes(1) && { label: "dotted: a jump or a portal" },
+    route.changesLevel && { ring: theme.faint, label: "a change of level" },
     staysSomewhere(route) && { dot: theme.faint, label: "a move that stays in place" },
     route.broken.length > 0 && { swatch: theme.broken, label: "broken wall" },
   ];
@@ -49,7 +50,13 @@ export function mapKey({ map, shaded }, theme) {
   const label = shade?.isLogarithmic ? `${shaded}, on a log scale` : shaded;
   return [
     ...masks,
-    shade && { ramp: theme.numbers, low: short(shade.low), high: short(shade.high), label },
+    shade && {
+      ramp: theme.numbers,
+      low: short(shade.low),
+      high: short(shade.high),
+      label,
+      only: theme.numbers[0],
+    },
     ...endsKey(map, theme),
   ];
 }
@@ -58,9 +65,9 @@ export function mapKey({ map, shaded }, theme) {
 export function endsKey(map, theme) {
   return Object.entries({ starts: "start", goals: "goal" }).map(([role, name]) => {
     const count = endCells(map, role).length;
+    if (map[role].region === "ANYWHERE")
+      return { dot: theme[name], label: `the route's ${name}, which may be anywhere` };
     if (count > MOST_LONE_ENDS) return { dot: theme[name], label: `a ${name}` };
-    return (
-      count === 0 && { label: map[role].region ? `${name}: ${inWords(map[role])}` : `there is no ${name}` }
-    );
+    return count === 0 && { label: `there is no ${name}` };
   });
 }

@@ -1,5 +1,6 @@
 // What a panel draws over its route: the traveller, the state's marks, rings on cells, and refused moves.
 
+import { symbolAt } from "../ends.js";
 import { markColor } from "./colors.js";
 import { stateAt } from "./route.js";
 
@@ -13,11 +14,16 @@ export function drawOverlays(pen, frame, panel) {
   Object.keys(now).forEach((label, at) => {
     const color = markColor(pen.theme, at);
     for (const point of visible(before[label] ?? [])) drawPiece(pen, point, side, color, true);
-    for (const point of visible(now[label])) drawPiece(pen, point, side, color, false);
+    for (const point of visible(now[label])) {
+      drawPiece(pen, point, side, color, false);
+      const symbol = side > 2 * pen.em ? symbolAt(frame.map, frame.cellNear(point)) : "";
+      pen.text(symbol, point, { size: 0.5 * side, color: "#16181c", weight: 700, room: 0.7 * side });
+    }
   });
   for (const point of visible(panel.rings?.slice(0, MOST_RINGS) ?? [])) {
     drawRing(pen, point, Math.max(0.68 * frame.scale, 8), pen.theme.states[0]);
   }
+  if (panel.route?.found && panel.routeState === undefined) drawFreeEnds(pen, frame, panel.route);
   if (panel.refused) drawRefused(pen, frame, panel.refused);
   const { route, step = null, routeState } = panel;
   if (step === null || !route?.found || (routeState !== undefined && routeState !== stateAt(route, step)))
@@ -43,6 +49,18 @@ export function drawPiece(pen, { x, y }, side, color, isHollow) {
     trace,
     isHollow ? { stroke: color, width: Math.max(2, side / 10) } : { fill: color, stroke: pen.theme.ink },
   );
+}
+
+/** An end that may be anywhere shows where this route has it. */
+function drawFreeEnds(pen, frame, { cells }) {
+  for (const [role, name, cell] of [
+    ["starts", "start", cells[0]],
+    ["goals", "goal", cells.at(-1)],
+  ]) {
+    const point = frame.pointOf(cell);
+    if (frame.map[role].region !== "ANYWHERE" || !frame.shows(point)) continue;
+    pen.disc(point, Math.max(0.16 * frame.scale, 4), { fill: pen.theme[name], stroke: pen.theme.ink });
+  }
 }
 
 function drawRing(pen, point, radius, color) {

@@ -1,8 +1,8 @@
 // One panel of the picture: its title, the map, the text in the cells, the route and the ends.
 
 import { short } from "../dom.js";
-import { endCells, MOST_LONE_ENDS } from "../ends.js";
-import { colsOf, isMarker, kindAt, rowsOf } from "../map.js";
+import { endCells, MOST_LONE_ENDS, symbolAt } from "../ends.js";
+import { colsOf, levelsOf, rowsOf } from "../map.js";
 import { css, inkOn } from "./colors.js";
 import { drawOverlays } from "./overlays.js";
 import { drawRoute, isDotted, routeColors } from "./route.js";
@@ -46,7 +46,8 @@ function drawTitle(pen, frame, { title, dot }) {
   const indent = dot ? 1.1 * pen.em : 0;
   if (dot) pen.disc({ x: frame.left + 0.4 * pen.em, y }, 0.36 * pen.em, { fill: dot });
   const room = frame.titleRoom - indent;
-  pen.text(title, { x: frame.left + indent, y }, { weight: 600, align: "left", room });
+  const words = levelsOf(frame.map) > 1 ? `${title} (level ${frame.level})` : title;
+  pen.text(words, { x: frame.left + indent, y }, { weight: 600, align: "left", room });
 }
 
 function drawLines(pen, { left, top, width, height, originX, originY, scale }) {
@@ -107,14 +108,6 @@ function drawTexts(pen, frame, panel, bitmap, hasDiscs) {
 
 function numberAt({ values, low, high, upTo = high }, cell) {
   return values[cell] >= low && values[cell] <= upTo ? short(values[cell]) : "";
-}
-
-function symbolAt(map, cell) {
-  const { symbol, wall } = kindAt(map, cell);
-  const isMarkedEnd =
-    isMarker(map, symbol) && ["starts", "goals"].some((role) => endCells(map, role).includes(cell));
-  const isPlain = wall ? symbol === map.wallSymbol : symbol === map.ground && !/^[1-9]/.test(symbol);
-  return isPlain || isMarkedEnd ? "" : symbol;
 }
 
 /** A start is a disc and a goal is a square. Around a number, each is only an outline. */

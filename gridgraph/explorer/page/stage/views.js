@@ -61,12 +61,12 @@ export const VIEWS = {
   compare: {
     label: "Compare",
     questions: () => [routeOf(1), ...SIDES.map(sizeOf)],
-    lastQuestions: SIDES.map(approachesOf),
+    timedQuestions: SIDES.map(approachesOf),
     controls: "tables",
     picture: comparePicture,
     caption: () => "One map, two graphs. The shading shows where a search works before it can stop.",
   },
-  design: { label: "Design", questions: () => [MACHINE], lastQuestions: [EXAMINATION] },
+  design: { label: "Design", questions: () => [MACHINE], slowQuestions: [EXAMINATION] },
 };
 
 /** The move, the state, the cost so far and the marks, if the route is being followed. */
@@ -151,7 +151,8 @@ function layersPicture(app, theme) {
   return {
     panels: layerPanels(found, theme, heat, route, state.step),
     legend: [
-      ...costKey(found.highest, "not reached", theme),
+      ...costKey(found.highest, found.isCut ? "not reached within the route's cost" : "not reached", theme),
+      ...marksKey({ now: found.layers[0].marks }, theme),
       ...layeredRouteKey(route, theme),
       ...endsKey(state.map, theme),
     ],
@@ -184,6 +185,7 @@ function searchPicture(app, theme) {
     legend: [
       !isDone && { swatch: theme.front, label: "settled in this step" },
       ...costKey(costs.at(-1), "not settled", theme),
+      ...marksKey({ now: found.layers[0].marks }, theme),
       ...layeredRouteKey(route, theme),
       ...endsKey(state.map, theme),
     ],
@@ -200,12 +202,13 @@ const layeredRouteKey = (route, theme) =>
   route?.found && !hasStateColors(route, theme) ? routeKey(route, theme).slice(0, 1) : [];
 
 function layerPanels(found, theme, heat, route, step) {
-  return found.layers.map(({ title, costs, index, routeState }) => ({
+  return found.layers.map(({ title, costs, index, routeState, marks }) => ({
     title: title || "the only state",
     dot: route?.found && routeState !== null && hasStateColors(route, theme) && stateColor(theme, routeState),
     heat: { ...heat, values: costs, wallShare: WALL_SHARE, standsAlone: true },
     numbers: "on route",
     layer: index,
+    marks: { now: marks },
     route,
     routeState,
     step,
@@ -233,14 +236,14 @@ function savingsPicture({ state, answers }, theme) {
     ? `Taking away the wall at ${nameOf(state.map, best[0])} ${gain}${ties}`
     : "No one wall would help";
   const label = route.found ? "cost saved without that wall" : "cost of the route without that wall";
-  const heat = { values, ramp, low: lowest, high: highest, standsAlone: true };
+  const heat = { values, ramp, low: lowest, high: highest };
   return {
     panels: [{ title, route, plain: true, numbers: "on walls", heat, rings: best }],
     legend: [
       useful > 0 && { ring: theme.states[0], label: "best wall" },
       useful > 0 && { ramp, low: short(lowest), high: short(highest), label },
       route.found && { line: theme.states[0], label: "the route now" },
-      ...endsKey(state.map, theme),
+      ...mapKey(state, theme),
     ],
   };
 }
@@ -248,8 +251,10 @@ function savingsPicture({ state, answers }, theme) {
 function savingsCaption({ answers }) {
   const { useful, priced, walls } = answers.to(SAVINGS) ?? {};
   if (walls === undefined) return "Each wall is taken away in turn, with the rule as it is.";
+  if (walls === 0) return "The map has no walls. Paint some, to see which matters most.";
   const tried =
     priced < walls ? `There was time for only the ${plural(priced, "wall")} nearest the route. ` : "";
+  if (!useful) return `${tried}None of ${plural(priced, "wall")} would help if taken away alone.`;
   return `${tried}${useful.toLocaleString("en")} of ${plural(priced, "wall")} would help if taken away alone. Click one to try it.`;
 }
 
@@ -265,10 +270,7 @@ function comparePicture({ state, answers, menu }, theme) {
     heat: sizes[side] && { values: sizes[side].work, ...work },
     side,
   }));
-  const settled =
-    most > 1
-      ? { ramp: theme.work, low: "1", high: String(most), label: "nodes settled on the cell" }
-      : { swatch: theme.work.at(-1), label: "settled" };
+  const settled = { ramp: theme.work, low: "1", high: String(most), label: "nodes settled on the cell" };
   const unsettled = { swatch: theme.ground, label: "never settled" };
   return { panels, legend: [settled, unsettled, ...plainKey(routes, theme), ...endsKey(state.map, theme)] };
 }
