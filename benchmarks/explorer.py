@@ -98,7 +98,12 @@ def launched(name: str, downloads: Path | None = None) -> Iterator[Browser]:
 def serving(*arguments: object) -> Iterator[str]:
     """Run `gridgraph explore`, and give its address."""
     command = [sys.executable, "-m", "gridgraph", "explore", "--no-browser", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with (
+        tempfile.TemporaryDirectory() as drafts,  # The user's own must not be displaced.
+        subprocess.Popen(
+            command, stdout=subprocess.PIPE, text=True, env={"GRIDGRAPH_DRAFTS": drafts, **os.environ}
+        ) as process,
+    ):
         try:
             yield process.stdout.readline().strip()
         finally:

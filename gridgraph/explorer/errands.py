@@ -105,14 +105,13 @@ ERRANDS: dict[str, Callable[..., Message]] = {
 def _offer(workspace: Workspace, scene: Scene, made: Board, rule: Rule | None = None) -> Message:
     """A document with another map. The rule that comes with the map never displaces the user's own."""
     menu, note = workspace.menu, made.note
-    usual = menu.choose(usual_rule(made.grid))
-    choices = [_fitted(choice, made.grid) or usual for choice in scene.document["choices"]]
-    if rule and choices[0]["name"] in menu.added:
+    first, second = (_fitted(choice, made.grid) for choice in scene.document["choices"])
+    if rule and first and first["name"] in menu.added:
         note += f"\nThe map comes with {rule!r}. Your rule stays until you pick another."
-    elif rule:
-        choices[0] = menu.choose(rule)
-        if choices[1]["name"] not in menu.added:
-            choices[1] = menu.choose(rule_to_compare(made.grid, choices[0]))
+    elif rule or not first:
+        first = menu.choose(rule or usual_rule(made.grid))
+        second = second if second and second["name"] in menu.added else None
+    choices = [first, second or menu.choose(rule_to_compare(made.grid, first))]
     return _reply(workspace, made, choices, note)
 
 

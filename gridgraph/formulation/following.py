@@ -51,7 +51,7 @@ def follow_while_allowed(
     grid: Grid, rule: Rules, path: Iterable[Any] | Route
 ) -> tuple[Route, RefusedRouteError | None]:
     """The cheapest Route over as many of the positions as the rule allows, and what it refuses then."""
-    walker = walker_for(grid, rule)
+    walker = walker_for(grid, rule, may_skip_table=True)
     positions = _checked_path(grid, path)
     layers: list[_Layer] = [{walker.first(positions[0])[1]: (0, None)}]
     for here, there in pairwise(positions):

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from gridgraph._util.arrays import Ints
 from gridgraph._util.lazy import lazy
 from gridgraph.errors import GridGraphError, RuleError, brief, describe_failure
+from gridgraph.graph.on_demand import Ground
 from gridgraph.graph.reached import route_through
 from gridgraph.graph.scope import Scope
 from gridgraph.grid import Grid, Position
@@ -19,9 +22,9 @@ from gridgraph.grid.places import as_position, cell_at
 from gridgraph.machines.machine import NOT_ALLOWED, Machine
 from gridgraph.machines.transcript import is_accepted
 from gridgraph.move import Move, Offset, Portal
-from gridgraph.prepared import Prepared, Rules, marked_for, prepare
+from gridgraph.prepared import Drafted, Prepared, Rules, marked_for, prepare, prepare_for
 from gridgraph.route import Route
-from gridgraph.rule import Cost, Rule, checked_cost
+from gridgraph.rule import Cost, Rule, checked_cost, checked_outcome
 
 Node = tuple[Position, Hashable]
 Arrival = tuple[Node, Cost]  # The cost is the total.
@@ -55,8 +58,14 @@ class Walker:
         raise NotImplementedError
 
 
-def walker_for(grid: Grid, rule: Rules) -> Walker:
-    prepared = prepare(grid, rule)
+def walker_for(grid: Grid, rule: Rules, may_skip_table: bool = False) -> Walker:
+    """A walk along one route `may_skip_table`, where that would cost more than a search."""
+    prepared = prepare_for(grid, rule, searches=1) if may_skip_table else prepare(grid, rule)
+    if isinstance(prepared, Drafted):
+        ground = Ground(prepared)
+        if ground.letters is None:  # Otherwise the cells alone do not say what a move passes over.
+            return _StepWalker(ground)
+        prepared = prepared.finished()
     if isinstance(prepared, Prepared):
         return _MachineWalker(prepared)
     return _SuccessorsWalker(marked_for(grid, prepared), prepared)
@@ -147,14 +156,18 @@ class _MachineWalker(Walker):
         return [(after, cost + price) for after, price, _ in self._moves(node, to)]
 
     def route(self, cost: Cost, nodes: Sequence[Node]) -> Route:
+        path = np.array([position for position, _ in nodes], np.int64)
+        return self.prepared.route(
+            cost if self.prepared.whole else float(cost), path, self._moves_along(nodes)
+        )
+
+    def _moves_along(self, nodes: Sequence[Node]) -> Ints:
+        """The index of the cheapest move between each two."""
         moves = [
             min((price, index) for after, price, index in self._moves(tail, head[0]) if after == head)[1]
             for tail, head in pairwise(nodes)
         ]
-        path = np.array([position for position, _ in nodes], np.int64)
-        return self.prepared.route(
-            cost if self.prepared.whole else float(cost), path, np.array(moves, np.int64)
-        )
+        return np.array(moves, np.int64)
 
     def obstacle(self, node: Node, to: Position) -> str:
         position, state = node
@@ -165,13 +178,14 @@ class _MachineWalker(Walker):
         if not roomy:
             wall = next(cell for cell in reaches[0].clear if self.grid.walls[cell])
             return f"that move needs {wall} to be clear, and it is a wall"
-        machine, here = self.machine, self.kind_at(position) if self.reads_here else 0
-        row, number = self.labelled.row(state, here), self.labelled.numbers[state][1]
+        row = self._row(state, position)
         if any(row[reach.index][self._kind_seen(reach)] for reach in roomy):
             return "the weight of that move is infinite"
-        allowed = (machine.next_state[number, here, reach.index, self._kind_seen(reach)] for reach in roomy)
-        if machine.budget and max(allowed) != NOT_ALLOWED:
-            return f"its budget of {machine.budget.k} cannot pay for it"
+        if budget := self.machine.budget:
+            here = self.kind_at(position) if self.reads_here else 0
+            unlimited = self.machine.next_state[self.labelled.numbers[state][1], here]
+            if any(unlimited[reach.index, self._kind_seen(reach)] != NOT_ALLOWED for reach in roomy):
+                return f"its budget of {budget.k} cannot pay for it"
         return f"its step does not enter {brief(self.grid.symbol(*to))}" + (
             ", a wall" if self.grid.walls[to] else ""
         )
@@ -179,7 +193,7 @@ class _MachineWalker(Walker):
     def _moves(self, node: Node, to: Position | None) -> list[tuple[Node, Cost, int]]:
         """The node that each allowed move leads to, its cost, and its index in the machine."""
         (position, state), weights, moves = node, self.prepared.weights, []
-        row = self.labelled.row(state, self.kind_at(position) if self.reads_here else 0)
+        row = self._row(state, position)
         for reach in self._reaches(position, to):
             index, landing, _, clear = reach
             outcome = row[index][self._kind_seen(reach)]
@@ -193,6 +207,10 @@ class _MachineWalker(Walker):
             if price < math.inf:
                 moves.append(((landing, outcome[0]), price, index))
         return moves
+
+    def _row(self, state: Hashable, position: Position) -> Any:
+        """[move][the kind of cell seen]: the next state and the cost, or None."""
+        return self.labelled.row(state, self.kind_at(position) if self.reads_here else 0)
 
     def _reaches(self, position: Position, to: Position | None) -> list[_Reach]:
         reaches = self.labelled.reaches_from(self.grid, position)
@@ -217,6 +235,37 @@ class _MachineWalker(Walker):
         cells = (cell_at(self.grid.shape, entered if is_entered else left) for is_entered in are_entered)
         weight: float = share * sum(weights.values.item(cell, column) for cell in cells)
         return int(weight) if self.prepared.whole and weight < math.inf else weight
+
+
+class _StepWalker(_MachineWalker):
+    """Its machine has only the shapes of the moves, and it asks `step` what each does."""
+
+    def __init__(self, ground: Ground) -> None:
+        super().__init__(ground.outline)
+        self.cells, self.name = ground.cells, type(self.rule).__name__
+
+    def first(self, position: Position) -> Node:
+        return position, self.rule.initial_at(self.cells[self.kind_at(position)])
+
+    def accepts(self, state: Hashable) -> bool:
+        return is_accepted(self.rule, self.name, state)
+
+    def route(self, cost: Cost, nodes: Sequence[Node]) -> Route:
+        path, states = np.array([position for position, _ in nodes], np.int64), [state for _, state in nodes]
+        layers = np.arange(len(nodes))
+        return Route(self.grid, cost, path, states, layers, self.machine.moves, self._moves_along(nodes))
+
+    def _row(self, state: Hashable, position: Position) -> Any:
+        here, row = self.cells[self.kind_at(position)], defaultdict[int, dict[int, Any]](dict)
+        for reach in self._reaches(position, None):
+            move, kind = self.machine.moves[reach.index], self._kind_seen(reach)
+            try:
+                outcome = self.rule.step(state, move, here, self.cells[kind])
+                row[reach.index][kind] = None if outcome is None else checked_outcome(outcome)
+            except Exception as error:
+                place = f"at {position} in state {brief(state)} with {move}"
+                raise RuleError(f"{self.name}.step, {place}, failed: {describe_failure(error)}") from error
+        return row
 
 
 class _SuccessorsWalker(Walker):

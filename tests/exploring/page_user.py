@@ -2,7 +2,7 @@
 
 import time
 
-PATIENCE = 60  # Seconds.
+PATIENCE = 40  # Seconds.
 
 # Firefox cannot be told to change its colour scheme, so this stands in for the system's setting.
 COLOR_SCHEME = """{
@@ -96,7 +96,7 @@ class User:
         return wait_for(saved)
 
     def rows(self):
-        return self.saves("rows").decode().split()
+        return self.saves("text").decode().split()
 
     def titles(self):
         """Those of the picture's panels."""

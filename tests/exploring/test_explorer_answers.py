@@ -1,10 +1,12 @@
 """What the page is told is what the library says."""
 
 import math
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pytest
-from conversation import RULES, Conversation, Counting, Refused, Tolls, grids
+from conversation import RULES, Conversation, Counting, Refused, Tolls, budget, grids
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -39,7 +41,7 @@ def test_the_route_is_the_librarys_and_runs_through_the_layers(rule, grid):
         states = route["legStates"].repeat(route["legLengths"])
         along = [costs[state][cell] for state, cell in zip(states, route["cells"], strict=True)]
         assert along == sorted(along) and along[0] == 0 and along[-1] == pytest.approx(cost)
-        assert talk.ask("ties")["count"] in (f"{gg.best_routes(grid, rule).count:,}", "endless")
+        assert talk.ask("ties")["count"] in (f"{gg.best_routes(grid, rule).count:,}", "Endlessly many")
 
 
 @each_rule
@@ -180,3 +182,141 @@ def test_the_page_is_told_which_moves_jump_and_which_wrap():
     route = Conversation(grid, gg.BreakWalls(0, moves=(*gg.FOUR, gg.Portal("a")))).ask("route")
     assert route["cells"].tolist() == [0, 7, 6, 4, 3, 2]
     assert (route["jumps"].tolist(), route["wraps"]) == ([0, 0, 1, 0, 0], {"0": [0, -1]})
+
+
+@each_rule
+@few
+@given(grids())
+def test_following_the_route_gives_each_nodes_least_cost(rule, grid):
+    if (route := gg.shortest_path(grid, rule)) is not None:
+        fields, steps = gg.state_fields(grid, rule), Conversation(grid, rule).ask("steps", page=0)["steps"]
+        costs = [fields[state][*at] for at, state in zip(route.path, route.states, strict=True)]
+        assert [step["cost"] for step in steps] == list(map(written, costs))
+
+
+def test_a_late_page_of_steps_can_be_asked_for_first():
+    talk = Conversation(gg.Grid(["." * 450]), gg.TurnCosts(move=2))
+    found = talk.ask("steps", page=2)
+    assert (found["first"], len(found["steps"])) == (400, 50)
+    assert found["steps"][-1] == {"move": "right", "state": "heading right", "cost": "898", "marks": {}}
+
+
+def test_a_route_can_be_followed_under_a_rule_too_large_for_a_table():
+    keys = "abcdefghijklmnopqrst"
+    grid = gg.Grid(["." + keys], wall="#")
+    for rule in gg.KeysAndDoors(keys, doors=""), gg.Visit(keys[:18], gg.BreakWalls(0)):
+        assert Conversation(grid, rule).ask("steps", page=0)["steps"][-1]["cost"] == "20"
+
+
+class Chased(gg.Rule):
+    """Its state is wherever the traveller has just been, in some wrapping."""
+
+    def __init__(self, wrap):
+        self.wrap, self.initial = wrap, wrap((0, 0))
+
+    def successors(self, grid, here, state, cost):
+        for there in grid.neighbours(here):
+            yield there, self.wrap(here), cost + 1
+
+
+class Pair(NamedTuple):
+    ghost: tuple
+    is_awake: bool = True
+
+
+@pytest.mark.parametrize(
+    ("rule", "label"),
+    [
+        (Chased(tuple), "the state"),
+        (Chased(Pair), "ghost"),
+        (Chased(lambda at: (7, frozenset([at]))), "part 1"),
+        (gg.AtMost(1, Chased(tuple)), "the state"),
+        (Chased(lambda at: (at[1] * 9, 0)), None),
+        (gg.combine(gg.BreakWalls(0), gg.BreakWalls(1)), None),
+    ],
+)
+def test_a_position_in_the_state_is_marked_and_nothing_else(rule, label):
+    steps = Conversation(gg.Grid(["...."]), rule).ask("steps", page=0)["steps"]
+    assert steps[-1]["marks"] == ({f"{label}, read as a place": [2]} if label else {})
+
+
+def test_a_rule_can_name_and_mark_its_states_under_any_budget():
+    class Named(Chased):
+        def state_name(self, state):
+            return f"came from column {state[1]}"
+
+        def state_marks(self, state):
+            return {"shadow": state, "home": [(0, 0), (0, 1)], "lost": None}
+
+    last = Conversation(gg.Grid(["..#."]), gg.AtMost(1, Named(tuple))).ask("steps", page=0)["steps"][-1]
+    assert last["state"] == "1 wall broken, came from column 2"
+    assert last["marks"] == {"shadow": [2], "home": [0, 1], "lost": []}
+
+
+@pytest.mark.parametrize(("told", "message"), [((0, 1), "must return a dict"), ({"box": (9, 9)}, "off the")])
+def test_bad_marks_are_explained(told, message):
+    rule = Chased(tuple)
+    rule.state_marks = lambda state: told
+    with pytest.raises(Refused, match=f"Chased.state_marks.*{message}"):
+        Conversation(gg.Grid(["..."]), rule).ask("route")
+
+
+def test_layers_are_in_the_order_of_their_states_on_every_page():
+    talk = Conversation(gg.Grid([".#" * 15 + "."]), gg.BreakWalls(15), start=(0, 30), goal=(0, 0))
+    titles = [layer["title"] for page in (0, 1) for layer in talk.ask("layers", page=page)["layers"]]
+    assert [int(title.split()[0]) for title in titles] == list(range(16))
+
+
+@each_rule
+@few
+@given(grids(), st.lists(st.sampled_from([(0, 1), (1, 0), (0, -1)]), max_size=5))
+def test_a_drawn_route_is_refused_where_follow_refuses_it(rule, grid, moves):
+    path = np.cumsum([(0, 0), *moves], axis=0) % grid.shape
+    told = Conversation(grid, rule).ask("follow", cells=(path @ (grid.shape[1], 1)).tolist())
+    try:
+        cost, refused = written(gg.follow(grid, rule, path).cost), None
+    except gg.GridGraphError as error:
+        cost, refused = told["route"]["cost"], error.index if error.index < len(path) else None
+    assert (told["route"]["cost"], told["refused"]) == (cost, refused)
+    assert len(told["route"]["cells"]) == (refused or len(path))
+
+
+def test_no_two_passes_between_the_same_cells_share_a_lane():
+    route = Conversation(gg.Grid(["b.aSA.B.G"], wall="#"), gg.KeysAndDoors(collect="ab")).ask("route")
+    passes = [(min(pair), lane) for pair, lane in zip(pairwise(route["cells"]), route["lanes"], strict=True)]
+    assert len(set(passes)) == len(passes) > len(dict(passes))
+
+
+def test_the_design_of_a_rule_has_its_machine_and_a_map_that_needs_its_state():
+    talk = Conversation(gg.Grid([".#."]), gg.BreakWalls(1))
+    machine, [part, _] = talk.ask("machine"), talk.ask("examination")["findings"]
+    assert [box["title"] for box in machine["boxes"]] == ["0 walls broken", "1 wall broken"]
+    assert part["title"] == "Part 0: less is better"
+    talk.edit(map=part["example"]["map"])
+    right, wrong = part["example"]["routes"]
+    assert talk.ask("route")["cost"] == right["cost"] != wrong.get("cost")
+
+
+def test_two_rules_are_told_apart_by_a_map_or_proved_the_same():
+    talk = Conversation(gg.Grid([".#."]), gg.BreakWalls(1))
+    talk.edit(choices=[talk.choices[0]] * 2)
+    assert talk.ask("distinguish").keys() == {"note"}
+    talk.choose(talk.choices[0] | {"settings": {"k": 2}})
+    talk.take("distinguish")
+    assert [talk.ask("route", side=side)["found"] for side in (0, 1)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("chosen", "cost"),
+    [
+        (budget(1, "turns", ""), "6"),
+        (budget(0, "turns", ""), None),
+        (budget(3, "moves", "", refills="F"), "6"),
+        (budget(3, "moves", ""), None),
+        (budget(0, "symbol", "F"), None),
+    ],
+)
+def test_each_kind_of_budget_counts_what_it_says(chosen, cost):
+    talk = Conversation(gg.Grid(["S..F.", "####.", "####G"], wall="#"), gg.TurnCosts(turn=0))
+    talk.choose(talk.choices[0] | {"budget": chosen})
+    assert talk.ask("route").get("cost") == cost

@@ -52,16 +52,42 @@ def test_edits_in_the_widget_reach_python(notebook, user):
     host.output(1).get_by_text("['S....', 'G#.#.', '.....'] 10").wait_for()
 
 
-def test_a_new_kernel_gives_a_new_widget(notebook, user):
+def test_work_outlasts_the_kernel(notebook, user):
     host = notebook(EXPLORE + "view")
     host.run(0)
     user.drags((0, 1), (0, 3))
     user.sees_cost(40)
+    user.sees("agree")
     host.restart()
     host.run(0)
     user.sees_cost(80)
-    user.drags((1, 1), (1, 3))
-    user.sees_cost(60)
+    user.presses("Reopen it")
+    user.sees_cost(40)
+
+
+def test_every_stroke_made_while_a_cell_runs_reaches_the_next_cell(notebook, user, tmp_path):
+    wait = f"import os, time\nwhile not os.path.exists({str(tmp_path / 'go')!r}): time.sleep(0.05)"
+    host = notebook(EXPLORE + "view", wait, REPORT)
+    host.run(0)
+    user.sees_cost(80)
+    places = [user.driver.point_of(user.page, *cell) for cell in [(0, 1), (0, 3), (1, 1), (2, 2)]]
+    host.run(1)
+    for place in places:
+        user.page.mouse.click(*place)
+    assert user.rows() == ["S...G", "...#.", "..#.."]
+    host.run(2)
+    (tmp_path / "go").touch()
+    host.output(2).get_by_text("['S...G', '...#.', '..#..'] 40").wait_for()
+
+
+def test_two_displays_show_one_document(notebook, user):
+    host = notebook(EXPLORE + "view", "view")
+    host.run(0)
+    user.drags((0, 1), (0, 3))
+    host.run(1)
+    host.output(1).get_by_label("Cost", exact=True).get_by_text("40").wait_for()
+    host.output(1).get_by_role("button", name="Undo").click()
+    host.output(0).get_by_label("Cost", exact=True).get_by_text("80").wait_for()
 
 
 def test_the_widget_sends_only_while_it_handles_a_message(notebook, user):

@@ -1,6 +1,8 @@
 """The page, in Chromium and in Firefox."""
 
 import io
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -20,6 +22,7 @@ GROUND, WALL, BROKEN, FRONT, FIRST_STATE, SECOND_STATE = [
     "#0b62c4",
     "#b92f8d",
 ]
+MARK = "#e0912f"
 CORNER = 0.45  # From a cell's centre, clear of the route and the text.
 
 
@@ -77,7 +80,7 @@ def test_every_view(visit):
 
     user.page.get_by_role("slider", name="Walls to break").fill("1")
     user.presses("Best wall")
-    assert user.titles() == ["Taking away one wall: 4 of 4 would help"]
+    assert user.titles() == ["Taking away the wall at (0, 1) saves 4, as does 1 other"]
 
     user.presses("Compare")
     user.page.get_by_label("Second rule").select_option("Turn costs")
@@ -107,7 +110,7 @@ def test_every_rule_in_the_menu_and_a_budget_on_top(visit):
     user.sees("the cost is negative")
     user.sees_cost("No answer")
     user.enters("A turn costs", "10")
-    user.page.get_by_label("Budget").first.select_option("of walls")
+    user.page.get_by_label("Budget").first.select_option("walls")
     user.sees_cost(gg.distance(grid, gg.AtMost(1, gg.TurnCosts(turn=10))))
 
 
@@ -149,7 +152,7 @@ def test_other_maps_and_bad_ones(visit):
     assert user.rows() == ["S.X~", "..G."]
 
     user.presses("Open or paste…")
-    user.page.get_by_label("The numbers are costs").check()
+    user.page.get_by_label("Read it as").select_option("costs")
     user.page.get_by_label("A map file").set_input_files({"name": "a", "mimeType": "", "buffer": b"1,2\n9,4"})
     user.presses("Open")
     user.sees_cost(4.5)
@@ -247,3 +250,116 @@ def test_symbols_and_states_stay_text(visit, tmp_path):
     user.sees("<u>up</u>", within=".cell")
     user.sees("<s>", within=".palette")
     assert user.page.locator("u, s").count() == 0
+
+
+def test_a_number_can_be_typed_a_key_at_a_time(visit):
+    user = visit("S.G", "--rule", "TurnCosts")
+    user.page.get_by_label("A move costs").click()
+    user.types("Control+a", ".", "2", "5")
+    user.sees_cost("0.5")
+
+
+def test_following_a_route_names_each_move_and_moves_the_box(visit, tmp_path):
+    recipes = (Path(__file__).parents[2] / "docs" / "recipes.md").read_text()
+    source = "".join(re.findall(r"```python\n(.*?)```", recipes, re.DOTALL))
+    (tmp_path / "recipes.py").write_text(source + "push = Push((1, 1), (3, 2))")
+    options = "--wall", "#", "--goal", "ANYWHERE", "--rule", f"{tmp_path / 'recipes.py'}:push"
+    user = visit("S...\n....\n#...\n#..#\n", *options)
+    user.types(".")
+    user.sees("Start: cost so far 0")
+    assert user.color_at(1, 1) == MARK
+    user.types(".", ".")
+    user.sees("Move 2 of 6: right · cost so far 1")
+    assert user.color_at(1, 2.1) == MARK != user.color_at(1, 1)
+    user.types("p")
+    user.sees("Move 6 of 6: down · cost so far 3")
+
+
+def test_with_more_states_than_colours_none_is_used_for_two(visit):
+    user = visit("S#.#.#.#.#.#.#.G", "-k", 7)
+    colors = [user.color_at(0, col + 0.3) for col in range(2, 15, 2)]
+    assert len(set(colors)) == len(colors)
+    user.presses("Layers")
+    user.sees("A dashed arrow")
+    user.opens("S" + "#." * 13 + "G")
+    user.enters("Walls to break, as a number", 13)
+    user.sees("changes state 13 times")
+
+
+def test_a_route_of_the_users_is_refused_at_its_second_wall(visit):
+    user = visit(ROOMS)
+    user.presses("Draw a route")
+    user.drags((0, 0), (0, 4))
+    user.sees("refuses move 3, from (0, 2) to (0, 3)")
+    user.types("r", "m", *["Shift+ArrowDown"] * 2, *["Shift+ArrowRight"] * 4, *["Shift+ArrowUp"] * 2)
+    user.sees("It reaches the goal with cost 8, 0 walls broken. No route is cheaper.")
+    assert user.rows() == ROOMS.split()
+
+
+def test_designing_and_telling_apart(visit):
+    user = visit(ROOMS)
+    user.presses("Design")
+    user.sees("1 wall broken", within=".machine")
+    assert b"1 wall broken" in user.saves("picture")
+    user.presses("Load the map on which forgetting it fails")
+    assert user.titles() == ["right: cost 6", "one mark a cell: no route"]
+    user.presses("Compare")
+    user.presses("Find the smallest map on which A and B differ")
+    user.sees("They differ")
+    assert user.titles() == ["A. Break walls: cost 1", "B. Fewest walls: cost 0"]
+
+
+def test_a_number_that_is_painted_is_the_cost(visit):
+    user = visit("1,1,1\nnan,nan,nan\n", "--costs", "--goal", "0,2", "--rule", "Raster(charge='entered')")
+    for number, cost in (9, 10), (0.1, 1.1):
+        user.page.get_by_label("Number", exact=True).fill(str(number))
+        user.clicks(0, 1)
+        user.sees_cost(cost)
+    user.presses("Wall")
+    user.clicks(0, 1)
+    user.presses("Erase")
+    user.drags((1, 0), (1, 2))
+    user.sees_cost(1.3)
+
+
+def test_a_click_on_the_best_wall_takes_it_away_whatever_the_brush(visit):
+    user = visit(ROOMS)
+    user.page.get_by_label("Other").fill("~")
+    user.presses("Best wall")
+    user.clicks(0, 1)
+    assert user.rows()[0] == "S..#G"
+
+
+def test_ends_can_be_symbols_and_erase_no_key(visit):
+    user = visit("S.a.A.G", "--wall", "#", "--rule", "KeysAndDoors")
+    user.drags((0, 0), (0, 2))
+    user.sees_cost(4)
+    assert user.rows() == ["..a.A.G"]
+    user.page.get_by_label("Goal", exact=True).select_option("any A")
+    user.sees_cost(2)
+    user.presses("Symbol A")
+    user.clicks(0, 1)
+    user.sees_cost(1)
+
+
+def test_a_pinned_cell_can_be_scrolled_on_a_small_screen(visit):
+    user = visit("S#.#G\n", "-k", 13)
+    user.page.set_viewport_size({"width": 1024, "height": 768})
+    user.points_at(0, 2)
+    user.types("i")
+    user.page.locator(".cell").hover()
+    last = user.page.locator(".node").last
+    last.scroll_into_view_if_needed()
+    assert "13 walls broken" in last.inner_text() and last.bounding_box()["y"] < 768
+
+
+def test_a_3d_map_opens_on_the_level_of_its_start(visit, tmp_path):
+    np.save(tmp_path / "floors.npy", [[list("..G")], [list("...")], [list("S..")]])
+    visit(None, tmp_path / "floors.npy").sees("level 2, of 3")
+
+
+def test_an_endless_rule_says_where_it_is(visit, tmp_path):
+    (tmp_path / "mine.py").write_text(RULE_FILE.format("return state, 1"))
+    user = visit("S.G", "--rule", f"{tmp_path / 'mine.py'}:Mine")
+    (tmp_path / "mine.py").write_text(RULE_FILE.format("while True: pass"))
+    user.sees("mine.py, line 4, in Mine.step: while True: pass")

@@ -21,7 +21,7 @@ def ties(asked: Formulation) -> Message:
     if best is None:
         return {"count": "0", "cells": None}
     if best.count == math.inf:
-        written = "endless"
+        written = "Endlessly many"
     else:
         written = f"{best.count:,}" if best.count < 10**12 else f"{Decimal(best.count):.3e}"
     return {"count": written, "cells": best.cells.astype(np.uint8)}

@@ -72,7 +72,7 @@ class Formulation:
     @lazy
     def _walker(self) -> Walker:
         assert self.route is not None
-        walker = walker_for(self.board.grid, self.rule)
+        walker = walker_for(self.board.grid, self.rule, may_skip_table=True)
         walker.first(tuple(self.route.path[0].tolist()))
         return walker
 

@@ -92,8 +92,9 @@ export class App {
   }
 
   get theme() {
-    const jupyter = document.body.dataset.jpThemeLight;
-    const isDark = jupyter ? jupyter === "false" : matchMedia("(prefers-color-scheme: dark)").matches;
+    const { jpThemeLight, theme } = document.body.dataset; // As JupyterLab and marimo set them.
+    const ofHost = jpThemeLight ? jpThemeLight === "false" : theme && theme === "dark";
+    const isDark = ofHost ?? matchMedia("(prefers-color-scheme: dark)").matches;
     return this.state.theme ?? (isDark ? "dark" : "light");
   }
 
@@ -163,13 +164,13 @@ export class App {
       ),
       this.openDialog.element,
     );
-    listenToKeys(this, this.ownsWindow ? document : this.element);
 
     const { signal } = this.#closing;
+    listenToKeys(this, signal);
     const redraw = () => this.#refresh();
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw, { signal });
     const themeWatcher = new MutationObserver(redraw);
-    themeWatcher.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
+    themeWatcher.observe(document.body, { attributeFilter: ["data-jp-theme-light", "data-theme"] });
     signal.addEventListener("abort", () => themeWatcher.disconnect());
   }
 

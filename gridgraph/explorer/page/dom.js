@@ -56,7 +56,8 @@ export function remembered(work) {
 export function showing(control) {
   return onChange((value) => {
     const isShown = control.type === "number" ? control.valueAsNumber === value : control.value === value;
-    if (!isShown) control.value = value ?? "";
+    // A number that is only begun, such as "." or "1e", has no value yet.
+    if (!isShown && !control.validity.badInput) control.value = value ?? "";
   });
 }
 

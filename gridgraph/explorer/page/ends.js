@@ -38,10 +38,10 @@ function isOnBorder({ shape, wrap }, cell) {
  */
 export function withEndsMoved(map, role, from, to) {
   const target = kindAt(map, to);
-  if (target.wall && role === "starts") return null;
+  const usesMarker = map.markers && map.kinds.some((kind) => kind.symbol === MARKERS[role]);
+  if (target.wall && (usesMarker || role === "starts")) return null;
   const leaving = from ?? map[role].cells ?? [];
   const lifted = withMarkersLifted(map, role, leaving);
-  const usesMarker = map.markers && map.kinds.some((kind) => kind.symbol === MARKERS[role]);
   const isFree = kindAt(lifted, to).symbol === map.ground && !target.wall;
   const moved =
     usesMarker && isFree ? repainted(lifted, [to], { symbol: MARKERS[role], wall: false }) : lifted;

@@ -36,7 +36,8 @@ const isInText = (event) => event.target.closest?.("dialog, textarea, input[type
 const isTyping = (event) =>
   isInText(event) || (event.target.type === "number" && /^([\d.,+\-e]|Backspace)$/.test(event.key));
 
-export function listenToKeys(app, target) {
+export function listenToKeys(app, signal) {
+  const target = app.ownsWindow ? document : app.element;
   target.addEventListener("keydown", (event) => {
     if (!app.ownsWindow) event.stopPropagation(); // A notebook has its own uses for most keys.
     const isSave = (event.ctrlKey || event.metaKey) && event.key === "s";
@@ -45,10 +46,16 @@ export function listenToKeys(app, target) {
     event.preventDefault();
     action();
   });
-  target.addEventListener("paste", (event) => {
+  // Firefox sends a paste to the window's body, and not to a canvas in a shadow root.
+  const paste = (event) => {
+    const focused = app.element.querySelector(":focus");
     const content = event.clipboardData.files[0] ?? event.clipboardData.getData("text");
-    if (content && !isInText(event) && event.target.type !== "number") app.openDialog.openAtOnce(content);
-  });
+    const isForMap = focused
+      ? !focused.closest("dialog, input:is([type=text], [type=number])")
+      : app.ownsWindow;
+    if (content && isForMap) app.openDialog.openAtOnce(content);
+  };
+  document.addEventListener("paste", paste, { signal, capture: true });
   target.addEventListener("dragover", (event) => event.preventDefault());
   target.addEventListener("drop", (event) => {
     if (event.dataTransfer.files.length === 0) return;

@@ -21,7 +21,7 @@ export function brushAt({ map, brush, view }, cell) {
 export function placeEnd(app, role, cell) {
   const moved = withEndsMoved(app.state.map, role, null, cell);
   if (moved) app.edit({ map: moved });
-  else app.say("A route cannot start in a wall. Choose an open cell.");
+  else app.say("That is a wall. Choose an open cell.");
 }
 
 export function togglePin(app, cell) {

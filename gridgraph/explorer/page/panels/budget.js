@@ -37,7 +37,10 @@ export function budgetControl(entry, map, choice, choose) {
     amount.show(budget.k);
     refills.show(budget.refills);
   }
-  return { element: h("div.stack", {}, field("Budget", counted), amount.element, refills.element), show };
+  return {
+    element: h("div.stack", {}, h("div.row", {}, field("Budget", counted)), amount.element, refills.element),
+    show,
+  };
 }
 
 /** What can be counted on this map, as {counts, of}. */

@@ -10,7 +10,7 @@ const ARROWS = ["↖", "↑", "↗", "←", "stay", "→", "↙", "↓", "↘"];
 export function cellPanel(app) {
   const heading = h("h2");
   const body = h("div.stack");
-  const unpin = button("Unpin", () => app.set({ pinned: null }));
+  const unpin = button("Unpin", () => app.set({ pinned: null }), { class: "link" });
   const element = h(
     "section.stack.cell",
     { "aria-live": "polite", tabindex: 0 },

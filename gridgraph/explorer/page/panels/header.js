@@ -35,7 +35,7 @@ export function header(app) {
         "div.joined",
         {},
         save("problem", saveProblem),
-        save("rows", saveRows),
+        save("text", saveRows),
         save("picture", savePicture),
         save("Python", saveScript),
       ),

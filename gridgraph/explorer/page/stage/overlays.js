@@ -21,16 +21,19 @@ export function drawOverlays(pen, frame, panel) {
     }
   });
   for (const point of visible(panel.rings?.slice(0, MOST_RINGS) ?? [])) {
-    drawRing(pen, point, Math.max(0.68 * frame.scale, 8), pen.theme.states[0]);
+    drawRing(pen, point, Math.max(0.42 * frame.scale, 13), pen.theme.states[0]);
   }
-  if (panel.route?.found && panel.routeState === undefined) drawFreeEnds(pen, frame, panel.route);
+  if (panel.route?.found && (panel.step ?? null) === null) drawFreeEnds(pen, frame, panel);
   if (panel.refused) drawRefused(pen, frame, panel.refused);
-  const { route, step = null, routeState } = panel;
-  if (step === null || !route?.found || (routeState !== undefined && routeState !== stateAt(route, step)))
-    return;
+  const { route, step = null } = panel;
+  if (step === null || !route?.found || !holds(panel, step)) return;
   for (const point of visible([route.cells[step]]))
     drawRing(pen, point, Math.max(0.5 * frame.scale, 7), pen.theme.ink);
 }
+
+/** Is that cell of the route in the state that the panel shows? */
+const holds = ({ route, routeState }, index) =>
+  routeState === undefined || routeState === stateAt(route, index);
 
 /** A diamond, which leaves the corners of the cell and what is drawn there in sight. */
 export function drawPiece(pen, { x, y }, side, color, isHollow) {
@@ -52,13 +55,11 @@ export function drawPiece(pen, { x, y }, side, color, isHollow) {
 }
 
 /** An end that may be anywhere shows where this route has it. */
-function drawFreeEnds(pen, frame, { cells }) {
-  for (const [role, name, cell] of [
-    ["starts", "start", cells[0]],
-    ["goals", "goal", cells.at(-1)],
-  ]) {
-    const point = frame.pointOf(cell);
-    if (frame.map[role].region !== "ANYWHERE" || !frame.shows(point)) continue;
+function drawFreeEnds(pen, frame, panel) {
+  const { cells } = panel.route;
+  for (const [name, index] of Object.entries({ start: 0, goal: cells.length - 1 })) {
+    const point = frame.pointOf(cells[index]);
+    if (frame.map[`${name}s`].region !== "ANYWHERE" || !frame.shows(point) || !holds(panel, index)) continue;
     pen.disc(point, Math.max(0.16 * frame.scale, 4), { fill: pen.theme[name], stroke: pen.theme.ink });
   }
 }

@@ -150,7 +150,9 @@ function drawManyEnds(pen, frame, cells, color) {
   pen.context.fillStyle = color;
   for (let index = 0; index < cells.length; index += stride) {
     const point = frame.pointOf(cells[index]);
-    if (frame.shows(point))
-      pen.context.fillRect(point.x + 0.2 * frame.scale, point.y + 0.2 * frame.scale, side, side);
+    if (!frame.shows(point)) continue;
+    if (side < 4) pen.context.fillRect(point.x, point.y, side, side);
+    else
+      pen.disc({ x: point.x + 0.3 * frame.scale, y: point.y - 0.3 * frame.scale }, side / 2, { fill: color });
   }
 }
