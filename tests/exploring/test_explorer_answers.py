@@ -204,7 +204,7 @@ def test_a_late_page_of_steps_can_be_asked_for_first():
 def test_a_route_can_be_followed_under_a_rule_too_large_for_a_table():
     keys = "abcdefghijklmnopqrst"
     grid = gg.Grid(["." + keys], wall="#")
-    for rule in gg.KeysAndDoors(keys, doors=""), gg.Visit(keys[:18], gg.BreakWalls(0)):
+    for rule in gg.KeysAndDoors(keys, doors=""), gg.Visit(list(keys[:18]), gg.BreakWalls(0)):
         assert Conversation(grid, rule).ask("steps", page=0)["steps"][-1]["cost"] == "20"
 
 

@@ -139,6 +139,17 @@ def test_budgets_that_refill_or_count_crossings(seed):
         assert_same_answers(grid, rule, (0, 0), gg.BORDER if seed % 5 == 0 else (6, 6))
 
 
+@pytest.mark.parametrize("seed", range(40))
+def test_a_route_is_followed_without_a_table_as_with_one(seed):
+    puzzle = brute_force.random_puzzle(2000 + seed)
+    grid, rule = puzzle.world.grid(), puzzle.model.rule
+    table = gg.transition_table(grid, rule)
+    if not table.machine.passed and (route := gg.shortest_path(grid, table, puzzle.starts, puzzle.goals)):
+        with no_tables():
+            followed = gg.follow(grid, rule, route)
+        assert followed.cost == pytest.approx(route.cost) and len(followed.states) == len(route.states)
+
+
 def by_identity(self, state, move, here, there):
     return state, 5 if move is self.moves[0] else 1
 
