@@ -144,7 +144,7 @@ def test_a_route_is_followed_without_a_table_as_with_one(seed):
     puzzle = brute_force.random_puzzle(2000 + seed)
     grid, rule = puzzle.world.grid(), puzzle.model.rule
     table = gg.transition_table(grid, rule)
-    if not table.machine.passed and (route := gg.shortest_path(grid, table, puzzle.starts, puzzle.goals)):
+    if not table.passed and (route := gg.shortest_path(grid, table, puzzle.starts, puzzle.goals)):
         with no_tables():
             followed = gg.follow(grid, rule, route)
         assert followed.cost == pytest.approx(route.cost) and len(followed.states) == len(route.states)
