@@ -263,6 +263,7 @@ def test_a_starved_search_is_not_a_pass(fields, gap):
     assert gap in report.to_json()["gap"] and "too little for a pass" in " ".join(str(report).split())
 
 
+@pytest.mark.slow
 def test_a_problem_with_few_inputs_can_pass():
     problem = gg.Problem("tiny", gg.BreakWalls(1), sides=(2, 2))
     assert check(problem.answer, problem, budget=0.01)

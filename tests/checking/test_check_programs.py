@@ -23,6 +23,9 @@ def check(path, problem, **options):
 
 
 SLOW_TO_NAME = {
+    "goal-on-neighbours",
+    "tie-between-layers",
+    "area-as-infinity",
     "memoised-descent",
     "no-heading",
     "right-and-down",

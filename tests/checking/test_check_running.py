@@ -158,12 +158,10 @@ class Tolls(gg.Rule):
 
 @pytest.mark.parametrize(
     "rule",
-    [
-        Tolls(),
-        *map(slow, (gg.Octile(), gg.KeysAndDoors("xy"), gg.Terrain(), gg.BreakWalls(3), gg.TurnCosts())),
-    ],
+    [Tolls(), gg.Octile(), gg.KeysAndDoors("xy"), gg.Terrain(), gg.BreakWalls(3), gg.TurnCosts()],
     ids=repr,
 )
+@pytest.mark.slow
 def test_a_bare_rule(rule):
     assert gg.check(lambda grid: gg.distance(grid, rule, engine="scipy"), rule, budget=0.3)
     report = gg.check(lambda grid: gg.distance(grid, rule, limit=5), rule, find_lines=False)

@@ -52,7 +52,7 @@ def test_a_route_has_the_fewest_moves_of_the_cheapest(engine, model, prices):
 
 @pytest.mark.parametrize(("engine", "side"), [("native", 1500), ("scipy", 300), ("networkx", 50)])
 @pytest.mark.parametrize("model", MODELS)
-@pytest.mark.parametrize("prices", [(0, 4), (0, 1.5), (0, 10**14)])
+@pytest.mark.parametrize("prices", a_quarter([(0, 4), (0, 1.5), (0, 10**14)]))
 def test_a_large_free_plain_is_crossed_straight(engine, side, model, prices):
     cells = np.zeros((side, side), np.uint8)
     cells[:, side // 4] = 1

@@ -18,7 +18,7 @@ from gridgraph.cli import COMMANDS
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SLOW_PAGES = {"checking.md", "formulations.md", "languages.md"}
+SLOW_PAGES = {"checking.md", "formulations.md", "languages.md", "tutorial.md"}
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 PRELUDE = f"""
 python() {{ {shlex.quote(sys.executable)} "$@"; }}

@@ -4,6 +4,7 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from effort import slow
 
 import gridgraph as gg
 from gridgraph.comparison import textbook
@@ -34,7 +35,11 @@ def elsewhere(tmp_path, monkeypatch):
     plt.close("all")
 
 
-@pytest.mark.parametrize("script", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "script",
+    [slow(path) if path.name == "check_solver.py" else path for path in sorted(EXAMPLES.glob("*.py"))],
+    ids=lambda path: path.name,
+)
 def test_every_example_runs(script, capsys):
     runpy.run_path(str(script), run_name="__main__")
     assert PRINTS[script.name] in capsys.readouterr().out

@@ -8,7 +8,7 @@ from fractions import Fraction
 import brute_force
 import numpy as np
 import pytest
-from effort import a_quarter, seeds
+from effort import a_quarter, seeds, slow
 from sample_rules import ENGINES, Flat, noise
 
 import gridgraph as gg
@@ -120,7 +120,7 @@ PRICES = [
 ]
 
 
-@pytest.mark.parametrize("seed", seeds(8))
+@pytest.mark.parametrize("seed", [0, *map(slow, range(1, 8))])
 @pytest.mark.parametrize("prices", a_quarter(PRICES))
 def test_costs_of_any_sizes_together(prices, seed):
     assert_best_is_chosen(priced_puzzle(seed, prices))

@@ -89,7 +89,12 @@ def test_maps_large_enough_for_windows_and_for_a_change_of_kernel(family, rule):
 
 
 @pytest.mark.parametrize(
-    "k", [width + offset for width in (4, 8, 16, 32, 64, 126, 128, 256) for offset in (-2, -1, 0, 1)]
+    "k",
+    [
+        k if k < 200 else slow(k)
+        for width in (4, 8, 16, 32, 64, 126, 128, 256)
+        for k in range(width - 2, width + 2)
+    ],
 )
 def test_budgets_around_each_integer_width(k):
     cells = noise((3, 2 * k + 20), 0.8, seed=k)

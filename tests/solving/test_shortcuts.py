@@ -11,6 +11,7 @@ from itertools import product
 import brute_force
 import numpy as np
 import pytest
+from effort import a_quarter
 from sample_rules import Flat, noise
 
 import gridgraph as gg
@@ -124,7 +125,7 @@ def with_a_random_rule(seed):
     return world.grid(), rule, starts, goals
 
 
-@pytest.mark.parametrize("first_seed", range(0, 40, 2))
+@pytest.mark.parametrize("first_seed", a_quarter(range(0, 40, 2)))
 def test_no_shortcut_changes_the_answer_of_a_random_rule(first_seed):
     assert not wrong_kernels(lambda seed: with_a_random_rule(first_seed + seed))
 
