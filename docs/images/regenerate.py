@@ -13,12 +13,12 @@ HERE = Path(__file__).parent
 EXAMPLES = HERE.parents[1] / "examples"
 
 
-def from_tutorial(name):
-    """A class that the tutorial defines, so that its picture is of the code on the page."""
-    blocks = re.findall(r"```python\n(.*?)```", (HERE.parent / "tutorial.md").read_text(), re.DOTALL)
-    names = {"gg": gg}
-    exec(next(block for block in blocks if f"class {name}(" in block), names)
-    return names[name]
+def from_guide(page, file):
+    """The names in a file that a guide lists, so that a picture is of the code on the page."""
+    text = (HERE.parent / page).read_text(encoding="utf-8")
+    names = {"__name__": "__main__"}
+    exec(re.search(rf"```python\n# {re.escape(file)}\n(.*?)```", text, re.DOTALL)[1], names)
+    return names
 
 
 def regenerate(folder):
@@ -28,18 +28,22 @@ def regenerate(folder):
         gg.Grid(["S#.#G", ".#.#.", "...#."]),
         gg.BreakWalls(1),
     )
+    puzzle = from_guide("guide-formulation.md", "firewalk.py")
+    firewalk, field = puzzle["Firewalk"](), puzzle["field"]
+    solver = from_guide("guide-testing.md", "bunnies.py")["solution"]
     stills = {
         "route": gg.plot_route(gg.shortest_path(maze, rule)),
         "layers": gg.plot_layers(small, rule),
         "state-graph": gg.plot_state_graph(small, rule, route=gg.shortest_path(small, rule)),
         "maze-graph": gg.plot_state_graph(maze, rule, route=gg.shortest_path(maze, rule)),
         "tradeoff": gg.plot_tradeoff(gg.tradeoff(maze)),
-        "best-wall": runpy.run_path(str(EXAMPLES / "best_wall.py"))["heat_map"](maze),
         "river-crossings": runpy.run_path(str(EXAMPLES / "river_crossings.py"))["figure"],
         "robot": runpy.run_path(str(EXAMPLES / "robot.py"))["figure"],
         "keys-machine": gg.plot_rule(gg.KeysAndDoors("ab", collect="ab")),
         "examination": gg.examine(rule).plot(),
-        "firewalk": gg.plot_rule(from_tutorial("Firewalk")(), gg.Grid([".^#"], wall="#")),
+        "firewalk": gg.plot_rule(firewalk, field),
+        "firewalk-route": gg.plot_route(gg.shortest_path(field, firewalk)),
+        "failing": gg.check(solver, "foobar-bunnies", find_lines=False).plot(),
     }
     for name, picture in stills.items():
         path = folder / f"{name}.png"

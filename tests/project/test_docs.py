@@ -18,7 +18,7 @@ from gridgraph.cli import COMMANDS
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SLOW_PAGES = {"checking.md", "formulations.md", "languages.md", "tutorial.md"}
+SLOW_PAGES = {"checking.md", "formulations.md", "guide-formulation.md", "guide-testing.md", "languages.md"}
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 PRELUDE = f"""
 python() {{ {shlex.quote(sys.executable)} "$@"; }}
@@ -90,10 +90,40 @@ def test_the_examples_on_a_page(page, tmp_path, monkeypatch):
             assert language in ("sh", "text"), f"a block in {language!r} would not be run"
 
 
+def prose_of(page):
+    return re.sub(r"^```.*?^```$", "", page.read_text(encoding="utf-8"), flags=re.MULTILINE | re.DOTALL)
+
+
+def anchors_of(page):
+    """As GitHub makes them from the headings: in lower case, with no punctuation, and hyphens for spaces."""
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def broken_links(page):
+    broken = []
+    for link in re.findall(r"\]\((?!https?:)([^)\s]+)[^)]*\)", prose_of(page)):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors_of(target)):
+            broken.append(link)
+    return broken
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!https?:|#)([^)#\s]+)[^)]*\)", page.read_text()):
-        assert (page.parent / target).exists(), target
+    assert broken_links(page) == []
+
+
+def test_a_broken_link_would_be_noticed(tmp_path):
+    good, bad = ["a.md", "#is-k-0-1", "a.md#is-k-0-1"], ["b.md", "#gone", "a.md#gone", "#comment"]
+    links = " ".join(f"[text]({link})" for link in good + bad)
+    (tmp_path / "a.md").write_text(f"## Is `k` 0-1?\n```python\n# comment\n```\n{links}\n")
+    assert broken_links(tmp_path / "a.md") == bad
+
+
+def test_every_slow_page_exists():
+    assert SLOW_PAGES - {page.name for page in PAGES} == set()
 
 
 def test_the_readme_lists_every_page():
