@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from gridgraph.cli.options import ends, maps, rules
+from gridgraph.cli.options.saved import revised_choice
 from gridgraph.errors import InputError, brief
 from gridgraph.explorer import require_library
 from gridgraph.explorer.board import board_of
@@ -60,21 +61,29 @@ def command(
 
 def _choices(menu: Menu, options: rules.RuleOptions, found: MapFile) -> list[Message]:
     """The rule, and the one to compare it with if the file has saved that."""
-    first, second = found.document.choices if found.document else (None, None)
-    if options.rule is not None and not is_built_in(options.rule):
-        if options.spending or options.refilling or options.compiles:
-            raise InputError(
-                "the explorer loads a rule file as it is; write the AtMost or gg.compiled(...) in that file"
-            )
-        saved_budget = first and first["budget"]
-        if options.k is None or (saved_budget and options.counts_walls):
-            budget = saved_budget and saved_budget | ({} if options.k is None else {"k": options.k})
-        else:
-            budget = budget_of(options.k, options.meter(found.grid))
-        first = menu.choose(_rule_file(options.rule)) | {"budget": budget}
-    elif not (first and options.leaves_rule_alone and menu.adopt(first)):
-        first = menu.choose(options.for_file(found, takes_budget=True)[0])
+    first = _first_choice(menu, options, found)
+    second = found.document and found.document.choices[1]
     return [first, second] if second and menu.adopt(second) else [first]
+
+
+def _first_choice(menu: Menu, options: rules.RuleOptions, found: MapFile) -> Message:
+    file = None if options.rule is None or is_built_in(options.rule) else _rule_file(options.rule)
+    has_code = options.spending or options.refilling or options.compiles
+    if file and has_code:
+        raise InputError(
+            "the explorer loads a rule file as it is; write the AtMost or gg.compiled(...) in that file"
+        )
+    if found.document and not (options.fewest_walls or has_code):
+        choice = revised_choice(options, found.document.choices[0], menu, found.grid)
+        if options.counts_walls:
+            return choice
+    elif file:
+        choice = menu.choose(file)
+    else:
+        return menu.choose(options.for_file(found, takes_budget=True)[0])
+    return (
+        choice if options.k is None else choice | {"budget": budget_of(options.k, options.meter(found.grid))}
+    )
 
 
 def _example(reading: maps.MapOptions) -> MapFile:

@@ -46,7 +46,11 @@ def parse_document(text: str) -> Document:
         raise
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError) as error:
         reason = f"it has no {brief(error.args[0])}" if isinstance(error, KeyError) else str(error)
-        raise InputError(f"the explorer's document is damaged: {reason}") from None
+        raise damaged(reason) from None
+
+
+def damaged(reason: str) -> InputError:
+    return InputError(f"the explorer's document is damaged: {reason}")
 
 
 def document_of(fields: Fields) -> Document:
@@ -70,6 +74,8 @@ def _grid_of(drawn: Fields) -> Grid:
     """Each cell is an index into `kinds`, which have a symbol, may be walls, and may be in masks."""
     shape, kinds = tuple(drawn["shape"]), drawn["kinds"]
     cells = drawn["cells"].reshape(shape).astype(np.intp)
+    if (cells < 0).any():  # NumPy would count from the end.
+        raise ValueError("a cell has no kind")
     walls = {kind["symbol"] for kind in kinds if kind["wall"]}
     symbols_tell_walls = all(kind["wall"] for kind in kinds if kind["symbol"] in walls)
     masks = {name: np.array([name in kind["masks"] for kind in kinds])[cells] for name in drawn["masks"]}

@@ -141,8 +141,31 @@ def test_an_option_replaces_its_own_part_of_a_document(options, cost, command):
     assert gg.distance(*command("explore", saved, *options.split()).latest.formulation().question) == cost
 
 
-def test_the_curve_of_a_document_is_the_pages(command):
-    talk = Conversation(ROOMS, gg.AtMost(1, gg.TurnCosts(turn=2)), (0, 0), (2, 4))
+@pytest.mark.parametrize("options", ["-k 9", "--rule Octile", "--rule Octile -k 9", "--crossing wall -k 1"])
+def test_a_document_that_was_opened_with_options_can_be_saved_again(options, command):
+    talk = Conversation(ROOMS, gg.TurnCosts(), (0, 0), (2, 4))
+    talk.choose(talk.choices[0] | {"budget": budget(7, "moves", "", refills="a")})
+    again = Conversation(workspace=command("explore", talk.saved(), *options.split()))
+    assert command("solve", again.saved())["cost"] == command("solve", talk.saved(), *options.split())["cost"]
+
+
+@pytest.mark.parametrize(("options", "cost"), [("", 4), ("-k 1", 8)])
+def test_a_rule_file_gets_the_k_that_was_saved_from_a_notebook(options, cost, command, tmp_path):
+    class Mine(gg.BreakWalls):
+        pass
+
+    (tmp_path / "mine.py").write_text(
+        "import gridgraph as gg\nclass Mine(gg.BreakWalls): pass\nrule = Mine(0)"
+    )
+    saved = Conversation(gg.Grid(["S#.#G", ".#.#.", "....."]), Mine(2)).saved()
+    arguments = saved, "--rule", "mine.py:rule", *options.split()
+    assert command("solve", *arguments)["cost"] == cost
+    assert command("explore", *arguments).latest.formulation().route.cost == cost
+
+
+@pytest.mark.parametrize("rule", [gg.AtMost(1, gg.TurnCosts(turn=2)), gg.FewestWalls(), gg.LimitedJumps(1)])
+def test_the_curve_of_a_document_is_the_pages(rule, command):
+    talk = Conversation(ROOMS, rule, (0, 0), (2, 4))
     points = command("tradeoff", talk.saved())["points"]
     assert [(each["entered"], each["cost"]) for each in points] == [
         (each["k"], each["cost"]) for each in talk.ask("curve")["points"]
@@ -150,7 +173,9 @@ def test_the_curve_of_a_document_is_the_pages(command):
 
 
 def test_a_document_never_runs_the_rule_that_it_names(command, tmp_path):
-    (tmp_path / "mine.py").write_text("import gridgraph as gg\nopen('ran', 'w')\nrule = gg.TurnCosts(turn=0)")
+    (tmp_path / "mine.py").write_text(
+        "import gridgraph as gg\nopen('ran', 'w').close()\nrule = gg.TurnCosts(turn=0)"
+    )
     talk = Conversation(gg.Grid(["S##G", ".##.", "...."]), RuleFile("mine.py:rule"))
     talk.choose(talk.choices[0] | {"budget": budget(2)})
     for name in "solve", "explore":
@@ -177,6 +202,17 @@ def test_a_damaged_document_gets_no_traceback(tmp_path, data):
     holder[key] = data.draw(JSON)
     result = CliRunner().invoke(main, ["solve"], input=json.dumps(fields), catch_exceptions=False)
     assert result.exit_code in (0, 2)
+
+
+@pytest.mark.parametrize("part", ["settings", "budget"])
+def test_a_damaged_choice_of_rule_is_refused(part, command):
+    fields = json.loads(Conversation(ROOMS, gg.AtMost(1, gg.TurnCosts())).saved())
+    whole = fields["choices"][0][part]
+    without_one = [{name: whole[name] for name in whole if name != lost} for lost in whole]
+    with_one_wrong = [whole | {name: [1]} for name in whole]
+    for damaged in "x", *without_one, *with_one_wrong:
+        fields["choices"][0][part] = damaged
+        command("solve", json.dumps(fields), status=2)
 
 
 @pytest.mark.parametrize("rule", RULES, ids=range(len(RULES)))

@@ -9,11 +9,10 @@ from gridgraph._util.words import count
 from gridgraph.cli.options.maps import has_costs
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
-from gridgraph.io.documents import Fields
 from gridgraph.io.maps import MapFile
 from gridgraph.io.rule_files import is_built_in, load_object, load_rule
 from gridgraph.jit import compiled
-from gridgraph.meter import ARGUMENTS, WALLS, Meter
+from gridgraph.meter import ARGUMENTS, Meter
 from gridgraph.rule import Quota, Rule, defines
 from gridgraph.rules import AtMost, BreakWalls, FewestWalls, Raster
 
@@ -79,10 +78,6 @@ class RuleOptions(NamedTuple):
     def counts_walls(self) -> bool:
         return self.counted == "wall" and not (self.crossing or self.spending or self.refilling)
 
-    @property
-    def leaves_rule_alone(self) -> bool:
-        return self.k is None and self.rule is None and not self.fewest_walls
-
     def meter(self, grid: Grid) -> Meter:
         functions = (given and load_object(given) for given in (self.spending, self.refilling))
         return Meter.checked(self.entering, self.crossing, *functions).with_numbers(grid.legend.numbers)
@@ -103,39 +98,12 @@ class RuleOptions(NamedTuple):
     def for_file(self, found: MapFile, takes_budget: bool) -> tuple[Rule, str, Meter]:
         """With what its budget counts. Unless it `takes_budget`, the rule is one to put a budget on."""
         grid = found.grid
-        if found.document is None or self.fewest_walls:
-            rule, note = self._with_budget(grid, found.budget) if takes_budget else self._to_limit(grid)
-            return rule, note, self.meter(grid)
-        rule, meter = self._saved(grid, found.document.choices[0])
-        if not takes_budget and (own := rule._own_budget()) and self.counts_walls:
-            return own.rest, f"{rule!r} with any k", own.meter.with_numbers(grid.legend.numbers)
-        return rule, f"{rule!r} (from the file)", meter
+        if found.document and not self.fewest_walls:
+            from gridgraph.cli.options.saved import saved_rule  # Other files need none of the explorer.
 
-    def _saved(self, grid: Grid, choice: Fields) -> tuple[Rule, Meter]:
-        """The rule of an explorer's document. Each option that is given replaces its own part of that."""
-        from gridgraph.explorer.menu import YOURS, Menu, with_own_k
-        from gridgraph.explorer.menu.budgets import meter_of
-
-        menu, budget = Menu(), choice["budget"]
-        is_known = menu.adopt(choice)
-        if self.rule is not None:
-            rule = rule_for(self.rule, grid, self.compiles)
-            rule = rule if is_known else with_own_k(rule, choice["settings"].get("k"))
-        elif is_known:
-            rule = menu.rule_alone(choice, grid)
-        else:
-            raise InputError(
-                f"this was saved under your rule {brief(choice['name'].removeprefix(YOURS))}, and a map "
-                "never runs code; name the rule with --rule FILE.py:NAME"
-            )
-        if not self.counts_walls:
-            return rule if self.k is None else AtMost(self.k, rule, **self.meter(grid).arguments), self.meter(
-                grid
-            )
-        meter = meter_of(budget).with_numbers(grid.legend.numbers) if budget else WALLS
-        if not budget and (self.k is None or rule._quota()):
-            return with_own_k(rule, self.k), meter
-        return AtMost(budget["k"] if self.k is None else self.k, rule, **meter.arguments), meter
+            return saved_rule(self, found.document.choices[0], grid, takes_budget)
+        rule, note = self._with_budget(grid, found.budget) if takes_budget else self._to_limit(grid)
+        return rule, note, self.meter(grid)
 
     def _with_budget(self, grid: Grid, header_k: int | None) -> tuple[Rule, str]:
         if self.fewest_walls:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import gridgraph as gg
 from gridgraph._util.words import count, rounded
 from gridgraph.explorer.answers.formulation import Formulation
-from gridgraph.explorer.menu.budgets import meter_of, require_countable
-from gridgraph.explorer.menu.entries import ENTRIES, built_in_rule
+from gridgraph.explorer.menu.budgets import WALL_BUDGET, meter_of, require_countable, with_k
+from gridgraph.explorer.menu.entries import ENTRIES, breaking_walls, built_in_rule
 from gridgraph.explorer.wire import Message
 from gridgraph.rule import defines
 
@@ -22,8 +22,8 @@ def curve(asked: Formulation) -> Message:
     grid, rule, start, goal = asked.question
     choice, other_rule = asked.choice, None
     k = (choice["budget"] or choice["settings"]).get("k")
-    if k is None and choice["name"] == "FewestWalls":  # Its answer is where the curve of BreakWalls begins.
-        choice, other_rule = _with_k(choice | {"name": "BreakWalls"}, 0), ENTRIES["BreakWalls"].label
+    if breaking := breaking_walls(choice):
+        choice, other_rule = breaking, ENTRIES["BreakWalls"].label
         rule = built_in_rule("BreakWalls", choice["settings"], grid.shape)
 
     if (choice["budget"] or "k" in choice["settings"]) and (own := rule._own_budget()):
@@ -45,7 +45,7 @@ def curve(asked: Formulation) -> Message:
             "cost": float(cost),
             "text": rounded(cost, ","),
             "label": count(at, meter.noun),
-            "choice": _with_k(choice, at),
+            "choice": with_k(choice, at),
         }
         for at, cost in points
     ]
@@ -54,15 +54,10 @@ def curve(asked: Formulation) -> Message:
 
 def _budget_to_try(rule: gg.Rule, grid: gg.Grid) -> Message:
     """Walls, unless they have no cost. Then a raster's mask or the dearest terrain is of more interest."""
-    counts, of = "entering", "wall"
     costs = rule.costs if type(rule) is gg.Terrain else None
     if costs and not set(grid.wall_symbols).intersection(costs):
-        counts, of = "symbol", max(grid.symbols, key=lambda symbol: costs.get(symbol, -1))
-    elif grid.legend.numbers and grid.legend.masks:
-        of = grid.legend.masks[0][0]
-    return {"k": 0, "counts": counts, "of": of, "refills": ""}
-
-
-def _with_k(choice: Message, k: int) -> Message:
-    holder = "budget" if choice["budget"] else "settings"
-    return choice | {holder: choice[holder] | {"k": k}}
+        dearest = max(grid.symbols, key=lambda symbol: costs.get(symbol, -1))
+        return WALL_BUDGET | {"counts": "symbol", "of": dearest}
+    if grid.legend.numbers and grid.legend.masks:
+        return WALL_BUDGET | {"of": grid.legend.masks[0][0]}
+    return WALL_BUDGET

@@ -13,12 +13,21 @@ from pathlib import Path
 
 from gridgraph import rules
 from gridgraph.errors import GridGraphError, InputError, brief
-from gridgraph.explorer.menu.budgets import budget_of, limited
-from gridgraph.explorer.menu.entries import ENTRIES, Entry, built_in_rule, k_slider, settings_of
+from gridgraph.explorer.menu.budgets import budget_of, is_budget, limited
+from gridgraph.explorer.menu.entries import (
+    ENTRIES,
+    Entry,
+    Setting,
+    are_settings_of,
+    built_in_rule,
+    k_slider,
+    settings_of,
+)
 from gridgraph.explorer.menu.rule_file import RuleFile
 from gridgraph.explorer.menu.writing import is_built_in, written
 from gridgraph.explorer.wire import Message
 from gridgraph.grid import Grid
+from gridgraph.io.documents import damaged
 from gridgraph.io.rule_files import parse_built_in
 from gridgraph.rule import Rule, rules_in
 
@@ -54,7 +63,11 @@ class Menu:
 
     def adopt(self, choice: Message) -> bool:
         """Take in a document's choice. That fails for a user's rule that is not here: no file brings code."""
-        name = choice["name"]
+        name, settings, budget = choice["name"], choice["settings"], choice["budget"]
+        if budget is not None and not is_budget(budget):
+            raise damaged(f"{brief(budget)} is not a budget")
+        if name in ENTRIES and not are_settings_of(ENTRIES[name], settings):
+            raise damaged(f"{name} does not take the settings {brief(settings)}")
         if name not in self.entries and not name.startswith(YOURS):
             rule = parse_built_in(name)
             if not isinstance(rule, Rule):
@@ -78,10 +91,10 @@ class Menu:
         if name not in self.added:
             return built_in_rule(name, settings, grid.shape)
         added = self.added[name]
-        return added.load() if isinstance(added, RuleFile) else with_own_k(added, settings.get("k"))
+        return _with_own_k(added.load() if isinstance(added, RuleFile) else added, settings.get("k"))
 
 
-def with_own_k(rule: Rule, k: int | None) -> Rule:
+def _with_own_k(rule: Rule, k: int | None) -> Rule:
     quota = rule._quota()
     return quota.with_k(k) if quota and k is not None else rule
 
@@ -111,7 +124,12 @@ def _name_of(rule: Rule | RuleFile) -> str:
 
 def _entry_for(rule: Rule | RuleFile) -> Entry:
     if isinstance(rule, RuleFile):
-        return Entry(f"{rule.name} (yours)", f"From {rule.path}. Save that file, and the page follows.")
+        about = f"From {rule.path}. Save that file, and the page follows."
+        return Entry(f"{rule.name} (yours)", about, _own_settings(rule.k))
     about = brief(rule) if is_built_in(rule) else (type(rule).__doc__ or "").strip().split("\n\n")[0]
-    settings = (k_slider("Its budget")._replace(default=quota.k),) if (quota := rule._quota()) else ()
+    settings = _own_settings(quota.k if (quota := rule._quota()) else None)
     return Entry(f"{type(rule).__name__} (yours)", about, settings, isinstance(rule, rules.BreakWalls))
+
+
+def _own_settings(k: int | None) -> tuple[Setting, ...]:
+    return () if k is None else (k_slider("Its budget")._replace(default=k),)

@@ -18,6 +18,9 @@ from gridgraph.move import Move
 from gridgraph.rule import Cell, Rule
 from gridgraph.rules import AtMost, Terrain
 
+WALL_BUDGET = {"k": 0, "counts": "entering", "of": "wall", "refills": ""}
+_COUNTS = "entering", "crossing", "symbol", "moves", "turns"
+
 
 def every_move(state: Any, move: Move, here: Cell, there: Cell) -> bool:
     return True
@@ -32,6 +35,20 @@ def enters(symbols: list[str], state: Any, move: Move, here: Cell, there: Cell) 
 
 
 FUNCTIONS = every_move, every_turn, enters  # A saved script gets the source of those that it uses.
+
+
+def is_budget(value: object) -> bool:
+    """AtMost itself checks k."""
+    if not isinstance(value, dict) or value.keys() != WALL_BUDGET.keys():
+        return False
+    return value["counts"] in _COUNTS and isinstance(value["of"], str) and isinstance(value["refills"], str)
+
+
+def with_k(choice: Message, k: int) -> Message:
+    """It sets the budget on top of the rule, or else the rule's own, or else a new one of walls."""
+    if not choice["budget"] and "k" in choice["settings"]:
+        return choice | {"settings": choice["settings"] | {"k": k}}
+    return choice | {"budget": (choice["budget"] or WALL_BUDGET) | {"k": k}}
 
 
 def budget_of(k: int, meter: Meter) -> Message | None:

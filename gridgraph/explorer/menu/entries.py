@@ -94,6 +94,25 @@ ENTRIES = {
 }
 
 
+def are_settings_of(entry: Entry, settings: Message) -> bool:
+    """Whether the entry's controls can show these. The rule itself checks the numbers."""
+
+    def suits(setting: Setting, value: Any) -> bool:
+        if setting.options:
+            return value in setting.options
+        return setting.control in ("slider", "number") or isinstance(value, type(setting.default))
+
+    has_each = settings.keys() == {setting.name for setting in entry.settings}
+    return has_each and all(suits(setting, settings[setting.name]) for setting in entry.settings)
+
+
+def breaking_walls(choice: Message) -> Message | None:
+    """FewestWalls has no curve, but its answer is where that of BreakWalls begins. None for other choices."""
+    if choice["name"] != "FewestWalls" or choice["budget"]:
+        return None
+    return choice | {"name": "BreakWalls", "settings": choice["settings"] | {"k": 0}}
+
+
 def built_in_rule(name: str, settings: Message, shape: tuple[int, ...]) -> Rule:
     arguments = dict(settings)
     chosen = arguments.pop("moves", _SIDE_STEPS)

@@ -13,10 +13,13 @@ from gridgraph.rule import Rule
 
 
 class RuleFile:
-    """FILE.py:NAME, which is run again whenever its `version` has changed."""
+    """FILE.py:NAME, which is run again whenever its `version` has changed.
 
-    def __init__(self, reference: str) -> None:
-        self.reference = reference
+    `k` replaces the rule's own, as a document that was saved from a notebook may ask.
+    """
+
+    def __init__(self, reference: str, k: int | None = None) -> None:
+        self.reference, self.k = reference, k
         self.path, _, self.name = reference.rpartition(":")
         self._folder = Path(self.path).resolve().parent
         self._loaded: tuple[object, Rule] | None = None
@@ -54,5 +57,5 @@ class RuleFile:
         return {
             name: Path(file)
             for name, file in files.items()
-            if file.startswith(str(self._folder)) and is_users_file(file)
+            if Path(file).is_relative_to(self._folder) and is_users_file(file)
         }
