@@ -4,8 +4,10 @@ import asyncio
 import io
 import re
 import socket
+import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import aiohttp
@@ -15,6 +17,7 @@ from click.testing import CliRunner
 from conversation import PATIENCE, RULE_FILE, Conversation, Refused, Tolls, budget
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from page_user import wait_for
 from PIL import Image
 
 import gridgraph as gg
@@ -306,3 +309,16 @@ def test_the_command_refuses_before_it_serves(arguments, message):
         result = CliRunner().invoke(main, ["explore", "--no-browser", *words], catch_exceptions=False)
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+def test_questions_that_come_together_load_a_rule_file_once(tmp_path, monkeypatch):
+    """The second must not clear away a module that the first is still importing."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "slow_part.py").write_text("import time\ntime.sleep(0.2)\n")
+    (tmp_path / "mine.py").write_text("import slow_part\nimport gridgraph as gg\nrule = gg.Octile()\n")
+    file = RuleFile("mine.py:rule")
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(file.load)
+        wait_for(lambda: "slow_part" in sys.modules)
+        assert file.load() is first.result()
+    del sys.modules["slow_part"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import sys
+import threading
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,6 +24,7 @@ class RuleFile:
         self.path, _, self.name = reference.rpartition(":")
         self._folder = Path(self.path).resolve().parent
         self._loaded: tuple[object, Rule] | None = None
+        self._locks: dict[object, threading.Lock] = {}
         self._earlier_modules = set(sys.modules)
         self._imported: set[Path] = set()  # It only grows, since an import that fails leaves no module.
 
@@ -38,14 +40,21 @@ class RuleFile:
 
     def load(self) -> Rule:
         version = self.version()
-        if self._loaded is None or self._loaded[0] != version:
-            for name in self._own_modules():
-                sys.modules.pop(name, None)
-            importlib.invalidate_caches()
-            # Python would take an edit of the same length, in the same second, for the code that it cached.
-            sys.dont_write_bytecode = True
-            self._loaded = version, load_rule(self.reference)
-        return self._loaded[1]
+        # Jobs take turns, or one would clear away a module that another is importing. Each version has its
+        # own lock, since one that waits for input would otherwise hold up the mended file.
+        with self._locks.setdefault(frozenset(version.items()), threading.Lock()):
+            loaded = self._loaded
+            if loaded is None or loaded[0] != version:
+                self._loaded = loaded = version, self._run_afresh()
+            return loaded[1]
+
+    def _run_afresh(self) -> Rule:
+        for name in self._own_modules():
+            sys.modules.pop(name, None)
+        importlib.invalidate_caches()
+        # Python would take an edit of the same length, in the same second, for the code that it cached.
+        sys.dont_write_bytecode = True
+        return load_rule(self.reference)
 
     def _own_modules(self) -> dict[str, Path]:
         """Those that the rule has imported from its own folder, or from one inside that."""
