@@ -13,6 +13,7 @@ from gridgraph.explorer.answers.design import SECONDS_TO_LOOK
 from gridgraph.explorer.board import Board, board_of
 from gridgraph.explorer.examples import EXAMPLES
 from gridgraph.explorer.menu import YOURS, rule_to_compare, usual_rule
+from gridgraph.explorer.menu.entries import ENTRIES
 from gridgraph.explorer.script import script_for
 from gridgraph.explorer.wire import Message
 from gridgraph.explorer.workspace import Scene, Workspace
@@ -107,12 +108,17 @@ def _offer(workspace: Workspace, scene: Scene, made: Board, rule: Rule | None = 
     menu, note = workspace.menu, made.note
     first, second = (_fitted(choice, made.grid) for choice in scene.document["choices"])
     if rule and first and first["name"] in menu.added:
-        note += f"\nThe map comes with {rule!r}. Your rule stays until you pick another."
+        note += f"\nThe map comes with {_in_menu_words(rule)}. Your rule stays until you pick another."
     elif rule or not first:
         first = menu.choose(rule or usual_rule(made.grid))
         second = second if second and second["name"] in menu.added else None
     choices = [first, second or menu.choose(rule_to_compare(made.grid, first))]
     return _reply(workspace, made, choices, note)
+
+
+def _in_menu_words(rule: Rule) -> str:
+    label, quota = ENTRIES[type(rule).__name__].label, rule._quota()
+    return f"the rule “{label}”" + (f" and k = {quota.k}" if quota else "")
 
 
 def _fitted(choice: Message, grid: Grid) -> Message | None:

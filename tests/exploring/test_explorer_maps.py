@@ -14,6 +14,7 @@ from PIL import Image
 import gridgraph as gg
 from gridgraph.cli import main
 from gridgraph.explorer import server
+from gridgraph.explorer.examples import EXAMPLES
 from gridgraph.explorer.menu.rule_file import RuleFile
 
 RIVER = np.array([[0, 1, 0], [0, 1, 1]], bool)
@@ -163,9 +164,13 @@ def test_a_rule_file_gets_the_k_that_was_saved_from_a_notebook(options, cost, co
     assert command("explore", *arguments).latest.formulation().route.cost == cost
 
 
-@pytest.mark.parametrize("rule", [gg.AtMost(1, gg.TurnCosts(turn=2)), gg.FewestWalls(), gg.LimitedJumps(1)])
-def test_the_curve_of_a_document_is_the_pages(rule, command):
-    talk = Conversation(ROOMS, rule, (0, 0), (2, 4))
+CURVES = EXAMPLES | {"a budget": (ROOMS, gg.AtMost(1, gg.TurnCosts(turn=2)), (2, 4))}
+
+
+@pytest.mark.parametrize("name", CURVES)
+def test_the_curve_of_a_document_is_the_pages(name, command):
+    grid, rule, goal = CURVES[name]
+    talk = Conversation(grid, rule, None, goal)
     points = command("tradeoff", talk.saved())["points"]
     assert [(each["entered"], each["cost"]) for each in points] == [
         (each["k"], each["cost"]) for each in talk.ask("curve")["points"]

@@ -23,6 +23,7 @@ from PIL import Image
 import gridgraph as gg
 from gridgraph.cli import main
 from gridgraph.explorer import wire
+from gridgraph.explorer.examples import EXAMPLES
 from gridgraph.explorer.menu.rule_file import RuleFile
 from gridgraph.explorer.server import Server
 from gridgraph.explorer.workspace import Workspace
@@ -322,3 +323,10 @@ def test_questions_that_come_together_load_a_rule_file_once(tmp_path, monkeypatc
         wait_for(lambda: "slow_part" in sys.modules)
         assert file.load() is first.result()
     del sys.modules["slow_part"]
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_the_rule_that_a_map_comes_with_is_named_as_in_the_menu(name):
+    talk = Conversation(None, Tolls())
+    label = talk.begun["menu"][type(EXAMPLES[name].rule).__name__]["label"]
+    assert f"“{label}”" in talk.take("example", name=name)["note"]

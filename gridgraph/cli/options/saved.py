@@ -3,7 +3,7 @@
 from gridgraph.cli.options.rules import RuleOptions, rule_for
 from gridgraph.errors import InputError, brief
 from gridgraph.explorer.menu import YOURS, Menu
-from gridgraph.explorer.menu.budgets import limited, meter_of, with_k
+from gridgraph.explorer.menu.budgets import budget_to_try, limited, meter_of, with_k
 from gridgraph.explorer.menu.entries import breaking_walls
 from gridgraph.explorer.menu.rule_file import RuleFile
 from gridgraph.grid import Grid
@@ -52,5 +52,7 @@ def saved_rule(
     elif not takes_budget and (own := rule._own_budget()):
         return own.rest, f"{rule!r} with any k", own.meter.with_numbers(grid.legend.numbers)
     else:
+        if not (takes_budget or budget or options.entering):  # The curve is the one that the page shows.
+            budget = budget_to_try(rule, grid)
         meter = meter_of(budget).with_numbers(grid.legend.numbers) if budget else WALLS
     return rule, f"{rule!r} (from the file)", meter

@@ -5,7 +5,7 @@ from __future__ import annotations
 import gridgraph as gg
 from gridgraph._util.words import count, rounded
 from gridgraph.explorer.answers.formulation import Formulation
-from gridgraph.explorer.menu.budgets import WALL_BUDGET, meter_of, require_countable, with_k
+from gridgraph.explorer.menu.budgets import budget_to_try, meter_of, require_countable, with_k
 from gridgraph.explorer.menu.entries import ENTRIES, breaking_walls, built_in_rule
 from gridgraph.explorer.wire import Message
 from gridgraph.rule import defines
@@ -29,7 +29,7 @@ def curve(asked: Formulation) -> Message:
     if (choice["budget"] or "k" in choice["settings"]) and (own := rule._own_budget()):
         rule, meter = own.rest, meter_of(choice["budget"]) if choice["budget"] else own.meter
     else:
-        choice = choice | {"budget": _budget_to_try(rule, grid)}
+        choice = choice | {"budget": budget_to_try(rule, grid)}
         meter = meter_of(choice["budget"])
     meter = meter.with_numbers(grid.legend.numbers)
     require_countable(rule, meter, grid)
@@ -50,14 +50,3 @@ def curve(asked: Formulation) -> Message:
         for at, cost in points
     ]
     return {"noun": f"{meter.noun}s", "k": k, "most": most, "points": listed, "otherRule": other_rule}
-
-
-def _budget_to_try(rule: gg.Rule, grid: gg.Grid) -> Message:
-    """Walls, unless they have no cost. Then a raster's mask or the dearest terrain is of more interest."""
-    costs = rule.costs if type(rule) is gg.Terrain else None
-    if costs and not set(grid.wall_symbols).intersection(costs):
-        dearest = max(grid.symbols, key=lambda symbol: costs.get(symbol, -1))
-        return WALL_BUDGET | {"counts": "symbol", "of": dearest}
-    if grid.legend.numbers and grid.legend.masks:
-        return WALL_BUDGET | {"of": grid.legend.masks[0][0]}
-    return WALL_BUDGET

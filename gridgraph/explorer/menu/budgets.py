@@ -51,6 +51,17 @@ def with_k(choice: Message, k: int) -> Message:
     return choice | {"budget": (choice["budget"] or WALL_BUDGET) | {"k": k}}
 
 
+def budget_to_try(rule: Rule, grid: Grid) -> Message:
+    """Walls, unless they have no cost. Then a raster's mask or the dearest terrain is of more interest."""
+    costs = rule.costs if type(rule) is Terrain else None
+    if costs and not set(grid.wall_symbols).intersection(costs):
+        dearest = max(grid.symbols, key=lambda symbol: costs.get(symbol, -1))
+        return WALL_BUDGET | {"counts": "symbol", "of": dearest}
+    if grid.legend.numbers and grid.legend.masks:
+        return WALL_BUDGET | {"of": grid.legend.masks[0][0]}
+    return WALL_BUDGET
+
+
 def budget_of(k: int, meter: Meter) -> Message | None:
     """The budget for a meter, unless that has a function of the user's."""
     if meter.spending or meter.refilling:

@@ -75,7 +75,7 @@ export function player(app) {
     title: "Key: P",
     onclick: () => togglePlaying(app),
   });
-  const range = h("input", { type: "range", min: 0, "aria-label": "Step" });
+  const range = h("input", { type: "range", min: 0, "aria-label": "Progress" });
   range.addEventListener("input", () => trackOf(app).go(range.valueAsNumber, false));
   const whole = button("Whole route", () => app.set({ step: null, isPlaying: false }), { title: "Key: Esc" });
   const steps = h(
