@@ -59,6 +59,7 @@ def script_for(scene: Scene, menu: Menu, view: str) -> str:
         "from functools import partial": "partial(" in body,
         "import numpy as np": "np." in body,
         "import gridgraph as gg": True,
+        "from gridgraph.explorer.menu import with_own_k": "with_own_k(" in body,
         "from gridgraph.io.rule_files import load_rule": "load_rule(" in body,
     }
     return "\n".join([*(line for line, is_needed in imports.items() if is_needed), "", body, ""])
@@ -100,6 +101,8 @@ def _rule(menu: Menu, choice: Message, grid: gg.Grid) -> str:
     added, budget = menu.added.get(choice["name"]), choice["budget"]
     if isinstance(added, RuleFile):
         rule = f"load_rule({f'{os.path.abspath(added.path)}:{added.name}'!r})"
+        if "k" in choice["settings"]:
+            rule = f"with_own_k({rule}, {choice['settings']['k']})"
     else:
         rule = written(menu.rule_alone(choice, grid), "gg.")
     if not budget:

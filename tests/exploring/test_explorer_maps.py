@@ -161,7 +161,9 @@ def test_a_rule_file_gets_the_k_that_was_saved_from_a_notebook(options, cost, co
     saved = Conversation(gg.Grid(["S#.#G", ".#.#.", "....."]), Mine(2)).saved()
     arguments = saved, "--rule", "mine.py:rule", *options.split()
     assert command("solve", *arguments)["cost"] == cost
-    assert command("explore", *arguments).latest.formulation().route.cost == cost
+    talk = Conversation(workspace=command("explore", *arguments))
+    assert talk.ask("route")["cost"] == str(cost)
+    assert run(python_of(talk).partition("print(route)")[0])["route"].cost == cost
 
 
 CURVES = EXAMPLES | {"a budget": (ROOMS, gg.AtMost(1, gg.TurnCosts(turn=2)), (2, 4))}

@@ -91,10 +91,10 @@ class Menu:
         if name not in self.added:
             return built_in_rule(name, settings, grid.shape)
         added = self.added[name]
-        return _with_own_k(added.load() if isinstance(added, RuleFile) else added, settings.get("k"))
+        return with_own_k(added.load() if isinstance(added, RuleFile) else added, settings.get("k"))
 
 
-def _with_own_k(rule: Rule, k: int | None) -> Rule:
+def with_own_k(rule: Rule, k: int | None) -> Rule:
     quota = rule._quota()
     return quota.with_k(k) if quota and k is not None else rule
 
