@@ -59,6 +59,8 @@ class ExplorerWidget(anywidget.AnyWidget):
             self._sessions[page] = Session(self._workspace, lambda data: self._outbox.put((page, data)))
         if kind == "request":
             self._sessions[page].receive(bytes(buffers[0]))
+        elif kind == "close":
+            self._sessions.pop(page).close()
         self._send_outbox(wait=_SECONDS_TO_WAIT if kind == "poll" else 0)
         if kind == "poll":
             self.send({"page": page, "kind": "polled"})

@@ -14,8 +14,8 @@ socket.addEventListener("open", () => app.begin(shared.begin()));
 socket.addEventListener("message", (event) => client.receive(new Uint8Array(event.data)));
 socket.addEventListener("close", () => {
   client.close(
-    "The explorer has stopped. Run gridgraph explore again, and it will offer back your work up to now. " +
-      "“Save problem” still works here, and keeps any later edits.",
+    "The explorer has stopped, and “Save problem” still works. Run gridgraph explore again, and it will " +
+      "offer back any draft that this one kept.",
   );
 });
 addEventListener("beforeunload", (event) => {

@@ -5,6 +5,8 @@ import { withCostsFor } from "./choices.js";
 import { History } from "./history.js";
 import { typeOf } from "./wire.js";
 
+const RACE_MS = 300; // Another tab's edit that comes so soon after ours may not have had ours in it.
+
 export class SharedDocument {
   present = null; // {map, choices}, which is never changed in place. See map.js and menu/__init__.py.
   menu = null;
@@ -13,6 +15,7 @@ export class SharedDocument {
   problem = null; // Why the work is not being kept, if it is not.
   listeners = new Set(); // Each is called with a note, or with nothing, when any of those has changed.
   #lastSent = null;
+  #editedAt = -Infinity;
   #unconfirmed = 0; // Edits that Python is not known to have had.
   #isCatchingUp = false;
   #isOutOfDate = false;
@@ -74,6 +77,7 @@ export class SharedDocument {
 
   #change(document, steps) {
     this.present = document;
+    this.#editedAt = performance.now();
     const refusal = this.client.tell("edit", { document: patched(document, this.#lastSent), steps });
     if (refusal) this.problem = refusal;
     this.#lastSent = refusal && !this.client.whyClosed ? null : document;
@@ -85,6 +89,7 @@ export class SharedDocument {
     const sent = this.#unconfirmed;
     this.client.request("confirm", {}, ({ answer, error }) => {
       this.#unconfirmed -= sent;
+      this.#editedAt = performance.now(); // A busy kernel takes an edit long after it was made.
       this.problem = error ?? answer.problem;
       if (this.#unconfirmed > 0) this.#confirm();
       this.#notify();
@@ -97,6 +102,7 @@ export class SharedDocument {
     if (this.#isCatchingUp) return;
     this.#isCatchingUp = true;
     const lastSent = this.#lastSent;
+    const wasEditing = performance.now() - this.#editedAt < RACE_MS;
     this.client.request("catch up", {}, ({ answer }) => {
       if (!answer) return;
       const { document, menu } = answer;
@@ -105,7 +111,8 @@ export class SharedDocument {
       if (String(shape) === String(document.map.shape)) document.map.shape = shape; // It is the same map.
       this.history.record(hasEdited ? document : this.present, hasEdited ? null : "another tab");
       Object.assign(this, { menu, present: hasEdited ? this.present : document });
-      this.#notify(hasEdited && "Another tab was edited at the same time. Undo brings back its version.");
+      const isRace = hasEdited || wasEditing;
+      this.#notify(isRace && "Another tab was edited at the same time. Undo brings back the other version.");
       this.#caughtUp();
     });
   }

@@ -54,10 +54,12 @@ async function connect(model) {
       setTimeout(poll, Math.min(LONGEST_PAUSE_MS, (performance.now() - lastNews) / 10));
     }
   });
+  // Or an endless rule would run on after the tab has gone.
+  addEventListener("pagehide", () => model.send({ page, kind: "close" }));
   const lose = () =>
     client.close(
       "The notebook's kernel has stopped. “Save problem” still works here. Run the cell again, and the " +
-        "new explorer will offer back the work that this one had sent.",
+        "new explorer will offer back any draft that this one kept.",
     );
   model.on("comm:close", lose);
   model.on("comm_live_update", lose);
