@@ -17,6 +17,7 @@ from gridgraph.explorer.wire import Message
 from gridgraph.io.atomic import replacing
 
 _MOST_KEPT = 20
+_SECONDS_FOR_REDRAW = 0.1  # The page's answers come first.
 _REST = 4  # After a write it rests for so many times as long, so that a large map does not slow the page.
 
 
@@ -65,6 +66,7 @@ class Drafts:
         return sorted(times, key=times.__getitem__, reverse=True)
 
     def _write_all(self) -> None:
+        time.sleep(_SECONDS_FOR_REDRAW)
         while document := self._take():
             began = time.monotonic()
             self._write(document)

@@ -88,11 +88,12 @@ export class SharedDocument {
   #confirm() {
     const sent = this.#unconfirmed;
     this.client.request("confirm", {}, ({ answer, error }) => {
+      const isNews = this.isBacklogged || this.problem !== (error ?? answer.problem);
       this.#unconfirmed -= sent;
       this.#editedAt = performance.now(); // A busy kernel takes an edit long after it was made.
       this.problem = error ?? answer.problem;
       if (this.#unconfirmed > 0) this.#confirm();
-      this.#notify();
+      if (isNews) this.#notify();
     });
   }
 
