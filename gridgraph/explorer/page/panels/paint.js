@@ -29,6 +29,20 @@ export function paintPanel(app) {
     numbers,
   );
 
+  let chosen = null;
+
+  function choose(brush) {
+    chosen = brush;
+    app.set({ tool: "paint", brush });
+  }
+
+  /** A brush that was not chosen here came with a new map, where the typed symbol may mean nothing. */
+  const clearOwnSymbol = onChange((brush) => {
+    if (brush === chosen) return;
+    symbol.value = "";
+    isWall.checked = false;
+  });
+
   /** On a map of numbers, what is typed as a number is painted as one. */
   function useOwnSymbol() {
     const typed = symbol.value.trim();
@@ -36,7 +50,7 @@ export function paintPanel(app) {
     const brush = isNumber
       ? { numbers: app.state.shaded, value: Number(typed) }
       : { symbol: typed, wall: isWall.checked };
-    if (typed) app.set({ tool: "paint", brush });
+    if (typed) choose(brush);
   }
 
   function showNumbers() {
@@ -64,7 +78,7 @@ export function paintPanel(app) {
         { style: { background: css(color), color: inkOn(color) } },
         label ? "" : brush.symbol,
       );
-      const element = button([swatch, label], () => app.set({ tool: "paint", brush }), {
+      const element = button([swatch, label], () => choose(brush), {
         title,
         "aria-label": label ?? title,
       });
@@ -86,6 +100,7 @@ export function paintPanel(app) {
   });
 
   function draw(state) {
+    clearOwnSymbol(state.brush);
     const names = Object.keys(state.map.numbers);
     offerNumbers(JSON.stringify(names));
     shaded.value = state.shaded;

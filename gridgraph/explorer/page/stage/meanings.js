@@ -61,12 +61,12 @@ export function mapKey({ map, shaded }, theme) {
   ];
 }
 
-/** A few ends carry their own letters. */
-export function endsKey(map, theme) {
+/** A few ends carry their own letters. One that may be anywhere is listed only if `isDrawn(name)`. */
+export function endsKey(map, theme, isDrawn = () => true) {
   return Object.entries({ starts: "start", goals: "goal" }).map(([role, name]) => {
     const count = endCells(map, role).length;
     if (map[role].region === "ANYWHERE")
-      return { dot: theme[name], label: `the route's ${name}, which may be anywhere` };
+      return isDrawn(name) && { dot: theme[name], label: `the route's ${name}, which may be anywhere` };
     if (count > MOST_LONE_ENDS) return { dot: theme[name], label: `a ${name}` };
     return count === 0 && { label: `there is no ${name}` };
   });

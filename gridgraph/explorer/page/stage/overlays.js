@@ -23,7 +23,7 @@ export function drawOverlays(pen, frame, panel) {
   for (const point of visible(panel.rings?.slice(0, MOST_RINGS) ?? [])) {
     drawRing(pen, point, Math.max(0.42 * frame.scale, 13), pen.theme.states[0]);
   }
-  if (panel.route?.found && (panel.step ?? null) === null) drawFreeEnds(pen, frame, panel);
+  if (panel.route?.found) drawFreeEnds(pen, frame, panel);
   if (panel.refused) drawRefused(pen, frame, panel.refused);
   const { route, step = null } = panel;
   if (step === null || !route?.found || !holds(panel, step)) return;
@@ -54,12 +54,19 @@ export function drawPiece(pen, { x, y }, side, color, isHollow) {
   );
 }
 
+/** Whether the panel has the route's "start" or "goal". Neither is marked while the route is followed. */
+export function showsEnd(panel, name) {
+  if (!panel.route?.found || (panel.step ?? null) !== null) return false;
+  return holds(panel, name === "start" ? 0 : panel.route.cells.length - 1);
+}
+
 /** An end that may be anywhere shows where this route has it. */
 function drawFreeEnds(pen, frame, panel) {
   const { cells } = panel.route;
   for (const [name, index] of Object.entries({ start: 0, goal: cells.length - 1 })) {
     const point = frame.pointOf(cells[index]);
-    if (frame.map[`${name}s`].region !== "ANYWHERE" || !frame.shows(point) || !holds(panel, index)) continue;
+    if (frame.map[`${name}s`].region !== "ANYWHERE" || !frame.shows(point) || !showsEnd(panel, name))
+      continue;
     pen.disc(point, Math.max(0.16 * frame.scale, 4), { fill: pen.theme[name], stroke: pen.theme.ink });
   }
 }

@@ -9,6 +9,7 @@ import { plural, short } from "../dom.js";
 import { nameOf } from "../map.js";
 import { hasStateColors, stateColor } from "./colors.js";
 import { endsKey, mapKey, marksKey, routeKey } from "./meanings.js";
+import { showsEnd } from "./overlays.js";
 import { MOST_LINKS } from "./route.js";
 
 const STEPS_ON_A_PAGE = 200; // As in answers/route.py.
@@ -148,13 +149,14 @@ function layersPicture(app, theme) {
   if (!found?.count) return placeholder(app, theme);
   const route = answers.to(routeOf(0));
   const heat = { ramp: theme.costs, low: 0, high: found.highest };
+  const panels = layerPanels(found, theme, heat, route, state.step);
   return {
-    panels: layerPanels(found, theme, heat, route, state.step),
+    panels,
     legend: [
       ...costKey(found.highest, found.isCut ? "not reached within the route's cost" : "not reached", theme),
       ...marksKey({ now: found.layers[0].marks }, theme),
       ...layeredRouteKey(route, theme),
-      ...endsKey(state.map, theme),
+      ...endsKey(state.map, theme, (name) => panels.some((panel) => showsEnd(panel, name))),
     ],
   };
 }
@@ -180,14 +182,15 @@ function searchPicture(app, theme) {
   const frontFrom = isDone ? Infinity : (costs[wave - 1] ?? -1);
   const heat = { ramp: theme.costs, low: 0, high: costs.at(-1), upTo: costs[wave], frontFrom };
   const route = isDone ? answers.to(routeOf(0)) : null;
+  const panels = layerPanels(found, theme, heat, route, null);
   return {
-    panels: layerPanels(found, theme, heat, route, null),
+    panels,
     legend: [
       !isDone && { swatch: theme.front, label: "settled in this step" },
       ...costKey(costs.at(-1), "not settled", theme),
       ...marksKey({ now: found.layers[0].marks }, theme),
       ...layeredRouteKey(route, theme),
-      ...endsKey(state.map, theme),
+      ...endsKey(state.map, theme, (name) => panels.some((panel) => showsEnd(panel, name))),
     ],
   };
 }
