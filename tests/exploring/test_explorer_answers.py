@@ -82,8 +82,23 @@ def test_a_walls_saving_is_what_erasing_it_does(rule, grid):
         cost = gg.distance(gg.Grid(cells, ["#"], wrap=grid.wrap), rule)
         if cost is not None and (now is None or cost < now - 1e-9):
             expected[wall] = cost if now is None else now - cost
-    values = Conversation(grid, rule).ask("savings")["values"]
-    np.testing.assert_allclose(values, expected.ravel(), rtol=1e-6)
+    answer = Conversation(grid, rule).ask("savings")
+    np.testing.assert_allclose(answer["values"], expected.ravel(), rtol=1e-6)
+
+
+@pytest.mark.parametrize("rows", [["S#G", "..."], ["S#", "#G"], ["S#.", "##.", "..G"]])
+@pytest.mark.parametrize("cost", [0.1, 0.7])
+def test_the_range_of_the_savings_is_that_of_the_values_sent(rows, cost):
+    answer = Conversation(gg.Grid(rows), gg.Terrain(dict.fromkeys(".SG", cost))).ask("savings")
+    values = answer["values"].astype(float)
+    assert (answer["lowest"], answer["highest"]) == (np.nanmin(values), np.nanmax(values))
+
+
+@pytest.mark.parametrize("no_cost", [np.nan, np.inf])
+def test_a_rasters_wall_is_priced_at_the_cost_that_erasing_gives_it(no_cost):
+    grid = gg.Grid.from_costs([[2, no_cost, 2], [2, no_cost, 2], [2, 2, 2]])
+    answer = Conversation(grid, gg.Raster(moves=gg.FOUR), goal=(0, 2)).ask("savings")
+    assert answer["values"][[1, 4]].tolist() == [8, 4]
 
 
 def test_without_time_for_every_wall_the_nearest_is_priced_and_that_is_said(monkeypatch):

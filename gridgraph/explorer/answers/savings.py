@@ -9,7 +9,7 @@ import numpy as np
 
 import gridgraph as gg
 from gridgraph._util import limits
-from gridgraph._util.arrays import Floats, Ints
+from gridgraph._util.arrays import AnyArray, Floats, Ints
 from gridgraph.explorer.answers.formulation import Formulation, require_room_for_fields
 from gridgraph.explorer.wire import Message
 
@@ -27,10 +27,12 @@ def savings(asked: Formulation) -> Message:
     now = asked.route.cost if asked.route else math.inf
     rounding = 2 * limits.rounding(asked.route.steps) if asked.route and isinstance(now, float) else 0
     helps = costs < now * (1 - rounding)
-    useful = (now - costs[helps] if asked.route else costs[helps]).clip(max=np.finfo(np.float32).max)
+    exact = now - costs[helps] if asked.route else costs[helps]
+    # The range must be rounded as the values are, since the page draws none that is outside it.
+    useful = exact.clip(max=np.finfo(np.float32).max).astype(np.float32)
     values = np.full(asked.board.grid.codes.size, np.nan, np.float32)
     values[priced[helps]] = useful
-    best = np.float32(useful.max(initial=0) if asked.route else useful.min(initial=math.inf))
+    best = useful.max(initial=0) if asked.route else useful.min(initial=math.inf)
     return {
         "values": values,
         "best": np.flatnonzero(values == best).astype(np.int32),
@@ -45,7 +47,8 @@ def savings(asked: Formulation) -> Message:
 def _with_one_more_wall(rule: gg.Rule) -> gg.Rule | None:
     """None unless taking a wall away is the same as being allowed to break that one too."""
     is_same = rule._only_breaks_walls() and tuple(rule.moves) in (gg.FOUR, gg.EIGHT, gg.SIX, gg.KNIGHT)
-    return quota.with_k(quota.k + 1) if is_same and (quota := rule._quota()) else None
+    quota = rule._quota() if is_same else None
+    return quota.with_k(quota.k + 1) if quota else None
 
 
 def _all_at_once(asked: Formulation, rule: gg.Rule) -> Floats:
@@ -59,6 +62,16 @@ def _all_at_once(asked: Formulation, rule: gg.Rule) -> Floats:
     return through.reshape(-1)
 
 
+def _with_costs_under_walls(grid: gg.Grid) -> dict[str, AnyArray]:
+    """The grid's data. A raster's wall that has no cost gets the lowest, as when page/map.js erases it."""
+    data = dict(grid.data)
+    if "cost" in data:
+        is_known = np.isfinite(data["cost"])
+        lowest = data["cost"][is_known].min() if is_known.any() else 1
+        data["cost"] = np.where(grid.walls & ~is_known, lowest, data["cost"])
+    return data
+
+
 def _one_by_one(asked: Formulation) -> tuple[Ints, Floats]:
     """Some walls, and the cost without each. Those near the route come first, in case time runs out."""
     from scipy.ndimage import distance_transform_cdt
@@ -68,12 +81,12 @@ def _one_by_one(asked: Formulation) -> tuple[Ints, Floats]:
     away[tuple((asked.route.path if asked.route else np.concatenate(asked.board.ends)).T)] = False
     walls = np.flatnonzero(grid.walls)
     walls = walls[np.asarray(distance_transform_cdt(away)).reshape(-1)[walls].argsort(kind="stable")]
-    symbols = asked.board.symbols_to_edit()
+    symbols, data = asked.board.symbols_to_edit(), _with_costs_under_walls(grid)
     costs, deadline = [], time.monotonic() + SECONDS_TO_TRY
     for wall in walls.tolist():
         cells, mask = symbols.copy(), grid.walls.copy()
         cells.flat[wall], mask.flat[wall] = asked.board.ground, False
-        without = gg.Grid(cells, mask, markers=grid.markers, data=grid.data, wrap=grid.wrap)
+        without = gg.Grid(cells, mask, markers=grid.markers, data=data, wrap=grid.wrap)
         cost = gg.distance(without, asked.rule, start, goal, max_states=asked.most_states)
         costs.append(math.inf if cost is None else cost)
         if time.monotonic() > deadline:
