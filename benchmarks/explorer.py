@@ -99,7 +99,7 @@ def serving(*arguments: object) -> Iterator[str]:
     """Run `gridgraph explore`, and give its address."""
     command = [sys.executable, "-m", "gridgraph", "explore", "--no-browser", *map(str, arguments)]
     with (
-        tempfile.TemporaryDirectory() as drafts,  # The user's own must not be displaced.
+        tempfile.TemporaryDirectory() as drafts,  # In place of the user's, unless a folder is named.
         subprocess.Popen(
             command, stdout=subprocess.PIPE, text=True, env={"GRIDGRAPH_DRAFTS": drafts, **os.environ}
         ) as process,

@@ -217,11 +217,9 @@ class Examination(Report):
         verdict = f"Search: {self.search}, since {_WHY[self.search]}{seen}."
         if self.search_example:
             return f"{verdict} {self.search_example.names[1]} is wrong here:"
-        return (
-            verdict
-            if self.search == BFS
-            else f"{verdict} No map was found on which a simpler search must fail."
-        )
+        if self.search == BFS:
+            return verdict
+        return f"{verdict} No map was found on which a simpler search must fail."
 
     def _search(self) -> Iterator[Block]:
         yield self.why_that_search()

@@ -59,7 +59,7 @@ class Walker:
 
 
 def walker_for(grid: Grid, rule: Rules, may_skip_table: bool = False) -> Walker:
-    """A walk along one route `may_skip_table`, where that would cost more than a search."""
+    """With `may_skip_table`, a rule that is slow to tabulate is asked move by move, as suits one route."""
     prepared = prepare_for(grid, rule, searches=1) if may_skip_table else prepare(grid, rule)
     if isinstance(prepared, Drafted):
         ground = Ground(prepared)
@@ -251,8 +251,8 @@ class _StepWalker(_MachineWalker):
         return is_accepted(self.rule, self.name, state)
 
     def route(self, cost: Cost, nodes: Sequence[Node]) -> Route:
-        path, states = np.array([position for position, _ in nodes], np.int64), [state for _, state in nodes]
-        layers = np.arange(len(nodes))
+        path = np.array([position for position, _ in nodes], np.int64)
+        states, layers = [state for _, state in nodes], np.arange(len(nodes))
         return Route(self.grid, cost, path, states, layers, self.machine.moves, self._moves_along(nodes))
 
     def _row(self, state: Hashable, position: Position) -> Any:

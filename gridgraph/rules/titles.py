@@ -19,8 +19,7 @@ _LONGEST_NAME = 40
 def titles_under(rule: Rule, states: Sequence[Any]) -> list[str]:
     """What the rule calls these states, or else their values spelled out."""
     names = [told_of_state(rule, "state_name", state) for state in states]
-    remembers = any(state is not None for state in states)
-    usual = rule._state_titles(states) or [_shortened(_own_title(state)) * remembers for state in states]
+    usual = rule._state_titles(states) or _own_titles(states)
     return [
         title if name is None else _shortened(str(name)) for name, title in zip(names, usual, strict=True)
     ]
@@ -47,6 +46,12 @@ def move_title(move: Move) -> str:
         return str((move.dz, *move) if move.dz else tuple(move))
     words = ("up", "", "down")[move.dr + 1], ("left", "", "right")[move.dc + 1]
     return "-".join(filter(None, words))
+
+
+def _own_titles(states: Sequence[Any]) -> list[str]:
+    """A rule that remembers nothing has no states to name."""
+    remembers = any(state is not None for state in states)
+    return [_shortened(_own_title(state)) if remembers else "" for state in states]
 
 
 def _own_title(state: Any) -> str:

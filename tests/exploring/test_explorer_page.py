@@ -342,6 +342,16 @@ def test_ends_can_be_symbols_and_erase_no_key(visit):
     user.sees_cost(1)
 
 
+def test_an_end_can_be_freed_after_placing_it(visit):
+    user = visit("S...G")
+    user.presses("Set the goal")
+    user.clicks(0, 2)
+    goal = user.page.get_by_label("Goal", exact=True)
+    goal.select_option("anywhere")
+    user.sees_cost(0)
+    assert goal.locator("option:checked").inner_text() == "anywhere"
+
+
 def test_a_pinned_cell_can_be_scrolled_on_a_small_screen(visit):
     user = visit("S#.#G\n", "-k", 13)
     user.page.set_viewport_size({"width": 1024, "height": 768})

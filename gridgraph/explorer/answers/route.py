@@ -20,7 +20,7 @@ from gridgraph.rules.titles import move_title
 
 _MOST_NAMED = 6  # States in the legend, which has a colour for each.
 _MOST_STEPS_WITH_LANES = 20_000
-_STEPS_ON_A_PAGE = 200  # As in page/stage/views.js.
+_STEPS_ON_A_PAGE = 200  # As in page/questions.js.
 
 
 def route(asked: Formulation) -> Message:

@@ -17,7 +17,7 @@ import { openDialog } from "./panels/open.js";
 import { paintPanel } from "./panels/paint.js";
 import { resultPanel } from "./panels/result.js";
 import { rulePanel } from "./panels/rule.js";
-import { allQueues, forPicture, urgentQueues } from "./questions.js";
+import { allQueues, forPicture, urgentQueues } from "./queues.js";
 import { Stage } from "./stage/stage.js";
 
 const HOLD_MS = 40; // How long a frame waits for its answers. Without that, each edit would flicker.

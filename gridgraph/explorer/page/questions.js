@@ -1,12 +1,32 @@
-// What to ask Python, and in what order: the route first, then the view on show, then the rest.
+// What the page can ask Python. A question is [name, options], or null if there is nothing to ask.
 
-import { routeOf, TIES, VIEWS } from "./stage/views.js";
+const STEPS_ON_A_PAGE = 200; // As in answers/route.py.
 
-const SMALL_MAP = 2500; // Up to so many cells, every answer but the engines' agreement comes at once.
+export const SIDES = [0, 1];
+export const routeOf = (side) => ["route", { side }];
+export const sizeOf = (side) => ["size", { side }];
+export const approachesOf = (side) => ["approaches", { side }];
 
 export const ROUTE = routeOf(0);
 export const CURVE = ["curve"];
+export const SEARCH = ["search"];
+export const SAVINGS = ["savings"];
+export const TIES = ["ties"];
+export const MACHINE = ["machine"];
+export const EXAMINATION = ["examination"];
+
 export const agreementOf = (state) => ["agreement", { insist: state.insists }];
+export const layersOf = (state) => ["layers", { page: state.page }];
+export const sketchOf = ({ tool, sketch }) =>
+  tool === "sketch" && sketch.length ? ["follow", { cells: sketch }] : null;
+export const stepsOf = ({ step }) =>
+  step === null ? null : ["steps", { page: Math.floor(step / STEPS_ON_A_PAGE) }];
+
+/** The move, the state, the cost so far and the marks, if the route is being followed. */
+export function stepOnShow({ state, answers }) {
+  const found = answers.to(stepsOf(state));
+  return found?.steps[state.step - found.first];
+}
 
 /** The cell that the panel describes, if any, and the question about it. */
 export const inspectedCell = (state) => state.pinned ?? state.cursor?.cell ?? null;
@@ -14,29 +34,3 @@ export const inspectionOf = (state) =>
   inspectedCell(state) === null
     ? null
     : ["inspect", { cell: inspectedCell(state), side: state.cursor?.side ?? 0 }];
-
-/** Those without which the picture is not complete. */
-export function forPicture(state) {
-  return [ROUTE, ...VIEWS[state.view].questions(state).filter(Boolean)];
-}
-
-/** Those that are asked at once. The others wait for a pause in the editing, so as not to slow it. */
-export function urgentQueues(state) {
-  if (state.map.cells.length > SMALL_MAP) return [forPicture(state)];
-  return [[...forPicture(state), CURVE], [...forPicture(state), TIES], forCursor(state)];
-}
-
-/** What is timed comes last, when it has the processor to itself. */
-export function allQueues(state) {
-  const { slowQuestions = [], timedQuestions = [] } = VIEWS[state.view];
-  const usual = [...forPicture(state), CURVE, agreementOf(state)];
-  return [
-    [...usual, ...slowQuestions],
-    [...forPicture(state), TIES, ...usual, ...timedQuestions],
-    forCursor(state),
-  ];
-}
-
-function forCursor(state) {
-  return inspectionOf(state) ? [ROUTE, inspectionOf(state)] : [];
-}

@@ -1,7 +1,7 @@
 // The Design view: the rule's state machine, and what `examine` finds that each part of its state is for.
 
 import { button, fill, h, onChange } from "../dom.js";
-import { EXAMINATION, MACHINE } from "../stage/views.js";
+import { EXAMINATION, MACHINE } from "../questions.js";
 import { machineDiagram, machineKey } from "./machine.js";
 
 export function designPanel(app) {

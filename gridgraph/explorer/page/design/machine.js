@@ -3,7 +3,7 @@
 import { svg } from "../dom.js";
 
 const LINE_HEIGHT = 1.2;
-const SCALE = 0.1; // Ems for each point, at most. It shrinks to fit, down to the next.
+const MOST_SCALE = 0.115; // Ems for each point. The diagram shrinks to fit, down to the next.
 const LEAST_SCALE = 0.062;
 
 export function machineDiagram(machine, theme) {
@@ -19,7 +19,7 @@ export function machineDiagram(machine, theme) {
       "font-family": "Inter, system-ui, sans-serif",
       "text-anchor": "middle",
       style: {
-        maxWidth: `${1.15 * SCALE * width}em`,
+        maxWidth: `${MOST_SCALE * width}em`,
         minWidth: `${LEAST_SCALE * width}em`,
         background: theme.paper,
       },
@@ -57,7 +57,11 @@ function boxOf(box, { titleSize, labelSize }, theme) {
   const outline = { stroke: theme.ink, "stroke-width": 0.8 };
   return [
     svg("rect", {
-      ...{ x: left, y: top, width, height, rx: 5 },
+      x: left,
+      y: top,
+      width,
+      height,
+      rx: 5,
       fill: box.isClass ? theme.work[0] : theme.ground,
       stroke: box.isAccepting ? theme.ink : theme.frame,
       "stroke-dasharray": box.leadsOff && "4 3",

@@ -2,7 +2,8 @@
 
 import { button, h, plural } from "../dom.js";
 import { levelsOf } from "../map.js";
-import { layersOf, sketchOf, VIEWS } from "../stage/views.js";
+import { layersOf, sketchOf } from "../questions.js";
+import { VIEWS } from "../stage/views.js";
 import { chooseTool, shortenSketch } from "../tools.js";
 import { compareTable } from "./compare.js";
 import { player } from "./player.js";

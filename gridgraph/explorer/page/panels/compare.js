@@ -1,7 +1,7 @@
 // The table under two formulations: the size of each one's graph, and the work of searching it.
 
 import { button, fill, h, onChange } from "../dom.js";
-import { approachesOf, routeOf, SIDES, sizeOf } from "../stage/views.js";
+import { approachesOf, routeOf, SIDES, sizeOf } from "../questions.js";
 
 const FIND = "Find the smallest map on which A and B differ";
 
@@ -16,8 +16,9 @@ export function compareTable(app) {
   });
   const element = h("div.stack", {}, h("div.row.centred", {}, find), tables);
 
-  const show = onChange((...answers) => {
-    const [routes, sizes, approaches] = [0, 2, 4].map((at) => answers.slice(at, at + 2));
+  const show = onChange((routeA, routeB, sizeA, sizeB, ...approaches) => {
+    const routes = [routeA, routeB];
+    const sizes = [sizeA, sizeB];
     const sizeRow = (label, name) => [
       label,
       ...sizes.map((size) => (size ? number(size[name]) || "too many" : "…")),

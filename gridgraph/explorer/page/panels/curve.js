@@ -21,19 +21,15 @@ export function curvePanel(app) {
 
   const show = onChange((curve, error) => {
     const other = curve?.otherRule;
-    const change = () => choose(curve.points[0]);
-    fill(
-      heading,
-      other
-        ? ["Steps under ", button(other, change, { class: "link", title: "Switch to it" })]
-        : "Cost for each budget",
-    );
+    const first = curve?.points[0];
+    const link = first && button(other, () => choose(first), { class: "link", title: "Switch to it" });
+    fill(heading, other ? ["Steps under ", link ?? other] : "Cost for each budget");
     if (!curve) return fill(chart, h("p.faint", {}, error ?? "…"));
     if (curve.points.length === 0) {
       const reach = curve.most === null ? "any number of" : `up to ${curve.most}`;
       return fill(chart, h("p.faint", {}, `There is no route with ${reach} ${curve.noun}.`));
     }
-    fill(chart, plot(curve, curve.otherRule ? null : choose));
+    fill(chart, plot(curve, other ? null : choose));
     chart.querySelector(`[data-k="${focusedK}"]`)?.focus();
     focusedK = null;
   });

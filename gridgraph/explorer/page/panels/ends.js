@@ -29,8 +29,10 @@ function endRow(app, role, label) {
   const element = h("div.row", {}, field(label, where), place);
 
   function choose() {
-    if (where.value === PLACED) app.set({ tool: role, message: { text: "Click its cell on the map." } });
-    else app.edit({ map: { ...app.state.map, [role]: JSON.parse(where.value) } });
+    if (where.value === PLACED)
+      return app.set({ tool: role, message: { text: "Click its cell on the map." } });
+    app.edit({ map: { ...app.state.map, [role]: JSON.parse(where.value) } });
+    if (app.state.tool === role) app.set({ tool: "paint" }); // Or the list would go back to "placed".
   }
 
   const offer = onChange((kinds, chosen) => {

@@ -1,7 +1,7 @@
 // Errors and notes over the top of the picture, and what Python is doing when an answer is slow.
 
 import { button, fill, h, onChange } from "../dom.js";
-import { forPicture } from "../questions.js";
+import { forPicture } from "../queues.js";
 
 const SLOW_MS = 1500;
 
@@ -34,16 +34,18 @@ export function messagePanel(app) {
 
 /** A function that is told whether the picture is waiting, and gives what to say of that, if anything. */
 function watchWhereabouts(app) {
-  let timer = null;
+  let timer = null; // Only a draw sets it, so a display that is closed stops asking.
+  let isWaiting = false;
   let isAsking = false;
   let text = null;
 
   function report(words) {
-    text = timer && words;
+    text = isWaiting ? words : null;
     app.set({});
   }
 
   function look() {
+    timer = null;
     if (isAsking)
       return report("Python is not answering: a cell may be running. “Save problem” still works.");
     isAsking = true;
@@ -51,12 +53,14 @@ function watchWhereabouts(app) {
       isAsking = false;
       report(answer?.line ? `Your rule is still running, now at ${answer.line}` : null);
     });
+    app.set({});
   }
 
-  return (isWaiting) => {
-    if (isWaiting) timer ??= setInterval(look, SLOW_MS);
+  return (isWaitingNow) => {
+    isWaiting = isWaitingNow;
+    if (isWaiting) timer ??= setTimeout(look, SLOW_MS);
     else {
-      clearInterval(timer);
+      clearTimeout(timer);
       [timer, text] = [null, null];
     }
     return text;

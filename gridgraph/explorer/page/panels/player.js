@@ -2,9 +2,8 @@
 
 import { button, clamp, h, plural, short } from "../dom.js";
 import { placeOf } from "../map.js";
-import { ROUTE } from "../questions.js";
+import { layersOf, ROUTE, SEARCH, stepOnShow } from "../questions.js";
 import { stateAt } from "../stage/route.js";
-import { layersOf, SEARCH, stepOnShow } from "../stage/views.js";
 
 const MOST_SECONDS = 10; // For the whole of a long one.
 const FRAMES_PER_SECOND = 30;
@@ -36,6 +35,7 @@ function routeTrack(app) {
     const cell = route.cells[step];
     const layers = app.answers.to(layersOf(app.state));
     const wanted = layers?.pagesOfRouteStates[stateAt(route, step)];
+    // The first page on show was asked for as null. Naming it now would ask for it again.
     const page = wanted === layers?.page ? app.state.page : wanted;
     app.set({ step, isPlaying, page, level: placeOf(map, cell).level, witness: null });
     app.stage.reveal(cell);

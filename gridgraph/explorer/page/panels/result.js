@@ -1,8 +1,7 @@
 // The answer: the cost, how many routes tie for it, and whether the engines agree.
 
 import { button, fill, h, onChange } from "../dom.js";
-import { agreementOf, CURVE, ROUTE } from "../questions.js";
-import { TIES } from "../stage/views.js";
+import { agreementOf, CURVE, ROUTE, TIES } from "../questions.js";
 
 const LONG_COST = 10; // In characters. A longer one is set smaller, to stay on one line.
 

@@ -1,5 +1,6 @@
 // Mixing the picture's colours. Its themes come from draw/themes.py, and the controls' colours are in style.css.
 
+export const DARK_INK = "#16181c"; // For text on a light colour, in either theme.
 const HUES = [45, 330, 150, 265, 15, 185, 90];
 
 export const rgb = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
@@ -26,7 +27,7 @@ export function routeColor(theme, { route, plain }, index, state) {
 
 /** Black or white, whichever can be read on this colour. */
 export const inkOn = ([red, green, blue]) =>
-  0.3 * red + 0.6 * green + 0.1 * blue > 135 ? "#16181c" : "#ffffff";
+  0.3 * red + 0.6 * green + 0.1 * blue > 135 ? DARK_INK : "#ffffff";
 
 /** The colour at a share from 0 to 1 of the way along some stops. */
 export function along(stops, share) {

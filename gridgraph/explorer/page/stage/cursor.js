@@ -10,7 +10,7 @@ export function nodeAt(layer, inspection) {
   return layer === undefined ? inspection.nodes[0] : inspection.nodes.find((node) => node.layer === layer);
 }
 
-/** The edges are those of the pinned cell, if there is one. */
+/** Edges are drawn while the cursor is on a panel. They are those of the pinned cell, if there is one. */
 export function drawCursor(pen, frames, panels, { cursor, pinned }, inspection) {
   for (const frame of frames) {
     const side = Math.max(frame.scale, 6);

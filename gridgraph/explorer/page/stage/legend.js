@@ -55,22 +55,15 @@ function partOf(pen, item) {
     for (const [at, color] of item.ramp.entries()) made.addColorStop(at / (item.ramp.length - 1), color);
     return made;
   };
-  const pieces = [words(item.label)];
+  const pieces = item.ramp
+    ? [words(`${item.label}:`), words(item.low), bar(7 * em, 0.75 * em, gradient), words(item.high)]
+    : [words(item.label)];
   if (item.swatch) pieces.unshift(bar(0.9 * em, 0.9 * em, () => item.swatch));
   if (item.line) pieces.unshift(bar(1.4 * em, 0.32 * em, () => item.line));
   const icon = (draw) => pieces.unshift({ width: em, draw: (x, y) => draw({ x: x + em / 2, y }) });
   if (item.dot) icon((point) => pen.disc(point, 0.28 * em, { fill: item.dot }));
   if (item.ring) icon((point) => pen.disc(point, 0.45 * em, { stroke: item.ring, width: 2.5 }));
   if (item.piece) icon((point) => drawPiece(pen, point, 0.85 * em, item.piece, item.isHollow));
-  if (item.ramp)
-    pieces.splice(
-      0,
-      1,
-      words(`${item.label}:`),
-      words(item.low),
-      bar(7 * em, 0.75 * em, gradient),
-      words(item.high),
-    );
 
   const space = 0.45 * em;
   return {

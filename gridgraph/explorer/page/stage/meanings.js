@@ -3,6 +3,7 @@
 import { short } from "../dom.js";
 import { endCells, MOST_LONE_ENDS } from "../ends.js";
 import { hasStateColors, markColor, stateColor } from "./colors.js";
+import { showsEnd } from "./overlays.js";
 import { staysSomewhere } from "./route.js";
 import { shadeOf } from "./shade.js";
 
@@ -31,6 +32,18 @@ export function routeKey(route, theme) {
   ];
 }
 
+/** For routes that are drawn in one colour. */
+export const plainKey = (routes, theme) => [
+  routes.some((route) => route?.found) && { line: theme.states[0], label: "route" },
+  routes.some((route) => route?.broken?.length) && { swatch: theme.broken, label: "broken wall" },
+];
+
+/** `blank` is what a cell without a cost means. */
+export const costKey = (highest, blank, theme) => [
+  { ramp: theme.costs, low: "0", high: short(highest), label: "least cost from the start" },
+  { swatch: theme.ground, label: blank },
+];
+
 export function marksKey({ now = {}, before }, theme) {
   return Object.keys(now).flatMap((label, at) => {
     const piece = markColor(theme, at);
@@ -57,12 +70,12 @@ export function mapKey({ map, shaded }, theme) {
       label,
       only: theme.numbers[0],
     },
-    ...endsKey(map, theme),
   ];
 }
 
-/** A few ends carry their own letters. One that may be anywhere is listed only if `isDrawn(name)`. */
-export function endsKey(map, theme, isDrawn = () => true) {
+/** A few ends carry their own letters. One that may be anywhere is listed only if a panel marks it. */
+export function endsKey(map, panels, theme) {
+  const isDrawn = (name) => panels.some((panel) => showsEnd(panel, name));
   return Object.entries({ starts: "start", goals: "goal" }).map(([role, name]) => {
     const count = endCells(map, role).length;
     if (map[role].region === "ANYWHERE")

@@ -1,7 +1,7 @@
 // What a panel draws over its route: the traveller, the state's marks, rings on cells, and refused moves.
 
 import { symbolAt } from "../ends.js";
-import { markColor } from "./colors.js";
+import { DARK_INK, markColor } from "./colors.js";
 import { stateAt } from "./route.js";
 
 const MOST_RINGS = 200;
@@ -17,7 +17,7 @@ export function drawOverlays(pen, frame, panel) {
     for (const point of visible(now[label])) {
       drawPiece(pen, point, side, color, false);
       const symbol = side > 2 * pen.em ? symbolAt(frame.map, frame.cellNear(point)) : "";
-      pen.text(symbol, point, { size: 0.5 * side, color: "#16181c", weight: 700, room: 0.7 * side });
+      pen.text(symbol, point, { size: 0.5 * side, color: DARK_INK, weight: 700, room: 0.7 * side });
     }
   });
   for (const point of visible(panel.rings?.slice(0, MOST_RINGS) ?? [])) {
@@ -39,13 +39,10 @@ const holds = ({ route, routeState }, index) =>
 export function drawPiece(pen, { x, y }, side, color, isHollow) {
   const reach = 0.62 * side;
   const trace = (path) => {
-    for (const [across, down] of [
-      [0, -1],
-      [1, 0],
-      [0, 1],
-      [-1, 0],
-    ])
-      path.lineTo(x + across * reach, y + down * reach);
+    path.moveTo(x, y - reach);
+    path.lineTo(x + reach, y);
+    path.lineTo(x, y + reach);
+    path.lineTo(x - reach, y);
     path.closePath();
   };
   pen.shape(

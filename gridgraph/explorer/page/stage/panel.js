@@ -3,7 +3,7 @@
 import { short } from "../dom.js";
 import { endCells, MOST_LONE_ENDS, symbolAt } from "../ends.js";
 import { colsOf, levelsOf, rowsOf } from "../map.js";
-import { css, inkOn } from "./colors.js";
+import { css, DARK_INK, inkOn } from "./colors.js";
 import { drawOverlays } from "./overlays.js";
 import { drawRoute, isDotted, routeColors } from "./route.js";
 
@@ -114,7 +114,7 @@ function numberAt({ values, low, high, upTo = high }, cell) {
 function drawEnds(pen, frame, areOutlines) {
   const { map, scale } = frame;
   const roles = [
-    { cells: endCells(map, "goals"), letter: "G", color: pen.theme.goal, ink: "#16181c", roundness: 0.18 },
+    { cells: endCells(map, "goals"), letter: "G", color: pen.theme.goal, ink: DARK_INK, roundness: 0.18 },
     { cells: endCells(map, "starts"), letter: "S", color: pen.theme.start, ink: "#ffffff", roundness: 0.5 },
   ];
   for (const { cells, letter, color, ink, roundness } of roles) {

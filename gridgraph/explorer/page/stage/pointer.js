@@ -20,13 +20,13 @@ export function listenToPointer(app, stage) {
     const frame = stage.frames.find((each) => each.contains(point, GRAB_RADIUS));
     if (!frame || frame.map.shape !== app.state.map.shape) return;
     canvas.setPointerCapture(event.pointerId);
-    app.set({ cursor: null });
-    const pans = event.button !== 0 || event.shiftKey || app.state.tool === "pan";
     const { tool } = app.state;
+    const pans = event.button !== 0 || event.shiftKey || tool === "pan";
     if (pans) drag = panning(stage, point);
     else if (tool === "pin") togglePin(app, frame.cellNear(point));
     else drag = tool === "sketch" ? sketching(app, frame, point) : editing(app, frame, point);
     drag?.(point);
+    app.set({ cursor: null }); // Before the edit, this would spend a frame on the old map.
   });
   canvas.addEventListener("pointermove", (event) => {
     if (drag) drag(pointOf(event));

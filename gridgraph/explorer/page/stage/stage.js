@@ -1,16 +1,18 @@
 // The canvas in the middle, on which the view's picture is drawn.
 
 import { h, onChange } from "../dom.js";
-import { forPicture, inspectionOf } from "../questions.js";
+import { inspectionOf, TIES } from "../questions.js";
+import { forPicture } from "../queues.js";
 import { Bitmap } from "./bitmap.js";
 import { drawCursor } from "./cursor.js";
 import { Camera, layOut } from "./layout.js";
 import { planLegend } from "./legend.js";
+import { endsKey } from "./meanings.js";
 import { drawPanel } from "./panel.js";
 import { Pen } from "./pen.js";
 import { listenToPointer } from "./pointer.js";
 import { drawLinks } from "./route.js";
-import { TIES, VIEWS } from "./views.js";
+import { VIEWS } from "./views.js";
 
 export class Stage {
   panels = [];
@@ -46,7 +48,7 @@ export class Stage {
 
     const { width, height } = this.element.getBoundingClientRect();
     const { panels, legend } = VIEWS[state.view].picture(this.#app, pen.theme);
-    const key = planLegend(pen, legend, width);
+    const key = planLegend(pen, [...legend, ...endsKey(state.map, panels, pen.theme)], width);
     this.panels = panels;
     this.#room = { width, height: height - key.height, em: pen.em };
     this.#layOut();

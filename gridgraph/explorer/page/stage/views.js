@@ -3,32 +3,31 @@
 // A panel has a `title`, and may have `heat` (see bitmap.js), a `route`, and the `side` or `layer` that it
 // shows. A layer draws only the legs in its `routeState`, and a `plain` route has one colour. With `numbers`,
 // the heat's values are written in the cells, and stand out "on route" or "on walls". overlays.js draws
-// `step`, `marks`, `rings` and `refused`.
+// `step`, `marks`, `rings` and `refused`. The stage adds the ends to every legend.
 
 import { plural, short } from "../dom.js";
 import { nameOf } from "../map.js";
+import {
+  approachesOf,
+  EXAMINATION,
+  layersOf,
+  MACHINE,
+  ROUTE,
+  routeOf,
+  SAVINGS,
+  SEARCH,
+  SIDES,
+  sizeOf,
+  sketchOf,
+  stepOnShow,
+  stepsOf,
+  TIES,
+} from "../questions.js";
 import { hasStateColors, stateColor } from "./colors.js";
-import { endsKey, mapKey, marksKey, routeKey } from "./meanings.js";
-import { showsEnd } from "./overlays.js";
+import { costKey, mapKey, marksKey, plainKey, routeKey } from "./meanings.js";
 import { MOST_LINKS } from "./route.js";
 
-const STEPS_ON_A_PAGE = 200; // As in answers/route.py.
 const WALL_SHARE = 0.6;
-
-export const routeOf = (side) => ["route", { side }];
-export const sizeOf = (side) => ["size", { side }];
-export const approachesOf = (side) => ["approaches", { side }];
-export const layersOf = (state) => ["layers", { page: state.page }];
-export const sketchOf = ({ tool, sketch }) =>
-  tool === "sketch" && sketch.length ? ["follow", { cells: sketch }] : null;
-const stepsOf = ({ step }) =>
-  step === null ? null : ["steps", { page: Math.floor(step / STEPS_ON_A_PAGE) }];
-export const SEARCH = ["search"];
-export const SAVINGS = ["savings"];
-export const TIES = ["ties"];
-export const MACHINE = ["machine"];
-export const EXAMINATION = ["examination"];
-export const SIDES = [0, 1];
 
 export const VIEWS = {
   route: {
@@ -70,12 +69,6 @@ export const VIEWS = {
   design: { label: "Design", questions: () => [MACHINE], slowQuestions: [EXAMINATION] },
 };
 
-/** The move, the state, the cost so far and the marks, if the route is being followed. */
-export function stepOnShow({ state, answers }) {
-  const found = answers.to(stepsOf(state));
-  return found?.steps[state.step - found.first];
-}
-
 function routeVariant({ tool, witness }) {
   if (tool === "sketch") return { picture: sketchPicture, caption: "Click the cell where it starts." };
   if (witness)
@@ -91,7 +84,7 @@ function routeVariant({ tool, witness }) {
 
 function routePicture(app, theme) {
   const { state, answers } = app;
-  const route = answers.to(routeOf(0));
+  const route = answers.to(ROUTE);
   const ties = state.showsTies && answers.to(TIES)?.cells;
   const heat = ties && {
     values: ties,
@@ -100,11 +93,9 @@ function routePicture(app, theme) {
     high: 1,
     wallShare: WALL_SHARE,
   };
-  const isFollowing = state.step !== null;
-  const marks = isFollowing
-    ? { now: stepOnShow(app)?.marks }
-    : { now: route?.lastMarks, before: route?.firstMarks };
-  const title = answers.errorOf(routeOf(0)) ? "No answer" : summary(route);
+  const [before, now] = withSameLabels([route?.firstMarks, route?.lastMarks]);
+  const marks = state.step === null ? { now, before } : { now: stepOnShow(app)?.marks };
+  const title = routeTitle(answers);
   return {
     panels: [{ title, route, heat, marks, step: state.step }],
     legend: [
@@ -118,11 +109,12 @@ function routePicture(app, theme) {
 
 function sketchPicture({ state, answers }, theme) {
   const { route, refused = null } = answers.to(sketchOf(state)) ?? {};
+  const cost = briefly(route, answers.errorOf(sketchOf(state)));
   const rest = refused === null ? null : state.sketch.slice(refused - 1);
   return {
     panels: [
       {
-        title: `Your route: ${summary(route, true)}${rest ? ", until it is refused" : ""}`,
+        title: `Your route: ${cost}${rest ? ", until it is refused" : ""}`,
         route,
         refused: rest,
       },
@@ -147,23 +139,18 @@ function layersPicture(app, theme) {
   const { state, answers } = app;
   const found = answers.to(layersOf(state));
   if (!found?.count) return placeholder(app, theme);
-  const route = answers.to(routeOf(0));
   const heat = { ramp: theme.costs, low: 0, high: found.highest };
-  const panels = layerPanels(found, theme, heat, route, state.step);
-  return {
-    panels,
-    legend: [
-      ...costKey(found.highest, found.isCut ? "not reached within the route's cost" : "not reached", theme),
-      ...marksKey({ now: found.layers[0].marks }, theme),
-      ...layeredRouteKey(route, theme),
-      ...endsKey(state.map, theme, (name) => panels.some((panel) => showsEnd(panel, name))),
-    ],
-  };
+  const key = costKey(
+    found.highest,
+    found.isCut ? "not reached within the route's cost" : "not reached",
+    theme,
+  );
+  return layeredPicture(found.layers, theme, { heat, key, route: answers.to(ROUTE), step: state.step });
 }
 
 function layersCaption({ state, answers }) {
   const { count, pages } = answers.to(layersOf(state)) ?? {};
-  const changes = (answers.to(routeOf(0))?.legLengths?.length ?? 1) - 1;
+  const changes = (answers.to(ROUTE)?.legLengths?.length ?? 1) - 1;
   if (count === 1) return "Only one state is reached, so the graph is one copy of the map.";
   const copies = "Each state has its own copy of the map.";
   if (changes === 0) return copies;
@@ -181,41 +168,38 @@ function searchPicture(app, theme) {
   const isDone = wave === costs.length - 1;
   const frontFrom = isDone ? Infinity : (costs[wave - 1] ?? -1);
   const heat = { ramp: theme.costs, low: 0, high: costs.at(-1), upTo: costs[wave], frontFrom };
-  const route = isDone ? answers.to(routeOf(0)) : null;
-  const panels = layerPanels(found, theme, heat, route, null);
-  return {
-    panels,
-    legend: [
-      !isDone && { swatch: theme.front, label: "settled in this step" },
-      ...costKey(costs.at(-1), "not settled", theme),
-      ...marksKey({ now: found.layers[0].marks }, theme),
-      ...layeredRouteKey(route, theme),
-      ...endsKey(state.map, theme, (name) => panels.some((panel) => showsEnd(panel, name))),
-    ],
-  };
+  const key = [
+    !isDone && { swatch: theme.front, label: "settled in this step" },
+    ...costKey(costs.at(-1), "not settled", theme),
+  ];
+  return layeredPicture(found.layers, theme, { heat, key, route: isDone ? answers.to(ROUTE) : null });
 }
 
-const costKey = (highest, blank, theme) => [
-  { ramp: theme.costs, low: "0", high: short(highest), label: "least cost from the start" },
-  { swatch: theme.ground, label: blank },
-];
-
-/** A layer's title has its state's colour, unless there are too many for that. */
-const layeredRouteKey = (route, theme) =>
-  route?.found && !hasStateColors(route, theme) ? routeKey(route, theme).slice(0, 1) : [];
-
-function layerPanels(found, theme, heat, route, step) {
-  return found.layers.map(({ title, costs, index, routeState, marks }) => ({
+/** A panel for each layer. `key` is the part of the legend that explains the `heat`. */
+function layeredPicture(layers, theme, { heat, key, route, step = null }) {
+  // A layer's title has its state's colour. With too many states for that, the legend has the route's ramp.
+  const hasDots = route?.found && hasStateColors(route, theme);
+  const routeRamp = hasDots ? null : routeKey(route, theme)[0];
+  const marks = withSameLabels(layers.map((layer) => layer.marks));
+  const panels = layers.map(({ title, costs, index, routeState }, at) => ({
     title: title || "the only state",
-    dot: route?.found && routeState !== null && hasStateColors(route, theme) && stateColor(theme, routeState),
+    dot: hasDots && routeState !== null && stateColor(theme, routeState),
     heat: { ...heat, values: costs, wallShare: WALL_SHARE, standsAlone: true },
     numbers: "on route",
     layer: index,
-    marks: { now: marks },
+    marks: { now: marks[at] },
     route,
     routeState,
     step,
   }));
+  return { panels, legend: [...key, ...marksKey({ now: marks[0] }, theme), routeRamp] };
+}
+
+/** A mark's colour goes by its place among the labels, so states that share a legend need the same ones. */
+function withSameLabels(marksOfStates) {
+  const labels = marksOfStates.flatMap((marks) => Object.keys(marks ?? {}));
+  const none = Object.fromEntries(labels.map((label) => [label, []]));
+  return marksOfStates.map((marks) => ({ ...none, ...marks }));
 }
 
 /** While the layers are on their way, their places are kept, so that the map does not jump about. */
@@ -226,9 +210,9 @@ function placeholder(app, theme) {
 }
 
 function savingsPicture({ state, answers }, theme) {
-  const route = answers.to(routeOf(0));
+  const route = answers.to(ROUTE);
   const found = answers.to(SAVINGS);
-  if (!found) return { panels: [{ title: summary(route), route, plain: true }], legend: [] };
+  if (!found || !route) return { panels: [{ title: routeTitle(answers), route, plain: true }], legend: [] };
   const { values, lowest, highest, useful, best } = found;
   // Without a route the values are costs, of which the lowest is best.
   const ramp = route.found ? theme.savings : theme.savings.toReversed();
@@ -266,8 +250,9 @@ function comparePicture({ state, answers, menu }, theme) {
   const routes = SIDES.map((side) => answers.to(routeOf(side)));
   const most = Math.max(1, ...sizes.map((size) => size?.mostOnCell ?? 1));
   const work = { ramp: theme.work, low: 1, high: most, wallShare: 0.8, standsAlone: true };
+  const costOf = (side) => briefly(routes[side], answers.errorOf(routeOf(side)));
   const panels = SIDES.map((side) => ({
-    title: `${"AB"[side]}. ${menu[state.choices[side].name].label}: ${summary(routes[side], true)}`,
+    title: `${"AB"[side]}. ${menu[state.choices[side].name].label}: ${costOf(side)}`,
     route: routes[side],
     plain: true,
     heat: sizes[side] && { values: sizes[side].work, ...work },
@@ -275,16 +260,16 @@ function comparePicture({ state, answers, menu }, theme) {
   }));
   const settled = { ramp: theme.work, low: "1", high: String(most), label: "nodes settled on the cell" };
   const unsettled = { swatch: theme.ground, label: "never settled" };
-  return { panels, legend: [settled, unsettled, ...plainKey(routes, theme), ...endsKey(state.map, theme)] };
+  return { panels, legend: [settled, unsettled, ...plainKey(routes, theme)] };
 }
 
-const plainKey = (routes, theme) => [
-  routes.some((route) => route?.found) && { line: theme.states[0], label: "route" },
-  routes.some((route) => route?.broken?.length) && { swatch: theme.broken, label: "broken wall" },
-];
+function routeTitle(answers) {
+  const route = answers.to(ROUTE);
+  if (!route) return answers.errorOf(ROUTE) ? "No answer" : "…";
+  return route.found ? `Cost ${route.cost}: ${route.counts.join(", ")}` : "No route";
+}
 
-function summary(route, isBrief = false) {
-  if (!route) return "…";
-  if (!route.found) return isBrief ? "no route" : "No route";
-  return isBrief ? `cost ${route.cost}` : `Cost ${route.cost}: ${route.counts.join(", ")}`;
+function briefly(route, error) {
+  if (!route) return error ? "no answer" : "…";
+  return route.found ? `cost ${route.cost}` : "no route";
 }
