@@ -1,5 +1,6 @@
 import gc
 import os
+import runpy
 import secrets
 from pathlib import Path
 
@@ -15,12 +16,19 @@ def pytest_addoption(parser):
         metavar="fresh|N",
         help="Run the property tests on a fresh seed, or on seed N. By default each has a fixed seed.",
     )
+    parser.addoption("--without-posix", action="store_true", help="Hide the calls that Windows lacks.")
 
 
 @pytest.hookimpl(tryfirst=True)  # Before Hypothesis's own plugin reads its options.
 def pytest_configure(config):
     if hasattr(config, "workerinput"):
         config.option.seed = config.workerinput["seed"]
+    if config.option.without_posix and hasattr(os, "fork"):
+        folder = Path(__file__).with_name("without_posix")
+        os.environ["PYTHONPATH"] = os.pathsep.join(
+            [str(folder), *filter(None, [os.environ.get("PYTHONPATH")])]
+        )
+        runpy.run_path(str(folder / "sitecustomize.py"))
     effort.in_full = config.option.markexpr != "not slow"
     seed = config.option.seed
     if seed is not None:
@@ -40,6 +48,11 @@ def pytest_configure(config):
 def pytest_configure_node(node):
     """With -n, every worker gets the seed that the main process drew."""
     node.workerinput["seed"] = node.config.option.seed
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("posix") and not hasattr(os, "fork"):
+        pytest.skip("this needs POSIX")
 
 
 def pytest_collection_finish():

@@ -89,7 +89,7 @@ def check_with(
             report = replace(report, takes=opened.takes if isinstance(opened, Function) else None)
             report = replace(report, entry=opened.function if isinstance(opened, Program) else None)
             judge = Judge(opened, problem, settings.time_limit, settings.memory_limit, cores=settings.cores)
-            return Investigation(
+            found = Investigation(
                 judge,
                 report,
                 settings.budget,
@@ -97,6 +97,9 @@ def check_with(
                 finds_lines=settings.find_lines,
                 ready_inputs=settings.ready_inputs,
             ).run()
+            if found.trial and isinstance(opened, Program):
+                opened.require_fair_failure()
+            return found
     except CompileError as error:
         return replace(report, verdict=Verdict.COMPILE_ERROR, stderr=clipped(str(error)))
     except CannotJudge as error:

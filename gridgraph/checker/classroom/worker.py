@@ -16,6 +16,7 @@ import cloudpickle  # type: ignore[import-untyped]
 
 from gridgraph._util import interrupts
 from gridgraph.checker.run.languages import CannotJudge
+from gridgraph.checker.run.system import APART
 from gridgraph.errors import GridGraphError, InputError, describe_failure
 from gridgraph.io.rule_files import loaded_modules
 from gridgraph.problems import Problem
@@ -37,9 +38,7 @@ def in_own_process(job: Callable[[], _Result], problem: Problem) -> _Result:
         Path(folder, "job").write_bytes(_pickled(job, problem))
         command = [sys.executable, "-c", _PROGRAM.format(__name__), folder, *sys.path]
         with Path(folder, "log").open("wb") as log:
-            worker = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
-            )
+            worker = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **APART)
         try:
             while worker.returncode is None:
                 interrupts.check()

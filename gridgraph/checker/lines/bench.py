@@ -6,7 +6,7 @@ import re
 import time
 import warnings
 from collections.abc import Hashable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -20,6 +20,7 @@ from gridgraph.checker.run.hosts import Host
 from gridgraph.checker.run.languages import CannotJudge, CompileError
 from gridgraph.checker.run.languages.syntax import Syntax
 from gridgraph.checker.run.program import Program
+from gridgraph.checker.run.system import soft_limit
 from gridgraph.checker.trial import Trial
 from gridgraph.checker.verdicts import MEGABYTE, Limits, Run, Verdict
 
@@ -56,20 +57,9 @@ def _redefined(solver: Function, code: str) -> Function:
         raise CompileError(str(error)) from None
 
 
-@contextmanager
-def _memory_capped() -> Iterator[None]:
+def _memory_capped() -> AbstractContextManager[None]:
     """An edited function runs in this process, where nothing can interrupt `[0] * INFINITY`."""
-    import resource
-
-    before = resource.getrlimit(resource.RLIMIT_AS)
-    cap = psutil.Process().memory_info().vms + _FUNCTION_BYTES
-    try:
-        if before[0] == resource.RLIM_INFINITY or cap < before[0]:
-            with suppress(ValueError, OSError):  # macOS has no such limit.
-                resource.setrlimit(resource.RLIMIT_AS, (cap, before[1]))
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_AS, before)
+    return soft_limit("RLIMIT_AS", psutil.Process().memory_info().vms + _FUNCTION_BYTES, may_raise=False)
 
 
 @dataclass

@@ -44,7 +44,7 @@ def crash_site(listing: Listing, failure: Judged) -> Pointer | None:
 def _innermost_line(listing: Listing, errors: str) -> int | None:
     """Of the solver's own frames. Python prints it last, and the other languages first."""
     name = re.escape(listing.path.name)
-    frames = re.findall(rf'File "(?:.*/)?{name}", line (\d+)', errors)[::-1]
+    frames = re.findall(rf'File "(?:.*[\\/])?{name}", line (\d+)', errors)[::-1]
     # A place after a square bracket is no frame, but what Rust's dbg! prints.
     numbers = map(int, frames or re.findall(rf"(?<![\w.\[]){name}:(\d+)", errors))
     return next(filter(listing.has, numbers), None)

@@ -14,9 +14,9 @@ from gridgraph._util.words import count, format_shape
 from gridgraph.checker.inputs.drafter import Drafter
 from gridgraph.checker.reference.pace import Pace
 from gridgraph.checker.run.languages import CannotJudge, CompileError
-from gridgraph.checker.run.process import judge_like_limits
 from gridgraph.checker.run.program import Program
 from gridgraph.checker.run.solvers import open_program
+from gridgraph.checker.run.system import judge_like_limits
 from gridgraph.checker.trial import Trial, make_trial
 from gridgraph.checker.verdicts import EXHAUSTED, Limits, Run, Verdict
 from gridgraph.problems import Case, Problem

@@ -14,7 +14,8 @@ from gridgraph.problems import Case, Problem
 from gridgraph.rule import defines
 
 _UNKNOWN_STATES = 4  # For each cell, where a function gives the answer: a few searches, or a few poses.
-_ELF_MAGIC = b"\x7fELF"  # How a compiled Linux program begins.
+# How a compiled program begins: on Linux, on macOS in two forms, and on Windows.
+_COMPILED = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ")
 
 
 class Allowance(NamedTuple):
@@ -69,10 +70,10 @@ INTERPRETED = Allowance(
 
 def allowance_of(command: Sequence[str]) -> Allowance:
     """The allowance for a command that the user gave. An unknown language gets the most generous."""
-    if Path(command[0]).name in ("java", "node"):
+    if Path(command[0]).stem.lower() in ("java", "node"):
         return VIRTUAL_MACHINE
     if len(command) == 1 and (program := shutil.which(command[0])):
         with suppress(OSError), open(program, "rb") as file:
-            if file.read(4) == _ELF_MAGIC:
+            if file.read(4).startswith(_COMPILED):
                 return NATIVE
     return INTERPRETED

@@ -188,7 +188,7 @@ def can_limit_functions() -> bool:
 @contextmanager
 def _limited(limits: Limits) -> Iterator[None]:
     """Interrupt the code inside at a limit."""
-    if not can_limit_functions():
+    if sys.platform == "win32" or not can_limit_functions():
         yield
         return
     watchdog, cpu_before = Watchdog(limits), time.thread_time()

@@ -1,45 +1,25 @@
 """Run one program under limits, and leave nothing of it behind."""
 
 import os
-import selectors
-import signal
 import subprocess
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
 import psutil
 
 from gridgraph._util import interrupts
+from gridgraph.checker.run.pipes import reader_of
+from gridgraph.checker.run.system import APART, HAS_POSIX, describe_status, kill_group
 from gridgraph.checker.run.watchdog import OUTPUT_BYTES, TICK, Watchdog, too_much_output
 from gridgraph.checker.run.workspace import Workspace
-from gridgraph.checker.verdicts import MEGABYTE, Limits, Run, Verdict
+from gridgraph.checker.verdicts import Limits, Run, Verdict
 from gridgraph.errors import file_error
 
 _KEPT_BYTES = 2**16  # Of each end of standard error.
-_STACK_BYTES = 1024 * MEGABYTE
-
-
-@contextmanager
-def judge_like_limits() -> Iterator[None]:
-    """Programs started in here have a deep stack, as on a judge, and dump no core."""
-    import resource
-
-    wanted = {resource.RLIMIT_STACK: _STACK_BYTES, resource.RLIMIT_CORE: 0}
-    before = {kind: resource.getrlimit(kind) for kind in wanted}
-    try:
-        for kind, (_, hard) in before.items():
-            soft = wanted[kind] if hard == resource.RLIM_INFINITY else min(wanted[kind], hard)
-            with suppress(ValueError, OSError):  # macOS has its own ceiling.
-                resource.setrlimit(kind, (soft, hard))
-        yield
-    finally:
-        for kind, limits in before.items():
-            with suppress(ValueError, OSError):
-                resource.setrlimit(kind, limits)
 
 
 class Runner(NamedTuple):
@@ -48,6 +28,7 @@ class Runner(NamedTuple):
     workspace: Workspace
     folder: Path | None  # Their working directory. None is ours.
     environment: Mapping[str, str] | None = None
+    merges_errors: bool = False  # Into the output, of which all is kept and not only the two ends.
 
     def run(self, command: Sequence[str], text: str, limits: Limits) -> Run:
         """Run `command` with `text` as its input, until it ends, passes a limit or is interrupted."""
@@ -62,16 +43,19 @@ class Runner(NamedTuple):
         self, command: Sequence[str], stdin: IO[bytes], keep: Sequence[int] = ()
     ) -> Iterator["Process"]:
         """A process that inherits the descriptors `keep`. On leaving it is killed, with all it started."""
+        program, *arguments = command
+        if self.folder and program.startswith("./"):  # Windows would look in our folder, and not in its.
+            program = str(self.folder.absolute() / program)
         try:
             child = subprocess.Popen(
-                command,
+                [program, *arguments],
                 stdin=stdin,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
+                stderr=subprocess.STDOUT if self.merges_errors else subprocess.PIPE,
                 cwd=self.folder,
                 env=self.environment,
                 pass_fds=keep,
-                start_new_session=True,
+                **APART,
             )
         except OSError as error:
             raise file_error("run", command[0], error) from None
@@ -88,7 +72,8 @@ class Runner(NamedTuple):
 def rewrite(file: IO[bytes], text: str) -> None:
     """Make a file hold `text`. A process that shares its descriptor then reads from the start."""
     os.ftruncate(file.fileno(), 0)
-    os.pwrite(file.fileno(), text.encode(), 0)
+    os.lseek(file.fileno(), 0, os.SEEK_SET)
+    os.write(file.fileno(), text.encode())
     os.lseek(file.fileno(), 0, os.SEEK_SET)
 
 
@@ -104,17 +89,14 @@ class Process:
 
         For a host, a byte on `replies` is the exit status, and `spent` is the CPU time of earlier runs.
         """
-        assert self.child.stdout and self.child.stderr
         output, errors, reply = bytearray(), bytearray(), bytearray()
         watchdog, next_look, breach = Watchdog(limits), time.monotonic() + TICK, None
-        with selectors.DefaultSelector() as pipes:
-            for pipe, received in (self.child.stdout, output), (self.child.stderr, errors), (replies, reply):
-                if pipe:
-                    pipes.register(pipe, selectors.EVENT_READ, received)
+        sinks = (self.child.stdout, output), (self.child.stderr, errors), (replies, reply)
+        with closing(reader_of([(pipe, sink) for pipe, sink in sinks if pipe])) as pipes:
             while not breach:
                 # Once it is over, take only what is there. Something that it started may hold the pipes open.
-                over = bool(reply) or self._has_ended(0 if pipes.get_map() else TICK)
-                if not _drain(pipes, 0 if over else TICK) and over:
+                over = bool(reply) or self._has_ended(0 if pipes.open_count else TICK)
+                if not pipes.drain(pipes.lag if over else TICK) and over:
                     break
                 del errors[_KEPT_BYTES:-_KEPT_BYTES]
                 interrupts.check()
@@ -124,11 +106,13 @@ class Process:
                     seconds, resident = self.usage()
                     breach, next_look = watchdog.breach(seconds - spent, resident), time.monotonic() + TICK
         run = breach or _ended_with(int(reply) if reply else self.child.returncode)
-        return run._replace(output=output.decode(errors="replace"), errors=errors.decode(errors="replace"))
+        return run._replace(output=_as_text(output), errors=_as_text(errors))
 
     def kill(self) -> None:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.child.pid, signal.SIGKILL)
+        kill_group(self.child.pid)
+        if not HAS_POSIX:
+            self.usage()  # With no group to kill, this finds those that it has started since the last look.
+            self.child.kill()
         for descendant in self.descendants:  # Any that left the group. psutil checks that the id is theirs.
             with suppress(psutil.Error):
                 descendant.kill()
@@ -157,20 +141,11 @@ class Process:
         return self.child.returncode is not None
 
 
-def _drain(pipes: selectors.BaseSelector, patience: float) -> bool:
-    """Add what each pipe holds to its data, and say whether any was ready."""
-    ready = pipes.select(patience) if pipes.get_map() else []
-    for key, _ in ready:
-        if chunk := os.read(key.fd, MEGABYTE):
-            key.data.extend(chunk)
-        else:
-            pipes.unregister(key.fileobj)
-    return bool(ready)
+def _as_text(printed: bytearray) -> str:
+    """On Windows, a program's runtime puts a carriage return before each line feed."""
+    text = printed.decode(errors="replace")
+    return text if HAS_POSIX else text.replace("\r\n", "\n")
 
 
 def _ended_with(status: int) -> Run:
-    if status == 0:
-        return Run(Verdict.PASSED)
-    if status > 0:
-        return Run(Verdict.CRASH, detail=f"exit status {status}")
-    return Run(Verdict.CRASH, detail=f"signal {-status} ({signal.strsignal(-status)})")
+    return Run(Verdict.CRASH, detail=describe_status(status)) if status else Run(Verdict.PASSED)

@@ -16,6 +16,7 @@ from gridgraph.checker.run.drivers import MARK
 from gridgraph.checker.run.hosts import Host, Hosts
 from gridgraph.checker.run.languages.source import HEAP, Built, Call, CannotJudge, Source
 from gridgraph.checker.run.process import Runner
+from gridgraph.checker.run.system import HAS_POSIX, STACK_FAULTS, has_deep_stack
 from gridgraph.checker.run.watchdog import out_of_memory
 from gridgraph.checker.trial import Trial
 from gridgraph.checker.verdicts import Limits, Run, Verdict
@@ -25,7 +26,7 @@ _HEAP_SHARE = 0.7  # Garbage must be collected before it takes the whole process
 _NO_MEMORY = re.compile(r"MemoryError|bad_alloc|heap out of memory|memory allocation of \d+ bytes failed")
 _SAMPLE_SECONDS = 2  # Beyond the time that the language takes to start.
 _MOST_HOSTED_CELLS = 40_000  # On a larger map, starting is a small part of a run.
-_PIPE_BYTES = 4096  # Any pipe holds this many.
+_PIPE_BYTES = 4000  # Any pipe holds this many.
 
 
 @dataclass
@@ -42,6 +43,8 @@ class Program:
     _has_printed: bool = field(default=False, init=False)
 
     def __post_init__(self) -> None:
+        if not HAS_POSIX:  # A host needs descriptors of its own.
+            self.built = self.built._replace(host=())
         self._hosts = Hosts(self.runner, lambda limits: self._sized(self.built.host, limits))
 
     @lazy
@@ -52,6 +55,8 @@ class Program:
 
     def run(self, trial: Trial, limits: Limits) -> Run:
         run = self._right_run_in_host(trial, limits) or self._fresh_run(trial, limits)
+        if run.verdict == Verdict.CRASH:
+            self._require_fair_crash(run)
         if _is_silent(run) and not self._has_printed and self.is_always_silent():
             raise CannotJudge(
                 "The solver printed nothing on any input. It should read standard input, and print its "
@@ -68,7 +73,7 @@ class Program:
     def copied(self) -> Iterator["Program"]:
         """The same source file's program in a folder of its own, where it may be rebuilt."""
         ours = self.runner.workspace.folder
-        with tempfile.TemporaryDirectory(dir=ours.parent) as folder:
+        with tempfile.TemporaryDirectory(dir=ours.parent, ignore_cleanup_errors=True) as folder:
             shutil.copytree(ours, folder, symlinks=True, dirs_exist_ok=True)
             with closing(replace(self, runner=self.runner._replace(folder=Path(folder)))) as copy:
                 copy._has_printed = True  # Silence after an edit is a wrong answer.
@@ -105,6 +110,24 @@ class Program:
             with self.runner.start(self._sized(self.built.command, limits), stdin) as process:
                 process.wait(limits)
             return stdin.read() != text
+
+    def require_fair_failure(self) -> None:
+        if self.source and (doubt := self.source.doubt()):
+            raise CannotJudge(f"The solver fails here, but it might not on a judge. {doubt}")
+
+    def _require_fair_crash(self, run: Run) -> None:
+        """Refuse to judge a crash that a judge's machine might not have had."""
+        may_be_overflow = run.detail in STACK_FAULTS or "has overflowed its stack" in run.errors
+        if may_be_overflow and not (self.built.sets_own_stack or has_deep_stack()):
+            raise CannotJudge(
+                f"The solver crashed with {run.detail}, perhaps because this system gives it less stack "
+                "than a judge does. A bad index can crash it in the same way. Search without recursion and "
+                "keep large arrays out of functions, or check it on Linux with no limit on the stack."
+            )
+        if not HAS_POSIX and re.search(r"dev[\\/]+stdin", run.errors):
+            raise CannotJudge(
+                "The solver opens /dev/stdin, which this system lacks. Read standard input itself."
+            )
 
     def _right_run_in_host(self, trial: Trial, limits: Limits) -> Run | None:
         if not self.built.host or sum(case.size for case in trial.cases) > _MOST_HOSTED_CELLS:

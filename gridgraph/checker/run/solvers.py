@@ -13,12 +13,13 @@ from gridgraph.checker.run.allowance import Allowance
 from gridgraph.checker.run.entry import EntryFinder
 from gridgraph.checker.run.languages import open_source
 from gridgraph.checker.run.languages.source import Built
-from gridgraph.checker.run.process import Runner, judge_like_limits
+from gridgraph.checker.run.process import Runner
 from gridgraph.checker.run.program import Program
+from gridgraph.checker.run.system import judge_like_limits
 from gridgraph.checker.run.workspace import open_workspace
 from gridgraph.checker.trial import Trial
 from gridgraph.checker.verdicts import Limits, Run
-from gridgraph.errors import InputError, NotInstalledError, brief
+from gridgraph.errors import InputError, brief
 from gridgraph.problems import Problem
 
 
@@ -36,8 +37,6 @@ class Solver(Protocol):
 @contextmanager
 def open_program(solver: str | os.PathLike[str] | Sequence[str], problem: Problem) -> Iterator[Program]:
     """A path is a source file, and a sequence is a command."""
-    if os.name != "posix":
-        raise NotInstalledError("checking a program needs Linux, macOS or WSL; a Python function needs none")
     samples = small_trials(problem)
     with open_workspace() as workspace, judge_like_limits():
         if isinstance(solver, str | os.PathLike):
@@ -60,9 +59,9 @@ def small_trials(problem: Problem) -> list[Trial]:
 
 def _runnable(words: Sequence[str]) -> list[str]:
     command = list(map(os.fspath, words))
-    if not command or not shutil.which(command[0]):
+    if not command or not (found := shutil.which(command[0])):
         raise InputError(
             f"{brief(command[0] if command else '')} is not a program that can be run; "
             "no shell is used, so give each word of the command separately, and ./ before a local file"
         )
-    return command
+    return [found, *command[1:]]  # Windows would not find a script such as run.bat without its suffix.

@@ -8,6 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from gridgraph.checker.run.system import APART, HAS_POSIX
+
 DRIVERS = Path(__file__).with_name("drivers")
 
 
@@ -22,15 +24,15 @@ class Workspace(NamedTuple):
         self._tell_janitor(f"ended {group}\n")
 
     def _tell_janitor(self, line: str) -> None:
-        with suppress(BrokenPipeError):
+        with suppress(OSError):
             self.janitor.write(line.encode())
 
 
 @contextmanager
 def open_workspace() -> Iterator[Workspace]:
-    with tempfile.TemporaryDirectory(prefix="gridgraph-") as folder:
+    with tempfile.TemporaryDirectory(prefix="gridgraph-", ignore_cleanup_errors=True) as folder:
         command = [sys.executable, "-I", "-S", str(DRIVERS / "janitor.py"), folder]
-        with subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, start_new_session=True) as janitor:
+        with subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, **APART) as janitor:
             assert janitor.stdin
             try:
                 yield Workspace(_with_standard_input(Path(folder)), janitor.stdin)
@@ -43,5 +45,6 @@ def _with_standard_input(root: Path) -> Path:
     folder = root / "solver"
     for parent in root, folder:
         (parent / "dev").mkdir(parents=True)
-        (parent / "dev" / "stdin").symlink_to("/dev/stdin")
+        if HAS_POSIX:
+            (parent / "dev" / "stdin").symlink_to("/dev/stdin")
     return folder

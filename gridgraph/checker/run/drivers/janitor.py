@@ -23,7 +23,10 @@ def main() -> None:
 
     for leader in running:
         with suppress(OSError):
-            os.killpg(leader, signal.SIGKILL)
+            if sys.platform != "win32":
+                os.killpg(leader, signal.SIGKILL)
+        with suppress(OSError):  # Windows has no groups, so there only the leader is ended.
+            os.kill(leader, signal.SIGTERM)
     shutil.rmtree(sys.argv[1], ignore_errors=True)
 
 

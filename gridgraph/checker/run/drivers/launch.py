@@ -29,6 +29,8 @@ def import_prelude(module: ModuleType) -> None:
 
 def fork_for_each_input(requests: int, replies: int) -> None:
     """Only the children return. Each has its own copy of all state."""
+    if sys.platform == "win32":
+        sys.exit("There are no hosts on Windows.")
     while os.read(requests, 1):
         if not (child := os.fork()):
             return

@@ -1,12 +1,16 @@
 """C and C++."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import ClassVar
 
+from gridgraph._util.lazy import lazy
 from gridgraph.checker.run.allowance import NATIVE
 from gridgraph.checker.run.languages.c_signatures import c_offers
-from gridgraph.checker.run.languages.source import Built, Call, Recipe, Source
+from gridgraph.checker.run.languages.source import FUNCTION, PROGRAM, Built, Call, CannotJudge, Recipe, Source
+from gridgraph.checker.run.system import has_deep_stack
 from gridgraph.checker.run.workspace import DRIVERS
 from gridgraph.checker.verdicts import Verdict
 
@@ -16,6 +20,13 @@ _JUDGE_FLAGS = ("-O2", "-w", "-DONLINE_JUDGE", "-fsigned-char", "-ffp-contract=o
 # gcc 14 and clang 16 made errors of these, which judges' compilers only warn about.
 _OLD_C = ("implicit-int", "implicit-function-declaration", "int-conversion", "incompatible-pointer-types")
 _LENIENT_C = (*(f"-Wno-{name}" for name in _OLD_C), "-Wno-return-mismatch", "-Wno-return-type", "-fcommon")
+# For 512 MB, the most that macOS allows. On Windows, gcc's linker takes the first and Microsoft's the second.
+_STACK_FLAGS = {
+    "darwin": ("-Wl,-stack_size,0x20000000",),
+    "win32": ("-Wl,--stack,536870912", "-Wl,/STACK:536870912"),
+}
+_LONGEST_COMPLAINT = 1500
+_NOT_PLAIN_LONG = re.compile(r"\blong\s+(?:long|double)\b|//.*|/\*[\s\S]*?\*/")
 # These name instructions that the judge's processor has, and ours may lack. They change only the speed.
 _TARGET = re.compile(
     r"^[ \t]*#[ \t]*pragma[ \t]+GCC[ \t]+target\b.*"
@@ -58,19 +69,58 @@ class _CFamily(Source):
 
     def program(self) -> Built | None:
         step = self.compile(self._copy, self._attempts(self.dialects, "-c", self._copy, "-o", "solver.o"))
-        link = self.tool(*self.compilers), "solver.o", "-o", "program", "-lm", "-pthread"
+        link = self.tool(*self.compilers), "solver.o", "-o", PROGRAM, "-lm", "-pthread", *self._stack_flags
         if self.run_tool(*link).verdict == Verdict.PASSED:
-            return Built(["./program"], recipe=Recipe(self._copy, [step, link]))
+            return self._built([PROGRAM], step, link)
         # If it links once we add a main, then that is all that it lacked.
-        self.compile(self._copy, [(*link, self.write(f"main{self.suffixes[0]}", "int main() { return 0; }"))])
+        self.compile(self._copy, [(*link, self._empty_main())])
         return None
+
+    def doubt(self) -> str | None:
+        if self._macros.get("__SIZEOF_LONG__") == "4" and re.search(
+            r"\blong\b", _NOT_PLAIN_LONG.sub("", self.code)
+        ):
+            return (
+                "It uses `long`, which has 32 bits on this system and 64 on a judge. Write `long long` or "
+                "`int`, and check again."
+            )
+        return None
+
+    def require_judges_compiler(self, complaint: str) -> None:
+        if "__clang__" in self._macros:
+            raise CannotJudge(
+                "The file does not compile here, but the compiler is clang, and a judge's gcc accepts more. "
+                f"Mend what it names, or install gcc.\n\n{complaint[:_LONGEST_COMPLAINT]}"
+            )
+
+    @lazy
+    def _macros(self) -> dict[str, str]:
+        """Those that the compiler defines. On macOS, gcc and g++ are other names for clang."""
+        run = self.run_tool(self.tool(*self.compilers), "-dM", "-E", self._empty_main())
+        return dict(re.findall(r"^#define (\w+) (.*)", run.output, re.MULTILINE))
+
+    @lazy
+    def _stack_flags(self) -> tuple[str, ...]:
+        """Where a program cannot inherit a deep stack, the linker may be able to give it one."""
+        for flag in () if has_deep_stack() else _STACK_FLAGS.get(sys.platform, ()):
+            if self.run_tool(self.tool(*self.compilers), self._empty_main(), flag).verdict == Verdict.PASSED:
+                return (flag,)
+        return ()
+
+    def _empty_main(self) -> str:
+        return self.write(f"main{self.suffixes[0]}", "int main() { return 0; }")
+
+    def _built(self, command: list[str], *steps: Sequence[str | Path]) -> Built:
+        return Built(command, recipe=Recipe(self._copy, steps), sets_own_stack=bool(self._stack_flags))
 
     def _offered(self, call: Call, lines: list[str], dialects: Sequence[Sequence[str]]) -> dict[str, Built]:
         """Build a program that calls the solution, and ask it which functions it can call."""
         caller = self.write(f"caller{self.suffixes[0]}", "\n".join(lines))
-        step = self.compile(self._copy, self._attempts(dialects, caller, "-o", "function", "-lm"))
-        names = self.names_from(["./function"], call)
-        return {name: Built(["./function", name], recipe=Recipe(self._copy, [step])) for name in names}
+        step = self.compile(
+            self._copy, self._attempts(dialects, caller, "-o", FUNCTION, "-lm", *self._stack_flags)
+        )
+        names = self.names_from([FUNCTION], call)
+        return {name: self._built([FUNCTION, name], step) for name in names}
 
     def _attempts(self, dialects: Sequence[Sequence[str]], *words: str) -> Iterator[list[str]]:
         # What is in include/ stands in for headers that this machine may lack, so it is searched last.

@@ -60,4 +60,4 @@ class Java(Source):
     def _launch(self, classes: str, entry: str, *name: str) -> Built:
         flags = f"-Xmx{HEAP}m", "-XX:+UseSerialGC", "-XX:-UsePerfData", *_LIKE_A_JUDGE
         command = [self._java, *flags, "-cp", ".", "gridgraph.Launch", classes, entry]
-        return Built(command, command, Recipe(_COPY, [(*self._builder, classes, *name)]))
+        return Built(command, command, Recipe(_COPY, [(*self._builder, classes, *name)]), sets_own_stack=True)

@@ -1,10 +1,19 @@
 """JavaScript, on Node."""
 
 import re
+from contextlib import suppress
 
 from gridgraph._util.lazy import lazy
 from gridgraph.checker.run.allowance import VIRTUAL_MACHINE
-from gridgraph.checker.run.languages.source import HEAP, Built, Call, CompileError, Recipe, Source
+from gridgraph.checker.run.languages.source import (
+    HEAP,
+    Built,
+    Call,
+    CompileError,
+    Recipe,
+    Source,
+    with_standard_input,
+)
 from gridgraph.checker.run.workspace import DRIVERS
 
 _FLAGS = ("--stack-size=250000", "--experimental-vm-modules", "--no-warnings")
@@ -17,6 +26,10 @@ class JavaScript(Source):
     allowance = VIRTUAL_MACHINE
     has_main = False
     missing_library = re.compile(r"^Error.*: Cannot find (?:module|package) '(.+?)'", re.MULTILINE)
+
+    def portable(self, code: str) -> str:
+        """Many a solver reads a file of its author's unless it is on Linux, which stands for the judge."""
+        return with_standard_input(re.sub(r"(?<![\w$.])process\.platform\b(?!\s*=[^=])", '"linux"', code))
 
     def program(self) -> Built:
         host = [*self._node, _LAUNCH, self._copy, "main", ""]
@@ -38,12 +51,15 @@ class JavaScript(Source):
         """Its suffix says whether it parses as a script or as a module, whatever any package.json says."""
         if (packages := self.path.with_name("node_modules")).is_dir():
             (self.folder.parent / packages.name).unlink(missing_ok=True)
-            (self.folder.parent / packages.name).symlink_to(packages)
+            with suppress(OSError):  # Windows may not allow links. A package is then reported as missing.
+                (self.folder.parent / packages.name).symlink_to(packages)
         names = ["solver.mjs"] if self.path.suffix.lower() == ".mjs" else ["solver.cjs", "solver.mjs"]
         errors = []
         for name in names:
             try:
-                self.compile(name, [(self.tool("node"), "--check", self.write(name, self.code))])
+                self.compile(
+                    name, [(self.tool("node"), "--check", self.write(name, self.portable(self.code)))]
+                )
                 return name
             except CompileError as error:
                 errors.append(error)

@@ -7,7 +7,15 @@ import warnings
 
 from gridgraph._util.lazy import lazy
 from gridgraph.checker.run.allowance import INTERPRETED
-from gridgraph.checker.run.languages.source import Built, Call, CannotJudge, CompileError, Recipe, Source
+from gridgraph.checker.run.languages.source import (
+    Built,
+    Call,
+    CannotJudge,
+    CompileError,
+    Recipe,
+    Source,
+    with_standard_input,
+)
 from gridgraph.checker.run.workspace import DRIVERS
 
 # What each version added to the modules and types that solvers use.
@@ -37,6 +45,9 @@ class Python(Source):
         r"|^TypeError: (?:str\.)?((?:map|reduce|replace)\(\)) takes no keyword arguments",
         re.MULTILINE,
     )
+
+    def portable(self, code: str) -> str:
+        return with_standard_input(code)
 
     def program(self) -> Built:
         return self._launch("__main__")
@@ -84,7 +95,7 @@ class Python(Source):
 
     def _launch(self, entry: str) -> Built:
         assert self._tree  # It compiles.
-        copy = self.write("solver.py", self.code)
+        copy = self.write("solver.py", self.portable(self.code))
         command = [sys.executable, "-B", "-P", str(DRIVERS / "launch.py"), copy, str(self.path), entry]
         return Built(command, command, Recipe(copy))
 

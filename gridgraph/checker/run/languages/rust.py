@@ -5,7 +5,15 @@ from pathlib import Path
 
 from gridgraph._util.lazy import lazy
 from gridgraph.checker.run.allowance import NATIVE
-from gridgraph.checker.run.languages.source import Built, Call, CompileError, Recipe, Source
+from gridgraph.checker.run.languages.source import (
+    FUNCTION,
+    PROGRAM,
+    Built,
+    Call,
+    CompileError,
+    Recipe,
+    Source,
+)
 from gridgraph.checker.run.workspace import DRIVERS
 from gridgraph.checker.verdicts import Verdict
 
@@ -33,13 +41,13 @@ class Rust(Source):
 
     def program(self) -> Built | None:
         try:
-            edition = self._compile(self.code, "-o", "program")
+            edition = self._compile(self.code, "-o", PROGRAM)
         except CompileError as error:
             if re.findall(r"^error(?!: aborting)\S*", str(error), re.MULTILINE) == [_NO_MAIN]:
                 return None
             raise
-        step = self._rustc(self.code, edition, "-o", "program")
-        return Built(["./program"], recipe=Recipe(_COPY, [step]))
+        step = self._rustc(self.code, edition, "-o", PROGRAM)
+        return Built([PROGRAM], recipe=Recipe(_COPY, [step]))
 
     def functions(self, call: Call) -> dict[str, Built]:
         """The file becomes a library, where a main of its own does no harm."""
@@ -59,10 +67,10 @@ class Rust(Source):
         main = self.write(
             "main.rs", "fn main() { solver::gridgraph_call(&std::env::args().nth(1).unwrap()) }"
         )
-        flags = "--edition=2021", "--extern=solver=libsolver.rlib", "-L.", "-o", "function"
+        flags = "--edition=2021", "--extern=solver=libsolver.rlib", "-L.", "-o", FUNCTION
         link = self.compile(main, [(self.tool("rustc"), *flags, main)])
         recipe = Recipe(_COPY, [library, link], _PRELUDE + entry)
-        return {name: Built(["./function", name], recipe=recipe) for name in names}
+        return {name: Built([FUNCTION, name], recipe=recipe) for name in names}
 
     def _that_compile(self, code: str, edition: str, paths: list[str], count: int) -> list[str]:
         """The paths that can be called. Each gets a line, and the compiler rejects the others' lines."""

@@ -13,13 +13,16 @@ from gridgraph._util.lazy import lazy
 from gridgraph.checker.run.allowance import Allowance
 from gridgraph.checker.run.drivers import MARK
 from gridgraph.checker.run.process import Runner
+from gridgraph.checker.run.system import HAS_POSIX
 from gridgraph.checker.run.workspace import DRIVERS, Workspace
 from gridgraph.checker.verdicts import Limits, Run, Verdict
 from gridgraph.errors import NotInstalledError
 from gridgraph.io.files import read_bytes
 
+PROGRAM, FUNCTION = "./program.exe", "./function.exe"  # Windows needs the suffix, and the others do not mind.
 HEAP = "{heap}"  # In a built command, this stands for the megabytes that the run's heap may take.
 
+_STANDARD_INPUT = re.compile(r"""(["'`])(?:\.{0,2}/)dev/stdin\1""")
 _UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 _COMPILER_LIMITS = Limits(seconds=120, megabytes=4096)
 
@@ -46,6 +49,7 @@ class Built(NamedTuple):
     command: Sequence[str]
     host: Sequence[str] = ()  # The command of a process that serves many inputs, if the language needs one.
     recipe: Recipe | None = None
+    sets_own_stack: bool = False  # To a judge's depth, whatever the system would give it.
 
 
 class Call(NamedTuple):
@@ -95,6 +99,13 @@ class Source(ABC):
         """The code without what only the judge's machine would take. Its lines keep their numbers."""
         return code
 
+    def doubt(self) -> str | None:
+        """Why a failure here need not be one on a judge, if that is so of any failure."""
+        return None
+
+    def require_judges_compiler(self, complaint: str) -> None:  # noqa: B027
+        """Refuse to judge a compile error, if a judge's compiler might not give it."""
+
     @lazy
     def words(self) -> list[str]:
         """Every word that could be a name. Only a compiler can say which are, and of what."""
@@ -130,9 +141,8 @@ class Source(ABC):
         """Build `code` in a copy of our folder. A CompileError has all that the compiler said."""
         (folder / recipe.copy).write_bytes((self.portable(code) + recipe.ending).encode())
         for step in recipe.steps:
-            # Only the two ends of long error output are kept, so it goes to standard output.
-            command = ["sh", "-c", 'exec "$@" 2>&1', "sh", *map(str, step), *flags]
-            run = self._runner._replace(folder=folder).run(command, "", _COMPILER_LIMITS)
+            runner = self._runner._replace(folder=folder, merges_errors=True)
+            run = runner.run([*map(str, step), *flags], "", _COMPILER_LIMITS)
             if run.verdict != Verdict.PASSED:
                 raise CompileError(run.output)
 
@@ -150,7 +160,7 @@ class Source(ABC):
 
     def as_written(self, errors: str) -> str:
         """Error output that names the user's file in place of our copy, and leaves out our drivers."""
-        copy = rf"(?:file://)?(?:{re.escape(str(self.folder))}/)?\bsolver\.(?:c|cpp|rs|java|cjs|mjs)\b"
+        copy = rf"(?:file://)?(?:{re.escape(str(self.folder))}[\\/])?\bsolver\.(?:c|cpp|rs|java|cjs|mjs)\b"
         ours = rf"^(?: +at .*{re.escape(str(DRIVERS))}|In file included from caller\.c).*\n"
         return re.sub(copy, lambda _: self.path.name, re.sub(ours, "", errors, flags=re.MULTILINE))
 
@@ -159,3 +169,8 @@ class Source(ABC):
         limits = Limits(seconds=10, megabytes=2048)
         run = self._runner.run(command, call.text, limits)
         return run.output.split(MARK)[1::2] if run.verdict == Verdict.PASSED else [call.name]
+
+
+def with_standard_input(code: str) -> str:
+    """Where there is no /dev/stdin, Python and Node can open descriptor 0 in its place."""
+    return code if HAS_POSIX else _STANDARD_INPUT.sub("0", code)
