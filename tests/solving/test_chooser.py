@@ -7,6 +7,7 @@ from sample_rules import Flat, Tolls, noise
 
 import gridgraph as gg
 from gridgraph.batch.shared_ends import groups_sharing_an_end
+from gridgraph.engines.native.buckets import bucket_search
 from gridgraph.engines.native.engine import NativeEngine
 from gridgraph.engines.query import query_for
 from gridgraph.families import make_map
@@ -48,6 +49,22 @@ def test_the_usual_choices(grid, rule, question, kernel):
             chosen(grid, rule, question)
     else:
         assert chosen(grid, rule, question) == kernel
+
+
+@pytest.mark.parametrize("powers_of_ten", [12, 30])
+@pytest.mark.parametrize("free_share", [0, 0.4])
+@pytest.mark.parametrize("start_share", [0.01, 0.2])
+def test_buckets_keep_up_with_widely_spread_costs(powers_of_ten, free_share, start_share):
+    """Buckets that are too narrow give each window a node or two, and the search takes quadratic time."""
+    random, shape = np.random.default_rng(5), (200, 200)
+    costs = 10 ** random.uniform(0, powers_of_ten, shape) * (random.random(shape) >= free_share)
+    grid, starts = gg.Grid.from_costs(costs), random.random(shape) < start_share
+    query = query_for(grid, gg.Raster(), starts, None)
+    search = bucket_search(query.prepared, query.prepared.explicit, None, tracing=False)
+    search.run(query.starts, False)
+    assert search.wasted < 5 * costs.size
+    expected = gg.distance_field(grid, gg.Raster(), starts, engine="scipy")
+    np.testing.assert_allclose(search.costs().reshape(shape), expected)
 
 
 class Peeks(Flat):

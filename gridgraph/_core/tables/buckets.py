@@ -44,6 +44,7 @@ from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdint import int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 DIGEST = SOURCE_DIGEST
+FILINGS = cython.declare(int64_t, 16)  # How many nodes can be filed in the time that one is expanded.
 
 Nodes = cython.struct(items=cython.pointer[uint32_t], count=int64_t, room=int64_t, block=cython.p_void)
 # A search by layers traces no route, and its offers hold the amount that they spend in place of a parent.
@@ -157,6 +158,7 @@ class BucketSearch:
     cost = cython.declare(cython.double, visibility="readonly")
     end = cython.declare(int64_t, visibility="readonly")
     spent = cython.declare(int64_t, visibility="readonly")  # The layer.
+    wasted = cython.declare(int64_t, visibility="readonly")  # Work that was repeated, in expansions.
 
     space: Space
     mark_array: uint64_t[::1]
@@ -175,8 +177,7 @@ class BucketSearch:
     floor: cython.double  # The cost at which the window begins.
     buckets_per_cost: cython.double
     tally: Tally
-    useful: int64_t  # The work of the whole search: nodes expanded for the first time, and all the rest.
-    wasted: int64_t
+    useful: int64_t  # Nodes expanded for the first time.
     # Only for layers:
     budget: int64_t
     ahead_array: cython.const[cython.double][::1]
@@ -270,6 +271,12 @@ class BucketSearch:
         last: cython.int = -1
         batch: int64_t
         while self.filled or self.lists[LATER].count:
+            is_due: cython.bint = self.tally.expanded > 4096 + self.lists[LATER].count // 4
+            if is_due or (not self.filled and is_starved(self.tally)):
+                poll()
+                self.review_width()
+                if may_give_up and self.wasted > 3 * self.useful + 100_000:
+                    return False
             if not self.filled:
                 self.begin_window()
                 last = -1
@@ -283,11 +290,6 @@ class BucketSearch:
                 first: int64_t = batch * BATCH
                 self.expand(taken.items + first, min(taken.count - first, BATCH), taken.count - first)
                 poll_by_row(batch, BATCH * 16 * self.space.move_count)
-            if self.tally.expanded > 4096 + self.lists[LATER].count // 4:
-                poll()
-                self.review_width()
-                if may_give_up and self.wasted > 3 * self.useful + 100_000:
-                    return False
         return True
 
     @cython.cfunc
@@ -448,9 +450,11 @@ class BucketSearch:
         tally: Tally = self.tally
         self.tally = Tally(0, 0, 0, 0)
         self.useful += tally.expanded - tally.repeated
-        self.wasted += tally.repeated + tally.refiled // 16  # Filing a node is that much cheaper.
+        self.wasted += tally.repeated + tally.refiled // FILINGS
         is_sparse: cython.bint = tally.expanded < 256 * tally.buckets or tally.refiled > tally.expanded
-        if 6 * tally.repeated > tally.expanded:
+        if is_starved(tally):
+            self.buckets_per_cost /= 16
+        elif 6 * tally.repeated > tally.expanded:
             self.buckets_per_cost = min(
                 self.buckets_per_cost * (16 if 2 * tally.repeated > tally.expanded else 2), 1e300
             )
@@ -466,6 +470,15 @@ class BucketSearch:
             for index in range(taken.count):
                 self.file(taken.items[index], INFINITY)
         return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def is_starved(tally: Tally) -> cython.bint:
+    """Do the windows hold so few nodes that most of the work is going through those that wait?"""
+    return tally.refiled // FILINGS > tally.expanded + 4096
 
 
 @cython.cfunc

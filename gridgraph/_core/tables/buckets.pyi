@@ -9,6 +9,7 @@ class BucketSearch:
     cost: float
     end: int
     spent: int
+    wasted: int
     def __init__(
         self, space: Space, width: float, limit: float, tracing: bool, zeros: Callable[[int, type], AnyArray]
     ) -> None: ...
