@@ -31,7 +31,7 @@ PARTS = (
 
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
-@click.option("--match", default="", help="Only the rows with this in their name.")
+@click.option("--match", default="", help="Only the rows with this in their name. For calls, A|B is either.")
 @click.option("--side", default=1000, type=click.IntRange(100), help="The side of the maps.")
 @click.option("--seed", default=0, help="The seed of the maps and their ends.")
 @click.option("--others", is_flag=True, help="Hold the contests on other families and shapes.")
@@ -96,6 +96,7 @@ def main(
         sides = (30, side // 3, side)
         header = ("ms", *(f"{size} x {size}" for size in sides))
         print_table("Every call and command", header, calls.rows(sides, seed, match))
+        print_table("Those that take no map", ("call", "ms"), calls.rows_without_map(match))
     if "puzzles" in parts:
         print_table("Puzzles", puzzles.HEADER, puzzles.rows(puzzles.WELL_KNOWN, seed, match))
         title = "Harder puzzles. The target is 1x or under 1 ms, but for those of Advent of Code"
