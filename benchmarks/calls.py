@@ -51,7 +51,7 @@ _COMMANDS_WITHOUT_MAP = (
     "examine --rule TurnCosts()",
     "distinguish --rule BreakWalls(2) --rule BreakWalls(3)",
     "generate boj-2206 --out tests --force",
-    "check boj-2206 right.py",
+    "check boj-2206 never_breaks.py --no-lines",
 )
 
 
@@ -246,7 +246,6 @@ def _pictures(grid: gg.Grid, folder: Path) -> Calls:
 
 def _calls_without_map(folder: Path) -> Calls:
     right = _JUDGE.read_text().replace("open(sys.argv[1])", "sys.stdin")
-    (folder / "right.py").write_text(right)
     wrong = [folder / "never_breaks.py", folder / "counts_from_0.py"]
     wrong[0].write_text(right.replace("layer < 2", "layer < 1"))
     wrong[1].write_text(right.replace("return length", "return length - 1"))
@@ -284,7 +283,7 @@ def _saved(plot: Callable[[], Any], folder: Path) -> Callable[[], None]:
 def _commands(lines: Sequence[str], folder: Path, side: int = 0) -> Calls:
     def command(line: str) -> Callable[[], object]:
         words = [sys.executable, "-m", "gridgraph", *line.replace("SIDE", str(side)).split()]
-        status = 1 if line.startswith("distinguish") else 0  # The rules differ.
+        status = 1 if line.startswith(("distinguish", "check")) else 0  # These find a difference.
 
         def run() -> None:
             ended = subprocess.run(words, cwd=folder, capture_output=True, text=True, check=False)
