@@ -219,4 +219,5 @@ Query = MachineQuery | SuccessorsQuery
 def _checked_limit(limit: Cost) -> Cost | None:
     if not (isinstance(limit, Real) and float(min(limit, 1)) >= 0):
         raise InputError(f"limit must be a number that is not negative, not {brief(limit)}")
-    return None if limit == math.inf else limit
+    plain: Cost = limit.item() if isinstance(limit, np.generic) else limit  # A narrow float would overflow.
+    return None if plain == math.inf else plain

@@ -12,19 +12,20 @@ import numpy as np
 
 from gridgraph._util.arrays import Ints
 from gridgraph._util.lazy import lazy
-from gridgraph.errors import GridGraphError, RuleError, brief, describe_failure
+from gridgraph.errors import RuleError, brief, describe_failure
+from gridgraph.graph.calling import Checks
 from gridgraph.graph.on_demand import Ground
 from gridgraph.graph.reached import route_through
 from gridgraph.graph.scope import Scope
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.axes import with_level
-from gridgraph.grid.places import as_position, cell_at
+from gridgraph.grid.places import cell_at
 from gridgraph.machines.machine import NOT_ALLOWED, Machine
 from gridgraph.machines.transcript import is_accepted
 from gridgraph.move import Move, Offset, Portal
 from gridgraph.prepared import Drafted, Prepared, Rules, marked_for, prepare, prepare_for
 from gridgraph.route import Route
-from gridgraph.rule import Cost, Rule, checked_cost, checked_outcome
+from gridgraph.rule import Cost, Rule, checked_outcome
 
 Node = tuple[Position, Hashable]
 Arrival = tuple[Node, Cost]  # The cost is the total.
@@ -33,7 +34,7 @@ _MOST_CELLS_REMEMBERED = 20_000
 
 
 class Walker:
-    """What both kinds of rule can answer."""
+    """What every kind of rule can answer."""
 
     grid: Grid
     rule: Rule
@@ -271,6 +272,7 @@ class _StepWalker(_MachineWalker):
 class _SuccessorsWalker(Walker):
     def __init__(self, grid: Grid, rule: Rule) -> None:
         self.grid, self.rule, self.scope = grid, rule, Scope(grid, rule, np.empty(0, np.int64))
+        self._checks = Checks(rule, self.scope.name, grid.shape)
 
     def first(self, position: Position) -> Node:
         return position, self.scope.first_states(np.array([cell_at(self.grid.shape, position)]))[0]
@@ -280,7 +282,10 @@ class _SuccessorsWalker(Walker):
 
     def steps(self, node: Node, cost: Cost, to: Position | None = None) -> list[Arrival]:
         try:
-            arrivals = [self._checked(cost, *item) for item in self.rule.successors(self._seen, *node, cost)]
+            items = self.rule.successors(self._seen, *node, cost)
+            if items is None:
+                self._checks.refuse_none()
+            arrivals = [self._checked(item, cost) for item in items]
         except Exception as error:
             place = f"at {node[0]} in state {brief(node[1])} with cost {brief(cost)}"
             raise RuleError(
@@ -299,9 +304,13 @@ class _SuccessorsWalker(Walker):
     def _seen(self) -> Grid:
         return self.grid.derived(Grid._for_successors)
 
-    def _checked(self, cost: Cost, there: Any, state: Hashable, total: Any) -> Arrival:
-        total = total if total == math.inf else checked_cost(total)
-        if total < cost:
-            raise GridGraphError(f"the total may not fall, and it yielded {total}")
-        hash(state)
-        return (as_position(there, self.grid.shape, "the position"), state), total
+    def _checked(self, item: Any, cost: Cost) -> Arrival:
+        try:
+            there, state, total = item
+            arrival = (self._checks.position(there), state), self._checks.plain_number(total)
+            hash(state)
+            if total >= cost:
+                return arrival
+        except (TypeError, ValueError):
+            pass
+        raise RuleError(f"it yielded {brief(item)}: {self._checks.problem_with(item, cost)}")

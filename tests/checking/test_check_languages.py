@@ -70,7 +70,8 @@ def assert_right(path, problem, starts):
         starts.clear()
         for trial in program.samples:
             assert (result := judge.run_alone(trial)).verdict == "passed", result.run
-        assert len(starts) == (len(program.samples) if path.suffix in (".c", ".cpp", ".rs") else 1)
+        has_host = hasattr(os, "fork") and path.suffix not in (".c", ".cpp", ".rs")
+        assert len(starts) == (1 if has_host else len(program.samples))
 
 
 @pytest.mark.parametrize("name", each(styles.PROGRAMS))
@@ -148,6 +149,7 @@ def test_the_stand_in_queues_give_items_in_order(save):
 
 
 @pytest.mark.slow
+@pytest.mark.posix
 def test_what_fails_only_in_a_host_passes_and_is_hosted_ever_less(save, starts):
     with open_program(save("release.js", "process.release.name;" + _JS_COUNT), WALLS) as program:
         judge = Judge(program, WALLS, seconds=30)

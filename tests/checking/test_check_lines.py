@@ -197,6 +197,7 @@ def test_a_harmless_read_past_an_array_is_not_blamed(point):
     assert pointer is None
 
 
+@pytest.mark.posix
 def test_a_function_is_edited_with_its_own_copy_of_what_it_names():
     walls = ["1"]
 

@@ -37,7 +37,7 @@ def is_running(pid):
 
 MISBEHAVIOURS = [
     slow("while True: pass", "time limit"),
-    slow("import time; time.sleep(1000)", "time limit"),
+    pytest.param("import time; time.sleep(1000)", "time limit", marks=[pytest.mark.slow, pytest.mark.posix]),
     ("x = []\nwhile True: x.append(b'x' * 2**20)", "memory limit"),
     ("raise MemoryError", "memory limit"),
     ("while True: print('x' * 10**5)", "output limit"),
@@ -57,6 +57,7 @@ def test_each_verdict(code, verdict, as_function):
     assert len(str(report)) < 5000
 
 
+@pytest.mark.posix
 def test_a_signal_is_named():
     assert "Segmentation" in gg.check(python("import os; os.kill(os.getpid(), 11)"), BUNNIES).detail
 
@@ -71,6 +72,7 @@ def test_control_characters_and_a_flood_of_errors_stay_harmless():
 
 @pytest.mark.parametrize("ending", ["print(0)", "time.sleep(1000)"])
 @pytest.mark.slow
+@pytest.mark.posix
 def test_no_process_or_file_outlives_a_check(ending, tmp_path, monkeypatch):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr("tempfile.tempdir", str(scratch))
@@ -93,10 +95,12 @@ def test_a_single_slow_run_is_not_held_against_a_solver(tmp_path):
     assert (report.verdict, report.actual) == ("wrong answer", "3")
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGQUIT])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGQUIT"])
 @pytest.mark.slow
-def test_an_interrupt_prints_the_best_failure_so_far(number, tmp_path):
+@pytest.mark.posix
+def test_an_interrupt_prints_the_best_failure_so_far(name, tmp_path):
     """The solver is wrong from 3 x 3 up. Once it has been wrong, it hangs on anything with a side of 2."""
+    number = getattr(signal, name)
     failed, hung = tmp_path / "failed", tmp_path / "hung"
     tests = os.path.dirname(os.path.dirname(__file__))
     (tmp_path / "solver.py").write_text(

@@ -304,3 +304,29 @@ def test_follow_takes_the_cheapest_of_the_moves_between_two_cells():
 
     route = gg.follow(gg.Grid(["0010"]), Dash(), [(0, col) for col in range(4)])
     assert (route.cost, [move.name for move in route.moves]) == (2, ["walk", "dash", "walk"])
+
+
+@pytest.mark.parametrize(
+    ("items", "message"),
+    [
+        (None, "it returned None"),
+        ([((0, 1), 1)], r"must yield \(position, state, total cost\)"),
+        ([((0, 1), [], 1)], "must be hashable"),
+        ([((0, 9), 0, 1)], "off the"),
+        ([((0, 1), 0, -1)], "may not fall"),
+    ],
+)
+def test_follow_explains_bad_successors_as_a_search_does(items, message):
+    rule = type("Bad", (gg.Rule,), {"successors": lambda *arguments: items})()
+    for call in (lambda grid: gg.follow(grid, rule, [(0, 0), (0, 1)]), lambda grid: gg.distance(grid, rule)):
+        with pytest.raises(gg.GridGraphError, match=message):
+            call(gg.Grid([".."]))
+
+
+@pytest.mark.parametrize("limit", [np.float16(1.5), np.float32(1.5), np.uint8(1)])
+def test_a_limit_can_be_any_of_numpys_numbers(limit):
+    for rule in gg.Octile(), gg.BreakWalls(1), gg.Terrain({".": 0.75}):
+        assert [gg.distance(gg.Grid(["." * cells]), rule, limit=limit) is None for cells in (2, 4)] == [
+            False,
+            True,
+        ]

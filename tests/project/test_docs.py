@@ -61,6 +61,7 @@ def run_console(block):
         "$ echo 'Error: no'\nError: no\n",
     ],
 )
+@pytest.mark.posix
 def test_an_example_with_the_wrong_exit_status_fails(block):
     with pytest.raises(AssertionError):
         run_console(block)
@@ -69,6 +70,7 @@ def test_an_example_with_the_wrong_exit_status_fails(block):
 @pytest.mark.parametrize(
     "page", [slow(page) if page.name in SLOW_PAGES else page for page in PAGES], ids=lambda page: page.name
 )
+@pytest.mark.posix
 def test_the_examples_on_a_page(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)

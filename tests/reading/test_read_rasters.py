@@ -303,6 +303,7 @@ def test_gdal_alone_would_follow_those_links(server, where):
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="no named pipes")
+@pytest.mark.posix
 def test_a_pipe_beside_a_raster_is_never_opened():
     write("a.tif", COSTS)
     for name in ("a.tif.msk", "a.tif.aux.xml", "a.tfw"):

@@ -125,6 +125,7 @@ def test_bad_settings_are_refused(saved, changes, message):
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="no named pipes")
+@pytest.mark.posix
 def test_a_pipe_is_never_opened(saved, tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(gg.GridGraphError, match="not an ordinary file"):

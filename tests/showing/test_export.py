@@ -272,6 +272,7 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypat
     assert list(tmp_path.iterdir()) == [path]
 
 
+@pytest.mark.posix
 def test_a_link_is_followed_and_permissions_are_kept(tmp_path):
     (real := tmp_path / "real").write_text("old")
     real.chmod(0o640)
@@ -295,6 +296,7 @@ def test_a_link_is_followed_and_permissions_are_kept(tmp_path):
         ("g.gexf", Tolls(), {}, "past the limit of 10"),
     ],
 )
+@pytest.mark.posix
 def test_refusals_write_nothing(tmp_path, monkeypatch, name, rule, options, message):
     monkeypatch.setattr(graph_files, "MAX_XML_SIZE", 10)
     (tmp_path / "folder.gr").mkdir()

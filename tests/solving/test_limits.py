@@ -83,6 +83,7 @@ def test_a_container_limit_refuses_a_job(monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+@pytest.mark.posix
 def test_an_address_space_cap_gives_a_refusal_and_not_a_crash():
     calls = [
         "gg.state_graph(grid, gg.BreakWalls(3)).to_scipy()",

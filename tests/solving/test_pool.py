@@ -53,6 +53,7 @@ def test_a_deadline_ends_a_task_that_never_would():
 
 
 @pytest.mark.parametrize("seconds", [math.inf, 1000])
+@pytest.mark.posix
 def test_ctrl_c_is_heeded_when_a_worker_receives_it(seconds):
     outlasted = []
 

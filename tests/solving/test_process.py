@@ -52,6 +52,7 @@ for rule in (ByStep(), BySuccessors()):
 
 @on_linux
 @pytest.mark.parametrize("method", ["step", "successors"])
+@pytest.mark.posix
 def test_threads_and_forks_go_on_while_a_rule_is_running(method):
     script = f"""
 import os, signal, threading
@@ -87,6 +88,7 @@ def test_the_workers_of_a_batch_do_not_each_tabulate_the_rule():
 
 
 @on_linux
+@pytest.mark.posix
 def test_every_call_that_runs_out_of_memory_says_so_in_the_same_way():
     script = """
 import psutil, resource
@@ -141,6 +143,7 @@ def test_a_reader_that_leaves_does_not_change_the_status(arguments, status):
 
 @on_linux
 @pytest.mark.parametrize("arguments", [["solve"], ["--help"], ["--version"], ["generate", "maze"]])
+@pytest.mark.posix
 def test_a_full_disk_is_one_line_and_status_2(arguments):
     with open("/dev/full", "wb") as full:
         result = command(*arguments, stdout=full)

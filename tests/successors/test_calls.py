@@ -151,6 +151,7 @@ def test_one_call_that_never_ends_is_stopped_too():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it sets an address-space limit")
 @pytest.mark.parametrize("size", [slow(10**3), 10**6])
+@pytest.mark.posix
 def test_large_states_are_stopped_before_memory_runs_out(size):
     script = f"""
 import resource, psutil, gridgraph as gg
@@ -177,6 +178,7 @@ def test_memory_is_watched_while_some_is_left(monkeypatch):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs an interval timer")
 @pytest.mark.parametrize("rule", [Clock(), rule_of(lambda *_: repeat(((0, 0), None, 1)))])
+@pytest.mark.posix
 def test_an_interrupt_is_heard(rule):
     before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     try:

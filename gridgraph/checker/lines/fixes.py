@@ -21,6 +21,7 @@ from gridgraph.checker.lines.schemata import site_of
 from gridgraph.checker.run.functions import Function, can_limit_functions
 from gridgraph.checker.run.languages import CannotJudge, CompileError
 from gridgraph.checker.run.languages.syntax import Syntax
+from gridgraph.checker.run.system import HAS_POSIX
 from gridgraph.checker.trial import Trial
 from gridgraph.checker.verdicts import EXHAUSTED, Verdict
 
@@ -43,7 +44,7 @@ def find_fix(
     judge: Judge, listing: Listing, hurdles: Hurdles, deadline: float, passes: Callable[[Judge], bool]
 ) -> Pointer | None:
     is_function = isinstance(judge.solver, Function)
-    if is_function and not can_limit_functions():
+    if is_function and not (HAS_POSIX and can_limit_functions()):
         return None  # Many an edit loops for ever.
     syntax = Syntax(listing.code, listing.language)
     if may_harm_files(syntax, has_own_folder=not is_function):

@@ -3,7 +3,6 @@
 import inspect
 import io
 import math
-import signal
 import sys
 import threading
 import time
@@ -19,6 +18,7 @@ import psutil
 
 from gridgraph._util.words import count
 from gridgraph.checker.run.allowance import INTERPRETED
+from gridgraph.checker.run.system import ticking
 from gridgraph.checker.run.watchdog import OUTPUT_BYTES, TICK, Watchdog, out_of_memory, too_much_output
 from gridgraph.checker.trial import Trial
 from gridgraph.checker.verdicts import Limits, Run, Verdict
@@ -181,14 +181,14 @@ def _streams(text: str, printed: _Capture) -> Iterator[None]:
 
 
 def can_limit_functions() -> bool:
-    """Only the main thread can be interrupted, and not on Windows."""
-    return threading.current_thread() is threading.main_thread() and hasattr(signal, "setitimer")
+    """Only the main thread can be interrupted."""
+    return threading.current_thread() is threading.main_thread()
 
 
 @contextmanager
 def _limited(limits: Limits) -> Iterator[None]:
     """Interrupt the code inside at a limit."""
-    if sys.platform == "win32" or not can_limit_functions():
+    if not can_limit_functions():
         yield
         return
     watchdog, cpu_before = Watchdog(limits), time.thread_time()
@@ -203,11 +203,8 @@ def _limited(limits: Limits) -> Iterator[None]:
         if breach and active:
             raise _Breach(breach)
 
-    handler = signal.signal(signal.SIGALRM, look)
-    timer = signal.setitimer(signal.ITIMER_REAL, TICK, TICK)
-    try:
-        yield
-    finally:
-        active = False
-        signal.setitimer(signal.ITIMER_REAL, *timer)
-        signal.signal(signal.SIGALRM, handler)
+    with ticking(look, TICK):
+        try:
+            yield
+        finally:
+            active = False

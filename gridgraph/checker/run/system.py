@@ -1,11 +1,13 @@
 """What this operating system offers to a runner, and where it differs from a judge's Linux."""
 
+import _thread
 import os
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from gridgraph.checker.verdicts import MEGABYTE
@@ -74,6 +76,29 @@ def has_deep_stack() -> bool:
 
     soft, _ = resource.getrlimit(resource.RLIMIT_STACK)
     return soft == resource.RLIM_INFINITY or soft >= _DEEP_ENOUGH
+
+
+@contextmanager
+def ticking(handler: Callable[..., None], seconds: float) -> Iterator[None]:
+    """Interrupt the main thread so often, to call the handler. Without POSIX, that cannot end a sleep."""
+    with ExitStack() as undo:
+        if sys.platform != "win32" and HAS_POSIX:
+            undo.callback(signal.signal, signal.SIGALRM, signal.signal(signal.SIGALRM, handler))
+            undo.callback(
+                signal.setitimer, signal.ITIMER_REAL, *signal.setitimer(signal.ITIMER_REAL, seconds, seconds)
+            )
+        else:  # Windows never sends SIGTERM itself, so it is free for a thread of ours to simulate.
+            undo.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, handler))
+            stop = threading.Event()
+
+            def tick() -> None:
+                while not stop.wait(seconds):
+                    _thread.interrupt_main(signal.SIGTERM)
+
+            (ticker := threading.Thread(target=tick, daemon=True)).start()
+            undo.callback(ticker.join)
+            undo.callback(stop.set)
+        yield
 
 
 def kill_group(leader: int) -> None:
