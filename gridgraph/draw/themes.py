@@ -2,7 +2,7 @@
 
 from gridgraph.draw import shading, sketch
 
-STATE_COLORS = ["#0b62c4", "#b92f8d", "#0a7a58", "#6d43cf", "#96620a", "#008fb3"]  # Dark enough for text.
+STATE_COLORS = ["#0b62c4", "#b92f8d", "#0a7a58", "#6d43cf", "#96620a", "#007d9e"]  # Dark enough for text.
 
 _SHARED = {
     "start": sketch.START_COLOR,
