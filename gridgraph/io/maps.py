@@ -1,4 +1,4 @@
-"""Read a map from a file. The content decides the format, never the name."""
+"""Read a map from a file. The content decides the format, except as text/saved.py describes."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from gridgraph.io.rasters import is_raster, raster_map
 from gridgraph.io.ros import is_ros_yaml, read_ros_map
 from gridgraph.io.text.layout import parse_map
 from gridgraph.io.text.lines import tidy_text
+from gridgraph.io.text.saved import saved_cells
 
 
 class MapFile(NamedTuple):
@@ -57,7 +58,12 @@ def read_map(
         return MapFile(Grid(npy_cells(content), wall, markers=markers))
     if is_ros_yaml(text := as_text(content)):
         return MapFile(read_ros_map(text, path and path.parent, wall))
-    return map_from_text(text, wall, markers=markers)
+    try:
+        return map_from_text(text, wall, markers=markers)
+    except InputError:
+        if not (path and (cells := saved_cells(path.name, text, wall_names(wall)))):
+            raise
+    return MapFile(Grid(cells, wall, markers=markers))
 
 
 def map_from_text(text: str, wall: Walls | None = None, *, markers: bool = True) -> MapFile:
