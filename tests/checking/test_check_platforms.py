@@ -10,7 +10,9 @@ import psutil
 import pytest
 
 import gridgraph as gg
+from gridgraph.checker.lines.safety import may_harm_files
 from gridgraph.checker.run.languages import c
+from gridgraph.checker.run.languages.syntax import Syntax
 from gridgraph.checker.run.process import Runner
 from gridgraph.checker.run.workspace import open_workspace
 from gridgraph.checker.verdicts import Limits
@@ -135,3 +137,41 @@ def test_what_clang_refuses_is_no_compile_error(returns, body, check, monkeypatc
 def test_a_failure_with_a_short_long_is_inconclusive(declaration, verdict, check, monkeypatch):
     monkeypatch.setattr(c.Cpp, "_macros", {"__SIZEOF_LONG__": "4"})
     assert check("a.cpp", CPP.format("", "int", f"{declaration} n++;")).verdict == verdict
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize(
+    ("name", "tool"), [("a.c", "gcc"), ("a.cpp", "g++"), ("a.rs", "rustc"), ("Main.java", "javac")]
+)
+def test_a_compiler_that_is_only_a_stub_gives_no_compile_error(name, tool, check, tmp_path, monkeypatch):
+    (tmp_path / tool).write_text("#!/bin/sh\necho No developer tools were found. >&2\nexit 1\n")
+    (tmp_path / tool).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    report = check(name, SOLVERS[name])
+    assert report.verdict == "inconclusive" and "No developer tools" in report.obstacle
+
+
+def test_python_prints_any_letter_whatever_the_locale(check, monkeypatch):
+    for name, value in {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}.items():
+        monkeypatch.setenv(name, value)
+    assert (
+        check("a.py", "print('\\uac00', file=open(2, 'w', closefd=False))\n" + SOLVERS["a.py"]).trial is None
+    )
+
+
+def test_a_string_that_names_the_platform_is_left_alone(check):
+    report = check("a.js", 'console.error("process.platform is", process.platform);\n' + SOLVERS["a.js"])
+    assert report.trial is None and sum(report.tried.values()) > 0
+
+
+@pytest.mark.parametrize("refusal", ["size not valid: 268435456 bytes", "not allowed to raise maximum limit"])
+def test_python_that_is_refused_a_deep_stack_is_inconclusive(refusal, check, monkeypatch):
+    monkeypatch.setattr("gridgraph.checker.run.program.has_deep_stack", lambda: False)
+    assert "less stack" in check("a.py", f"raise ValueError({refusal!r})").obstacle
+
+
+@pytest.mark.parametrize("path", [r"C:\notes.txt", "d:/notes.txt", r"..\notes.txt", r"\\server\notes.txt"])
+def test_a_solver_that_names_a_windows_path_outside_its_folder_is_not_edited(path):
+    for literal in repr(path), f"r'{path}'":
+        assert may_harm_files(Syntax(f"open({literal}, 'w')", "Python"), has_own_folder=True)
+    assert not may_harm_files(Syntax("open('notes.txt', 'w')", "Python"), has_own_folder=True)

@@ -1,7 +1,6 @@
 """check_many: check a class's solvers side by side, on inputs that are made once."""
 
 import os
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -19,6 +18,7 @@ from gridgraph.checker.inputs.kinds import KINDS, InputKind
 from gridgraph.checker.investigation import BUDGET
 from gridgraph.checker.report import CheckReport
 from gridgraph.checker.run.languages import CannotJudge
+from gridgraph.checker.run.workspace import temporary_folder
 from gridgraph.checker.verdicts import Verdict
 from gridgraph.errors import GridGraphError, InputError, InputTypeError, brief
 from gridgraph.problems import Problem
@@ -27,7 +27,7 @@ from gridgraph.rule import Rule
 AnyPath = str | os.PathLike[str]
 _Item = TypeVar("_Item")
 
-_LITTER = ("__pycache__", "__MACOSX")
+_LITTER = ("__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini")
 _HEADERS = (".h", ".hpp")  # They belong to the solver beside them.
 
 
@@ -51,7 +51,7 @@ def check_many(
     settings = Settings(seed, budget, time_limit, memory_limit, find_lines)
     reports: dict[Path, CheckReport] = {}
     reason = "The check was interrupted."
-    with tempfile.TemporaryDirectory(prefix="gridgraph-") as folder:
+    with temporary_folder() as folder:
         stock, cores = Stock(Path(folder), problem), max(1, usable_cores() // len(files))
 
         def make(kind: InputKind) -> None:
@@ -89,7 +89,7 @@ def _files_in(solvers: AnyPath | Sequence[AnyPath]) -> list[Path]:
 
 
 def _handed_in(folder: Path) -> Iterator[Path]:
-    """Its files at any depth, but for what editors, archivers and Python leave behind."""
+    """Its files at any depth, but for what editors, archivers, Windows and Python leave behind."""
     for path in sorted(folder.rglob("*")):
         is_litter = any(part.startswith(".") or part in _LITTER for part in path.relative_to(folder).parts)
         if not (is_litter or path.is_dir() or path.suffix.lower() in _HEADERS):

@@ -6,7 +6,6 @@ multiprocessing would run the caller's script again, and one of its workers that
 import pickle
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +16,7 @@ import cloudpickle  # type: ignore[import-untyped]
 from gridgraph._util import interrupts
 from gridgraph.checker.run.languages import CannotJudge
 from gridgraph.checker.run.system import APART
+from gridgraph.checker.run.workspace import temporary_folder
 from gridgraph.errors import GridGraphError, InputError, describe_failure
 from gridgraph.io.rule_files import loaded_modules
 from gridgraph.problems import Problem
@@ -34,7 +34,7 @@ class WorkerError(Exception):
 
 def in_own_process(job: Callable[[], _Result], problem: Problem) -> _Result:
     """What the job returns, or raises for bad input. Any Problem in that comes back as this one."""
-    with tempfile.TemporaryDirectory(prefix="gridgraph-") as folder:
+    with temporary_folder() as folder:
         Path(folder, "job").write_bytes(_pickled(job, problem))
         command = [sys.executable, "-c", _PROGRAM.format(__name__), folder, *sys.path]
         with Path(folder, "log").open("wb") as log:

@@ -15,7 +15,7 @@ _MAY_WRITE = re.compile(
 )
 _LEADS_OUTSIDE = re.compile(
     r"""
-    \w?["'`] (?![./]*dev/) (/\w | ~/ | \.\./ | HOME\b | user\.home)
+    \w?["'`] (?![./]*dev/) (/\w | (~|\.\.|[A-Za-z]:)[\\/] | \\{2,4}\w{2} | HOME\b | USERPROFILE | user\.home)
     | (__file__|sys\.argv|Path\.home|homedir|home_dir) \b
     """,
     re.VERBOSE,

@@ -22,6 +22,7 @@ class EntryFinder:
         except CompileError as error:
             self.source.require_libraries(str(error))
             self.source.require_readable(str(error))
+            self.source.require_working_compiler()
             self.source.require_judges_compiler(str(error))
             raise
 

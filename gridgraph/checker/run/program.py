@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shutil
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -18,12 +17,15 @@ from gridgraph.checker.run.languages.source import HEAP, Built, Call, CannotJudg
 from gridgraph.checker.run.process import Runner
 from gridgraph.checker.run.system import HAS_POSIX, STACK_FAULTS, has_deep_stack
 from gridgraph.checker.run.watchdog import out_of_memory
+from gridgraph.checker.run.workspace import temporary_folder
 from gridgraph.checker.trial import Trial
 from gridgraph.checker.verdicts import Limits, Run, Verdict
 from gridgraph.problems import Problem
 
 _HEAP_SHARE = 0.7  # Garbage must be collected before it takes the whole process past its limit.
 _NO_MEMORY = re.compile(r"MemoryError|bad_alloc|heap out of memory|memory allocation of \d+ bytes failed")
+# From Rust, and from Python when it is refused the stack that it asks for.
+_NO_STACK = re.compile(r"has overflowed its stack|ValueError: (size not valid|.* maximum limit)")
 _SAMPLE_SECONDS = 2  # Beyond the time that the language takes to start.
 _MOST_HOSTED_CELLS = 40_000  # On a larger map, starting is a small part of a run.
 _PIPE_BYTES = 4000  # Any pipe holds this many.
@@ -73,7 +75,7 @@ class Program:
     def copied(self) -> Iterator["Program"]:
         """The same source file's program in a folder of its own, where it may be rebuilt."""
         ours = self.runner.workspace.folder
-        with tempfile.TemporaryDirectory(dir=ours.parent, ignore_cleanup_errors=True) as folder:
+        with temporary_folder(ours.parent) as folder:
             shutil.copytree(ours, folder, symlinks=True, dirs_exist_ok=True)
             with closing(replace(self, runner=self.runner._replace(folder=Path(folder)))) as copy:
                 copy._has_printed = True  # Silence after an edit is a wrong answer.
@@ -117,7 +119,7 @@ class Program:
 
     def _require_fair_crash(self, run: Run) -> None:
         """Refuse to judge a crash that a judge's machine might not have had."""
-        may_be_overflow = run.detail in STACK_FAULTS or "has overflowed its stack" in run.errors
+        may_be_overflow = run.detail in STACK_FAULTS or _NO_STACK.search(run.errors)
         if may_be_overflow and not (self.built.sets_own_stack or has_deep_stack()):
             raise CannotJudge(
                 f"The solver crashed with {run.detail}, perhaps because this system gives it less stack "

@@ -15,11 +15,13 @@ from gridgraph.checker.verdicts import MEGABYTE
 # Process groups, inherited descriptors, `select` on pipes and /dev/stdin come with it. Windows has none.
 HAS_POSIX = hasattr(os, "fork")
 # For Popen: the process is not sent our Ctrl-C, and with POSIX it leads a group that can be killed as one.
-APART: dict[str, Any] = (
-    {"start_new_session": True}
-    if HAS_POSIX
-    else {"creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)}
-)
+APART: dict[str, Any] = {"start_new_session": HAS_POSIX}
+if sys.platform == "win32":
+    APART["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
+    # If we have no console, as in IDLE, each process would open a window for one.
+    APART["startupinfo"] = subprocess.STARTUPINFO(
+        dwFlags=subprocess.STARTF_USESHOWWINDOW, wShowWindow=subprocess.SW_HIDE
+    )
 
 STACK_BYTES = 1024 * MEGABYTE
 _DEEP_ENOUGH = 256 * MEGABYTE  # Judges give the stack all of the memory limit, which is seldom more.
@@ -27,6 +29,8 @@ _WINDOWS_CRASHES = {
     0xC0000005: "access violation",
     0xC00000FD: "stack overflow",
     0xC0000094: "division by zero",
+    0xC0000374: "heap corruption",
+    0xC0000409: "abort",
 }
 
 

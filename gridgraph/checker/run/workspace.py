@@ -28,9 +28,14 @@ class Workspace(NamedTuple):
             self.janitor.write(line.encode())
 
 
+def temporary_folder(parent: Path | None = None) -> tempfile.TemporaryDirectory[str]:
+    """Windows cannot remove a file that a dying process or a virus scanner holds. That spoils no check."""
+    return tempfile.TemporaryDirectory(prefix="gridgraph-", dir=parent, ignore_cleanup_errors=True)
+
+
 @contextmanager
 def open_workspace() -> Iterator[Workspace]:
-    with tempfile.TemporaryDirectory(prefix="gridgraph-", ignore_cleanup_errors=True) as folder:
+    with temporary_folder() as folder:
         command = [sys.executable, "-I", "-S", str(DRIVERS / "janitor.py"), folder]
         with subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, **APART) as janitor:
             assert janitor.stdin

@@ -9,7 +9,16 @@ from typing import ClassVar
 from gridgraph._util.lazy import lazy
 from gridgraph.checker.run.allowance import NATIVE
 from gridgraph.checker.run.languages.c_signatures import c_offers
-from gridgraph.checker.run.languages.source import FUNCTION, PROGRAM, Built, Call, CannotJudge, Recipe, Source
+from gridgraph.checker.run.languages.source import (
+    FUNCTION,
+    LONGEST_COMPLAINT,
+    PROGRAM,
+    Built,
+    Call,
+    CannotJudge,
+    Recipe,
+    Source,
+)
 from gridgraph.checker.run.system import has_deep_stack
 from gridgraph.checker.run.workspace import DRIVERS
 from gridgraph.checker.verdicts import Verdict
@@ -17,15 +26,17 @@ from gridgraph.checker.verdicts import Verdict
 _HEADERS = DRIVERS / "cpp"
 # Judges run on x86, where `char` is signed and a multiplication is not fused with an addition.
 _JUDGE_FLAGS = ("-O2", "-w", "-DONLINE_JUDGE", "-fsigned-char", "-ffp-contract=off")
+_LIBRARIES = ("-lm", "-pthread")
 # gcc 14 and clang 16 made errors of these, which judges' compilers only warn about.
 _OLD_C = ("implicit-int", "implicit-function-declaration", "int-conversion", "incompatible-pointer-types")
 _LENIENT_C = (*(f"-Wno-{name}" for name in _OLD_C), "-Wno-return-mismatch", "-Wno-return-type", "-fcommon")
 # For 512 MB, the most that macOS allows. On Windows, gcc's linker takes the first and Microsoft's the second.
+# Without -static, a program there may load another gcc's libraries from the PATH, such as Git's, and crash.
 _STACK_FLAGS = {
     "darwin": ("-Wl,-stack_size,0x20000000",),
-    "win32": ("-Wl,--stack,536870912", "-Wl,/STACK:536870912"),
+    "win32": ("-Wl,--stack,536870912 -static", "-Wl,/STACK:536870912"),
 }
-_LONGEST_COMPLAINT = 1500
+_LONG = re.compile(r"\blong\b|\b\d+[uU]?[lL]\b")  # The type, or a number of it, as in 1L << 40.
 _NOT_PLAIN_LONG = re.compile(r"\blong\s+(?:long|double)\b|//.*|/\*[\s\S]*?\*/")
 # These name instructions that the judge's processor has, and ours may lack. They change only the speed.
 _TARGET = re.compile(
@@ -69,7 +80,7 @@ class _CFamily(Source):
 
     def program(self) -> Built | None:
         step = self.compile(self._copy, self._attempts(self.dialects, "-c", self._copy, "-o", "solver.o"))
-        link = self.tool(*self.compilers), "solver.o", "-o", PROGRAM, "-lm", "-pthread", *self._stack_flags
+        link = self.tool(*self.compilers), "solver.o", "-o", PROGRAM, *_LIBRARIES, *self._stack_flags
         if self.run_tool(*link).verdict == Verdict.PASSED:
             return self._built([PROGRAM], step, link)
         # If it links once we add a main, then that is all that it lacked.
@@ -77,20 +88,23 @@ class _CFamily(Source):
         return None
 
     def doubt(self) -> str | None:
-        if self._macros.get("__SIZEOF_LONG__") == "4" and re.search(
-            r"\blong\b", _NOT_PLAIN_LONG.sub("", self.code)
-        ):
+        uses_long = _LONG.search(_NOT_PLAIN_LONG.sub("", self.code))
+        if uses_long and self._macros.get("__SIZEOF_LONG__") == "4":
             return (
                 "It uses `long`, which has 32 bits on this system and 64 on a judge. Write `long long` or "
                 "`int`, and check again."
             )
         return None
 
+    def compiler_probe(self) -> Sequence[str]:
+        return self.tool(*self.compilers), self._empty_main(), *_LIBRARIES
+
     def require_judges_compiler(self, complaint: str) -> None:
         if "__clang__" in self._macros:
             raise CannotJudge(
                 "The file does not compile here, but the compiler is clang, and a judge's gcc accepts more. "
-                f"Mend what it names, or install gcc.\n\n{complaint[:_LONGEST_COMPLAINT]}"
+                f"Mend what it names, or put GNU's compiler first on the PATH, as `{self.compilers[0]}`."
+                f"\n\n{complaint[:LONGEST_COMPLAINT]}"
             )
 
     @lazy
@@ -102,9 +116,9 @@ class _CFamily(Source):
     @lazy
     def _stack_flags(self) -> tuple[str, ...]:
         """Where a program cannot inherit a deep stack, the linker may be able to give it one."""
-        for flag in () if has_deep_stack() else _STACK_FLAGS.get(sys.platform, ()):
-            if self.run_tool(self.tool(*self.compilers), self._empty_main(), flag).verdict == Verdict.PASSED:
-                return (flag,)
+        for flags in () if has_deep_stack() else _STACK_FLAGS.get(sys.platform, ()):
+            if self.run_tool(*self.compiler_probe(), *flags.split()).verdict == Verdict.PASSED:
+                return tuple(flags.split())
         return ()
 
     def _empty_main(self) -> str:

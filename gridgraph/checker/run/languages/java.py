@@ -1,6 +1,7 @@
 """Java. drivers/java/Build.java compiles the file, and finds its entry points by reflection."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import unquote_plus
 
@@ -25,6 +26,9 @@ class Java(Source):
         r"|symbol: +method ((?:get|add|remove)(?:First|Last)|reversed)\(.*\n.* of type (?:Array)?List\b"
     )
 
+    def compiler_probe(self) -> Sequence[str]:
+        return self.tool("javac"), "-version"
+
     def program(self) -> Built | None:
         mains = self._build("program.zip")
         return self._launch("program.zip", mains[0]) if mains else None
@@ -40,7 +44,7 @@ class Java(Source):
     @property
     def _java(self) -> str:
         """The compiler's own, since the one on the PATH may be older, or have no compiler."""
-        return self.tool(str(Path(self.tool("javac")).resolve().with_name("java")), "java")
+        return self.tool(str(Path(self.tool("javac")).resolve().with_stem("java")), "java")
 
     @property
     def _builder(self) -> tuple[str, ...]:

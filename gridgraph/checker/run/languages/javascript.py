@@ -17,6 +17,9 @@ from gridgraph.checker.run.languages.source import (
 from gridgraph.checker.run.workspace import DRIVERS
 
 _FLAGS = ("--stack-size=250000", "--experimental-vm-modules", "--no-warnings")
+_PLATFORM = re.compile(
+    r"""(?P<string>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|(?<![\w$.])process\.platform\b(?!\s*=[^=])"""
+)
 _LAUNCH = str(DRIVERS / "node" / "launch.cjs")
 
 
@@ -29,7 +32,7 @@ class JavaScript(Source):
 
     def portable(self, code: str) -> str:
         """Many a solver reads a file of its author's unless it is on Linux, which stands for the judge."""
-        return with_standard_input(re.sub(r"(?<![\w$.])process\.platform\b(?!\s*=[^=])", '"linux"', code))
+        return with_standard_input(_PLATFORM.sub(lambda found: found["string"] or '"linux"', code))
 
     def program(self) -> Built:
         host = [*self._node, _LAUNCH, self._copy, "main", ""]

@@ -96,7 +96,17 @@ class Python(Source):
     def _launch(self, entry: str) -> Built:
         assert self._tree  # It compiles.
         copy = self.write("solver.py", self.portable(self.code))
-        command = [sys.executable, "-B", "-P", str(DRIVERS / "launch.py"), copy, str(self.path), entry]
+        # Without -Xutf8, Python on Windows prints in a code page, and crashes on any letter outside it.
+        command = [
+            sys.executable,
+            "-B",
+            "-P",
+            "-Xutf8",
+            str(DRIVERS / "launch.py"),
+            copy,
+            str(self.path),
+            entry,
+        ]
         return Built(command, command, Recipe(copy))
 
 

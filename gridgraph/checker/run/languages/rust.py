@@ -1,6 +1,7 @@
 """Rust."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from gridgraph._util.lazy import lazy
@@ -39,6 +40,9 @@ class Rust(Source):
     def spelled(self, name: str) -> str:
         return re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
 
+    def compiler_probe(self) -> Sequence[str]:
+        return self.tool("rustc"), self.write("empty.rs", "fn main() {}")
+
     def program(self) -> Built | None:
         try:
             edition = self._compile(self.code, "-o", PROGRAM)
@@ -51,7 +55,7 @@ class Rust(Source):
 
     def functions(self, call: Call) -> dict[str, Built]:
         """The file becomes a library, where a main of its own does no harm."""
-        self.write("gridgraph.rs", (_CRATES / "call.rs").read_text())
+        self.write("gridgraph.rs", (_CRATES / "call.rs").read_text("utf-8"))
         code = self.code + _PRELUDE
         edition = self._compile(code, "--crate-type=lib", "--emit=metadata")
         paths = [f"Solution::r#{word}" for word in self.words if word not in _NOT_NAMES]

@@ -21,6 +21,7 @@ from gridgraph.io.files import read_bytes
 
 PROGRAM, FUNCTION = "./program.exe", "./function.exe"  # Windows needs the suffix, and the others do not mind.
 HEAP = "{heap}"  # In a built command, this stands for the megabytes that the run's heap may take.
+LONGEST_COMPLAINT = 1500  # Of a compiler's, in the reason for an inconclusive verdict.
 
 _STANDARD_INPUT = re.compile(r"""(["'`])(?:\.{0,2}/)dev/stdin\1""")
 _UNREADABLE = "\N{REPLACEMENT CHARACTER}"
@@ -102,6 +103,18 @@ class Source(ABC):
     def doubt(self) -> str | None:
         """Why a failure here need not be one on a judge, if that is so of any failure."""
         return None
+
+    def compiler_probe(self) -> Sequence[str]:
+        """A command that succeeds wherever the language's compiler works, if it has one."""
+        return ()
+
+    def require_working_compiler(self) -> None:
+        """macOS has stubs for compilers that are not installed, and Rust on Windows may lack a linker."""
+        if (probe := self.compiler_probe()) and (run := self.run_tool(*probe)).verdict != Verdict.PASSED:
+            raise CannotJudge(
+                f"This machine's {self.language} compiler fails whatever the file is. Install it in full."
+                f"\n\n{(run.errors + run.output or run.detail)[:LONGEST_COMPLAINT]}"
+            )
 
     def require_judges_compiler(self, complaint: str) -> None:  # noqa: B027
         """Refuse to judge a compile error, if a judge's compiler might not give it."""

@@ -20,9 +20,21 @@ struct gridgraph_argument {
     char **texts;
 };
 
+// Windows has no getline.
+static char *gridgraph_line(void) {
+    size_t size = 0, capacity = 64;
+    char *line = malloc(capacity);
+    for (int next = 0; next != '\n' && (next = getchar()) != EOF;) {
+        line[size++] = next;
+        if (size == capacity) line = realloc(line, capacity *= 2);
+    }
+    line[size] = 0;
+    return line;
+}
+
 static struct gridgraph_argument gridgraph_read(void) {
-    char *line = NULL;
-    size_t capacity = 0, size = getline(&line, &capacity, stdin);
+    char *line = gridgraph_line();
+    size_t size = strlen(line);
     struct gridgraph_argument read = {0, calloc(size, sizeof(int)), calloc(size, sizeof(int *)), calloc(size, sizeof(char *))};
     int *numbers = malloc(size * sizeof(int)), length = 0, depth = 0;
     char *text = malloc(size);
