@@ -22,7 +22,7 @@ from gridgraph.checker.mistakes import symptoms
 from gridgraph.checker.mistakes.graph import TrialGraph
 from gridgraph.checker.mistakes.known import known_mistakes
 from gridgraph.checker.mistakes.mistake import Diagnosis, Mistake, Model, Unsure, exposes, predict
-from gridgraph.checker.trial import SMALL_CELLS, Trial, make_trial
+from gridgraph.checker.trial import SMALL_CELLS, Trial, valid_trials
 from gridgraph.checker.verdicts import EXHAUSTED, Verdict
 
 _PROBES_PER_HUNT, _TINY_PROBES, _MUTATED_PROBES, _RANDOM_PROBES = 8, 8, 8, 16
@@ -208,9 +208,7 @@ class _Inquiry:
             *(maker.random_case(2, 8) for _ in range(_RANDOM_PROBES)),
             *witnesses(maker),
         )
-        yield from filter(
-            None, (make_trial(maker.problem, case) for case in others if case.size <= SMALL_CELLS)
-        )
+        yield from valid_trials(maker.problem, (case for case in others if case.size <= SMALL_CELLS))
 
     def _hunted(self, is_wanted: Callable[[TrialGraph], bool]) -> Iterator[Trial]:
         near = [one.trial.case for one in self.seen if one.failed and one.trial.size <= SMALL_CELLS]
@@ -219,9 +217,7 @@ class _Inquiry:
     def _unrelated_failures(self, match: _Match) -> Iterator[Trial]:
         """A hunt stays near known failures, where a milder bug and a grosser one give the same outputs."""
         cases = (self.maker.random_case(4, 10) for _ in range(_UNRELATED_TRIES))
-        trials = filter(
-            None, (make_trial(self.maker.problem, case) for case in cases if case.size <= SMALL_CELLS)
-        )
+        trials = valid_trials(self.maker.problem, (case for case in cases if case.size <= SMALL_CELLS))
         return itertools.islice((one for one in trials if exposes(match, TrialGraph(one))), _UNRELATED_PROBES)
 
     def _run(self, probes: Iterable[Trial]) -> None:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -112,6 +113,11 @@ def _same_word(wanted: str, word: str) -> bool:
         return math.isclose(float(word), float(wanted), rel_tol=REAL_TOLERANCE, abs_tol=_DECIMALS_TOLERANCE)
     except ValueError:
         return False
+
+
+def valid_trials(problem: Problem, cases: Iterable[Case]) -> Iterator[Trial]:
+    """A trial for each of the cases that the problem allows."""
+    return filter(None, (make_trial(problem, case) for case in cases))
 
 
 def make_trial(problem: Problem, *cases: Case) -> Trial | None:

@@ -5,32 +5,22 @@ too high, the graph replays a right route, and an edge is missing or too heavy.
 """
 
 import itertools
-import math
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
-from gridgraph._util.words import rounded
 from gridgraph.checker.graphs.built import named
+from gridgraph.checker.graphs.costs import Mismatch, first_mismatch, reached_on_time, span_of
+from gridgraph.checker.graphs.fault import Fault, any_of, cost_in_words, doubt_about_state, the_edge
+from gridgraph.checker.graphs.placement import misplaced_end, swapped_axes
 from gridgraph.checker.graphs.replay import Reached, Replay, Stops, Walk, first_gap, is_less, is_same
 from gridgraph.checker.inputs.maker import Maker
-from gridgraph.checker.trial import Trial, make_trial
+from gridgraph.checker.trial import Trial, make_trial, valid_trials
 from gridgraph.draw.names import state_titles
 from gridgraph.grid import Position
 from gridgraph.problems import Case
 from gridgraph.rule import Cost
 
-_PROBES, _MOST_VARIANTS, _MOST_VALUES, _MOST_NAMED = 60, 200, 12, 4
-_SIDE = 5  # Of the maps that show whether rows and columns are swapped.
-_MARGIN = 3  # So many times as many routes must be allowed only if they are.
-
-
-class Fault(NamedTuple):
-    mistake: str | None
-    advice: str
-    edge: tuple[Any, ...] | None = None  # Its nodes. A missing edge's head is None.
-    ends: tuple[Position, Position] | None = None  # The cells of its tail and its head.
-    path: Sequence[Position] = ()  # The graph's route, if the fault is on that and not on a right one.
+_PROBES, _MOST_VARIANTS, _MOST_VALUES = 60, 200, 12
 
 
 _UNKNOWN = Fault(None, "")
@@ -46,7 +36,7 @@ class Inquiry:
 
     def fault(self) -> Fault:
         failure, walk = self.failure, self.failure.own_walk
-        if doubt := self._misplaced_end() or self._swapped_axes():
+        if doubt := misplaced_end(failure, self.probes) or swapped_axes(self.maker, self._replays):
             return doubt
         right = self.problem.route(failure.trial.case)
         if right is None or (walk and walk.costs[-1] < right.cost):
@@ -54,56 +44,18 @@ class Inquiry:
             return self._too_low(walk)._replace(path=walk.cells)
         return self._too_high([cell for cell, _ in itertools.groupby(map(tuple, right.path.tolist()))])
 
-    # Nothing can be replayed unless the nodes are on the cells that they seem to be.
-
-    def _misplaced_end(self) -> Fault | None:
-        for replay in (self.failure, *self.probes):
-            graph = replay.graph
-            ends = [("source", graph.source, "start", [replay.start])]
-            ends += [("target", graph.best.node, "goal", replay.goals)] if graph.best else []
-            for role, node, place, cells in ends:
-                if (cell := replay.cells[node]) and cell not in cells:
-                    the = "The" if replay is self.failure else "On another map, the"
-                    advice = (
-                        f"{the} {role} {named(node)} is on the cell {cell}, and the {place} is "
-                        f"{_some(list(map(str, cells)))}. If that is not the node's cell, pass a "
-                        "position= that gives its cell, or None if it has none."
-                    )
-                    return Fault("wrong-ends", advice)
-        return None
-
-    def _swapped_axes(self) -> Fault | None:
-        """Nodes named (x, y) have the right ends if those are the corners of a square."""
-        if not self.problem.square:
-            return None
-        maker, votes, shape = self.maker, Counter[int](), self.maker.fit(_SIDE, _SIDE)
-        cases = (maker.around_last_route(maker.furnish(maker.random_walls(shape)))[0] for _ in range(_PROBES))
-        for replay in self._replays(cases):
-            if walk := replay.own_walk:
-                swapped = [(*cell[:-2], cell[-1], cell[-2]) for cell in walk.cells]
-                if swapped[0] == replay.start and swapped[-1] in replay.goals:
-                    as_is, if_swapped = (bool(replay.by_rule(cells)[-1]) for cells in (walk.cells, swapped))
-                    votes[if_swapped - as_is] += 1
-        if votes[1] >= _MARGIN * (votes[-1] + 2):
-            advice = (
-                "The nodes seem to be (col, row). Pass a position= that gives (row, col), to see the edge."
-            )
-            return Fault(None, advice)
-        return None
-
     def _replays(self, cases: Iterable[Case]) -> Iterator[Replay]:
-        trials = filter(None, (make_trial(self.problem, case) for case in cases))
-        return filter(None, map(self.replay_of, trials))
+        return filter(None, map(self.replay_of, valid_trials(self.problem, cases)))
 
     # The distance is too low.
 
     def _too_low(self, walk: Walk) -> Fault:
         stops = self.failure.by_rule(walk.cells, walk)
-        gap, mismatch = first_gap(stops), _mismatch(walk, stops)
+        gap, mismatch = first_gap(stops), first_mismatch(walk, stops)
         if fault := self._unchanged_state(walk, stops, mismatch.stop if mismatch else gap):
             return fault
         if mismatch and (gap is None or (mismatch.stop < gap and self._weighs_move_by_move())):
-            on_time = _on_time(walk, stops, mismatch.stop)
+            on_time = reached_on_time(walk, stops, mismatch.stop)
             if mismatch.stop == 0 or self._can_go_on(on_time, walk, mismatch.stop):
                 return self._wrong_weight(walk, stops, mismatch)
             return self._extra(walk, on_time, mismatch.stop)  # It takes a wait or a dearer state.
@@ -111,9 +63,9 @@ class Inquiry:
             return _UNKNOWN
         if twin := self._earlier_stop(walk.cells, gap, stops):
             stop, other_states = twin
-            edge, ends = self._edge(walk, *_span(walk, stop))
+            edge, ends = self._edge(walk, *span_of(walk, stop))
             advice = (
-                f"{_the_edge(edge)} should not be there. After it the traveller is on {walk.cells[stop]}"
+                f"{the_edge(edge)} should not be there. After it the traveller is on {walk.cells[stop]}"
                 f"{self._states(stops[stop])}. But on a like map that node is reached too{other_states}, "
                 "and the graph goes on from it as it should there."
             )
@@ -128,11 +80,11 @@ class Inquiry:
 
     def _extra(self, walk: Walk, before: list[Reached], stop: int) -> Fault:
         here, states = walk.cells[stop - 1], self._states(before)
-        doubt = _doubt(walk.nodes[walk.departures[stop - 1]], states, stop)
+        doubt = doubt_about_state(walk.nodes[walk.departures[stop - 1]], states, stop)
         if stop < len(walk.cells):
             reason = self.failure.walker.obstacle(before[0].node, walk.cells[stop])
             refusal = f"The rule refuses the move from {here} to {walk.cells[stop]}{states}: {reason}.{doubt}"
-            edge, ends = self._edge(walk, *_span(walk, stop))
+            edge, ends = self._edge(walk, *span_of(walk, stop))
         else:
             refusal = f"The rule does not let a route end on {here}{states}.{doubt}"
             edge, ends = tuple(walk.nodes[-2:]), (here, here)
@@ -140,7 +92,7 @@ class Inquiry:
                 return Fault(
                     "extra-target", f"{named(edge[-1])} should not be a target. {refusal}", None, ends
                 )
-        return Fault("extra-edge", f"{_the_edge(edge)} should not be there. {refusal}", edge, ends)
+        return Fault("extra-edge", f"{the_edge(edge)} should not be there. {refusal}", edge, ends)
 
     # The distance is too high.
 
@@ -151,7 +103,7 @@ class Inquiry:
         if (gap := first_gap(stops)) is None:
             walk = self.failure.walk([(node, cost) for node, _, cost in stops[-1][0].way()[:-1]])
             replayed = self.failure.by_rule(walk.cells, walk)
-            if (mismatch := _mismatch(walk, replayed)) and mismatch.first < mismatch.last:
+            if (mismatch := first_mismatch(walk, replayed)) and mismatch.first < mismatch.last:
                 fault = self._unchanged_state(walk, replayed, mismatch.stop)
                 return (
                     fault._replace(path=walk.cells) if fault else self._wrong_weight(walk, replayed, mismatch)
@@ -163,13 +115,15 @@ class Inquiry:
                 if reached and not is_less(right[stop][0].cost, reached[0].cost)
             )
             if gap == len(cells):
-                return self._wrong_weight(walk, right, _Mismatch(0, len(walk.nodes) - 1, gap))
-            return self._missing(cells, stops, right, gap, f" at a total cost of {_cost(right[gap][0].cost)}")
+                return self._wrong_weight(walk, right, Mismatch(0, len(walk.nodes) - 1, gap))
+            return self._missing(
+                cells, stops, right, gap, f" at a total cost of {cost_in_words(right[gap][0].cost)}"
+            )
         if twin := self._earlier_stop(cells, gap, right):
             stop, other_states = twin
             fault = self._missing(cells, stops, right, stop, self._states(right[stop]))
             advice = (
-                f" The graph does get to {_some([named(each.node) for each in stops[stop]])}. But on a like "
+                f" The graph does get to {any_of([named(each.node) for each in stops[stop]])}. But on a like "
                 f"map that is reached too{other_states}, and the graph goes on from it as it should there."
             )
             return fault._replace(advice=fault.advice + advice)
@@ -181,7 +135,7 @@ class Inquiry:
         can_wait = not all(each.is_arrival for each in right[stop - 1])
         tail, waited = self._last_node(stops[stop - 1], [cost for _, cost in stay], can_wait)
         states = self._titles([stay[waited][0][1]])
-        doubt = _doubt(tail, states, stop) if not how else ""
+        doubt = doubt_about_state(tail, states, stop) if not how else ""
         if waited < len(stay) - 1:
             advice = f"No edge from {named(tail)} stands for a wait on {here}, which the rule allows{states}."
             return Fault("missing-edge", advice + doubt, (tail, None), (here, here))
@@ -195,7 +149,7 @@ class Inquiry:
             advice = f"No edge leads from {named(tail)} to {named(sinks[0])}. {allowed}"
             return Fault("missing-edge", advice, (tail, sinks[0]), (here, here))
         others = [each.node for each in stops[stop - 1] if each.node != tail and places[each.node]]
-        nor = f", nor from {_some(list(map(named, others)))}" if others else ""
+        nor = f", nor from {any_of(list(map(named, others)))}" if others else ""
         advice = (
             f"No edge leads to a node on {cells[stop]}{how} from {named(tail)}{nor}. The rule allows that "
             f"move from {here}{states}."
@@ -225,20 +179,23 @@ class Inquiry:
 
     # Either way.
 
-    def _wrong_weight(self, walk: Walk, stops: Stops, mismatch: "_Mismatch") -> Fault:
+    def _wrong_weight(self, walk: Walk, stops: Stops, mismatch: Mismatch) -> Fault:
         first, last, stop = mismatch
         if not self._weighs_move_by_move() and stops[-1]:
             first, last, stop = 0, len(walk.nodes) - 1, len(walk.cells)
         totals = [each.cost for each in stops[stop] if each.is_arrival]
         weight = walk.costs[last] - walk.costs[first]
-        wanted = _some(
-            [_cost(total - walk.costs[first]) for total in totals if total >= walk.costs[first]] or ["less"]
+        wanted = any_of(
+            [cost_in_words(total - walk.costs[first]) for total in totals if total >= walk.costs[first]]
+            or ["less"]
         )
         edge, ends = self._edge(walk, first, last, is_heavy=walk.costs[last] > totals[0])
         verb = "weighs" if len(edge) == 2 else "weigh in all"
         states = self._states(stops[stop - 1]) if first and stop else ""
-        advice = f"{_the_edge(edge)} {verb} {_cost(weight)}, and by the rule that costs {wanted}{states}."
-        advice += _doubt(walk.nodes[first], states, stop)
+        advice = (
+            f"{the_edge(edge)} {verb} {cost_in_words(weight)}, and by the rule that costs {wanted}{states}."
+        )
+        advice += doubt_about_state(walk.nodes[first], states, stop)
         if self.failure.graph.is_matrix:
             for tail, head in itertools.pairwise(edge):
                 if (entries := self.failure.graph.entries(tail, head)) > 1:
@@ -252,7 +209,7 @@ class Inquiry:
         for replay in self.probes:
             if walk := replay.own_walk:
                 stops = replay.by_rule(walk.cells, walk)
-                if stops[-1] and is_same(stops[-1][0].cost, walk.costs[-1]) and _mismatch(walk, stops):
+                if stops[-1] and is_same(stops[-1][0].cost, walk.costs[-1]) and first_mismatch(walk, stops):
                     return False
         return True
 
@@ -262,17 +219,17 @@ class Inquiry:
         if shows_at is None or graph.position or len(set(map(graph.state_of, graph.exits))) < 2:
             return None
         for stop in range(min(shows_at, len(walk.cells)) - 1, 0, -1):
-            first, last = _span(walk, stop)
+            first, last = span_of(walk, stop)
             if graph.state_of(walk.nodes[first]) != graph.state_of(walk.nodes[last]):
                 continue
             if (old := stops[stop - 1][0].node[1]) in _states_of(stops[stop]):
                 continue
             as_if = self.failure.by_rule(walk.cells[stop:], begun=(old, walk.costs[last]))[shows_at - stop]
-            cost = walk.costs[-1 if shows_at == len(walk.cells) else _span(walk, shows_at)[1]]
+            cost = walk.costs[-1 if shows_at == len(walk.cells) else span_of(walk, shows_at)[1]]
             if any(each.is_arrival and is_same(each.cost, cost) for each in as_if):
                 edge, ends = self._edge(walk, first, last)
                 advice = (
-                    f"{_the_edge(edge)} should lead to another node. That move changes the state, and ends "
+                    f"{the_edge(edge)} should lead to another node. That move changes the state, and ends "
                     f"on {walk.cells[stop]}{self._states(stops[stop])}. The graph goes on as if it had not."
                 )
                 return Fault("extra-edge", advice, edge, ends)
@@ -345,69 +302,8 @@ class Inquiry:
 
     def _titles(self, states: list[Any]) -> str:
         titles = list(filter(None, state_titles(self.failure.walker.rule, states)))
-        return f" (state: {_some([title.removeprefix('state ') for title in titles])})" if titles else ""
-
-
-class _Mismatch(NamedTuple):
-    """The indices of a walk's nodes between which its cost goes wrong, and the stop at which that shows."""
-
-    first: int
-    last: int
-    stop: int
-
-
-def _mismatch(walk: Walk, stops: Stops) -> _Mismatch | None:
-    """A graph may have paid for a move when it arrives on a cell, or only when it leaves. Either will do."""
-    finish, found = len(walk.nodes) - 1, []
-    for on_arrival in (False,) if walk.pays_on_cells else (True, False):
-        marks = [0, *(walk.arrivals if on_arrival else walk.departures), finish]
-        for stop, reached in enumerate(itertools.takewhile(bool, stops)):
-            costs = (each.cost for each in reached if each.is_arrival or not on_arrival)
-            if not any(is_same(cost, walk.costs[marks[stop + 1]]) for cost in costs):
-                found.append(_Mismatch(marks[stop], marks[stop + 1], stop))
-                break
-        else:
-            return None
-    by_arrival, by_departure = found[0], found[-1]
-    if (
-        by_departure.stop < by_arrival.stop
-    ):  # That move was paid for on arrival, so only what follows is in doubt.
-        return by_arrival._replace(first=walk.arrivals[by_departure.stop])
-    return by_departure._replace(first=by_arrival.first)
-
-
-def _span(walk: Walk, stop: int) -> tuple[int, int]:
-    """The indices of the nodes between which a walk makes its move to a stop."""
-    marks = walk.departures if walk.pays_on_cells else walk.arrivals
-    return marks[stop - 1], marks[stop]
-
-
-def _on_time(walk: Walk, stops: Stops, stop: int) -> list[Reached]:
-    """What the rule can have reached by the cost at which the walk sets out for a stop."""
-    highest = max(walk.costs[walk.departures[stop - 1]], stops[stop - 1][0].cost) if stop else -math.inf
-    return [each for each in stops[stop - 1] if each.cost <= highest or is_same(each.cost, highest)]
+        return f" (state: {any_of([title.removeprefix('state ') for title in titles])})" if titles else ""
 
 
 def _states_of(reached: list[Reached]) -> set[Any]:
     return {each.node[1] for each in reached if each.is_arrival}
-
-
-def _doubt(tail: Any, states: str, stop: int) -> str:
-    """Past the first move, only the route says which state a node has."""
-    if not states or stop < 2:
-        return ""
-    return f" If {named(tail)} is not meant to have that state, an earlier edge leads to the wrong node."
-
-
-def _the_edge(nodes: Sequence[Any]) -> str:
-    return f"The {'edge' if len(nodes) == 2 else 'edges'} {named(*nodes)}"
-
-
-def _cost(cost: Cost) -> str:
-    return rounded(cost, digits=12)
-
-
-def _some(words: list[str]) -> str:
-    words = list(dict.fromkeys(words))
-    more = len(words) - _MOST_NAMED
-    return " or ".join(words[:_MOST_NAMED]) + (f" or {more:,} more" if more > 0 else "")

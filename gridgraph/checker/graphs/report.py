@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gridgraph.checker.graphs.blame import Fault
 from gridgraph.checker.graphs.built import named
+from gridgraph.checker.graphs.fault import Fault
 from gridgraph.checker.report import CheckReport
 from gridgraph.checker.trial import Trial
 from gridgraph.draw import html

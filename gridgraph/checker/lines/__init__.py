@@ -1,6 +1,6 @@
 """Point at the line of a solver's source that is behind a failure.
 
-fixes.py searches for one edit that makes the solver pass. edits.py proposes them, bench.py tries them on
+fixes.py searches for one edit that makes the solver pass. edits/ proposes them, bench.py tries them on
 small inputs, and schemata.py saves compiling each one. safety.py says which solvers must not be edited.
 Failing an edit, crashes.py finds where the solver went wrong.
 """

@@ -11,7 +11,7 @@ from gridgraph.checker.inputs.maker import Maker
 from gridgraph.checker.judge import Judge, Judged
 from gridgraph.checker.mistakes.mistake import Diagnosis
 from gridgraph.checker.run.program import Program
-from gridgraph.checker.trial import SMALL_CELLS, Trial, make_trial
+from gridgraph.checker.trial import SMALL_CELLS, valid_trials
 from gridgraph.checker.verdicts import EXHAUSTED, Verdict
 from gridgraph.problems import Case
 
@@ -39,7 +39,9 @@ def endless(judge: Judge, failure: Judged, seed: int) -> Diagnosis | None:
     if trial.size > _FEW_CELLS or not (is_too_deep or verdict in EXHAUSTED):
         return None
     # With the same K, since a solver may make its tables as large as K says.
-    others = _trials(judge, (case._replace(k=trial.case.k) for case in _plain_cases(judge, seed)))
+    others = valid_trials(
+        judge.problem, (case._replace(k=trial.case.k) for case in _plain_cases(judge, seed))
+    )
     with_routes = [one for one in others if one.size <= _FEW_CELLS and one.cost is not None]
     # A run that never ends costs a whole time limit, so the first is the last.
     with closing(judge.in_haste().run_all(with_routes)) as results:
@@ -62,7 +64,7 @@ def ignores_input(judge: Judge, failure: Judged, seed: int) -> Diagnosis | None:
     misses_a_file = run.verdict == Verdict.CRASH and _NO_FILE.search(run.errors)
     if run.verdict != Verdict.WRONG_ANSWER and not misses_a_file:
         return None
-    trials = [*sample_trials(judge.problem), *_trials(judge, _plain_cases(judge, seed))]
+    trials = [*sample_trials(judge.problem), *valid_trials(judge.problem, _plain_cases(judge, seed))]
     with closing(judge.in_haste().run_all(trials)) as results:
         if len({one.expected for one in trials}) < 2 or any(one.run.output != run.output for one in results):
             return None
@@ -156,13 +158,9 @@ def _plain_cases(judge: Judge, seed: int) -> Iterator[Case]:
     yield from (maker.passable(maker.random_case(2, side)) for side in (3, 7) * _PLAIN_PROBES)
 
 
-def _trials(judge: Judge, cases: Iterable[Case]) -> Iterator[Trial]:
-    return filter(None, (make_trial(judge.problem, case) for case in cases))
-
-
 def _failing(judge: Judge, cases: Iterable[Case]) -> list[bool]:
     """For each of the valid cases, does the solver fail on it alone?"""
-    return [result.verdict != Verdict.PASSED for result in judge.run_all(_trials(judge, cases))]
+    return [result.verdict != Verdict.PASSED for result in judge.run_all(valid_trials(judge.problem, cases))]
 
 
 def _words(output: str) -> list[str]:

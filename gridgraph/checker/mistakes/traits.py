@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gridgraph.checker.inputs.maker import Maker
 from gridgraph.checker.mistakes.graph import LEAP, TrialGraph, offsets_of
 from gridgraph.checker.mistakes.searches import relax
-from gridgraph.checker.trial import SMALL_CELLS, make_trial
+from gridgraph.checker.trial import SMALL_CELLS, valid_trials
 from gridgraph.formulation.examples.searches import Mark, TooMuchWorkError
 from gridgraph.graph.walkers import Node
 from gridgraph.move import Offset
@@ -37,8 +37,8 @@ def traits_of(problem: Problem) -> Traits | None:
     """None if the problem has no rule, or no small map."""
     maker = Maker(problem, 0)
     cases = (maker.random_case(2, 6) for _ in range(_SAMPLES if problem.rule is not None else 0))
-    trials = [make_trial(problem, case) for case in cases if case.size <= SMALL_CELLS]
-    if not (graphs := [TrialGraph(trial) for trial in trials if trial]):
+    trials = valid_trials(problem, (case for case in cases if case.size <= SMALL_CELLS))
+    if not (graphs := list(map(TrialGraph, trials))):
         return None
     offsets = offsets_of(graphs[0].rule, graphs[0].case.grid.shape)
     walks = [_walk(graph, offsets) for graph in graphs]

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from tree_sitter import Language, Node, Parser
 
 BLOCKS = {"block", "compound_statement", "statement_block", "module", "program"}
+OPERATIONS = {"binary_expression", "binary_operator", "boolean_operator"}
 LISTS = {
     "initializer_list",
     "array_initializer",
