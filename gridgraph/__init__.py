@@ -19,7 +19,7 @@ from gridgraph._util.memory import guarded
 _MODULE_OF = {
     name: module
     for module, name in re.findall(
-        r"from (\S+) import (\w+) as", Path(__file__).with_suffix(".pyi").read_text()
+        r"from (\S+) import (\w+) as", Path(__file__).with_suffix(".pyi").read_text(encoding="utf-8")
     )
 }
 

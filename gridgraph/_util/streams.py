@@ -1,4 +1,4 @@
-"""Standard streams that may be closed, full, or left by their reader."""
+"""Standard streams that may be closed, full, left by their reader, or unable to encode a character."""
 
 import errno
 import io
@@ -17,15 +17,20 @@ def prepare_streams() -> None:
         stream = getattr(sys, name)
         if stream is None:
             _replace_closed(name)
-        elif name != "stdin" and stream is getattr(sys, f"__{name}__") and not stream.isatty():
-            stream.flush()
-            output = io.TextIOWrapper(
-                io.BufferedWriter(_Output(stream.fileno(), "w", closefd=False)),
-                stream.encoding,
-                stream.errors,
-                line_buffering=stream.line_buffering or stream.write_through,
-            )
-            setattr(sys, name, output)
+        elif name != "stdin" and stream is getattr(sys, f"__{name}__"):
+            # A pipe on Windows has a code page, which lacks most characters. Reconfiguring also flushes.
+            stream.reconfigure(errors="backslashreplace")
+            if not stream.isatty():
+                setattr(sys, name, _forgiving(stream))
+
+
+def _forgiving(stream: io.TextIOWrapper) -> io.TextIOWrapper:
+    return io.TextIOWrapper(
+        io.BufferedWriter(_Output(stream.fileno(), "w", closefd=False)),
+        stream.encoding,
+        stream.errors,
+        line_buffering=stream.line_buffering or stream.write_through,
+    )
 
 
 def _replace_closed(name: str) -> None:
@@ -33,7 +38,7 @@ def _replace_closed(name: str) -> None:
     descriptor = os.open(os.devnull, os.O_RDWR)  # The lowest that is free, which is the stream's own.
     os.set_inheritable(descriptor, True)
     if name != "stdin":
-        setattr(sys, name, os.fdopen(descriptor, "w", encoding="utf-8", closefd=False))
+        setattr(sys, name, os.fdopen(descriptor, "w", encoding="utf-8", errors="replace", closefd=False))
 
 
 class _Output(io.FileIO):

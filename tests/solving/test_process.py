@@ -151,6 +151,23 @@ def test_a_full_disk_is_one_line_and_status_2(arguments):
     assert result.stderr == b"Error: cannot write to standard output: No space left on device\n"
 
 
+@pytest.mark.parametrize(
+    ("encoding", "printed"),
+    [
+        ("cp1252:surrogateescape", b"\xe9\\u6c34"),  # A pipe on Windows.
+        ("latin-1:strict", b"\xe9\\u6c34"),
+        ("utf-8", "é水".encode()),
+    ],
+)
+def test_a_character_that_the_output_lacks_is_escaped(encoding, printed, tmp_path):
+    rule = "import gridgraph as gg\nNamed = type('é水', (gg.Octile,), {})"
+    (tmp_path / "mine.py").write_text(rule, encoding="utf-8")
+    arguments = "solve", "--rule", f"{tmp_path / 'mine.py'}:Named"
+    result = command(*arguments, stdout=subprocess.PIPE, env=os.environ | {"PYTHONIOENCODING": encoding})
+    assert (result.returncode, result.stderr) == (0, b"")
+    assert printed in result.stdout
+
+
 def test_click_is_told_not_to_expand_symbols_on_windows(monkeypatch):
     monkeypatch.setattr(click.Group, "main", click_main := Mock())
     main()
