@@ -7,25 +7,33 @@ import os
 import site
 import sysconfig
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from types import FrameType
 
-_LIBRARIES = tuple(
-    os.path.join(folder, "")
-    for folder in (
-        str(Path(__file__).parents[1]),
-        sysconfig.get_path("stdlib"),
-        site.getusersitepackages(),
-        *site.getsitepackages(),
-    )
-)
 # The kernels' frames have the paths from which they were built, and the import system's have none.
 _NOT_FILES = ("gridgraph/_core/", "gridgraph\\_core\\", "<frozen ", "<stringsource>")
 _LONGEST_LINE = 80
 
 
 def is_users_file(file: str) -> bool:
-    return not file.startswith(_LIBRARIES + _NOT_FILES) and not file.endswith((".pyx", ".pxd"))
+    if file.startswith(_NOT_FILES) or file.endswith((".pyx", ".pxd")):
+        return False
+    return not os.path.normcase(file).startswith(_library_folders())
+
+
+@cache
+def _library_folders() -> tuple[str, ...]:
+    """Each as it is named and as it really is, since Python may be installed behind a link."""
+    folders = [
+        str(Path(__file__).parents[1]),
+        sysconfig.get_path("stdlib"),
+        site.getusersitepackages(),
+        # Windows also lists the environment's own folder, where a user's files may be.
+        *(folder for folder in site.getsitepackages() if folder not in site.PREFIXES),
+    ]
+    spellings = [*folders, *map(os.path.realpath, folders)]
+    return tuple(os.path.join(os.path.normcase(folder), "") for folder in spellings)
 
 
 def users_line(innermost_first: Iterable[tuple[FrameType, int]]) -> str | None:
