@@ -180,6 +180,11 @@ def spread(items: Sequence[_Item], most: int) -> list[_Item]:
     ]
 
 
+def with_note(title: str, note: str) -> str:
+    """Either may be empty."""
+    return f"{title} ({note})" if title and note else title or note
+
+
 def levels_note(grid: Grid, shown: Sequence[int]) -> str:
     """What to say if some levels are left out."""
     return f"{len(shown)} of {level_count(grid):,} levels" if len(shown) < level_count(grid) else ""

@@ -140,7 +140,7 @@ def _add_titles(axes: list[Axes], grid: Grid, levels: list[int], title: str) -> 
     note = (
         f"level {levels[0]}" if len(axes) == 1 and len(grid.shape) == 3 else trail.levels_note(grid, levels)
     )
-    title = legible(f"{title} ({note})" if title and note else title or note, 200)
+    title = legible(trail.with_note(title, note), 200)
     if len(axes) == 1:
         if title:
             axes[0].set_title(title, fontsize=11, pad=8, **LITERAL if "$" in title else {})

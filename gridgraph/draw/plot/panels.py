@@ -108,8 +108,7 @@ class Panels:
         bar.set_ticks(MaxNLocator(5, integer=are_whole, steps=[1, 2, 5, 10]))
 
     def headline(self, text: str) -> None:
-        if text or self.note:
-            text = f"{text} ({self.note})" if text and self.note else text or self.note
+        if text := trail.with_note(text, self.note):
             self.figure.suptitle(legible(text, 200), fontsize=11)
 
     def moments(self, most: int) -> list[float]:
