@@ -55,6 +55,11 @@ def file_error(action: str, path: object, cause: OSError) -> FileError:
     return kind(f"cannot {action} {str(path)!r}: {cause.strerror or cause}")
 
 
+def missing_extra(problem: str, extra: str) -> NotInstalledError:
+    """The error to raise when installing one of the package's extras would solve the problem."""
+    return NotInstalledError(f'{problem}; in the gridgraph folder, run: pip install ".[{extra}]"')
+
+
 _BRIEF = reprlib.Repr()
 _BRIEF.maxstring = _BRIEF.maxother = 60
 

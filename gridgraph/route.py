@@ -13,6 +13,7 @@ from gridgraph._util.arrays import AnyArray, Bools, Ints, frozen
 from gridgraph._util.lazy import lazy
 from gridgraph._util.words import count, rounded
 from gridgraph.grid import Grid
+from gridgraph.grid.kinds import masks_in
 from gridgraph.machines.machine import Machine
 from gridgraph.meter import Meter
 from gridgraph.move import Move, Portal
@@ -122,7 +123,7 @@ class Route:
     @lazy
     def entered(self) -> Mapping[str, Ints]:
         """For each mask in the grid's data, the positions of its cells that are entered, in order."""
-        masks = {name: array for name, array in self.grid.data.items() if array.dtype == np.bool_}
+        masks = masks_in(self.grid.data)
         return MappingProxyType({name: frozen(self.path[self.enters(mask)]) for name, mask in masks.items()})
 
     def summary(self) -> str:

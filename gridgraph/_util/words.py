@@ -59,6 +59,11 @@ def describe_position(position: tuple[int, ...]) -> str:
     return ", ".join(f"{axis} {at}" for axis, at in zip(axes, position, strict=True))
 
 
+def one_line(text: str) -> str:
+    """A user's text, fit for a cell of a table or a title."""
+    return printable(text).replace("\n", " ")
+
+
 def state_names(states: Sequence[Hashable]) -> list[str]:
     """One printable line for each state. Plain strings stand for themselves, and others are their repr.
 
@@ -66,4 +71,4 @@ def state_names(states: Sequence[Hashable]) -> list[str]:
     (['', 'ab'], ['None', "'a\\\\n'", '(1, True)'])
     """
     plain = all(isinstance(state, str) and state.isprintable() for state in states)
-    return [str(state) if plain else printable(repr(state)).replace("\n", " ") for state in states]
+    return [str(state) if plain else one_line(repr(state)) for state in states]

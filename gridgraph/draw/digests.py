@@ -10,11 +10,11 @@ import numpy as np
 
 from gridgraph._util.arrays import AnyArray, Ints
 from gridgraph._util.columns import text_table
-from gridgraph._util.words import count, rounded
+from gridgraph._util.words import count, one_line, rounded
 from gridgraph.draw import html
 from gridgraph.draw.names import state_titles
 from gridgraph.draw.transitions import Transitions, caveats, listed
-from gridgraph.errors import brief, printable
+from gridgraph.errors import brief
 from gridgraph.machines.table import Table
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ def graph_digest(graph: Graph) -> Digest:
 
 
 def _code(state: Hashable) -> str:
-    return printable(brief(state)).replace("\n", " ")
+    return one_line(brief(state))
 
 
 def _destinations(graph: Graph, layers: Ints) -> str:

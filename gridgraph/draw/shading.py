@@ -11,6 +11,7 @@ from gridgraph.draw import sketch
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.grid.data import checked_data
+from gridgraph.grid.kinds import masks_in
 
 Shade = bool | str | AnyArray  # What a user may give as shade=.
 
@@ -80,7 +81,7 @@ def ramp_colors(depths: Any) -> Floats:
 
 def masks_of(grid: Grid) -> list[tuple[str, str]]:
     """The name and colour of each mask to draw: the first few that have any cells."""
-    names = (name for name, array in grid.data.items() if array.dtype == np.bool_ and array.any())
+    names = (name for name, mask in masks_in(grid.data).items() if mask.any())
     return list(zip(names, MASK_COLORS, strict=False))
 
 

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gridgraph.errors import NotInstalledError
+from gridgraph.errors import missing_extra
 
 if TYPE_CHECKING:
     from gridgraph.explorer.widget import ExplorerWidget
@@ -44,9 +44,7 @@ def explore(
 
 def require_library(name: str) -> None:
     if find_spec(name) is None:
-        raise NotInstalledError(
-            f'the explorer needs {name}; in the gridgraph folder, run: pip install ".[explore]"'
-        )
+        raise missing_extra(f"the explorer needs {name}", "explore")
 
 
 def page_files() -> dict[str, str]:

@@ -13,7 +13,7 @@ from gridgraph._util.arrays import AnyArray, Ints
 from gridgraph.errors import InputError
 from gridgraph.explorer.wire import Message
 from gridgraph.families import make_map
-from gridgraph.grid import Grid
+from gridgraph.grid import Grid, Position
 from gridgraph.grid.marks import without_marks
 from gridgraph.grid.places import (
     FlatCells,
@@ -74,6 +74,12 @@ def board_of(grid: Grid, start: Places | None = None, goal: Places | None = None
         else:
             ends.append(given if isinstance(given, Region) else FlatCells(cells))
     return Board(grid, ends[0], ends[1], _ground(grid), "\n".join(notes))
+
+
+def as_argument(positions: Ints) -> Position | list[Position]:
+    """Ends as a user would write them in a call."""
+    listed = list(map(tuple, positions.tolist()))
+    return listed[0] if len(listed) == 1 else listed
 
 
 def to_page(board: Board) -> Message:

@@ -9,6 +9,7 @@ import numpy as np
 
 import gridgraph as gg
 from gridgraph._util.arrays import AnyArray
+from gridgraph.explorer.board import as_argument
 from gridgraph.explorer.menu import Menu
 from gridgraph.explorer.menu.budgets import FUNCTIONS, meter_of
 from gridgraph.explorer.menu.rule_file import RuleFile
@@ -93,8 +94,7 @@ def _array(array: AnyArray) -> str:
 def _ends(grid: gg.Grid, places: Places) -> str:
     if not isinstance(places, FlatCells):
         return written(places, "gg.")
-    listed = list(map(tuple, positions_of(grid.shape, places.cells).tolist()))
-    return repr(listed[0] if len(listed) == 1 else listed)
+    return repr(as_argument(positions_of(grid.shape, places.cells)))
 
 
 def _rule(menu: Menu, choice: Message, grid: gg.Grid) -> str:

@@ -9,8 +9,8 @@ from typing import Any
 import anywidget
 import traitlets
 
-from gridgraph._util.arrays import Ints
 from gridgraph.explorer import page_files
+from gridgraph.explorer.board import as_argument
 from gridgraph.explorer.session import Session
 from gridgraph.explorer.workspace import Workspace
 from gridgraph.grid import Grid, Position
@@ -43,11 +43,11 @@ class ExplorerWidget(anywidget.AnyWidget):
 
     @property
     def start(self) -> Position | list[Position]:
-        return _as_places(self._workspace.latest.board.ends[0])
+        return as_argument(self._workspace.latest.board.ends[0])
 
     @property
     def goal(self) -> Position | list[Position]:
-        return _as_places(self._workspace.latest.board.ends[1])
+        return as_argument(self._workspace.latest.board.ends[1])
 
     def __repr__(self) -> str:
         return "<The explorer. It shows in a running notebook; elsewhere, use `gridgraph explore`.>"
@@ -71,8 +71,3 @@ class ExplorerWidget(anywidget.AnyWidget):
                 page, data = self._outbox.get(timeout=wait)
                 self.send({"page": page, "kind": "reply"}, [data])
                 wait = 0
-
-
-def _as_places(positions: Ints) -> Position | list[Position]:
-    listed = list(map(tuple, positions.tolist()))
-    return listed[0] if len(listed) == 1 else listed

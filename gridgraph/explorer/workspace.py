@@ -6,7 +6,6 @@ import secrets
 from collections.abc import Callable
 
 from gridgraph._util.lazy import lazy
-from gridgraph.errors import InputTypeError
 from gridgraph.explorer.answers.formulation import Formulation
 from gridgraph.explorer.board import Board, board_of, require_size, to_page
 from gridgraph.explorer.drafts import Drafts
@@ -17,6 +16,7 @@ from gridgraph.explorer.wire import Message
 from gridgraph.grid import Grid
 from gridgraph.grid.places import Places
 from gridgraph.io.documents import document_of
+from gridgraph.prepared import require_grid
 from gridgraph.rule import Rule, require_rule
 from gridgraph.rules.budget import checked_budget
 
@@ -70,8 +70,7 @@ class Workspace:
     ) -> Workspace:
         """From the arguments of `explore`."""
         grid = FIRST_EXAMPLE.grid if grid is None else grid
-        if not isinstance(grid, Grid):
-            raise InputTypeError(f"expected a Grid, not {type(grid).__name__}; build one with gg.Grid(...)")
+        require_grid(grid)
         rule = usual_rule(grid) if rule is None else rule
         if not isinstance(rule, RuleFile):
             require_rule(rule)

@@ -109,6 +109,11 @@ class Legend(NamedTuple):
         return Cell("", True, tuple((name, False) for name, _ in self.masks), self.numbers)
 
 
+def masks_in(data: Mapping[str, AnyArray]) -> dict[str, Bools]:
+    """The bool arrays of a grid's data, in its order."""
+    return {name: array for name, array in data.items() if array.dtype == np.bool_}
+
+
 def split_kinds(
     codes: AnyArray,
     symbols: tuple[str, ...],
@@ -117,7 +122,7 @@ def split_kinds(
     data: Mapping[str, AnyArray],
 ) -> tuple[AnyArray, Legend]:
     """The kind of each cell of a grid that has masks, and the legend of those kinds."""
-    masks = {name: array for name, array in sorted(data.items()) if array.dtype == np.bool_}
+    masks = dict(sorted(masks_in(data).items()))
     splitters = masks if wall_mask is None else {**masks, "wall": wall_mask}
     kinds, rows = split_by_masks(codes, len(symbols), splitters)
     kind_symbols = tuple(symbols[code] for code in rows[:, 0])

@@ -11,7 +11,7 @@ import copy
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from gridgraph.errors import NotInstalledError, RuleError
+from gridgraph.errors import RuleError, missing_extra
 from gridgraph.rule import Cost, Rule, defines, require_rule
 
 if TYPE_CHECKING:
@@ -57,11 +57,6 @@ def _require_numba() -> None:
     try:
         import numba
     except ImportError:
-        raise NotInstalledError(
-            'compiling a rule needs Numba; in the gridgraph folder, run: pip install ".[jit]"'
-        ) from None
+        raise missing_extra("compiling a rule needs Numba", "jit") from None
     if not _OLDEST_NUMBA <= numba.version_info.short <= _NEWEST_NUMBA:
-        raise NotInstalledError(
-            f"compiling a rule does not work with Numba {numba.__version__}; "
-            'in the gridgraph folder, run: pip install ".[jit]"'
-        )
+        raise missing_extra(f"compiling a rule does not work with Numba {numba.__version__}", "jit")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from itertools import permutations
@@ -120,9 +119,9 @@ class AtMost(Wrapper, Budgeted):
             require_no_stop_at(passing.mask, fitted.rule, grid)
         return fitted
 
-    def _around(self, fitted: Rule) -> Self:
-        other = copy.copy(self)
-        other.rule, other._is_fitted = fitted, True
+    def _around(self, rule: Rule) -> Self:
+        other = super()._around(rule)
+        other._is_fitted = True
         return other
 
     def _meter(self) -> Meter:

@@ -4,10 +4,9 @@ from collections.abc import Hashable, Iterator
 from operator import sub
 from typing import Any
 
-import numpy as np
-
 from gridgraph.grid import Grid, Position
-from gridgraph.grid.axes import shortest_shift
+from gridgraph.grid.axes import shortest_shift, with_level
+from gridgraph.grid.kinds import masks_in
 from gridgraph.machines.amounts import amounts_of
 from gridgraph.meter import Meter, Passing
 from gridgraph.move import Move, as_moves
@@ -41,7 +40,7 @@ def metered_successors(
 
 
 def _offset(grid: Grid, here: Position, there: Position) -> tuple[int, ...]:
-    return (0, *map(shortest_shift, map(sub, there, here), grid.shape, grid.wrap))[-3:]
+    return with_level(tuple(map(shortest_shift, map(sub, there, here), grid.shape, grid.wrap)))
 
 
 def _move(rule: Rule, grid: Grid, here: Position, there: Position) -> Move:
@@ -53,9 +52,7 @@ def _move(rule: Rule, grid: Grid, here: Position, there: Position) -> Move:
 
 def _cell(grid: Grid, position: Position) -> Cell:
     """Not from the legend, since a budget around this one opens walls for the length of a question."""
-    masks = tuple(
-        (name, array.item(position)) for name, array in grid.data.items() if array.dtype == np.bool_
-    )
+    masks = tuple((name, mask.item(position)) for name, mask in masks_in(grid.data).items())
     return Cell(grid.symbol(*position), grid.walls.item(position), masks, grid.legend.numbers)
 
 

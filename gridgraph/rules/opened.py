@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import Any
+from typing import Any, Self
 
 from gridgraph.errors import RuleError
 from gridgraph.grid import Grid, Position
@@ -26,6 +27,12 @@ class Wrapper(Rule):
 
     def _parts(self) -> tuple[Rule, ...]:
         return (self.rule,)
+
+    def _around(self, rule: Rule) -> Self:
+        """A copy of this one, around another rule."""
+        other = copy.copy(self)
+        other.rule = rule
+        return other
 
 
 def opened_if_shut_out(grid: Grid, rule: Rule) -> Rule:

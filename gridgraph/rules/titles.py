@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gridgraph._util.words import rounded
-from gridgraph.errors import printable
+from gridgraph._util.words import one_line, rounded
 from gridgraph.move import Move
 from gridgraph.rule import Rule, told_of_state
 
@@ -96,5 +95,5 @@ def field_names(value: Any) -> Sequence[str]:
 
 
 def _shortened(text: str) -> str:
-    line = printable(text).replace("\n", " ")
+    line = one_line(text)
     return line if len(line) <= _LONGEST_NAME else line[: _LONGEST_NAME - 1] + "…"

@@ -126,11 +126,6 @@ class Visit(Wrapper):
         fitted._positions = self._own_places(grid)
         return fitted
 
-    def _around(self, rule: Rule) -> Self:
-        other = copy.copy(self)
-        other.rule = rule
-        return other
-
     def _split_errands(self, grid: Grid) -> Errands | None:
         if not behaves_as(self, Visit) or defines(self.rule, "successors"):
             return None

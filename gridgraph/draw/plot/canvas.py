@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from gridgraph.errors import InputTypeError, NotInstalledError
+from gridgraph.errors import InputTypeError, missing_extra
 from gridgraph.io.atomic import Target, checked_suffix, replacing
 
 if TYPE_CHECKING:
@@ -25,9 +25,7 @@ def require_matplotlib() -> None:
     try:
         import matplotlib  # noqa: F401
     except ImportError:
-        raise NotInstalledError(
-            'pictures need matplotlib; in the gridgraph folder, run: pip install ".[plot]"'
-        ) from None
+        raise missing_extra("pictures need matplotlib", "plot") from None
 
 
 def require_kind(value: object, kind: type[_Kind], hint: str = "") -> _Kind:
