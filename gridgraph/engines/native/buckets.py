@@ -114,8 +114,12 @@ def highest_that_beats(cost: float, prepared: Prepared) -> float:
     """Costs that differ only by rounding are one point of a curve, unless that could hide a move."""
     if prepared.whole:
         return cost - 1
-    ignored = min(cost * limits.ROUNDING, NEGLIGIBLE * cheapest_move(prepared.machine, prepared.weights))
+    ignored = min(cost * limits.ROUNDING, prepared.derived(_negligible_cost))
     return math.nextafter(cost - ignored, -math.inf)
+
+
+def _negligible_cost(prepared: Prepared) -> float:
+    return NEGLIGIBLE * cheapest_move(prepared.machine, prepared.weights)
 
 
 def _ends_are_near(query: MachineQuery) -> bool:
