@@ -96,7 +96,7 @@ def main(
         sides = (30, side // 3, side)
         header = ("ms", *(f"{size} x {size}" for size in sides))
         print_table("Every call and command", header, calls.rows(sides, seed, match))
-        print_table("Those that take no map", ("call", "ms"), calls.rows_without_map(match))
+        print_table("Calls that are timed at one size", ("call", "ms"), calls.rows_without_map(match))
     if "puzzles" in parts:
         print_table("Puzzles", puzzles.HEADER, puzzles.rows(puzzles.WELL_KNOWN, seed, match))
         title = "Harder puzzles. The target is 1x or under 1 ms, but for those of Advent of Code"

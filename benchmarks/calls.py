@@ -237,7 +237,6 @@ def _pictures(grid: gg.Grid, folder: Path) -> Calls:
         "plot_map": _saved(lambda: gg.plot_map(grid), folder),
         "plot_route": _saved(lambda: gg.plot_route(route), folder),
         "plot_layers": _saved(lambda: gg.plot_layers(grid, _ONE_WALL), folder),
-        "plot_state_graph": _saved(lambda: gg.plot_state_graph(grid, _ONE_WALL), folder),
         "plot_tradeoff": _saved(lambda: gg.plot_tradeoff(curve), folder),
         "animate_search": lambda: gg.animate_search(grid, _ONE_WALL, folder / "out.gif"),
         "explore, making the widget": lambda: gg.explore(grid, _ONE_WALL).close(),
@@ -245,6 +244,7 @@ def _pictures(grid: gg.Grid, folder: Path) -> Calls:
 
 
 def _calls_without_map(folder: Path) -> Calls:
+    tiny = gg.Grid(make_map("noise", (6, 6)))
     right = _JUDGE.read_text().replace("open(sys.argv[1])", "sys.stdin")
     wrong = [folder / "never_breaks.py", folder / "counts_from_0.py"]
     wrong[0].write_text(right.replace("layer < 2", "layer < 1"))
@@ -253,6 +253,7 @@ def _calls_without_map(folder: Path) -> Calls:
         "examine(TurnCosts())": lambda: gg.examine(gg.TurnCosts()),
         "distinguish, 2 walls from 3": lambda: gg.distinguish(gg.BreakWalls(2), gg.BreakWalls(3)),
         "plot_rule": _saved(lambda: gg.plot_rule(gg.TurnCosts()), folder),
+        "plot_state_graph, 6 x 6": _saved(lambda: gg.plot_state_graph(tiny, _ONE_WALL), folder),
         "check_graph, a right graph": lambda: gg.check_graph(_walkable, gg.BreakWalls(0)),
         "check_graph, a wrong graph": lambda: gg.check_graph(_walkable, _ONE_WALL),
         "check, a wrong program": lambda: gg.check(wrong[0], "boj-2206", find_lines=False),
