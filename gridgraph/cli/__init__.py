@@ -38,7 +38,8 @@ def source_of(name: str) -> str | IO[bytes]:
     if sys.stdin is None:
         raise FileError("standard input is closed; name a file to read")
     if sys.stdin.isatty():
-        click.echo("Reading from the terminal. End the input with Ctrl-D.", err=True)
+        keys = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        click.echo(f"Reading from the terminal. End the input with {keys}.", err=True)
     return sys.stdin.buffer
 
 

@@ -9,10 +9,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 
+import gridgraph as gg
 from gridgraph._util import limits
 from gridgraph._util.arrays import AnyArray
 from gridgraph.errors import InputError, brief
@@ -25,12 +27,19 @@ from gridgraph.explorer.wire import Message
 from gridgraph.explorer.workspace import Scene, Workspace
 
 _MOST_JOBS = 32
+# The library imports these on first use. Two jobs that did so at once could each find the other's half made.
+_NEEDED_BY_JOBS = (
+    "scipy.ndimage",
+    "gridgraph.engines.scipy_engine",
+    "gridgraph.engines.networkx_engine",
+)
 
 
 class Session:
     """One page. `send` is called from other threads."""
 
     def __init__(self, workspace: Workspace, send: Callable[[bytes], None]) -> None:
+        _import_for_jobs()
         self._workspace, self._send, self._scene = workspace, send, workspace.latest
         self._jobs: dict[int, Job[bytes]] = {}
         self._last_edit: Any = None  # The document that the page last sent, which its next edit patches.
@@ -123,6 +132,21 @@ class Session:
         for number in numbers:
             if job := self._jobs.pop(number, None):
                 job.stop()
+
+
+def _import_for_jobs() -> None:
+    for module in _NEEDED_BY_JOBS:
+        import_module(module)
+    for call in (
+        "shortest_path",
+        "tradeoff",
+        "best_routes",
+        "cross_validate",
+        "compare",
+        "examine",
+        "distinguish",
+    ):
+        getattr(gg, call)
 
 
 def _answer(scene: Scene, ask: str, side: int = 0, **options: Any) -> Message:

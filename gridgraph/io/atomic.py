@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -47,8 +46,12 @@ def _draft_for(path: Target) -> Iterator[tuple[Path, Path]]:
         target = Path(os.path.realpath(name))
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise OSError("it is read-only" if target.is_file() else "it is not a regular file")
-        # A file made by mkstemp would be private. One opened in a temporary folder follows the umask.
-        with tempfile.TemporaryDirectory(prefix=".gridgraph-", dir=target.parent) as folder:
-            yield Path(folder, "draft"), target
+        # What `tempfile` makes is private, and on Windows so is any file that is moved out of it.
+        draft = target.with_name(f".gridgraph-{os.urandom(8).hex()}")
+        draft.touch(exist_ok=False)
+        try:
+            yield draft, target
+        finally:
+            draft.unlink(missing_ok=True)
     except OSError as error:
         raise file_error("write", name, error) from None

@@ -6,7 +6,14 @@ from pathlib import Path
 from typing import IO, Any
 
 from gridgraph._util import limits
-from gridgraph.errors import FileError, InputError, InputTypeError, NotInstalledError, brief, file_error
+from gridgraph.errors import (
+    FileError,
+    InputError,
+    InputTypeError,
+    brief,
+    file_error,
+    missing_extra,
+)
 
 Source = str | os.PathLike[str] | IO[Any]
 
@@ -87,9 +94,7 @@ def reader_library(module: str, what: str) -> Any:
     try:
         return import_module(module)
     except ImportError:
-        raise NotInstalledError(
-            f'reading {what} needs {module}; in the gridgraph folder, run: pip install ".[files]"'
-        ) from None
+        raise missing_extra(f"reading {what} needs {module}", "files") from None
 
 
 def _read_to_end(file: IO[Any]) -> bytes | str:

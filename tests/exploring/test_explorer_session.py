@@ -4,11 +4,13 @@ import asyncio
 import io
 import re
 import socket
+import subprocess
 import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 
 import aiohttp
 import numpy as np
@@ -330,3 +332,22 @@ def test_the_rule_that_a_map_comes_with_is_named_as_in_the_menu(name):
     talk = Conversation(None, Tolls())
     label = talk.begun["menu"][type(EXAMPLES[name].rule).__name__]["label"]
     assert f"“{label}”" in talk.take("example", name=name)["note"]
+
+
+@pytest.mark.slow
+def test_no_job_is_the_first_to_import_a_package():
+    """Two that did so at once could each be given the other's half-made one."""
+    script = """if True:
+        import sys
+        from conversation import Conversation
+        talk = Conversation()
+        before = set(sys.modules)
+        for name in "Walls to break", "Hills and a river", "Three errands":
+            talk.take("example", name=name)
+            for ask in "route layers search curve savings ties agreement size approaches machine".split():
+                talk.ask(ask)
+        talk.ask("examination"), talk.ask("distinguish")
+        print(*(name for name in set(sys.modules) - before if hasattr(sys.modules[name], "__path__")))
+    """
+    imported = subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parent, text=True)
+    assert [name for name in imported.split() if name.startswith(("scipy", "networkx", "gridgraph"))] == []

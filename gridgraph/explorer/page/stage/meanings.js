@@ -25,7 +25,7 @@ export function routeKey(route, theme) {
       ];
   return [
     ...colors,
-    route.jumps.includes(1) && { label: "dotted: a jump or a portal" },
+    route.jumps.includes(1) && { label: "dotted: a move to a cell that is not next door" },
     route.changesLevel && { ring: theme.faint, label: "a change of level" },
     staysSomewhere(route) && { dot: theme.faint, label: "a move that stays in place" },
     route.broken.length > 0 && { swatch: theme.broken, label: "broken wall" },
