@@ -218,6 +218,11 @@ class Errands(NamedTuple):
     rest: Rule
     around: Callable[[Rule], Rule]  # Gives another rule the same errands.
 
+    @property
+    def bits(self) -> dict[Position, int]:
+        """The bit that stands for each place in a set of them."""
+        return {place: 1 << index for index, place in enumerate(self.places)}
+
     def visited(self, bits: int) -> frozenset[Position]:
         """The set of the places whose bits are set."""
         return frozenset(place for index, place in enumerate(self.places) if bits >> index & 1)

@@ -24,7 +24,7 @@ from gridgraph._util.collector import collector_paused
 from gridgraph.best.network import Network, as_csr
 from gridgraph.engines.query import SuccessorsQuery
 from gridgraph.errors import RuleError, brief, describe_failure
-from gridgraph.graph.reached import route_through
+from gridgraph.graph.routes import route_through
 from gridgraph.graph.scope import Scope
 from gridgraph.grid import Position
 from gridgraph.grid.places import as_position, cell_at, position_of

@@ -19,7 +19,7 @@ from gridgraph.engines.query import MachineQuery, OnDemandQuery
 from gridgraph.engines.successors import field_of
 from gridgraph.errors import LimitError
 from gridgraph.graph.on_demand import OnDemand
-from gridgraph.graph.reached import route_through
+from gridgraph.graph.routes import route_through
 from gridgraph.graph.search import SuccessorsSearch
 from gridgraph.machines.draft import work_of
 from gridgraph.route import Route

@@ -13,7 +13,8 @@ from gridgraph._util.arrays import Floats
 from gridgraph.engines.base import Curve, Engine
 from gridgraph.engines.query import SuccessorsQuery
 from gridgraph.errors import RuleError
-from gridgraph.graph.reached import least_by_cell, route_through
+from gridgraph.graph.reached import least_by_cell
+from gridgraph.graph.routes import route_through
 from gridgraph.graph.search import SuccessorsSearch
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.places import cell_at

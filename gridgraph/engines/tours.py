@@ -176,7 +176,7 @@ class TourEngine(Engine[TourQuery]):
 
     def _visits(self, path: Ints) -> Iterator[int]:
         """For each position of a path, the places visited so far, as bits."""
-        bits, visited = {place: 1 << index for index, place in enumerate(self.query.errands.places)}, 0
+        bits, visited = self.query.errands.bits, 0
         for position in path.tolist():
             visited |= bits.get(tuple(position), 0)
             yield visited

@@ -93,9 +93,7 @@ class OnDemand(Rule):
         self.ground, self.moves, self.cells = ground, ground.moves, ground.cells
         self._budget, self._errands = ground.draft.budget, ground.draft.errands
         self._transcript = transcript = ground.draft.transcript
-        self._bit_of = {
-            place: 1 << bit for bit, place in enumerate(self._errands.places if self._errands else ())
-        }
+        self._bit_of = self._errands.bits if self._errands else {}
         self._layers: dict[Hashable, int] = {}  # Of the states that have been spelled out.
         self._make_source: Callable[[object, OnDemand], Source] = Stepped
 

@@ -15,7 +15,7 @@ from gridgraph._util.lazy import lazy
 from gridgraph.errors import RuleError, brief, describe_failure
 from gridgraph.graph.calling import Checks
 from gridgraph.graph.on_demand import Ground
-from gridgraph.graph.reached import route_through
+from gridgraph.graph.routes import route_through
 from gridgraph.graph.scope import Scope
 from gridgraph.grid import Grid, Position
 from gridgraph.grid.axes import with_level

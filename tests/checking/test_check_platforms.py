@@ -175,3 +175,11 @@ def test_a_solver_that_names_a_windows_path_outside_its_folder_is_not_edited(pat
     for literal in repr(path), f"r'{path}'":
         assert may_harm_files(Syntax(f"open({literal}, 'w')", "Python"), has_own_folder=True)
     assert not may_harm_files(Syntax("open('notes.txt', 'w')", "Python"), has_own_folder=True)
+
+
+def test_node_has_the_judges_line_end_on_windows(check, monkeypatch):
+    monkeypatch.setattr(os, "linesep", "\r\n")
+    code = "const os = { EOL: '\\r\\n' };\n" + SOLVERS["a.js"].replace(
+        "split(/\\s/)", "split(os.EOL)[0].split(' ')"
+    )
+    assert check("a.js", code).trial is None

@@ -18,7 +18,7 @@ from gridgraph.engines.native import thresholds
 from gridgraph.engines.native.kernel import Ask, Kernel, Question, TooSlow
 from gridgraph.engines.native.nearest import Attempt, nearest_first
 from gridgraph.engines.native.plans.terrain import ground_of, read_ground, whole_limit
-from gridgraph.engines.native.tolls import WallTolls
+from gridgraph.engines.native.wall_tolls import WallTolls
 from gridgraph.engines.query import MachineQuery
 from gridgraph.grid import Position
 from gridgraph.grid.places import positions_of

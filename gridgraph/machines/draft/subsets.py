@@ -34,7 +34,7 @@ def over_subsets(machine: Machine, errands: Errands, advice: str) -> Machine:
     """
     count, sets = len(machine.states), np.arange(2 ** len(errands.places))
     require_small_table(count * len(sets), machine.next_state[0].size, len(machine.cells), advice)
-    bit_of = {place: 1 << index for index, place in enumerate(errands.places)}
+    bit_of = errands.bits
     bits = np.zeros(machine.next_state.shape[3], np.int64)  # [there], which can be past the edge.
     bits[: len(machine.cells)] = [bit_of.get(mark_on(cell) or (), 0) for cell in machine.cells]
     gained = np.outer([not move.stays for move in machine.moves], bits)

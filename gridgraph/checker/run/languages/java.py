@@ -12,7 +12,13 @@ from gridgraph.checker.verdicts import Verdict
 
 _COPY = "solver.java"
 _QUICK_START = ("-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:TieredStopAtLevel=1")
-_LIKE_A_JUDGE = ("-Xss512m", "-DONLINE_JUDGE=1", "-Dfile.encoding=UTF-8", "-Duser.language=en")
+_LIKE_A_JUDGE = (
+    "-Xss512m",
+    "-DONLINE_JUDGE=1",
+    "-Dfile.encoding=UTF-8",
+    "-Duser.language=en",
+    "-Dline.separator=\n",
+)
 
 
 class Java(Source):

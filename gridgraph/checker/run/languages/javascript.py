@@ -1,5 +1,6 @@
 """JavaScript, on Node."""
 
+import os
 import re
 from contextlib import suppress
 
@@ -20,6 +21,9 @@ _FLAGS = ("--stack-size=250000", "--experimental-vm-modules", "--no-warnings")
 _PLATFORM = re.compile(
     r"""(?P<string>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|(?<![\w$.])process\.platform\b(?!\s*=[^=])"""
 )
+_LINE_END = re.compile(
+    r"""(?:\brequire\(["'](?:node:)?os["']\)|(?<![\w$.])os)\.EOL\b"""
+)  # Our input's is a line feed.
 _LAUNCH = str(DRIVERS / "node" / "launch.cjs")
 
 
@@ -32,7 +36,8 @@ class JavaScript(Source):
 
     def portable(self, code: str) -> str:
         """Many a solver reads a file of its author's unless it is on Linux, which stands for the judge."""
-        return with_standard_input(_PLATFORM.sub(lambda found: found["string"] or '"linux"', code))
+        code = _PLATFORM.sub(lambda found: found["string"] or '"linux"', code)
+        return with_standard_input(_LINE_END.sub(lambda _: r'"\n"', code) if os.linesep != "\n" else code)
 
     def program(self) -> Built:
         host = [*self._node, _LAUNCH, self._copy, "main", ""]
