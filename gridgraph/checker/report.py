@@ -35,6 +35,7 @@ _TOO_SMALL = (
     "Only a large input showed this. Look for something of a fixed size: an array or a queue that is too "
     "short, an integer that is too narrow, an infinity that is too low, or recursion that goes too deep."
 )
+_BY_HAND = "Step through the solver on this input, and see where it first does what you do not expect."
 _MANY_LINES = 10  # Fewer may be a runtime's own warnings.
 _CHATTY_ADVICE = "They were not judged, but on a judge they take time, and can pass its limit on output."
 _THIN_ADVICE = (
@@ -79,6 +80,7 @@ class CheckReport:
     pointer: Pointer | None = None
     also: tuple["CheckReport", ...] = ()  # Further failures, found by searching without this one.
     lines_printed: int = 0  # The most that one run printed beside a right answer.
+    sought: tuple[str, ...] = ()  # What was looked for, to explain the failure: "cause" and "line".
 
     @property
     def ok(self) -> bool:
@@ -140,8 +142,8 @@ class CheckReport:
             parts.append(f"{'Error output' if self.trial else 'The compiler said'}:\n{_excerpt(self.stderr)}")
         if self.diagnosis:
             parts.append(_wrapped(f"Likely cause: {self.diagnosis}"))
-        elif self.trial and self.trial.size > SMALL_CELLS and not self.pointer:
-            parts.append(_wrapped(_TOO_SLOW if self.verdict in EXHAUSTED else _TOO_SMALL))
+        elif self.trial and not self.pointer and (advice := self._without_explanation(self.trial)):
+            parts.append(_wrapped(advice))
         if self.pointer:
             parts.append(printable(self.pointer.text))
         if self.is_chatty:
@@ -169,6 +171,20 @@ class CheckReport:
 
     def __repr__(self) -> str:
         return self.render()
+
+    def _without_explanation(self, trial: Trial) -> str:
+        """What was looked for in vain, and what is left to do."""
+        in_vain = ""
+        if "cause" in self.sought:
+            found = (
+                " and for the line at fault, and found neither"
+                if "line" in self.sought
+                else ", and found none"
+            )
+            in_vain = f"The checker looked for a likely cause{found}. "
+        if trial.size > SMALL_CELLS:
+            return in_vain + (_TOO_SLOW if self.verdict in EXHAUSTED else _TOO_SMALL)
+        return in_vain and in_vain + _BY_HAND
 
     def _failure(self, trial: Trial, color: bool) -> list[str]:
         shown = trial.input.rstrip()

@@ -36,7 +36,7 @@ class Part(Report):
     verdict: str  # "unused", "less is better", "more is better", "needed" or "unknown".
     values: tuple[Hashable, ...]
     varies_alone: bool  # Do two states differ in nothing else?
-    example: Example | None = None  # A search that does not mark it fails here, however it breaks ties.
+    example: Example | None = None  # A search that forgets it fails here, however it breaks ties.
     example_with_ties: Example | None = None  # Without that: one that fails only if ties go against it.
     tried: int = 0  # Maps.
     is_whole_state: bool = False
@@ -56,26 +56,27 @@ class Part(Report):
             if self.varies_alone:
                 return "States that differ only in it behave alike, so it can be left out."
             reason = "The other parts determine it" if len(self.values) > 1 else "It never changes"
-            return f"{reason}, so it need not be in the mark."
+            return f"{reason}, so it need not be in the visited set."
         if self.verdict == NEEDED:
-            return "A search that does not mark it fails on this map, however it breaks ties."
+            return "Without it in the visited set, a search fails on this map, however it breaks ties."
         if self.verdict == UNKNOWN and len(self.values) == 1:
             return "It never changed on the maps that were tried."
         if self.verdict == UNKNOWN:
             return f"Nothing is proved of it, so keep it. {self._evidence()}"
         more, highest = ("more", "highest") if self.verdict == MORE else ("less", "lowest")
-        mark = "each cell" if self.is_whole_state else "each cell and each value of the other parts"
-        trick = f"keep its {highest} value so far for {mark}, and queue the cell again when that improves"
+        key = "each cell" if self.is_whole_state else "each cell and each value of the other parts"
+        trick = f"keep its {highest} value so far for {key}, and queue the cell again when that improves"
         if are_sets(self.values):
-            trick = f"keep the sets seen for {mark}, and queue the cell again unless one is as good"
+            trick = f"keep the sets seen for {key}, and queue the cell again unless one is as good"
         return (
             f"With {more} of it, a traveller can do all that another can, at no higher cost. So it need not "
-            f"be in the mark. Instead, {trick}. {self._as_budget()}{self._evidence()}"
+            f"be in the visited set. Instead, {trick}. {self._as_budget()}{self._evidence()}"
         )
 
     def _as_budget(self) -> str:
         amounts = [value for value in self.values if isinstance(value, int)]
-        if len(amounts) < len(self.values):
+        is_flag = any(isinstance(amount, bool) for amount in amounts)
+        if is_flag or len(amounts) < len(self.values):
             return ""
         change = "takes from" if self.verdict == MORE else "adds to"
         return (
@@ -183,7 +184,7 @@ class Examination(Report):
             )
         summary = f"{name} has {states} on {maps}."
         if len(self.states) == 1:
-            return f"{summary} So one mark a cell is enough."
+            return f"{summary} So the visited set needs only the cell."
         if self.surveyed is not None:
             return f"{summary} Its table does not say all that it does, so it gets examples, and no proofs."
         if len(self.classes) == len(self.states):
@@ -194,7 +195,7 @@ class Examination(Report):
         """Where to follow the advice on each part, word for word, would give wrong costs."""
         verdicts = [part.verdict for part in self.parts.values() if len(part.values) > 1]
         if sum(verdict in (UNUSED, LESS, MORE) for verdict in verdicts) > 1:
-            yield "Each part is judged with the others in the mark. Take out one, and then examine again."
+            yield "Each part is judged with the others in the visited set. Take out one, then examine again."
         if self.search != BFS and {LESS, MORE}.intersection(verdicts):
             yield (
                 "Since moves differ in cost, compare and keep a best value when a node leaves the queue, "

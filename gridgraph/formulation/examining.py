@@ -55,7 +55,7 @@ def examine(
     >>> report = gg.examine(gg.BreakWalls(1))
     >>> report.states, report.search, report.parts[0].verdict
     ((0, 1), 'BFS', 'less is better')
-    >>> report.parts[0].example.costs  # The right cost, and that of a search with one mark a cell.
+    >>> report.parts[0].example.costs  # The right cost, and that of a search that visits each cell once.
     (6, None)
     """
     clock, seed = Clock(seconds, "Examining"), checked_seed(seed)
@@ -119,7 +119,7 @@ class _Examiner:
         if verdict == UNUSED or not has_rivals:
             self.examples_left -= verdict != UNUSED
             return Part(slot.name, verdict, values, has_rivals)
-        shortcut = forgetting(slot, "one mark a cell" if is_alone else f"not marking {title_of(slot.name)}")
+        shortcut = forgetting(slot, "one visit a cell" if is_alone else f"forgetting {title_of(slot.name)}")
         machine = self.subject.steps
         hints = forks(self.subject, machine, shortcut.mark, self.clock, self.seed) if machine else ()
         finder = self._found(shortcut, hints, _WORK_TO_DECIDE if verdict == UNKNOWN else _WORK_TO_ILLUSTRATE)

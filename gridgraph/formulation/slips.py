@@ -10,11 +10,14 @@ from gridgraph.draw.names import state_titles
 from gridgraph.formulation.examples.survey import Survey
 from gridgraph.formulation.proofs.automata import can_be_accepted
 from gridgraph.formulation.subject import Subject
+from gridgraph.grid.symbols import GOAL
 from gridgraph.machines.machine import Machine
 from gridgraph.move import Portal
 from gridgraph.rules.titles import move_title
 
 _MOST_NAMED = 6
+_FEWEST_MAPS_WITH_GOAL = 10  # On fewer, walls may well have hidden each G.
+_ENDS_KEEP_SYMBOLS = "The ends keep their symbols S and G, so a test for the floor's symbol fails on them."
 
 
 def slips_in(subject: Subject, survey: Survey | None) -> Iterator[str]:
@@ -22,6 +25,11 @@ def slips_in(subject: Subject, survey: Survey | None) -> Iterator[str]:
     machine = subject.steps
     if survey and survey.enters_walls and not survey.minds_walls:
         yield "It walks through walls as if they were open, on every map that was tried."
+    if GOAL in subject.alphabet.markers:
+        if machine and _never_enters_goal(machine):
+            yield f"It never enters G, which marks the goal. {_ENDS_KEEP_SYMBOLS}"
+        elif survey and not survey.enters_goal and survey.maps_with_goal >= _FEWEST_MAPS_WITH_GOAL:
+            yield f"It entered G, which marks the goal, on no map that was tried. {_ENDS_KEEP_SYMBOLS}"
     if machine is None:
         if survey and survey.states and not any(survey.states.values()):
             yield f"It accepts none of the {count(len(survey.states), 'state')} that it reached."
@@ -40,6 +48,16 @@ def slips_in(subject: Subject, survey: Survey | None) -> Iterator[str]:
     elif not is_live.all():
         dead = [machine.states[state] for state in np.flatnonzero(~is_live)]
         yield f"No route can end after it reaches {_listed('state', state_titles(subject.rule, dead))}."
+
+
+def _never_enters_goal(machine: Machine) -> bool:
+    """A move that looks away does not see the cell that it lands on, which may be G."""
+    goals = [kind for kind, cell in enumerate(machine.cells) if cell.symbol == GOAL and not cell.wall]
+    return not any(
+        machine.allowed[:, :, index, slice(None) if move.looks_away else goals].any()
+        for index, move in enumerate(machine.moves)
+        if not move.stays
+    )
 
 
 def _ignores_walls(machine: Machine, floor: int) -> Bools:

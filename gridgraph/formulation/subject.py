@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from gridgraph._util import limits
-from gridgraph._util.arrays import Floats
+from gridgraph._util.arrays import Floats, Ints
 from gridgraph.engines import engine_for
 from gridgraph.engines.query import NOWHERE, query_for
 from gridgraph.errors import GridGraphError, InputError, InputTypeError, LimitError, brief
@@ -35,6 +35,7 @@ from gridgraph.solve import shortest_path
 _FLOOR, _WALL = ".", "#"
 _STATES_PER_CELL, _FEWEST_STATES = 200, 2000  # How far a search by `successors` goes on a small map.
 _MOST_CELLS_AS_GIVEN, _MOST_PLACES = 400, 4
+_MAPS_FOR_A_MARKER, _SHARE_OF_MARKERS = 12, 0.25
 _ASK_FOR_LIKE = (
     "pass like=, a grid with the symbols, walls and data that the maps should have (FILE, in a command)"
 )
@@ -91,6 +92,37 @@ class Subject:
     def route(self, grid: Grid, start: Position, goal: Position) -> Route | None:
         return shortest_path(grid, self.source, start, goal, max_states=most_states(grid))
 
+    def takes_for_floor(self, symbol: str, shapes: Sequence[tuple[int, ...]]) -> bool:
+        """Does it treat this symbol just as it treats the floor? With a `machine`, that is proved."""
+        replaced = self.alphabet.with_floor_for(symbol)
+        if replaced is None or symbol in self.fitted.special_symbols:
+            return False
+        if self.steps and not _is_unchanged(self.steps, self.alphabet, replaced):
+            return False
+        return self.machine is not None or self._costs_are_unchanged(replaced, shapes)
+
+    def _costs_are_unchanged(self, replaced: Ints, shapes: Sequence[tuple[int, ...]]) -> bool:
+        """On a few maps, when each kind of cell is replaced. One of them has each of the `shapes`."""
+        alphabet, random = self.alphabet, np.random.default_rng(0)
+        changing = np.flatnonzero(replaced != np.arange(len(replaced)))
+        small = (2,) * (len(alphabet.wrap) - 2) + (3, 4)
+        for shape in [small] * _MAPS_FOR_A_MARKER + list(shapes):
+            layers, start, _ = alphabet.random_sketch(random, shape)
+            chosen = random.random(shape) < _SHARE_OF_MARKERS
+            layers[0][chosen] = random.choice(changing, np.count_nonzero(chosen))
+            answers = []
+            for kinds in (layers[0], replaced[layers[0]]):
+                sketch = Sketch(np.stack([kinds, *layers[1:]]), start)
+                with suppress(GridGraphError):  # A rule may fail on both maps alike, as for their size.
+                    answers.append(self.field(self.grid(sketch), start))
+            if len(answers) == 1:
+                return False
+            if answers:
+                fields, known_to = zip(*answers, strict=True)
+                if (costs_differ(*fields) & (np.minimum(*fields) <= min(known_to))).any():
+                    return False
+        return True
+
     def _horizon(self, grid: Grid, start: Position) -> Cost:
         """The cost of two moves for each cell, if they cost as much as the first."""
         walker = walker_for(grid, self.source)
@@ -108,6 +140,18 @@ class Subject:
             return all(list(map(type, rules_in(self.source.rule._on(grid)))) == fitted for grid in pairs)
         except GridGraphError:
             return False
+
+
+def _is_unchanged(machine: Machine, alphabet: Alphabet, replaced: Ints) -> bool:
+    """Is it the same table when each kind of the alphabet is replaced?"""
+    own_kinds = alphabet.catalogue.kinds.reshape(-1)
+    there = np.arange(machine.next_state.shape[-1])  # It may end with what lies past the edge.
+    there[own_kinds] = own_kinds[replaced]
+    kinds = there[: len(machine.cells)]
+    here = kinds if machine.reads_here else [0]
+    return np.array_equal(machine.first_states[kinds], machine.first_states) and all(
+        np.array_equal(entries[:, here][..., there], entries) for entries in machine.entries.values()
+    )
 
 
 def most_states(grid: Grid) -> int:
@@ -142,7 +186,7 @@ def alphabet_for(given: Sequence[Rules], like: Grid | None) -> Alphabet:
     if like is not None:
         if not isinstance(like, Grid):
             raise InputTypeError(f"like is a Grid, not {type(like).__name__}; build one with gg.Grid(...)")
-        return Alphabet.of_grid(like)
+        return _alphabet_of(like, rules)
     walls = {_WALL}.union(*(getattr(part, "unbreakable", ()) for part in parts))
     declared = sorted(set(visited).union(*(part._symbols() for part in parts)) - walls - {_FLOOR})
     has_levels = any(move.dz for rule in rules for move in as_moves(rule.moves))
@@ -166,6 +210,20 @@ def alphabet_for(given: Sequence[Rules], like: Grid | None) -> Alphabet:
     if isinstance(failure, InputError) or failure.__cause__:  # The grid lacks something, or the rule raised.
         failure.args = (f"{failure}. If the rule needs other symbols or data, {_ASK_FOR_LIKE}",)
     raise failure
+
+
+def _alphabet_of(like: Grid, rules: Sequence[Rule]) -> Alphabet:
+    """Rules see S and G. One that they all take for floor would only clutter a report, and is left out."""
+    whole = Alphabet.of_grid(like)
+    if not whole.markers:
+        return whole
+    subjects, shapes = [Subject(rule, whole, needs_machine=False) for rule in rules], shapes_of(like)
+    plain = [
+        marker
+        for marker in whole.markers
+        if all(subject.takes_for_floor(marker, shapes) for subject in subjects)
+    ]
+    return Alphabet.of_grid(like, without=plain)
 
 
 def _symbols_visited(rule: Visit) -> Iterable[str]:

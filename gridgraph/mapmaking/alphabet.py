@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -66,7 +66,9 @@ class Alphabet:
         masks: Sequence[str] = (),
         numbers: dict[str, AnyArray] | None = None,
         wrap: tuple[bool, ...] = (False, False),
+        markers: Collection[str] = (),
     ) -> None:
+        self.markers = sorted(markers)  # Those of its symbols that marked an end, in the grid that gave them.
         self.kinds, self.masks, self.numbers, self.wrap = list(kinds), masks, numbers or {}, wrap
         self.walls = np.array([kind.wall for kind in kinds])
         self._symbols = np.array([kind.symbol for kind in kinds])
@@ -74,8 +76,8 @@ class Alphabet:
         self.catalogue = self.grid(self.in_a_row(range(len(kinds))))  # A grid with one cell of each kind.
 
     @classmethod
-    def of_grid(cls, like: Grid) -> Alphabet:
-        """The symbols, walls, masks and numbers of a grid. Its S and G only mark ends, and are left out."""
+    def of_grid(cls, like: Grid, without: Collection[str] = ()) -> Alphabet:
+        """The symbols, walls, masks and numbers of a grid, `without` the open cells of some symbols."""
         like = without_marks(like)
         legend, counts = like.legend, np.bincount(like.kinds.reshape(-1))
         masks = [name for name, _ in legend.masks]
@@ -83,17 +85,29 @@ class Alphabet:
             Kind(legend.symbols[kind], legend.walls[kind], tuple(values[kind] for _, values in legend.masks))
             for kind in (-counts).argsort(kind="stable")
         ]
-        kinds = [kind for kind in present if not (like.markers and kind.symbol in MARKERS and not kind.wall)]
-        if all(kind.wall for kind in kinds):
-            kinds = present
+        kinds = [kind for kind in present if kind.wall or kind.symbol not in without]
+        markers = MARKERS.intersection(kind.symbol for kind in kinds if like.markers and not kind.wall)
         if len(kinds) << len(masks) <= _MOST_KINDS_WITH_EVERY_MASK:  # A mask can lie on any cell.
             settings = list(itertools.product((False, True), repeat=len(masks)))
             kinds = list(dict.fromkeys(kind._replace(masks=each) for kind in kinds for each in settings))
         if all(kind.wall for kind in kinds):
             raise InputError("like has only walls, and a route must start on an open cell")
-        kinds.sort(key=lambda kind: (kind.wall, sum(kind.masks), kind.symbol not in ".0 "))
+        kinds.sort(
+            key=lambda kind: (kind.wall, kind.symbol in markers, sum(kind.masks), kind.symbol not in ".0 ")
+        )
         numbers = {name: _some_values(like.data[name][~like.walls]) for name in legend.numbers}
-        return cls(kinds, masks, numbers, like.wrap)
+        return cls(kinds, masks, numbers, like.wrap, markers)
+
+    def with_floor_for(self, symbol: str) -> Ints | None:
+        """[kind]: what it becomes if the floor's symbol replaces this one. None if that is no kind here."""
+        floor = self.kinds[FLOOR].symbol
+        replaced = [
+            kind._replace(symbol=floor) if kind.symbol == symbol and not kind.wall else kind
+            for kind in self.kinds
+        ]
+        if symbol == floor or not set(replaced).issubset(self.kinds):
+            return None
+        return np.array([self.kinds.index(kind) for kind in replaced])
 
     def grid(self, sketch: Sketch) -> Grid:
         """The map that a sketch stands for."""

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -447,3 +448,19 @@ def test_the_command_line_draws_the_failing_map(name, tmp_path):
 def test_a_report_with_no_failure_has_no_picture():
     with pytest.raises(gg.GridGraphError, match="no failing map"):
         gg.CheckReport(SMALL, "passed", 0).plot()
+
+
+def test_a_file_in_place_of_a_problem_gets_the_form_that_works():
+    result = CliRunner().invoke(main, ["check", "lever.py", "sol.py"])
+    assert result.exit_code == 2 and "FILE.py:NAME" in result.stderr
+
+
+@slow
+@pytest.mark.parametrize(("find_lines", "words"), [(False, "found none"), (True, "found neither")])
+def test_a_report_says_what_it_looked_for_in_vain(find_lines, words, tmp_path):
+    source = tmp_path / "odd.py"
+    source.write_text("import sys, zlib\nprint(zlib.crc32(sys.stdin.buffer.read()))\n")
+    report = gg.check(source, SMALL, budget=500, find_lines=find_lines)
+    assert not report.is_explained and f"{words}. Step through" in " ".join(str(report).split())
+    for other in ({"diagnosis": "A slip."}, {"sought": ()}):
+        assert "looked for" not in str(replace(report, **other))

@@ -302,7 +302,7 @@ def test_designing_and_telling_apart(visit):
     user.sees("1 wall broken", within=".machine")
     assert b"1 wall broken" in user.saves("picture")
     user.presses("Load the map on which forgetting it fails")
-    assert user.titles() == ["right: cost 6", "one mark a cell: no route"]
+    assert user.titles() == ["right: cost 6", "one visit a cell: no route"]
     user.presses("Compare")
     user.presses("Find the smallest map on which A and B differ")
     user.sees("They differ")

@@ -50,7 +50,7 @@ def test_one_wall_needs_more_than_one_mark_a_cell():
         == part.example.costs[0]
     )
     words = " ".join(str(report).split())
-    assert "one mark a cell: no route" in words and "need not be in the mark" in words
+    assert "one visit a cell: no route" in words and "need not be in the visited set" in words
 
 
 def test_a_large_budget_gets_its_example_from_a_corridor():
@@ -331,3 +331,12 @@ def test_a_limit_can_be_any_of_numpys_numbers(limit):
             False,
             True,
         ]
+
+
+@pytest.mark.parametrize("kind", [bool, int])
+def test_only_a_count_is_offered_as_a_budget(kind):
+    def step(used, move, here, there):
+        return None if used and there.wall else (kind(used or there.wall), 1)
+
+    part = gg.examine(rule_with(step, initial=kind(0))).parts[0]
+    assert part.verdict == "less is better" and ("AtMost(1" in part.meaning()) == (kind is int)

@@ -228,3 +228,13 @@ def test_any_combination_gets_an_answer_or_a_refusal(command, file, rule, option
     name, *own = command.split()
     result = run(" ".join([name, file, *own, rule, *sorted(options)]), status=None)
     assert (result.exit_code, bool(result.stdout)) in ((0, True), (2, False))
+
+
+@pytest.mark.parametrize("option", ["--entering", "--crossing"])
+def test_counting_a_symbol_is_refused_with_advice_that_works(option):
+    line, text = "tradeoff --wall '#'", "SgG\n"
+    advice = run(f"{line} {option} g", text, status=2).stderr
+    assert "--spending" in advice and "data={'g': grid.mask('g')}" in advice
+    Path("count.py").write_text(f"f = {advice.split('`')[1]}")
+    assert [point["cost"] for point in answer(f"{line} --spending count.py:f", text)["points"]] == [2]
+    assert "--spending" not in run(f"{line} {option} x", text, status=2).stderr

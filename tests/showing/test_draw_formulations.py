@@ -274,7 +274,7 @@ def test_every_medium_shows_the_symbols_the_data_and_the_ends():
 
 def test_an_examination_has_its_machine_and_its_examples():
     words = words_in(gg.examine(gg.BreakWalls(1)).plot())
-    assert all(each in words for each in ("1 wall broken", "less is better", "one mark a cell: no route"))
+    assert all(each in words for each in ("1 wall broken", "less is better", "one visit a cell: no route"))
     assert "no proofs" in words_in(gg.examine(Roaming(), seconds=0.2).plot())
 
 

@@ -15,6 +15,7 @@ from gridgraph.checker.inputs.kinds import sample_trials
 from gridgraph.checker.investigation.looking_past import is_more_of_the_same, is_new, scope_without
 from gridgraph.checker.judge import Judge, Judged
 from gridgraph.checker.lines import point_at
+from gridgraph.checker.lines.listing import listing_of
 from gridgraph.checker.mistakes.mistake import Diagnosis
 from gridgraph.checker.report import CheckReport, ExtraOutput, clipped, first_difference
 from gridgraph.checker.run.languages import CannotJudge
@@ -156,6 +157,7 @@ class Investigation(Generic[_Report]):
             minimal=minimal,
             interrupted=interrupted,
             diagnosis_cut_short=out_of_time,
+            sought=("cause",) if self.diagnoses and not (interrupted or out_of_time) else (),
         )
         return self._with_line(report, best, found) if self.finds_lines and not interrupted else report
 
@@ -174,7 +176,8 @@ class Investigation(Generic[_Report]):
             return replace(report, interrupted=True)
         except CannotJudge:  # A reference failed on another input. The failure that was found still stands.
             return report
-        return replace(report, pointer=pointer)
+        sought = ("line",) if seconds and listing_of(self.judge.solver) else ()
+        return replace(report, pointer=pointer, sought=report.sought + sought)
 
     def _shrinking_deadline(self, hasty: bool) -> Callable[[Judged], float]:
         """The time starts again whenever the input has halved, so that good progress is never cut off."""

@@ -144,10 +144,15 @@ class RuleOptions(NamedTuple):
         if self.counted == "wall":
             self._require_use_for_walls(grid, rule)
         elif self.counted and self.counted not in names:
-            raise InputError(
-                f"the map has no mask {brief(self.counted)}; it has {', '.join(names)}, "
-                "and --mask NAME=FILE gives it others"
-            )
+            name = brief(self.counted)
+            advice = f"it has {', '.join(names)}, and --mask NAME=FILE gives it others"
+            if self.counted in grid.symbols:
+                advice += (
+                    f". To count the symbol {name}, give --spending FILE.py:NAME a function such as "
+                    f"`lambda state, move, here, there: there.symbol == {name}`, or in Python give the grid "
+                    f"data={{{name}: grid.mask({name})}}"
+                )
+            raise InputError(f"the map has no mask {name}; {advice}")
 
     def _alone(self, grid: Grid) -> tuple[Rule, str]:
         if self.rule is None:

@@ -12,6 +12,7 @@ from gridgraph.formulation.examples.searches import settled
 from gridgraph.formulation.subject import Subject
 from gridgraph.graph.walkers import Arrival, Node, walker_for
 from gridgraph.grid import Grid, Position
+from gridgraph.grid.symbols import GOAL
 from gridgraph.mapmaking.alphabet import FLOOR, Sketch
 from gridgraph.mapmaking.clock import Clock
 from gridgraph.rule import Cost
@@ -26,7 +27,8 @@ class Survey:
         self.maps = 0
         self.states: dict[Hashable, bool] = {}  # Each in the order found, and whether it is accepted.
         self.costs: set[Cost] = set()  # Of single moves.
-        self.enters_walls = self.minds_walls = False
+        self.enters_walls = self.minds_walls = self.enters_goal = False
+        self.maps_with_goal = 0  # Those that have a G away from the start.
 
     def run(self, shapes: list[tuple[int, ...]], clock: Clock, seed: int) -> None:
         """A rule may need a certain size of map, or places on it, so it is an error only if all maps fail."""
@@ -53,10 +55,14 @@ class Survey:
         cleared[0][grid.walls] = FLOOR
         walker, seen = walker_for(grid, subject.source), dict[tuple[Node, Cost], list[Arrival]]()
 
+        goals = grid.mask([GOAL]) & ~grid.walls
+        goals[sketch.start] = False
+
         def steps(node: Node, cost: Cost) -> list[Arrival]:
             arrivals = seen[node, cost] = walker.steps(node, cost)
             self.costs.update(total - cost for _, total in arrivals if total < math.inf)
             self.enters_walls |= any(grid.walls[position] for (position, _), _ in arrivals)
+            self.enters_goal |= any(goals[position] for (position, _), total in arrivals if total < math.inf)
             return arrivals
 
         for visit in islice(settled(walker.first(sketch.start), steps), _MOST_NODES):
@@ -64,6 +70,7 @@ class Survey:
                 clock.tick()
             if (state := visit.node[1]) not in self.states:
                 self.states[state] = walker.accepts(state)
+        self.maps_with_goal += bool(goals.any())
         if not self.minds_walls:
             with suppress(LimitError, RuleError):
                 in_the_open = subject.grid(Sketch(cleared, sketch.start))

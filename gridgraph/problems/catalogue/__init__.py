@@ -58,6 +58,11 @@ def find_problem(name: str | Problem) -> Problem:
         if not isinstance(problem := load_object(name), Problem):
             raise InputError(f"{name} is {brief(problem)}, not a gg.Problem")
         return problem
+    if name.lower().endswith(".py"):
+        raise InputError(
+            f"there is no problem {brief(name)}; to use a gg.Problem that a file declares, add its "
+            "variable's name, as in FILE.py:NAME. `gridgraph problems` lists the built-in ones"
+        )
     from difflib import get_close_matches
 
     near = [known for known in PROBLEMS if known.endswith(f"-{name}")] or get_close_matches(name, PROBLEMS, 1)
