@@ -42,6 +42,7 @@ class Session:
         _import_for_jobs()
         self._workspace, self._send, self._scene = workspace, send, workspace.latest
         self._jobs: dict[int, Job[bytes]] = {}
+        self._questions: set[int] = set()  # The jobs that an edit makes useless.
         self._last_edit: Any = None  # The document that the page last sent, which its next edit patches.
         self._pieces = bytearray()
         self._is_editing = False
@@ -82,6 +83,7 @@ class Session:
                 self._send(wire.pack({"id": number, "answer": answer}))
         elif ask in QUESTIONS:
             self._start(number, partial(_answer, self._scene, ask, **request))
+            self._questions.add(number)
         elif ask in ERRANDS:
             self._start(number, partial(ERRANDS[ask], self._workspace, self._scene, **request))
         else:
@@ -93,6 +95,7 @@ class Session:
         return {"document": self._scene.document, "menu": self._workspace.menu.to_page()}
 
     def _edit(self, document: Message, steps: int) -> None:
+        self._stop(*self._questions)  # The page will say so too, but they would slow everything until then.
         self._last_edit = _patched(document, self._last_edit)
         self._is_editing = True
         try:
@@ -130,6 +133,7 @@ class Session:
 
     def _stop(self, *numbers: int) -> None:
         for number in numbers:
+            self._questions.discard(number)
             if job := self._jobs.pop(number, None):
                 job.stop()
 

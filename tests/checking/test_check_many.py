@@ -90,6 +90,7 @@ def handed_in(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.posix
 def test_each_file_gets_its_own_row_and_the_inputs_are_made_once(handed_in, monkeypatch):
     jobs, real = [], classroom.in_own_process
     monkeypatch.setattr(
@@ -112,6 +113,7 @@ def test_each_file_gets_its_own_row_and_the_inputs_are_made_once(handed_in, monk
 
 
 @pytest.mark.slow
+@pytest.mark.posix
 def test_a_folder_is_checked_on_a_problem_from_the_users_file(handed_in, tmp_path):
     (tmp_path / "mine.py").write_text(
         "import gridgraph as gg\n"
