@@ -23,8 +23,6 @@ jobs:
       run:
         shell: bash
     steps:
-      - name: Keep the line ends, which some tests compare
-        run: git config --global core.autocrlf false
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
@@ -49,6 +47,8 @@ jobs:
           python -m pip install --prefer-binary "gridgraph[test]"
           python -m pip install --no-index --find-links wheelhouse --no-deps --target . --upgrade gridgraph
       - name: Run the tests
-        run: python -m pytest -q -n auto
+        run: |
+          python -m pytest -q -n auto
+          python -m pytest -q -m slow tests/checking/test_check_platforms.py
         env:
           PYTHONUTF8: "1" # The tests read the docs and the source without naming an encoding.

@@ -106,6 +106,7 @@ class Subject:
         alphabet, random = self.alphabet, np.random.default_rng(0)
         changing = np.flatnonzero(replaced != np.arange(len(replaced)))
         small = (2,) * (len(alphabet.wrap) - 2) + (3, 4)
+        has_compared = False
         for shape in [small] * _MAPS_FOR_A_MARKER + list(shapes):
             layers, start, _ = alphabet.random_sketch(random, shape)
             chosen = random.random(shape) < _SHARE_OF_MARKERS
@@ -121,7 +122,8 @@ class Subject:
                 fields, known_to = zip(*answers, strict=True)
                 if (costs_differ(*fields) & (np.minimum(*fields) <= min(known_to))).any():
                     return False
-        return True
+                has_compared = True
+        return has_compared
 
     def _horizon(self, grid: Grid, start: Position) -> Cost:
         """The cost of two moves for each cell, if they cost as much as the first."""

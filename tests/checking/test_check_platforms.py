@@ -11,6 +11,7 @@ import pytest
 
 import gridgraph as gg
 from gridgraph.checker.lines.safety import may_harm_files
+from gridgraph.checker.investigation import Investigation
 from gridgraph.checker.run.languages import c
 from gridgraph.checker.run.languages.syntax import Syntax
 from gridgraph.checker.run.process import Runner
@@ -183,3 +184,24 @@ def test_node_has_the_judges_line_end_on_windows(check, monkeypatch):
         "split(/\\s/)", "split(os.EOL)[0].split(' ')"
     )
     assert check("a.js", code).trial is None
+
+
+def test_a_wrong_answer_stands_when_a_smaller_map_overflows_a_shallow_stack(check, monkeypatch, tmp_path):
+    """Once the checker has found its failure, it crashes on every input."""
+    real = Investigation._explain
+
+    def explain(self, report, found, *others):
+        (tmp_path / "found").touch()
+        return real(self, report, found, *others)
+
+    monkeypatch.setattr(Investigation, "_explain", explain)
+    monkeypatch.setattr("gridgraph.checker.run.program.has_deep_stack", lambda: False)
+    crash = f'if (ifstream("{(tmp_path / "found").as_posix()}")) *(volatile int *)8 = 1;'
+    report = check("a.cpp", CPP.format("", "int", f"{crash} n += n > 4;"))
+    assert report.verdict == "wrong answer" and report.input
+
+
+def test_a_failure_that_may_come_from_having_no_dev_stdin_is_inconclusive(check, monkeypatch):
+    monkeypatch.setattr("gridgraph.checker.run.languages.source.HAS_POSIX", False)
+    report = check("a.cpp", CPP.format("", "int", 'fopen("/dev/stdin", "r"); n++;'))
+    assert report.verdict == "inconclusive" and "/dev/stdin" in report.obstacle

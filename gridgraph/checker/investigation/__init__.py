@@ -19,6 +19,7 @@ from gridgraph.checker.lines.listing import listing_of
 from gridgraph.checker.mistakes.mistake import Diagnosis
 from gridgraph.checker.report import CheckReport, ExtraOutput, clipped, first_difference
 from gridgraph.checker.run.languages import CannotJudge
+from gridgraph.checker.run.program import ShallowStack
 from gridgraph.checker.search import Inputs, Scope, Search, new_inputs
 from gridgraph.checker.shrink import Shrinker
 from gridgraph.checker.trial import SMALL_CELLS
@@ -137,8 +138,8 @@ class Investigation(Generic[_Report]):
                     diagnosis = diagnose(self.judge, (best, found), report.seed, seconds, self.scope.skips)
             except TimeoutError:
                 out_of_time = True
-            except KeyboardInterrupt:
-                interrupted = True
+            except (KeyboardInterrupt, ShallowStack) as stop:
+                interrupted = isinstance(stop, KeyboardInterrupt)
                 if best is found:
                     best = shrinker.steps[0]  # What was shrunk in haste has not been confirmed.
             _vouch_for(best)

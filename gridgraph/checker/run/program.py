@@ -31,6 +31,10 @@ _MOST_HOSTED_CELLS = 40_000  # On a larger map, starting is a small part of a ru
 _PIPE_BYTES = 4000  # Any pipe holds this many.
 
 
+class ShallowStack(CannotJudge):
+    """One run crashed as it might not on a judge. A failure on another input still stands."""
+
+
 @dataclass
 class Program:
     """A Solver. Close it after the last run."""
@@ -121,14 +125,10 @@ class Program:
         """Refuse to judge a crash that a judge's machine might not have had."""
         may_be_overflow = run.detail in STACK_FAULTS or _NO_STACK.search(run.errors)
         if may_be_overflow and not (self.built.sets_own_stack or has_deep_stack()):
-            raise CannotJudge(
+            raise ShallowStack(
                 f"The solver crashed with {run.detail}, perhaps because this system gives it less stack "
                 "than a judge does. A bad index can crash it in the same way. Search without recursion and "
                 "keep large arrays out of functions, or check it on Linux with no limit on the stack."
-            )
-        if not HAS_POSIX and re.search(r"dev[\\/]+stdin", run.errors):
-            raise CannotJudge(
-                "The solver opens /dev/stdin, which this system lacks. Read standard input itself."
             )
 
     def _right_run_in_host(self, trial: Trial, limits: Limits) -> Run | None:

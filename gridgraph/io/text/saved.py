@@ -1,4 +1,4 @@
-"""The maps that the explorer of format version 2 saved as text.
+"""The maps that the explorer saves as text.
 
 They are bare rows, so some could also be labels or code, and would be refused for having two readings.
 The file's name settles it: the explorer wrote nothing but cells.

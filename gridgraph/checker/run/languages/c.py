@@ -94,7 +94,7 @@ class _CFamily(Source):
                 "It uses `long`, which has 32 bits on this system and 64 on a judge. Write `long long` or "
                 "`int`, and check again."
             )
-        return None
+        return super().doubt()
 
     def compiler_probe(self) -> Sequence[str]:
         return self.tool(*self.compilers), self._empty_main(), *_LIBRARIES

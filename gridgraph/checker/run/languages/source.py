@@ -102,6 +102,8 @@ class Source(ABC):
 
     def doubt(self) -> str | None:
         """Why a failure here need not be one on a judge, if that is so of any failure."""
+        if not HAS_POSIX and "dev/stdin" in self.portable(self.code):
+            return "It opens /dev/stdin, which this system lacks. Read standard input itself."
         return None
 
     def compiler_probe(self) -> Sequence[str]:
