@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 import gridgraph as gg
-from gridgraph.checker.lines.safety import may_harm_files
 from gridgraph.checker.investigation import Investigation
+from gridgraph.checker.lines.safety import may_harm_files
 from gridgraph.checker.run.languages import c
 from gridgraph.checker.run.languages.syntax import Syntax
 from gridgraph.checker.run.process import Runner
