@@ -20,7 +20,7 @@ from gridgraph.explorer.wire import Message
 from gridgraph.explorer.workspace import Workspace
 from gridgraph.io.files import read_bytes
 from gridgraph.io.maps import MapFile
-from gridgraph.io.rule_files import is_built_in
+from gridgraph.io.rule_names import is_built_in
 
 
 def _shared_options(command: Any) -> Any:

@@ -17,10 +17,11 @@ from gridgraph.draw.plot.placing import Link, reachable
 from gridgraph.draw.plot.sections import Section, stacked, text_section
 from gridgraph.draw.transitions import ANY, Transition, Transitions, caveats
 from gridgraph.errors import InputError
+from gridgraph.formulation.alphabets import alphabet_for
 from gridgraph.formulation.proofs.automata import Automaton
 from gridgraph.formulation.proofs.parts import LESS, MORE, ordered_pairs, proved_verdict, slots_of
 from gridgraph.formulation.reports import name_of
-from gridgraph.formulation.subject import Subject, alphabet_for
+from gridgraph.formulation.subject import Subject
 from gridgraph.grid import Grid
 from gridgraph.prepared import Rules, as_source
 from gridgraph.rule import defines

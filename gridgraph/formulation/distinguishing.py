@@ -12,10 +12,11 @@ import numpy as np
 
 from gridgraph._util.words import count
 from gridgraph.errors import InputError, LimitError, NotCompilableError, RuleError
+from gridgraph.formulation.alphabets import alphabet_for
 from gridgraph.formulation.examples.corridors import laid_out, telling_walks
 from gridgraph.formulation.proofs.simulation import agree_everywhere
 from gridgraph.formulation.reports import Example, Report, name_of
-from gridgraph.formulation.subject import Subject, alphabet_for, checked_seed, costs_differ, shapes_of
+from gridgraph.formulation.subject import Subject, checked_seed, costs_differ, shapes_of
 from gridgraph.grid import Grid, Position
 from gridgraph.mapmaking.alphabet import Sketch
 from gridgraph.mapmaking.clock import Clock

@@ -8,6 +8,7 @@ from numbers import Real
 
 import numpy as np
 
+from gridgraph.formulation.alphabets import alphabet_for
 from gridgraph.formulation.examination import BFS, DIJKSTRA, ZERO_ONE_BFS, Examination, Part
 from gridgraph.formulation.examples.shortcuts import Finder, Shortcut, forgetting, forks
 from gridgraph.formulation.examples.survey import Survey
@@ -26,7 +27,7 @@ from gridgraph.formulation.reports import Example
 from gridgraph.formulation.sizes import checked_shape
 from gridgraph.formulation.slips import slips_in
 from gridgraph.formulation.smallest import Smallest
-from gridgraph.formulation.subject import Subject, alphabet_for, checked_seed, costs_differ, shapes_of
+from gridgraph.formulation.subject import Subject, checked_seed, costs_differ, shapes_of
 from gridgraph.grid import Grid
 from gridgraph.mapmaking.alphabet import Sketch
 from gridgraph.mapmaking.clock import Clock

@@ -70,8 +70,9 @@ def test_every_stroke_made_while_a_cell_runs_reaches_the_next_cell(notebook, use
     host = notebook(EXPLORE + "view", wait, REPORT)
     host.run(0)
     user.sees_cost(80)
-    places = [user.driver.point_of(user.page, *cell) for cell in [(0, 1), (0, 3), (1, 1), (2, 2)]]
     host.run(1)
+    user.explorer.locator("canvas").hover()  # Running the cell may have scrolled the notebook.
+    places = [user.driver.point_of(user.page, *cell) for cell in [(0, 1), (0, 3), (1, 1), (2, 2)]]
     for place in places:
         user.page.mouse.click(*place)
     assert user.rows() == ["S...G", "...#.", "..#.."]

@@ -14,9 +14,10 @@ from matplotlib.patches import FancyBboxPatch
 from matplotlib.text import Text
 
 import gridgraph as gg
+from gridgraph.formulation.alphabets import alphabet_for
 from gridgraph.formulation.diagrams import Outline
 from gridgraph.formulation.reports import Example
-from gridgraph.formulation.subject import Subject, alphabet_for
+from gridgraph.formulation.subject import Subject
 
 pytestmark = pytest.mark.usefixtures("command_folder")
 

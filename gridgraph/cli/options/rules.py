@@ -10,7 +10,8 @@ from gridgraph.cli.options.maps import has_costs
 from gridgraph.errors import InputError, brief
 from gridgraph.grid import Grid
 from gridgraph.io.maps import MapFile
-from gridgraph.io.rule_files import is_built_in, load_object, load_rule
+from gridgraph.io.rule_files import load_object, load_rule
+from gridgraph.io.rule_names import is_built_in
 from gridgraph.jit import compiled
 from gridgraph.meter import ARGUMENTS, Meter
 from gridgraph.rule import Quota, Rule, defines

@@ -8,7 +8,7 @@ from gridgraph.explorer.menu.entries import breaking_walls
 from gridgraph.explorer.menu.rule_file import RuleFile
 from gridgraph.grid import Grid
 from gridgraph.io.documents import Fields
-from gridgraph.io.rule_files import is_built_in
+from gridgraph.io.rule_names import is_built_in
 from gridgraph.jit import compiled
 from gridgraph.meter import WALLS, Meter
 from gridgraph.rule import Rule

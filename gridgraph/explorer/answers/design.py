@@ -13,11 +13,12 @@ from gridgraph.explorer.answers.formulation import Formulation
 from gridgraph.explorer.answers.route import drawing_of
 from gridgraph.explorer.board import board_of, to_page
 from gridgraph.explorer.wire import Message
+from gridgraph.formulation.alphabets import alphabet_for
 from gridgraph.formulation.diagrams import Outline
 from gridgraph.formulation.following import follow_while_allowed
 from gridgraph.formulation.proofs.parts import title_of
 from gridgraph.formulation.reports import Example
-from gridgraph.formulation.subject import Subject, alphabet_for, costs_differ
+from gridgraph.formulation.subject import Subject, costs_differ
 from gridgraph.grid.places import positions_of
 from gridgraph.rule import defines
 

@@ -28,7 +28,7 @@ from gridgraph.explorer.menu.writing import is_built_in, written
 from gridgraph.explorer.wire import Message
 from gridgraph.grid import Grid
 from gridgraph.io.documents import damaged
-from gridgraph.io.rule_files import parse_built_in
+from gridgraph.io.rule_names import parse_built_in
 from gridgraph.rule import Rule, rules_in
 
 YOURS = "your "

@@ -16,12 +16,12 @@ export function compareTable(app) {
   });
   const element = h("div.stack", {}, h("div.row.centred", {}, find), tables);
 
-  const show = onChange((routeA, routeB, sizeA, sizeB, ...approaches) => {
+  const show = onChange((missing, routeA, routeB, sizeA, sizeB, ...approaches) => {
     const routes = [routeA, routeB];
     const sizes = [sizeA, sizeB];
     const sizeRow = (label, name) => [
       label,
-      ...sizes.map((size) => (size ? number(size[name]) || "too many" : "…")),
+      ...sizes.map((size) => (size ? number(size[name]) || "too many" : missing)),
     ];
     fill(
       tables,
@@ -29,7 +29,7 @@ export function compareTable(app) {
         "graphs",
         ["", "A", "B"],
         [
-          ["least cost", ...routes.map((route) => (route ? (route.cost ?? "no route") : "…"))],
+          ["least cost", ...routes.map((route) => (route ? (route.cost ?? "no route") : missing))],
           sizeRow("states", "states"),
           sizeRow("nodes", "nodes"),
           sizeRow("edges", "edges"),
@@ -44,16 +44,16 @@ export function compareTable(app) {
             name,
             number(work),
             ms === null ? "skipped" : ms.toFixed(2),
-          ]) ?? [["…"]],
+          ]) ?? [[missing]],
         ),
       ),
     );
   });
 
   function draw() {
-    show(
-      ...[routeOf, sizeOf, approachesOf].flatMap((about) => SIDES.map((side) => app.answers.to(about(side)))),
-    );
+    const questions = [routeOf, sizeOf, approachesOf].flatMap((about) => SIDES.map(about));
+    const hasFailed = questions.some((question) => app.answers.errorOf(question));
+    show(hasFailed ? "no answer" : "…", ...questions.map((question) => app.answers.to(question)));
   }
   return { element, draw };
 }
