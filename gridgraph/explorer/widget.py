@@ -53,7 +53,7 @@ class ExplorerWidget(anywidget.AnyWidget):
         return "<The explorer. It shows in a running notebook; elsewhere, use `gridgraph explore`.>"
 
     def _receive(self, _: object, content: dict[str, Any], buffers: list[memoryview]) -> None:
-        """Colab and marimo drop what other threads send, so the page polls, and all is sent from here."""
+        """Colab drops what other threads send, so the page polls, and all is sent from here."""
         page, kind = content["page"], content["kind"]
         if page not in self._sessions:
             self._sessions[page] = Session(self._workspace, lambda data: self._outbox.put((page, data)))

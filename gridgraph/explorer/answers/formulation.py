@@ -17,6 +17,7 @@ from gridgraph._util.lazy import lazy
 from gridgraph._util.words import rounded
 from gridgraph.draw.names import state_titles
 from gridgraph.draw.trail import limit_for
+from gridgraph.explorer.answers.marks import Marks, marks_along
 from gridgraph.explorer.board import Board
 from gridgraph.explorer.wire import Message
 from gridgraph.graph.base import Exit, Graph
@@ -53,6 +54,14 @@ class Formulation:
     def route_states(self) -> list[Hashable]:
         """Each of the route's states once, in the order in which it meets them."""
         return list(dict.fromkeys(self.route.states)) if self.route else []
+
+    @lazy
+    def route_titles(self) -> dict[Hashable, str]:
+        return dict(zip(self.route_states, state_titles(self.rule, self.route_states), strict=True))
+
+    @lazy
+    def route_marks(self) -> dict[Hashable, Marks]:
+        return marks_along(self.rule, self.route_states, self.board.grid)
 
     def cost_so_far(self, steps: int) -> Cost:
         """What the route's first steps cost, found by walking them under the rule."""

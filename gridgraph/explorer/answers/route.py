@@ -12,7 +12,6 @@ from gridgraph._util.words import count
 from gridgraph.draw import trail
 from gridgraph.draw.names import state_titles
 from gridgraph.explorer.answers.formulation import Formulation, cost_text
-from gridgraph.explorer.answers.marks import marks_along
 from gridgraph.explorer.wire import Message
 from gridgraph.meter import Meter
 from gridgraph.route import Route
@@ -26,8 +25,7 @@ _STEPS_ON_A_PAGE = 200  # As in page/questions.js.
 def route(asked: Formulation) -> Message:
     if asked.route is None:
         return {"found": False}
-    marks = marks_along(asked.rule, asked.route_states, asked.board.grid)
-    first, last = (marks[asked.route.states[end]] for end in (0, -1))
+    first, last = (asked.route_marks[asked.route.states[end]] for end in (0, -1))
     return drawing_of(asked.route, asked.rule) | {"firstMarks": first, "lastMarks": last}
 
 
@@ -89,14 +87,12 @@ def steps(asked: Formulation, page: int) -> Message:
         return {"first": 0, "steps": []}
     indices = range(found.steps + 1)[page * _STEPS_ON_A_PAGE : (page + 1) * _STEPS_ON_A_PAGE]
     states = [found.states[index] for index in indices]
-    titles = dict(zip(asked.route_states, state_titles(asked.rule, asked.route_states), strict=True))
-    marks = marks_along(asked.rule, asked.route_states, asked.board.grid)
     listed = [
         {
             "move": move_title(found.moves[index - 1]) if index else "start",
-            "state": titles[state],
+            "state": asked.route_titles[state],
             "cost": cost_text(asked.cost_so_far(index)),
-            "marks": marks[state],
+            "marks": asked.route_marks[state],
         }
         for index, state in zip(indices, states, strict=True)
     ]
